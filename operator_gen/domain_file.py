@@ -1,0 +1,27 @@
+"""The text of `domain.pddl`: the learned operators, each with how often and where it was seen."""
+
+from itertools import groupby
+
+from operator_gen.learning import LearnedDomain, LearnedOperator
+from world_model.pddl_writer import domain_pddl
+
+_HEADING = """\
+Learned by demo2plan from demonstrations. The variant of an activity that was seen most costs least.
+You may edit this file: `plan` and `run` use it as it stands, and it is saved aside before relearning."""
+_MOST_DEMOS_NAMED = 5
+
+
+def domain_text(learned: LearnedDomain) -> str:
+    comments = {item.operator.name: _provenance(item) for item in learned.operators}
+    return domain_pddl(learned.domain, _HEADING, comments)
+
+
+def _provenance(learned: LearnedOperator) -> str:
+    places = [
+        f"{demo} at {', '.join(f'{sighting.start_s:.1f}' for sighting in sightings)} s"
+        for demo, sightings in groupby(learned.sightings, key=lambda sighting: sighting.demo)
+    ]
+    if len(places) > _MOST_DEMOS_NAMED:
+        places[_MOST_DEMOS_NAMED:] = [f"and {len(places) - _MOST_DEMOS_NAMED} more"]
+    times = "once" if learned.count == 1 else f"{learned.count} times"
+    return f"Seen {times}: {'; '.join(places)}."

@@ -1,0 +1,30 @@
+"""Name operators: the activity, then the support that the variant deals with."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from operator_gen.lifting import Schema
+from world_model.vocabulary import ACTED_ON, ON_TOP
+
+
+def name_schemas(schemas: Iterable[Schema]) -> dict[Schema, str]:
+    """Distinct names that depend on the schemas alone, not on the order that they came in."""
+    names = {}
+    uses: Counter[str] = Counter()
+    for schema in sorted(schemas):
+        stem = schema.activity + _variant(schema)
+        uses[stem] += 1
+        names[schema] = stem if uses[stem] == 1 else f"{stem}-{uses[stem]}"
+    return names
+
+
+def _variant(schema: Schema) -> str:
+    types = {parameter.variable: parameter.type for parameter in schema.parameters}
+    handled = {parameter.variable for parameter in schema.parameters[:2]}
+    for predicate, when_added, when_deleted in ((ON_TOP, "on", "from"), (ACTED_ON, "to", "off")):
+        for effect in schema.effects:
+            support = effect.atom.arguments[-1]
+            if effect.atom.predicate == predicate.name and support not in handled:
+                preposition = when_added if effect.positive else when_deleted
+                return f"-{preposition}-{types.get(support, support)}"
+    return ""

@@ -1,0 +1,95 @@
+"""Scenes and goals as people type them: `red on green on blue, yellow on table`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import pairwise
+
+from world_model.atoms import Literal
+from world_model.errors import InputError
+from world_model.names import object_name
+from world_model.operators import Problem
+from world_model.scene import Scene, Supports, check_buildable, support_atoms
+from world_model.vocabulary import GRIPPER, HAND_IDLE, HAND_OPEN, ON_TOP, TABLE, Kind
+
+MAX_BLOCKS = 500
+_EXAMPLE = 'Write towers top block first, like "red on green on blue, yellow on table".'
+
+
+@dataclass(frozen=True)
+class Task:
+    scene: Scene
+    goal: Supports
+
+    def problem(self) -> Problem:
+        """The task for a gripper that starts and ends at rest."""
+        at_rest = (HAND_IDLE(GRIPPER), HAND_OPEN(GRIPPER))
+        wanted = [ON_TOP(block, support) for block, support in self.goal.items()]
+        return Problem(
+            objects={GRIPPER: Kind.HAND, **self.scene.kinds},
+            initial=support_atoms(self.scene.on, self.scene.on).union(at_rest),
+            goal=tuple(map(Literal, [*wanted, *at_rest])),
+        )
+
+
+def parse_task(goal: str, scene: str | Scene | None = None, surfaces: Iterable[str] = ()) -> Task:
+    """Read a goal and its scene. Without a scene, each block of the goal starts on the table."""
+    surfaces = {object_name(name.strip()) for name in surfaces}
+    if isinstance(scene, Scene):
+        surfaces = (surfaces - set(scene.on)) | set(scene.surfaces)
+    goal_names, wanted = _parse_towers(goal, "goal", surfaces)
+    if not wanted:
+        raise InputError(f"The goal {goal!r} does not put any block on anything. {_EXAMPLE}")
+
+    if isinstance(scene, Scene):
+        names, on = [*scene.on, *scene.surfaces], scene.on
+    elif scene is None:
+        names, on = goal_names, {}
+    else:
+        names, on = _parse_towers(scene, "scene", surfaces)
+    blocks = {name: on.get(name, TABLE) for name in names if name not in surfaces}
+    for name in goal_names:
+        if name not in blocks and name not in surfaces:
+            near = get_close_matches(name, blocks)
+            hint = f"Did you mean {' or '.join(near)}?" if near else f"It has {', '.join(blocks)}."
+            raise InputError(f"The goal names {name}, which is not in the scene. {hint}")
+    used_surfaces = surfaces.intersection([*names, *goal_names])
+    return Task(Scene(blocks, tuple(sorted(used_surfaces))), wanted)
+
+
+def _parse_towers(text: str, what: str, surfaces: set[str]) -> tuple[list[str], Supports]:
+    """The names in `text`, the table aside, and what it says each one stands on."""
+    try:
+        towers = [_parse_tower(part.split()) for part in text.lower().split(",") if part.strip()]
+        names = list(dict.fromkeys(name for tower in towers for name in tower if name != TABLE))
+        if not names:
+            raise InputError("it names no block")
+        if len(names) > MAX_BLOCKS:
+            raise InputError(f"it names {len(names)} blocks, and the limit is {MAX_BLOCKS}")
+    except InputError as error:
+        raise InputError(f"Cannot read the {what} {_quoted(text)}: {error}. {_EXAMPLE}") from error
+
+    on: dict[str, str] = {}
+    try:
+        for block, support in (pair for tower in towers for pair in pairwise(tower)):
+            if block in surfaces and support == TABLE:
+                continue
+            if on.setdefault(block, support) != support:
+                raise InputError(f"{block} cannot be on both {on[block]} and {support}")
+        check_buildable(on, surfaces)
+    except InputError as error:
+        raise InputError(f"No blocks can stand as the {what} says: {error}.") from error
+    return names, on
+
+
+def _parse_tower(words: list[str]) -> list[str]:
+    for index, word in enumerate(words):
+        if index % 2 and word != "on":
+            raise InputError(f"expected 'on' or a comma after {words[index - 1]!r}, not {word!r}")
+        if word == "on" and (index % 2 == 0 or index == len(words) - 1):
+            raise InputError("'on' needs a name on each side")
+    return [word if word == TABLE else object_name(word) for word in words[::2]]
+
+
+def _quoted(text: str) -> str:
+    return repr(text if len(text) <= 80 else text[:77] + "...")

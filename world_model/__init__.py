@@ -1,0 +1,1 @@
+"""What every stage shares: vocabulary, operators, scenes, recordings, PDDL and errors."""

@@ -1,0 +1,64 @@
+"""What perception makes of a demonstration, whatever device it came from.
+
+Times are seconds from the first frame. Places are in the source's own units: pixels of the first
+frame as displayed, for a video. `Recording.block_width` turns them into block widths.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from world_model.scene import Move, Supports
+from world_model.vocabulary import Kind
+
+Point = tuple[float, ...]
+Box = tuple[float, float, float, float]
+"""Left, top, right, bottom."""
+
+
+@dataclass(frozen=True)
+class SceneObject:
+    """A block or a surface, as it was in the first frame."""
+
+    name: str
+    kind: Kind
+    on: str
+    position: Point
+    box: Box | None = None
+
+
+@dataclass(frozen=True)
+class ObservedMove(Move):
+    """A move with its four events: grasp, lift-off, landing and release, in that order."""
+
+    hand: str
+    grasp_s: float
+    lift_s: float
+    land_s: float
+    release_s: float
+    origin: Point
+    destination: Point
+
+
+@dataclass(frozen=True)
+class Recording:
+    times_s: tuple[float, ...]
+    block_width: float
+    hands: Mapping[str, tuple[Point | None, ...]]
+    """Each hand's grasp point in each frame; None where it was not seen."""
+    objects: tuple[SceneObject, ...]
+    moves: tuple[ObservedMove, ...]
+    """In order of release."""
+    warnings: tuple[str, ...] = ()
+
+
+def supports_at(
+    objects: Iterable[SceneObject], moves: Iterable[ObservedMove], time_s: float
+) -> Supports:
+    """What each block rests on at a moment. An event counts from just after its own time."""
+    on = {item.name: item.on for item in objects if item.kind == Kind.BLOCK}
+    for move in sorted(moves, key=lambda move: move.lift_s):
+        if move.land_s < time_s:
+            on[move.block] = move.onto
+        elif move.lift_s < time_s:
+            on.pop(move.block, None)
+    return on

@@ -1,0 +1,54 @@
+"""Replay a plan against its domain, so that no plan is shown on the planner's word alone."""
+
+from collections.abc import Iterable, Sequence
+
+from world_model.errors import Demo2PlanError
+from world_model.operators import Domain, Problem, Step
+from world_model.scene import Move
+from world_model.vocabulary import ON_TOP
+
+
+class InvalidPlanError(Demo2PlanError):
+    """A plan does not solve its problem."""
+
+
+def replay(domain: Domain, problem: Problem, calls: Iterable[Sequence[str]]) -> tuple[Step, ...]:
+    """Ground each `(operator, object, ...)` call, and check that together they reach the goal."""
+    operators = {operator.name: operator for operator in domain.operators}
+    types = {**domain.constants, **problem.objects}
+    state = problem.initial
+    steps = []
+    for number, (name, *arguments) in enumerate(calls, start=1):
+        operator = operators.get(name)
+        if operator is None or len(arguments) != len(operator.parameters):
+            raise InvalidPlanError(f"Step {number} of the plan, {name}, fits no operator.")
+        step = operator.ground(tuple(arguments))
+        for argument, parameter in zip(arguments, operator.parameters, strict=True):
+            if argument not in types or not domain.is_a(types[argument], parameter.type):
+                raise InvalidPlanError(f"In step {number}, {step}, {argument} is no {parameter.type}.")
+        for literal in step.preconditions:
+            if not literal.holds_in(state):
+                raise InvalidPlanError(f"Step {number}, {step}, needs {literal}, which is false.")
+        state = step.apply(state)
+        steps.append(step)
+    for literal in problem.goal:
+        if not literal.holds_in(state):
+            raise InvalidPlanError(f"The plan ends without {literal}.")
+    return tuple(steps)
+
+
+def moves_in(problem: Problem, steps: Iterable[Step]) -> tuple[Move, ...]:
+    """The changes of support that `steps` bring about."""
+    last_support = {
+        atom.arguments[0]: atom.arguments[1]
+        for atom in problem.initial
+        if atom.predicate == ON_TOP.name
+    }
+    moves = []
+    for step in steps:
+        for effect in step.effects:
+            if effect.positive and effect.atom.predicate == ON_TOP.name:
+                block, onto = effect.atom.arguments
+                moves.append(Move(block, last_support[block], onto))
+                last_support[block] = onto
+    return tuple(moves)
