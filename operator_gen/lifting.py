@@ -54,7 +54,9 @@ def lift(observation: Observation) -> Schema:
         for pair in combinations(variables, 2)
         if observation.kinds[pair[0]] == observation.kinds[pair[1]]
     }
-    preconditions = {Literal(atom, atom in before) for atom in true_facts | unary_facts | coincidences}
+    preconditions = {
+        Literal(atom, atom in before) for atom in true_facts | unary_facts | coincidences
+    }
     effects = {Literal(atom, atom in after) for atom in changed}
     return Schema(
         observation.activity,

@@ -61,4 +61,6 @@ def find_plan(
         return Plan(result.status, task, files, explanation=explain_unsolvable(domain, task))
     problem = task.problem()
     steps = replay(domain, problem, result.calls)
-    return Plan(result.status, task, files, steps, moves_in(problem, steps), method == Search.OPTIMAL)
+    return Plan(
+        result.status, task, files, steps, moves_in(problem, steps), method == Search.OPTIMAL
+    )

@@ -26,7 +26,9 @@ def read_domain(path: Path) -> Domain:
         has_costs = any(function.name == "total-cost" for function in parsed.functions)
         return Domain(
             name=str(parsed.name),
-            supertypes={str(name): str(parent or "object") for name, parent in parsed.types.items()},
+            supertypes={
+                str(name): str(parent or "object") for name, parent in parsed.types.items()
+            },
             constants={str(constant.name): _type(constant) for constant in parsed.constants},
             operators=tuple(
                 _operator(action, has_costs)

@@ -25,7 +25,9 @@ def replay(domain: Domain, problem: Problem, calls: Iterable[Sequence[str]]) -> 
         step = operator.ground(tuple(arguments))
         for argument, parameter in zip(arguments, operator.parameters, strict=True):
             if argument not in types or not domain.is_a(types[argument], parameter.type):
-                raise InvalidPlanError(f"In step {number}, {step}, {argument} is no {parameter.type}.")
+                raise InvalidPlanError(
+                    f"In step {number}, {step}, {argument} is no {parameter.type}."
+                )
         for literal in step.preconditions:
             if not literal.holds_in(state):
                 raise InvalidPlanError(f"Step {number}, {step}, needs {literal}, which is false.")

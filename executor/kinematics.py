@@ -1,0 +1,86 @@
+"""Inverse kinematics for top-down grasps: damped least squares within the joint limits."""
+
+import numpy as np
+
+from executor.physics import Physics
+from executor.robot_model import ARM_JOINTS, load_robot
+from executor.tabletop import Vector
+from world_model.errors import Demo2PlanError
+
+READY_POSTURE = (0.25, 0.3, 0.4, -1.3, 1.6, 1.3, -1.2, 0.0)
+"""Elbow out and up. Solutions are drawn towards it, so the arm never winds itself up."""
+
+# Columns are the gripper's axes: fingers point down, and close along the robot's y.
+_TOP_DOWN = np.array([[0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, -1.0]])
+# The torso is slow, so the arm does most of the work.
+_MOBILITY = np.array([0.02, 1, 1, 1, 1, 1, 1, 1])
+_LIMIT_MARGIN = 0.01
+_DAMPING = 1e-4
+_TOLERANCE = 1e-4
+_MAX_ITERATIONS = 150
+_POSTURE_ITERATIONS = 3
+
+
+class OutOfReachError(Demo2PlanError):
+    """No posture puts the gripper where it is wanted."""
+
+
+class Kinematics:
+    """Tries postures on a copy of the robot, in a simulation that is never stepped."""
+
+    def __init__(self, scratch: Physics) -> None:
+        self._physics = scratch
+        self._body, joints = load_robot(scratch)
+        arm = [joints[name] for name in ARM_JOINTS]
+        self._indices = [joint.index for joint in arm]
+        self._grasp_link = joints["grasp_point"].index
+        self._lower = np.array([joint.lower for joint in arm]) + _LIMIT_MARGIN
+        self._upper = np.array([joint.upper for joint in arm]) - _LIMIT_MARGIN
+        self._other_joints = sum(joint.upper > joint.lower for joint in joints.values()) - len(arm)
+
+    def solve(self, grasp_point_m: Vector, near: Vector) -> Vector:
+        """The posture close to `near` that points the fingers down around `grasp_point_m`."""
+        posture = near.copy()
+        for iteration in range(_MAX_ITERATIONS):
+            error = self._error(posture, grasp_point_m)
+            settling = iteration < _POSTURE_ITERATIONS
+            if not settling and np.linalg.norm(error) < _TOLERANCE:
+                return posture
+            drift = 0.02 * _MOBILITY * (READY_POSTURE - posture) if settling else np.zeros(8)
+            step = self._step(posture, error, drift)
+            step *= min(1.0, 0.2 / max(np.abs(step).max(), 1e-9))
+            posture = np.clip(posture + step, self._lower, self._upper)
+        x, y, z = grasp_point_m
+        raise OutOfReachError(f"The robot cannot reach ({x:.2f}, {y:.2f}, {z:.2f}) m from above.")
+
+    def _step(self, posture: Vector, error: Vector, drift: Vector) -> Vector:
+        jacobian = self._jacobian(posture)
+        free = np.ones(len(posture), dtype=bool)
+        while True:
+            weighted = jacobian * (_MOBILITY * free)
+            remaining = error - jacobian @ (drift * free)
+            gram = weighted @ jacobian.T + _DAMPING * np.eye(6)
+            step: Vector = weighted.T @ np.linalg.solve(gram, remaining) + drift * free
+            blocked = ((posture <= self._lower) & (step < 0)) | (
+                (posture >= self._upper) & (step > 0)
+            )
+            if not blocked.any():
+                return step
+            free &= ~blocked
+
+    def _error(self, posture: Vector, grasp_point_m: Vector) -> Vector:
+        physics = self._physics
+        physics.resetJointStatesMultiDof(self._body, self._indices, posture[:, None].tolist())
+        link = physics.getLinkState(self._body, self._grasp_link, computeForwardKinematics=True)
+        rotation = np.reshape(physics.getMatrixFromQuaternion(link[5]), (3, 3))
+        turn = _TOP_DOWN @ rotation.T
+        axis = (turn[2, 1] - turn[1, 2], turn[0, 2] - turn[2, 0], turn[1, 0] - turn[0, 1])
+        return np.concatenate([grasp_point_m - link[4], np.multiply(axis, 0.5)])
+
+    def _jacobian(self, posture: Vector) -> Vector:
+        positions = [*posture, *[0.0] * self._other_joints]
+        zeros = [0.0] * len(positions)
+        linear, angular = self._physics.calculateJacobian(
+            self._body, self._grasp_link, (0, 0, 0), positions, zeros, zeros
+        )
+        return np.array(linear + angular)[:, : len(posture)]
