@@ -1,0 +1,43 @@
+"""Find hands with MediaPipe, whose wheel carries the weights. No other file knows of it."""
+
+from typing import Self
+
+import cv2
+import numpy as np
+from mediapipe.python.solutions.hands import Hands
+
+from demo_capture.hand import Hand
+from demo_capture.images import Image
+
+
+class HandFinder:
+    """Follows up to two hands through the frames of one video, given in order."""
+
+    def __init__(self) -> None:
+        # The lite model finds hands as often as the full one does, in half the time.
+        self._model = Hands(
+            max_num_hands=2,
+            model_complexity=0,
+            min_detection_confidence=0.4,
+            min_tracking_confidence=0.4,
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._model.close()
+
+    def find(self, image: Image) -> list[Hand]:
+        found = self._model.process(cv2.cvtColor(image, cv2.COLOR_BGR2RGB))
+        height, width = image.shape[:2]
+        hands = []
+        for marks, side in zip(
+            found.multi_hand_landmarks or (), found.multi_handedness or (), strict=True
+        ):
+            guess = side.classification[0]
+            # MediaPipe expects a mirrored picture, so its "Left" is a right hand.
+            rightness = guess.score if guess.label == "Left" else 1 - guess.score
+            points = np.array([(mark.x * width, mark.y * height) for mark in marks.landmark])
+            hands.append(Hand(points, rightness))
+        return hands

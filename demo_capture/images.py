@@ -1,0 +1,135 @@
+"""Pictures, and patches of pixels in them. Colour pictures are BGR, as OpenCV has them."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Image = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.floating[Any]]
+Window = tuple[slice, slice]
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """Some pixels of a picture: a mask that is tight around them, and where its corner lies."""
+
+    left: int
+    top: int
+    mask: Mask
+
+    @staticmethod
+    def around(mask: Mask, left: int = 0, top: int = 0) -> "Patch":
+        x, y, width, height = cv2.boundingRect(mask.astype(np.uint8))
+        return Patch(left + x, top + y, mask[y : y + height, x : x + width].copy())
+
+    @property
+    def width(self) -> int:
+        return int(self.mask.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.mask.shape[0])
+
+    @property
+    def right(self) -> int:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.top + self.height
+
+    @property
+    def box(self) -> tuple[int, int, int, int]:
+        return self.left, self.top, self.right, self.bottom
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.left + self.width / 2, self.top + self.height / 2
+
+    @cached_property
+    def area(self) -> int:
+        return int(np.count_nonzero(self.mask))
+
+    @property
+    def size(self) -> float:
+        """The side of a square of the same area."""
+        return math.sqrt(self.area)
+
+    @cached_property
+    def solidity(self) -> float:
+        """The share of its convex hull that it fills."""
+        hull = cv2.convexHull(cv2.findNonZero(self.mask.astype(np.uint8)))
+        filled = cv2.fillConvexPoly(np.zeros(self.mask.shape, np.uint8), hull, 1)
+        return self.area / int(np.count_nonzero(filled))
+
+    def window(self, margin: float = 0) -> Window:
+        """The rows and columns of its box, widened by `margin` pixels."""
+        pad = round(margin)
+        return (
+            slice(max(0, self.top - pad), self.bottom + pad),
+            slice(max(0, self.left - pad), self.right + pad),
+        )
+
+    def pixels(self, picture: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(picture[self.window()][self.mask])
+
+    def paint(self, picture: NDArray[Any], value: int) -> None:
+        picture[self.window()][self.mask] = value
+
+    def on_canvas(self, shape: tuple[int, ...]) -> Mask:
+        canvas = np.zeros(shape[:2], np.bool_)
+        self.paint(canvas, True)
+        return canvas
+
+    def surroundings(self, shape: tuple[int, ...], near: float, far: float) -> "Patch":
+        """The pixels that lie between `near` and `far` pixels away from it."""
+        window = self.window(far + 1)
+        outside = ~self.on_canvas(shape)[window]
+        distance = cv2.distanceTransform(outside.astype(np.uint8), cv2.DIST_L2, 3)
+        return Patch.around((distance > near) & (distance <= far), window[1].start, window[0].start)
+
+    def overlap(self, other: "Patch") -> Mask:
+        """Which pixels of this patch's mask `other` has too."""
+        shared = np.zeros_like(self.mask)
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        if left < right and top < bottom:
+            theirs = other.mask[
+                top - other.top : bottom - other.top, left - other.left : right - other.left
+            ]
+            shared[top - self.top : bottom - self.top, left - self.left : right - self.left] = theirs
+        return shared & self.mask
+
+    def likeness(self, other: "Patch") -> float:
+        """Intersection over union."""
+        shared = int(np.count_nonzero(self.overlap(other)))
+        return shared / max(1, self.area + other.area - shared)
+
+    def distances_to(self, points: Floats) -> Floats:
+        """From each `(x, y)` to the box; zero inside it."""
+        outside = np.abs(points - self.centre) - (self.width / 2, self.height / 2)
+        return np.asarray(np.linalg.norm(np.maximum(outside, 0), axis=-1))
+
+
+def blobs(mask: Mask, least_area: float, left: int = 0, top: int = 0) -> list[Patch]:
+    """The connected parts of `mask`, whose corner is at `left` and `top`; largest first."""
+    count, parts, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=4)
+    found = [
+        Patch(left + x, top + y, parts[y : y + height, x : x + width] == part)
+        for part, (x, y, width, height, area) in zip(range(count), stats.tolist(), strict=True)
+        if part and area >= least_area
+    ]
+    return sorted(found, key=lambda patch: -patch.area)
+
+
+def reshaped(mask: Mask, operation: int, radius: float) -> Mask:
+    """`mask` opened, closed, eroded or dilated, by at least a pixel."""
+    side = 2 * max(1, round(radius)) + 1
+    kernel = np.ones((side, side), np.uint8)
+    return np.asarray(cv2.morphologyEx(mask.view(np.uint8), operation, kernel)).view(np.bool_)
