@@ -1,6 +1,7 @@
 """Pictures, and patches of pixels in them. Colour pictures are BGR, as OpenCV has them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -27,6 +28,14 @@ class Patch:
     def around(mask: Mask, left: int = 0, top: int = 0) -> "Patch":
         x, y, width, height = cv2.boundingRect(mask.astype(np.uint8))
         return Patch(left + x, top + y, mask[y : y + height, x : x + width].copy())
+
+    @staticmethod
+    def of_box(box: Sequence[float], shape: tuple[int, ...]) -> "Patch":
+        """The part of a box that is inside a picture; at least a pixel."""
+        left, top = (int(np.clip(round(box[i]), 0, shape[1 - i] - 1)) for i in (0, 1))
+        right = int(np.clip(round(box[2]), left + 1, shape[1]))
+        bottom = int(np.clip(round(box[3]), top + 1, shape[0]))
+        return Patch(left, top, np.ones((bottom - top, right - left), np.bool_))
 
     @property
     def width(self) -> int:
@@ -110,6 +119,15 @@ class Patch:
         """Intersection over union."""
         shared = int(np.count_nonzero(self.overlap(other)))
         return shared / max(1, self.area + other.area - shared)
+
+    def adjoins(self, other: "Patch") -> bool:
+        """Whether the two touch, but for a blurred edge or a crease of shadow."""
+        gap = 2 + round(min(self.size, other.size) / 15)
+        apart = np.abs(np.subtract(self.centre, other.centre)) * 2 - 2 * gap
+        if apart[0] > self.width + other.width or apart[1] > self.height + other.height:
+            return False
+        grown = reshaped(np.pad(self.mask, gap), cv2.MORPH_DILATE, gap)
+        return bool(Patch(self.left - gap, self.top - gap, grown).overlap(other).any())
 
     def distances_to(self, points: Floats) -> Floats:
         """From each `(x, y)` to the box; zero inside it."""

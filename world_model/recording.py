@@ -37,6 +37,10 @@ class ObservedMove(Move):
     release_s: float
     origin: Point
     destination: Point
+    box: Box | None = None
+    """Around the block where it landed, in a video."""
+    passed_from: str | None = None
+    """The other hand, if that one picked the block up and passed it over."""
 
 
 @dataclass(frozen=True)

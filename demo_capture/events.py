@@ -1,0 +1,117 @@
+"""Date a move's grasp, lift-off, landing and release by when a hand dwelt at its two ends."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from demo_capture.images import Floats
+from world_model.motion import speeds
+from world_model.recording import Box, ObservedMove, Point
+from world_model.scene import Move
+
+_DWELLING_SPEED = 1.0
+"""Reaches a second. A reach is a block's width, or more where the hand dwarfs the blocks."""
+_AT_HAND = 1.0
+_FIDGET = 0.4
+_LEAST_S = 0.05
+_PASSING_PENALTY = 1.5
+
+
+@dataclass(frozen=True)
+class End:
+    """Where a move starts or finishes, and between which times the hand was there."""
+
+    place: Point
+    radius: float
+    earliest_s: float
+    latest_s: float
+
+
+@dataclass(frozen=True)
+class Transfer(Move):
+    """A block that was seen to change places; by which hand and exactly when is still open."""
+
+    origin: End
+    destination: End
+    box: Box | None = None
+
+
+@dataclass(frozen=True)
+class _Dwell:
+    start_s: float
+    end_s: float
+    doubt: float
+
+
+class HandPaths:
+    def __init__(self, times_s: Floats, paths: Mapping[str, Floats], reach: float) -> None:
+        """`paths` has each hand's grasp point in each frame, NaN where it was not seen."""
+        self._times_s = times_s
+        self._paths = {hand: path / reach for hand, path in paths.items()}
+        self._speeds = {hand: speeds(times_s, path) for hand, path in self._paths.items()}
+        self._reach = reach
+
+    def move(self, transfer: Transfer) -> ObservedMove | None:
+        """The transfer as a hand's move; None if no hand was seen at either end."""
+        picks, places = (
+            {hand: self._dwell(hand, end) for hand in self._paths}
+            for end in (transfer.origin, transfer.destination)
+        )
+
+        def doubt(hands: tuple[str, str]) -> float:
+            passing = 0 if hands[0] == hands[1] else self._passing_doubt(*hands, transfer)
+            return picks[hands[0]].doubt + places[hands[1]].doubt + passing
+
+        giver, receiver = min(product(self._paths, repeat=2), key=doubt)
+        pick, place = picks[giver], places[receiver]
+        if min(pick.doubt, place.doubt) > 2 * _AT_HAND:
+            return None
+        grasp_s = min(pick.start_s, place.end_s - 3 * _LEAST_S)
+        land_s = min(max(place.start_s, grasp_s + 2 * _LEAST_S), place.end_s - _LEAST_S)
+        lift_s = min(max(pick.end_s, grasp_s + _LEAST_S), land_s - _LEAST_S)
+        return ObservedMove(
+            *(transfer.block, transfer.source, transfer.onto, receiver),
+            *(round(time_s, 3) for time_s in (grasp_s, lift_s, land_s, place.end_s)),
+            origin=transfer.origin.place,
+            destination=transfer.destination.place,
+            box=transfer.box,
+            passed_from=None if giver == receiver else giver,
+        )
+
+    def _passing_doubt(self, giver: str, receiver: str, transfer: Transfer) -> float:
+        frames = self._between(transfer.origin.earliest_s, transfer.destination.latest_s)
+        apart = np.linalg.norm(self._paths[giver][frames] - self._paths[receiver][frames], axis=1)
+        return _PASSING_PENALTY + max(0.0, float(np.nan_to_num(apart, nan=9).min(initial=9)) - 2)
+
+    def _between(self, earliest_s: float, latest_s: float) -> slice:
+        first = int(np.searchsorted(self._times_s, earliest_s - 1e-6))
+        return slice(first, int(np.searchsorted(self._times_s, latest_s + 1e-6)))
+
+    def _dwell(self, hand: str, end: End) -> _Dwell:
+        path, speed = self._paths[hand], self._speeds[hand]
+        frames = self._between(end.earliest_s, end.latest_s)
+        gaps = np.linalg.norm(path[frames] - np.divide(end.place, self._reach), axis=1)
+        gaps = np.maximum(gaps - end.radius / self._reach, 0)
+        doubts = np.nan_to_num(gaps + np.minimum(speed[frames], 6) / 6, nan=np.inf)
+        if not (doubts < 2 * _AT_HAND).any():
+            # Seen elsewhere is worse than not seen.
+            middle_s = (end.earliest_s + end.latest_s) / 2
+            elsewhere = float(np.mean(np.isfinite(doubts))) if doubts.size else 0
+            return _Dwell(middle_s - 0.1, middle_s + 0.1, 2.1 * _AT_HAND + 2 * elsewhere)
+        anchor = frames.start + int(doubts.argmin())
+        start_s, end_s = (self._edge(hand, anchor, step) for step in (-1, 1))
+        return _Dwell(min(start_s, end_s - _LEAST_S), end_s, float(doubts.min()))
+
+    def _edge(self, hand: str, anchor: int, step: int) -> float:
+        """When the hand was last slow before it left the anchor's place for good."""
+        path, speed = self._paths[hand], self._speeds[hand]
+        edge = index = anchor
+        while 0 <= index < len(path) and not np.linalg.norm(path[index] - path[anchor]) > _FIDGET:
+            if abs(self._times_s[index] - self._times_s[edge]) > 1:
+                break
+            if speed[index] < _DWELLING_SPEED:
+                edge = index
+            index += step
+        return float(self._times_s[edge])

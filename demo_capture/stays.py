@@ -1,0 +1,31 @@
+"""A stay: the time that one block spends at rest in one place."""
+
+from dataclasses import dataclass
+
+from demo_capture.images import Patch
+
+
+@dataclass(eq=False)
+class Stay:
+    """Moments are frame indices. The tracker keeps the latest stay of each block up to date."""
+
+    block: int
+    patch: Patch
+    """The block's pixels, with those that other blocks have covered since."""
+    since: int
+    """When it was known to rest here; it landed a little earlier."""
+    last_seen: int
+    vacated: int | None = None
+    """When the place was first seen empty after `last_seen`."""
+    until: int | None = None
+    """When the block was known to rest elsewhere."""
+    missing: bool = False
+    """It cannot be seen here now: it is hidden, or gone."""
+    emptiness: float = 0.0
+    """The share of its place that shows neither it nor a hand."""
+    let_go: bool = False
+    """It was seen here with every hand well away, so this was no pause in mid-air."""
+    taker_rightness: float = 0.5
+
+    def lasts_through(self, index: int) -> bool:
+        return self.since <= index and (self.until is None or index < self.until)
