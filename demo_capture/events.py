@@ -13,9 +13,12 @@ from world_model.scene import Move
 
 _DWELLING_SPEED = 1.0
 """Reaches a second. A reach is a block's width, or more where the hand dwarfs the blocks."""
-_AT_HAND = 1.0
 _FIDGET = 0.4
 _LEAST_S = 0.05
+_LONGEST_UNSEEN_S = 2.5
+# Doubt that a hand was at a place grows with its distance, in reaches, and with its speed.
+_UNSEEN = 2.0
+_ELSEWHERE = 3.7
 _PASSING_PENALTY = 1.5
 
 
@@ -54,7 +57,9 @@ class HandPaths:
         self._reach = reach
 
     def move(self, transfer: Transfer) -> ObservedMove | None:
-        """The transfer as a hand's move; None if no hand was seen at either end."""
+        """The transfer as a hand's move; None if no hand was at its ends."""
+        if not self._paths:
+            return None
         picks, places = (
             {hand: self._dwell(hand, end) for hand in self._paths}
             for end in (transfer.origin, transfer.destination)
@@ -66,7 +71,7 @@ class HandPaths:
 
         giver, receiver = min(product(self._paths, repeat=2), key=doubt)
         pick, place = picks[giver], places[receiver]
-        if min(pick.doubt, place.doubt) > 2 * _AT_HAND:
+        if min(pick.doubt, place.doubt) > _UNSEEN or max(pick.doubt, place.doubt) > _ELSEWHERE:
             return None
         grasp_s = min(pick.start_s, place.end_s - 3 * _LEAST_S)
         land_s = min(max(place.start_s, grasp_s + 2 * _LEAST_S), place.end_s - _LEAST_S)
@@ -95,11 +100,11 @@ class HandPaths:
         gaps = np.linalg.norm(path[frames] - np.divide(end.place, self._reach), axis=1)
         gaps = np.maximum(gaps - end.radius / self._reach, 0)
         doubts = np.nan_to_num(gaps + np.minimum(speed[frames], 6) / 6, nan=np.inf)
-        if not (doubts < 2 * _AT_HAND).any():
+        if not (doubts < _UNSEEN).any():
             # Seen elsewhere is worse than not seen.
             middle_s = (end.earliest_s + end.latest_s) / 2
             elsewhere = float(np.mean(np.isfinite(doubts))) if doubts.size else 0
-            return _Dwell(middle_s - 0.1, middle_s + 0.1, 2.1 * _AT_HAND + 2 * elsewhere)
+            return _Dwell(middle_s - 0.1, middle_s + 0.1, _UNSEEN + 0.1 + 2 * elsewhere)
         anchor = frames.start + int(doubts.argmin())
         start_s, end_s = (self._edge(hand, anchor, step) for step in (-1, 1))
         return _Dwell(min(start_s, end_s - _LEAST_S), end_s, float(doubts.min()))
@@ -107,11 +112,16 @@ class HandPaths:
     def _edge(self, hand: str, anchor: int, step: int) -> float:
         """When the hand was last slow before it left the anchor's place for good."""
         path, speed = self._paths[hand], self._speeds[hand]
-        edge = index = anchor
-        while 0 <= index < len(path) and not np.linalg.norm(path[index] - path[anchor]) > _FIDGET:
-            if abs(self._times_s[index] - self._times_s[edge]) > 1:
+        edge = anchor
+        for index in range(anchor + step, len(path) if step > 0 else -1, step):
+            if abs(self._times_s[index] - self._times_s[edge]) > _LONGEST_UNSEEN_S:
+                break
+            away = np.linalg.norm(path[index] - path[anchor])
+            # A hand closed around a block is often missed. If it turns up here, it never left.
+            if np.isnan(path[index - step, 0]) and away < 2 * _FIDGET:
+                edge = index - step
+            if away > _FIDGET:
                 break
             if speed[index] < _DWELLING_SPEED:
                 edge = index
-            index += step
         return float(self._times_s[edge])

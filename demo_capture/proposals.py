@@ -1,5 +1,7 @@
 """Find what may be blocks in one picture: compact regions of one colour that stand out."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -10,7 +12,9 @@ MAX_PROPOSALS = 24
 _SIDE_RANGE = (0.015, 0.3)
 """Of the picture's longer side."""
 _SAME_PAINT = 11.0
-_LEAST_CONTRAST = 13.0
+_LEAST_CONTRAST = 8.0
+PLAINLY_A_BLOCK = 22.0
+"""A contrast that shadows and creases do not reach."""
 
 
 def propose_blocks(image: Image, skin: Floats, hands: Mask) -> list[Patch]:
@@ -19,7 +23,7 @@ def propose_blocks(image: Image, skin: Floats, hands: Mask) -> list[Patch]:
     regions = _merged(_oversegmented(paint), paint)
     least, most = ((share * max(image.shape)) ** 2 for share in _SIDE_RANGE)
     skin_like = (skin > skin.max() * 0.02)[cells(image)]
-    arms = _arms(skin_like, hands)
+    near_hands = reshaped(hands, cv2.MORPH_DILATE, 8)
     areas = np.bincount(regions.ravel())
     found = []
     for region in np.flatnonzero((areas >= least) & (areas <= most)):
@@ -27,16 +31,34 @@ def propose_blocks(image: Image, skin: Floats, hands: Mask) -> list[Patch]:
         opened = reshaped(np.pad(whole.mask, 2), cv2.MORPH_OPEN, 2)
         for patch in blobs(opened, least, whole.left - 2, whole.top - 2):
             contrast = _contrast(patch, paint)
-            of_a_hand = patch.pixels(arms).mean() > 0.5
+            # The creases between fingers stand out too, but less than a block in a hand does.
+            of_a_hand = patch.pixels(skin_like & near_hands).mean() > 0.5 or (
+                patch.pixels(near_hands).mean() > 0.5 and contrast < PLAINLY_A_BLOCK
+            )
             if contrast > _LEAST_CONTRAST and _block_like(patch, image) and not of_a_hand:
                 found.append((contrast, patch))
     found.sort(key=lambda candidate: -candidate[0])
-    return [patch for _, patch in found[:MAX_PROPOSALS]]
+    patches = [patch for _, patch in found]
+    return [p for p in patches if not any(_marks(p, other) for other in patches)][:MAX_PROPOSALS]
 
 
-def stands_out(image: Image, patch: Patch) -> float:
-    """How far its colour is from most of what surrounds it. A shadow scores about 10."""
-    return _contrast(patch, _paint(image))
+def overlooked_twins(labels: Image, found: Sequence[Patch], colours: Sequence[int]) -> list[Patch]:
+    """Blobs with the colour and size of a block that was found, against a poorer background."""
+    free = np.ones(labels.shape, np.bool_)
+    for patch in found:
+        patch.paint(free, False)
+    twins = []
+    for colour in set(colours):
+        area = max(patch.area for patch, c in zip(found, colours, strict=True) if c == colour)
+        rest = reshaped(free & (labels == colour), cv2.MORPH_OPEN, area**0.5 / 8)
+        twins += [b for b in blobs(rest, area / 3) if b.area < 2 * area and b.solidity > 0.88]
+    return [twin for twin in twins if _block_like(twin, labels)]
+
+
+def stands_out(image: Image, patches: Sequence[Patch]) -> list[float]:
+    """How far each one's colour is from most of what surrounds it. A shadow scores about 10."""
+    paint = _paint(image)
+    return [_contrast(patch, paint) for patch in patches]
 
 
 def ground_colour(image: Image, patch: Patch) -> Floats:
@@ -79,9 +101,12 @@ def _merged(regions: np.typing.NDArray[np.int32], paint: Floats) -> np.typing.ND
 
 
 def _difference(one: Floats, other: Floats) -> Floats:
-    """Between paints. Vivid ones vary more, from gloss and from light cast by their neighbours."""
-    chroma = np.minimum(np.hypot(one[..., 1], one[..., 2]), np.hypot(other[..., 1], other[..., 2]))
-    return np.asarray(np.linalg.norm(one - other, axis=-1) / (1 + chroma / 50))
+    """Between paints. Gloss and shade move a vivid one's lightness and chroma, not its hue."""
+    chromas = [np.hypot(paint[..., 1], paint[..., 2]) for paint in (one, other)]
+    vividness = np.minimum(*chromas) / 30
+    shading = (one[..., 0] - other[..., 0]) ** 2 + (chromas[0] - chromas[1]) ** 2
+    hue = np.maximum(((one - other) ** 2).sum(axis=-1) - shading, 0)
+    return np.asarray(np.sqrt(shading / (1 + 2 * vividness) ** 2 + hue / (1 + vividness / 2) ** 2))
 
 
 def _contrast(patch: Patch, paint: Floats) -> float:
@@ -95,12 +120,12 @@ def _block_like(patch: Patch, image: Image) -> bool:
     cut_off = patch.left < 3 or patch.top < 3 or patch.right > width - 3
     cut_off |= patch.bottom > height - 3 and patch.width > 2 * patch.height
     sides = cv2.minAreaRect(cv2.findNonZero(patch.mask.view(np.uint8)))[1]
-    return not cut_off and patch.solidity > 0.7 and max(sides) < 5 * min(sides)
+    return not cut_off and patch.solidity > 0.62 and max(sides) < 5 * min(sides)
 
 
-def _arms(skin_like: Mask, hands: Mask) -> Mask:
-    """The skin on and next to the hands that were found."""
-    return np.asarray(skin_like & reshaped(hands, cv2.MORPH_DILATE, 8))
+def _marks(small: Patch, large: Patch) -> bool:
+    """Whether `small` is a stud, a glint or a print on `large`."""
+    return bool(small.area < large.area / 4 and large.distances_to(np.array(small.centre)) == 0)
 
 
 def skin_density(colours: Image) -> Floats:

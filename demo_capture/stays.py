@@ -1,5 +1,6 @@
 """A stay: the time that one block spends at rest in one place."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from demo_capture.images import Patch
@@ -27,5 +28,7 @@ class Stay:
     """It was seen here with every hand well away, so this was no pause in mid-air."""
     taker_rightness: float = 0.5
 
-    def lasts_through(self, index: int) -> bool:
-        return self.since <= index and (self.until is None or index < self.until)
+
+def real_stays(stays: Sequence[Stay]) -> list[Stay]:
+    """Without the pauses in mid-air: stays that ended before any hand had left the block."""
+    return [stay for stay in stays if stay.let_go or stay.until is None]

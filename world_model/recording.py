@@ -4,9 +4,13 @@ Times are seconds from the first frame. Places are in the source's own units: pi
 frame as displayed, for a video. `Recording.block_width` turns them into block widths.
 """
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
+from world_model.motion import Floats
 from world_model.scene import Move, Supports
 from world_model.vocabulary import Kind
 
@@ -53,6 +57,17 @@ class Recording:
     moves: tuple[ObservedMove, ...]
     """In order of release."""
     warnings: tuple[str, ...] = ()
+
+    def path(self, hand: str) -> Floats:
+        """A row for each frame, in block widths; NaN where the hand was not seen."""
+        points = self.hands[hand]
+        unseen = (np.nan,) * max(len(point or ()) for point in points)
+        return np.array([point or unseen for point in points]) / self.block_width
+
+
+def as_points(path: Floats, decimals: int) -> tuple[Point | None, ...]:
+    rows = np.round(path, decimals).tolist()
+    return tuple(None if math.isnan(row[0]) else tuple(row) for row in rows)
 
 
 def supports_at(
