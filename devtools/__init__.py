@@ -1,0 +1,1 @@
+"""Not shipped: generators of synthetic demonstrations, and builders of what is shipped."""
