@@ -13,6 +13,7 @@ from demo_capture.stays import Stay
 from world_model.recording import ObservedMove
 
 _SAME_GROUND = 12.0
+_QUICKEST_CARRY_S = 0.15
 _LIKE_SIZE = 2.0
 
 
@@ -31,7 +32,8 @@ def cast_blocks(
         and moves[block]
         and all(any(_together(mine, its) for its in moves[other]) for mine in moves[block])
     }
-    moved = {block for block in moves if moves[block]} - parts
+    moved = {b for b in moves if any(m.land_s - m.lift_s > _QUICKEST_CARRY_S for m in moves[b])}
+    moved -= parts
     contrast = stands_out(image, patches)
     grounds = [ground_colour(image, patch) for patch in patches]
 

@@ -19,7 +19,7 @@ _LONGEST_UNSEEN_S = 2.5
 # Doubt that a hand was at a place grows with its distance, in reaches, and with its speed.
 _UNSEEN = 2.0
 _ELSEWHERE = 3.7
-_PASSING_PENALTY = 1.5
+_PASSING_PENALTY = 2.0
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ class _Dwell:
     start_s: float
     end_s: float
     doubt: float
+    offset: Floats
+    """From the block to the hand; NaN if the hand was not seen."""
 
 
 class HandPaths:
@@ -66,8 +68,12 @@ class HandPaths:
         )
 
         def doubt(hands: tuple[str, str]) -> float:
-            passing = 0 if hands[0] == hands[1] else self._passing_doubt(*hands, transfer)
-            return picks[hands[0]].doubt + places[hands[1]].doubt + passing
+            pick, place = picks[hands[0]], places[hands[1]]
+            if hands[0] != hands[1]:
+                return pick.doubt + place.doubt + self._passing_doubt(*hands, transfer)
+            # A hand that only steadies may be near both ends, but does not travel with the block.
+            slip = float(np.nan_to_num(np.linalg.norm(pick.offset - place.offset)))
+            return pick.doubt + place.doubt + slip / 2
 
         giver, receiver = min(product(self._paths, repeat=2), key=doubt)
         pick, place = picks[giver], places[receiver]
@@ -104,10 +110,12 @@ class HandPaths:
             # Seen elsewhere is worse than not seen.
             middle_s = (end.earliest_s + end.latest_s) / 2
             elsewhere = float(np.mean(np.isfinite(doubts))) if doubts.size else 0
-            return _Dwell(middle_s - 0.1, middle_s + 0.1, _UNSEEN + 0.1 + 2 * elsewhere)
+            return _Dwell(middle_s - 0.1, middle_s + 0.1, _UNSEEN + 0.1 + 2 * elsewhere, path[0] * np.nan)
         anchor = frames.start + int(doubts.argmin())
         start_s, end_s = (self._edge(hand, anchor, step) for step in (-1, 1))
-        return _Dwell(min(start_s, end_s - _LEAST_S), end_s, float(doubts.min()))
+        end_s = min(end_s, end.latest_s + 0.3)
+        offset = path[anchor] - np.divide(end.place, self._reach)
+        return _Dwell(min(start_s, end_s - _LEAST_S), end_s, float(doubts.min()), offset)
 
     def _edge(self, hand: str, anchor: int, step: int) -> float:
         """When the hand was last slow before it left the anchor's place for good."""

@@ -128,7 +128,7 @@ class _Interpretation:
             self._support(old),
             self._support(new),
             self._end(old.patch, earliest_s, min(left_s + 0.1, arrived_s - 0.3)),
-            self._end(new.patch, max(arrived_s - 1.5, min(left_s, arrived_s - 0.5)), arrived_s),
+            self._end(new.patch, min(left_s, arrived_s - 0.5), arrived_s),
             self._box(new.patch),
         )
 

@@ -10,13 +10,15 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
+from demo_capture.hand import Hand
 from demo_capture.images import Mask, Patch, blobs, reshaped
 from demo_capture.palette import BACKGROUND
 from demo_capture.stays import Stay
-from demo_capture.views import View
+from demo_capture.views import View, grips
 
 _STILL_S = 0.19
 _MEMORY_S = 2.0
+_MOST_FRAMES_CARRIED = 300
 _REDRAW_EVERY_S = 0.3
 _AREA_RANGE = (0.2, 6.0)
 """Of a block's area when last seen whole. It may be half hidden, or have come much nearer."""
@@ -32,11 +34,13 @@ class RestingPlaces:
         self.stays = list(self.current)
         """Every stay so far, in order of arrival."""
         self._recent: deque[tuple[View, _Blobs]] = deque()
+        self._hands: list[Sequence[Hand]] = []
         self._redrawn_s = first.time_s
         self._clutter = {label: self._unclaimed(first, label) for label in set(labels)}
         self._first_clutter = dict(self._clutter)
 
     def update(self, view: View) -> None:
+        self._hands.append(view.hands)
         for stay in self.current:
             self._look_at(stay, view)
         sought = {self._labels[stay.block] for stay in self.current if stay.missing}
@@ -163,9 +167,23 @@ class RestingPlaces:
             # The hand may hide the old place. That is no proof if there is a twin, or a mere scrap.
             whole = [stay for stay in missing if blob.area > 0.6 * self._areas[stay.block]]
             return whole[0] if len(whole) == 1 and (len(alike) == 1 or not sure) else None
-        bringers = [hand for view, _ in self._recent for hand in view.gripping(blob)]
-        rightness = float(np.mean([hand.rightness for hand in bringers])) if bringers else 0.5
-        return max(gone, key=lambda s: s.emptiness - abs(s.taker_rightness - rightness) / 2)
+        return max(gone, key=lambda stay: self._frames_gripped(blob, stay) + stay.emptiness)
+
+    def _frames_gripped(self, blob: Patch, gone: Stay) -> int:
+        """How long the hand that took `gone` was at `blob`, before it took anything else."""
+        start = gone.vacated or 0
+        took_next = [
+            stay.vacated
+            for stay in self.stays
+            if stay.vacated is not None
+            and stay.vacated > start
+            and abs(stay.taker_rightness - gone.taker_rightness) < 0.5
+        ]
+        return sum(
+            grips(hand, blob) and abs(hand.rightness - gone.taker_rightness) < 0.7
+            for hands in self._hands[start : min(took_next, default=None)][-_MOST_FRAMES_CARRIED:]
+            for hand in hands
+        )
 
     def _redraw(self, view: View) -> None:
         """Keep up with nudges, drift and light, for colours of which no block is under way."""
@@ -211,9 +229,6 @@ def _distance_to(mask: Mask) -> np.typing.NDArray[np.float32]:
 
 def _hand_withdrew(blob: Patch, still: Sequence[View]) -> bool:
     """Whether the hand has drawn away or opened while the block kept still."""
-    gaps = [
-        float(np.linalg.norm(hand.fingertips - blob.centre, axis=1).mean())
-        for view in still
-        for hand in view.gripping(blob)
-    ]
-    return gaps[-1] - min(gaps) > 0.2 * blob.size
+    hands = [hand for view in still for hand in view.gripping(blob)]
+    gaps = [np.linalg.norm(hand.fingertips - blob.centre, axis=1).mean() for hand in hands]
+    return bool(gaps[-1] - np.quantile(gaps, 0.2) > 0.06 * hands[-1].span)

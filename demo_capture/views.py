@@ -30,9 +30,7 @@ class View:
         return np.asarray((self.labels == SKIN) & ~self.lookalikes)
 
     def gripping(self, patch: Patch) -> list[Hand]:
-        """The hands that have both the thumb and a finger at `patch`."""
-        gaps = ((hand, _fingertip_gaps(hand, patch)) for hand in self.hands)
-        return [hand for hand, (thumb, *fingers) in gaps if max(thumb, min(fingers)) < 1]
+        return [hand for hand in self.hands if grips(hand, patch)]
 
     def touches(self, patch: Patch) -> bool:
         """Whether a fingertip is at `patch`, or the skin of a hand that was not found."""
@@ -43,6 +41,12 @@ class View:
         if any(patch.distances_to(hand.landmarks).min() < hand.span / 2 for hand in self.hands):
             return False
         return np.count_nonzero(self._skin[patch.window(patch.size / 5)]) > 0.12 * patch.area
+
+
+def grips(hand: Hand, patch: Patch) -> bool:
+    """Whether both the thumb and a finger are at `patch`."""
+    thumb, *fingers = _fingertip_gaps(hand, patch)
+    return max(thumb, min(fingers)) < 1
 
 
 def hand_mask(hands: Sequence[Hand], shape: tuple[int, ...]) -> Mask:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from demo_capture.images import Image
@@ -22,6 +23,7 @@ from world_model.motion import Floats
 from world_model.recording import Box
 from world_model.vocabulary import Kind
 
+_NEAR_M, _FAR_M = 0.05, 3.0
 _CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
 _TABLE_CORNERS_M = np.array([(-0.7, -0.35, 0), (0.7, -0.35, 0), (0.7, 0.36, 0), (-0.7, 0.36, 0)])
 
@@ -84,6 +86,7 @@ class _Stage:
             ]
             for hand in performance.hands
         }
+        self._backs = {hand: self._add_ellipsoid(hand_model.BACK_RADII_M) for hand in self._bones}
         self._sway = self._rng.uniform(0.3, 1.1, (2, 3))
 
     def picture(self, time_s: float) -> Image:
@@ -93,13 +96,16 @@ class _Stage:
             self._put(body, centre, turn)
             corners = self._shadow_of(centre + _CORNERS * BLOCK_M)
             cv2.fillConvexPoly(shade, cv2.convexHull(corners), 255)
-        for hand, bodies in self._bones.items():
-            joints = self._pose(hand, bodies, time_s)
+        hands = [self._pose(hand, bodies, time_s) for hand, bodies in self._bones.items()]
+        for joints in hands:
             shadows = self._shadow_of(joints).tolist()
             for a, b, radius_m in hand_model.BONES:
                 cv2.line(shade, shadows[a], shadows[b], 255, round(radius_m * 1500))
         light = 1 - cv2.blur(shade, (17, 17))[..., None] * np.float32(self._look.shadow / 255)
-        drawn, covered = self._render()
+        drawn, depth_m = self._render()
+        for joints in hands:
+            self._paint_nails(drawn, joints, depth_m)
+        covered = depth_m < 0.9 * _FAR_M
         # Shadows fall on the blocks too, if more faintly.
         image = np.where(covered[..., None], drawn * (1 + light) / 2, self._backdrop * light)
         return self._through_camera(image.astype(np.float32), time_s)
@@ -112,25 +118,40 @@ class _Stage:
             along = (joints[b] - joints[a]) / np.linalg.norm(joints[b] - joints[a])
             halfway = np.array([-along[1], along[0], 0, 1 + along[2]])
             self._put(body, (joints[a] + joints[b]) / 2, halfway / np.linalg.norm(halfway))
+        centre, axes = hand_model.back_of(joints)
+        self._put(self._backs[hand], centre, Rotation.from_matrix(axes.T).as_quat())
         return joints
 
-    def _render(self) -> tuple[Image, Image]:
+    def _paint_nails(self, image: Floats, joints: Floats, depth_m: Floats) -> None:
+        look = self._look
+        colour = (np.array(look.skin[::-1]) * 110 + (95, 90, 110)).tolist()
+        outwards = hand_model.back_of(joints)[1][2]
+        for a, b in hand_model.NAILS:
+            ends = joints[b] + np.outer((0.3, -0.05), joints[a] - joints[b]) + 0.005 * outwards
+            pixels = np.rint(look.project(ends)).astype(int)
+            x, y = np.clip(pixels[0], 0, np.subtract(look.size, 1))
+            distance_m = (ends[0] - look.eye_m) @ look.axes[2]
+            if abs(depth_m[y, x] - distance_m) < 0.01:
+                cv2.line(image, *pixels.tolist(), colour, round(5.5 / distance_m), cv2.LINE_AA)
+
+    def _render(self) -> tuple[Floats, Floats]:
         physics, look = self._physics, self._look
         width, height = look.size
-        _, _, colours, _, bodies = physics.getCameraImage(
+        _, _, colours, depths, _ = physics.getCameraImage(
             width,
             height,
             physics.computeViewMatrix(look.eye_m, look.eye_m + look.axes[2], look.axes[1]),
-            physics.computeProjectionMatrixFOV(look.field_degrees, width / height, 0.05, 3),
+            physics.computeProjectionMatrixFOV(look.field_degrees, width / height, _NEAR_M, _FAR_M),
             lightDirection=look.light,
             lightAmbientCoeff=0.5,
             lightDiffuseCoeff=0.5,
             lightSpecularCoeff=0.03,
             renderer=physics.ER_TINY_RENDERER,
+            flags=physics.ER_NO_SEGMENTATION_MASK,
         )
-        return np.reshape(colours, (height, width, 4))[..., 2::-1], (
-            np.reshape(bodies, (height, width)) >= 0
-        )
+        depth = np.reshape(depths, (height, width))
+        drawn = np.reshape(colours, (height, width, 4))[..., 2::-1].astype(np.float32, order="C")
+        return drawn, _FAR_M * _NEAR_M / (_FAR_M - (_FAR_M - _NEAR_M) * depth)
 
     def _through_camera(self, image: Floats, time_s: float) -> Image:
         look = self._look
@@ -176,6 +197,22 @@ class _Stage:
     def _add_capsule(self, length_m: float, radius_m: float) -> int:
         shape = self._physics.GEOM_CAPSULE
         return self._add(shape, self._look.skin, radius=radius_m, length=length_m)
+
+    def _add_ellipsoid(self, radii_m: tuple[float, ...]) -> int:
+        points = np.random.default_rng(0).standard_normal((300, 3))
+        points /= np.linalg.norm(points, axis=1, keepdims=True)
+        faces = ConvexHull(points).simplices
+        inside_out = np.linalg.det(points[faces]) < 0
+        faces[inside_out] = faces[inside_out, ::-1]
+        normals = points / radii_m
+        return self._add(
+            self._physics.GEOM_MESH,
+            self._look.skin,
+            vertices=(points * radii_m).tolist(),
+            indices=faces.ravel().tolist(),
+            normals=(normals / np.linalg.norm(normals, axis=1, keepdims=True)).tolist(),
+            uvs=points[:, :2].tolist(),
+        )
 
     def _add(self, shape: int, colour: Rgb, **size: object) -> int:
         visual = self._physics.createVisualShape(shape, rgbaColor=(*colour, 1), **size)
