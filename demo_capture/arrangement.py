@@ -15,7 +15,7 @@ from demo_capture.supports import (
     is_above,
     judge_landing,
     judge_standing,
-    repainted_share,
+    repainted_shares,
 )
 
 _SEARCH_FRAMES = 60
@@ -97,12 +97,12 @@ class Arrangement:
             stay = stay if below is None else self._resting.get(below, stay)
         return stay.patch.bottom
 
-    def _repainted(self, upper: Stay, lower: Stay, previous: Stay) -> float:
+    def _repainted(self, upper: Stay, lower: Stay, previous: Stay) -> tuple[float, float]:
         footage = self._tracker.footage
         before = range(max(lower.since, previous.last_seen), lower.since - 1, -1)
         after = range(upper.since, max(upper.since, upper.last_seen) + 1)
         then, now = (footage.image(self._clearest(lower, frames)) for frames in (before, after))
-        return repainted_share(upper.patch, lower.patch, then, now)
+        return repainted_shares(upper.patch, lower.patch, then, now)
 
     def _clearest(self, stay: Stay, frames: range) -> int:
         """The frame in which the hands, and so their shadows, are farthest from a block."""

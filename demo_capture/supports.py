@@ -29,7 +29,7 @@ def is_above(upper: Patch, lower: Patch) -> bool:
 
 
 def judge_landing(
-    upper: Patch, lower: Patch, whole_area: float, repainted: Callable[[], float] | None
+    upper: Patch, lower: Patch, whole_area: float, repainted: Callable[[], tuple[float, float]] | None
 ) -> Verdict:
     """Whether `upper`, which had `whole_area` before it moved, has come to stand on `lower`.
 
@@ -39,11 +39,14 @@ def judge_landing(
         return Verdict(True)
     aligned = _shared_width(upper, lower) > 0.75
     if repainted is not None:
-        change = repainted()
-        if change > 0.3:
-            return Verdict(True, sure=aligned)
+        darker, brighter = repainted()
+        # A side face has replaced a top face, which caught more light. But a top face also
+        # brightens when an arm's shadow leaves it, so that says nothing.
+        votes = 1.0 if darker > 0.3 else 0.0 if brighter > 0.3 else -1.0
         # A block behind is farther away, so it looks narrower.
-        return Verdict(aligned and upper.width >= 0.97 * lower.width, sure=not aligned)
+        votes += 0.9 if upper.width > 0.93 * lower.width else -0.9
+        votes += 0.6 if aligned else -0.6
+        return Verdict(votes > 0, sure=abs(votes) > 1)
     # A camera level with the top face cannot see it. A block behind would be hidden, or smaller.
     unshrunk = upper.area > 0.85 * whole_area
     return Verdict(aligned and unshrunk, sure=not (aligned and unshrunk))
@@ -68,8 +71,10 @@ def top_strip(lower: Patch, under: Patch) -> Mask:
     return np.asarray(lower.mask & (depth <= _TOP_STRIP * lower.height) & shared)
 
 
-def repainted_share(upper: Patch, lower: Patch, before: Image, after: Image) -> float:
-    """How much of the top of `lower` changed its shade, beyond what its foot did in the light."""
+def repainted_shares(
+    upper: Patch, lower: Patch, before: Image, after: Image
+) -> tuple[float, float]:
+    """How much of the top of `lower` grew darker, and how much brighter, than its foot did."""
     then, now = (
         np.log(cv2.blur(image[lower.window()], (3, 3)).mean(axis=-1) + 8)
         for image in (before, after)
@@ -78,9 +83,9 @@ def repainted_share(upper: Patch, lower: Patch, before: Image, after: Image) -> 
     strip = top_strip(lower, under=upper) & core
     foot = core & (np.arange(lower.height)[:, None] > 0.6 * lower.height)
     if not strip.any() or not foot.any():
-        return 0.0
-    change = now - then
-    return float(np.mean(np.abs(change[strip] - np.median(change[foot])) > 0.07))
+        return 0.0, 0.0
+    change = (now - then)[strip] - np.median((now - then)[foot])
+    return float(np.mean(change < -0.07)), float(np.mean(change > 0.07))
 
 
 def surface_under(block: Patch, surfaces: Sequence[tuple[str, Patch]]) -> str | None:

@@ -45,7 +45,7 @@ def tree_json(tree: Tree) -> bytes:
     return _JSON.dump_json(tree, indent=1) + b"\n"
 
 
-def fit(features: Floats, labels: Sequence[Activity], most_leaves: int = 14) -> Tree:
+def fit(features: Floats, labels: Sequence[Activity], most_leaves: int = 12) -> Tree:
     """A tree that is small enough to read."""
     from sklearn.tree import DecisionTreeClassifier  # Takes a second, and only training needs it.
 

@@ -17,7 +17,7 @@ class Feature(StrEnum):
     HOLDING = "holding"
     SPEED = "speed"
     CLOSING_SPEED = "closing speed"
-    SLOWEST_CLOSING_AHEAD = "slowest closing speed on the rest of the way"
+    SLOWEST_CLOSING_AHEAD = "slowest closing speed still to come"
     TARGET_DISTANCE = "distance to the target"
     CARRIED_DISTANCE = "distance carried"
     PROGRESS = "share of the way done"
@@ -47,6 +47,7 @@ def features(times_s: Floats, path: Floats, visits: Sequence[Visit]) -> Floats:
     start = 0
     for visit in visits:
         end = int(np.searchsorted(times_s, visit.leave_s if visit.holding else visit.arrive_s))
+        start = max(start, int(np.searchsorted(times_s, visit.set_out_s)))
         frames, start = slice(start, max(start, end)), max(start, end)
         ahead = position(visit.arrive_s) - path[frames]
         distance = np.linalg.norm(ahead, axis=1)
@@ -54,8 +55,10 @@ def features(times_s: Floats, path: Floats, visits: Sequence[Visit]) -> Floats:
         en_route = np.where(distance > _ARRIVING, closing, _FAR)
         table[Feature.TARGET_DISTANCE][frames] = np.minimum(distance, _FAR)
         table[Feature.CLOSING_SPEED][frames] = closing
-        table[Feature.SLOWEST_CLOSING_AHEAD][frames] = np.minimum.accumulate(en_route[::-1])[::-1]
-        if visit.holding:
+        if not visit.holding:
+            slowest = np.fmin.accumulate(en_route[::-1])[::-1]
+            table[Feature.SLOWEST_CLOSING_AHEAD][frames] = slowest
+        else:
             carried = np.linalg.norm(path[frames] - position(visit.set_out_s), axis=1)
             table[Feature.HOLDING][frames] = 1
             table[Feature.CARRIED_DISTANCE][frames] = carried
@@ -82,7 +85,7 @@ def live_features(
         Feature.HOLDING: carried_from is not None,
         Feature.SPEED: _norm(velocity),
         Feature.CLOSING_SPEED: closing,
-        Feature.SLOWEST_CLOSING_AHEAD: closing,
+        Feature.SLOWEST_CLOSING_AHEAD: closing if carried_from is None else -_FAR,
         Feature.TARGET_DISTANCE: distance,
         Feature.CARRIED_DISTANCE: carried,
         Feature.PROGRESS: carried / max(carried + distance, 1e-6),
