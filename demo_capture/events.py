@@ -8,7 +8,7 @@ import numpy as np
 
 from demo_capture.images import Floats
 from world_model.motion import speeds
-from world_model.recording import Box, ObservedMove, Point
+from world_model.recording import Box, Doubt, ObservedMove, Point
 from world_model.scene import Move
 
 _DWELLING_SPEED = 1.0
@@ -48,6 +48,11 @@ class _Dwell:
     doubt: float
     offset: Floats
     """From the block to the hand; NaN if the hand was not seen."""
+
+
+def unhanded(block: str, time_s: float) -> Doubt:
+    text = f"{block} changed places near {time_s:.1f} s with no hand at it, so that is no move."
+    return Doubt(text, block, time_s)
 
 
 class HandPaths:
@@ -110,7 +115,9 @@ class HandPaths:
             # Seen elsewhere is worse than not seen.
             middle_s = (end.earliest_s + end.latest_s) / 2
             elsewhere = float(np.mean(np.isfinite(doubts))) if doubts.size else 0
-            return _Dwell(middle_s - 0.1, middle_s + 0.1, _UNSEEN + 0.1 + 2 * elsewhere, path[0] * np.nan)
+            return _Dwell(
+                middle_s - 0.1, middle_s + 0.1, _UNSEEN + 0.1 + 2 * elsewhere, path[0] * np.nan
+            )
         anchor = frames.start + int(doubts.argmin())
         start_s, end_s = (self._edge(hand, anchor, step) for step in (-1, 1))
         end_s = min(end_s, end.latest_s + 0.3)

@@ -112,7 +112,9 @@ class Patch:
             theirs = other.mask[
                 top - other.top : bottom - other.top, left - other.left : right - other.left
             ]
-            shared[top - self.top : bottom - self.top, left - self.left : right - self.left] = theirs
+            shared[top - self.top : bottom - self.top, left - self.left : right - self.left] = (
+                theirs
+            )
         return shared & self.mask
 
     def likeness(self, other: "Patch") -> float:

@@ -9,12 +9,12 @@ import numpy as np
 from demo_capture.arrangement import Arrangement
 from demo_capture.block_tracker import BlockTracker
 from demo_capture.cast import cast_blocks
-from demo_capture.events import End, HandPaths, Transfer
+from demo_capture.events import End, HandPaths, Transfer, unhanded
 from demo_capture.hand_tracks import name_hands
 from demo_capture.images import Floats, Patch
 from demo_capture.stays import Stay, real_stays
 from demo_capture.supports import surface_under
-from world_model.recording import Box, ObservedMove, Point, Recording, SceneObject, as_points
+from world_model.recording import Box, Doubt, ObservedMove, Point, Recording, SceneObject, as_points
 from world_model.vocabulary import TABLE, Kind, spoken
 
 _NUDGE = 0.6
@@ -45,7 +45,7 @@ class _Interpretation:
         self._footings = Arrangement(tracker, self._stays, given).footings
         self._names = {n: str(n) for n in range(len(tracker.first_patches))}
         self._names |= {number: name for name, number in numbers.items()}
-        self._warnings: list[str] = []
+        self._doubts: list[Doubt] = []
 
     def recording(self) -> Recording:
         paths = {side: path for side in ("left", "right") if (path := self._path(side)) is not None}
@@ -53,7 +53,7 @@ class _Interpretation:
             hand_paths = HandPaths(np.array(self._times_s), paths, self._reach())
             trial = {block: list(self._moves(block, hand_paths)) for block in self._names}
             self._names = cast_blocks(self._tracker, self._footings, trial)
-            self._warnings.clear()
+            self._doubts.clear()
         hand_paths = HandPaths(np.array(self._times_s), paths, self._reach())
         objects = tuple(self._objects())
         moves = [move for block in self._names for move in self._moves(block, hand_paths)]
@@ -63,7 +63,7 @@ class _Interpretation:
             hands={side: as_points(path, decimals=1) for side, path in paths.items()},
             objects=objects,
             moves=tuple(sorted(moves, key=lambda move: move.release_s)),
-            warnings=tuple(self._warnings),
+            doubts=tuple(self._doubts),
         )
 
     def _reach(self) -> float:
@@ -84,7 +84,7 @@ class _Interpretation:
             yield SceneObject(item.name, item.kind, item.on, centre, item.box)
         for block, name in () if self._known else self._names.items():
             patch, stay = self._tracker.first_patches[block], self._stays[block]
-            self._doubt(stay, f"At the start, {name} was taken to be")
+            self._doubt(stay)
             on = self._support(stay)
             yield SceneObject(name, Kind.BLOCK, on, self._centre(patch), self._box(patch))
 
@@ -99,19 +99,18 @@ class _Interpretation:
                 continue
             move = hand_paths.move(transfer)
             if move is None:
-                self._warnings.append(
-                    f"{name} changed places near {self._times_s[new.since]:.1f} s with no hand "
-                    "in sight, so that is not counted as a move."
-                )
+                self._doubts.append(unhanded(name, self._times_s[new.since]))
             else:
-                self._doubt(new, f"At {move.release_s:.1f} s, {name} was taken to land")
+                self._doubt(new, move.release_s)
                 yield move
         last = stays[-1]
         if last.missing and last.vacated is not None and not self._covered(last):
-            self._warnings.append(
-                f"{name} left its place at {self._times_s[last.vacated]:.1f} s and was not seen "
-                "to be put down and let go, so that is not counted as a move."
+            left_s = self._times_s[last.vacated]
+            text = (
+                f"{name} left its place at {left_s:.1f} s and was not seen to be put down and "
+                "let go, so that is not counted as a move."
             )
+            self._doubts.append(Doubt(text, name, left_s))
 
     def _covered(self, stay: Stay) -> bool:
         others = (other for other in self._tracker.places.current if other.since > stay.since)
@@ -140,14 +139,16 @@ class _Interpretation:
             return self._names[below]
         return surface_under(stay.patch, self._surfaces) or TABLE
 
-    def _doubt(self, stay: Stay, opening: str) -> None:
-        footing = self._footings[stay]
+    def _doubt(self, stay: Stay, release_s: float = 0.0) -> None:
+        footing, name = self._footings[stay], self._names[stay.block]
         if footing.rival is not None and footing.rival in self._names:
+            when = f"At {release_s:.1f} s" if stay.since else "At the start"
             other = "behind" if footing.rival == footing.below else "on"
-            self._warnings.append(
-                f"{opening} on {spoken(self._support(stay))}, but it may be {other} "
-                f"{self._names[footing.rival]}."
+            text = (
+                f"{when}, {name} is taken to be on {spoken(self._support(stay))}, but it may be "
+                f"{other} {self._names[footing.rival]}."
             )
+            self._doubts.append(Doubt(text, name, release_s))
 
     def _end(self, patch: Patch, earliest_s: float, latest_s: float) -> End:
         radius = max(patch.width, patch.height) / 2 * self._scale

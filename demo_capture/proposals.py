@@ -66,7 +66,9 @@ def ground_colour(image: Image, patch: Patch) -> Floats:
     ring = patch.surroundings(image.shape, 0.2 * patch.size, 0.8 * patch.size)
     lower = np.nonzero(ring.mask)[0] + ring.top > patch.centre[1]
     around = ring.pixels(image)
-    return np.asarray(np.median(_paint(around[lower][None] if lower.any() else around[None]), (0, 1)))
+    return np.asarray(
+        np.median(_paint(around[lower][None] if lower.any() else around[None]), (0, 1))
+    )
 
 
 def _paint(image: Image) -> Floats:

@@ -29,7 +29,10 @@ def is_above(upper: Patch, lower: Patch) -> bool:
 
 
 def judge_landing(
-    upper: Patch, lower: Patch, whole_area: float, repainted: Callable[[], tuple[float, float]] | None
+    upper: Patch,
+    lower: Patch,
+    whole_area: float,
+    repainted: Callable[[], tuple[float, float]] | None,
 ) -> Verdict:
     """Whether `upper`, which had `whole_area` before it moved, has come to stand on `lower`.
 

@@ -1,5 +1,6 @@
 """Read a track log from VR or motion capture: `time,name,kind,x,y,z`, in seconds and metres."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,7 +51,11 @@ def read_track_log(path: Path) -> TrackLog:
         )
     times_s = np.arange(0, duration_s + 1e-6, 1 / _FRAMES_PER_S)
     hands, blocks = (
-        {name: _resampled(track, times_s + start_s) for (k, name), track in tracks.items() if k == kind}
+        {
+            name: _resampled(track, times_s + start_s)
+            for (k, name), track in tracks.items()
+            if k == kind
+        }
         for kind in (Kind.HAND, Kind.BLOCK)
     )
     if len(hands) > MAX_HANDS:
@@ -63,9 +68,15 @@ def _identity(row: Row) -> tuple[Kind, str]:
     if kind not in (Kind.HAND, Kind.BLOCK):
         raise row.error(f"kind is {kind[:30]!r}, and must be hand or block")
     try:
-        return Kind(kind), name.lower()[:64] if kind == Kind.HAND else object_name(name)
+        return Kind(kind), _hand_name(name) if kind == Kind.HAND else object_name(name)
     except InputError as error:
         raise row.error(str(error)) from error
+
+
+def _hand_name(text: str) -> str:
+    if not re.fullmatch(r"\w[\w .-]{0,63}", text):
+        raise InputError(f"{text[:30]!r} cannot name a hand; use letters and digits, such as left")
+    return text.lower()
 
 
 def _resampled(track: Floats, times_s: Floats) -> Floats:

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from demo_capture.events import End, HandPaths, Transfer
+from demo_capture.events import End, HandPaths, Transfer, unhanded
 from demo_capture.track_log import TrackLog, read_track_log
 from world_model.errors import InputError
 from world_model.motion import Floats
-from world_model.recording import Point, Recording, SceneObject, as_points
+from world_model.recording import Doubt, Point, Recording, SceneObject, as_points
 from world_model.vocabulary import TABLE, Kind
 
 DEFAULT_BLOCK_SIZE_M = 0.05
@@ -41,31 +41,29 @@ def read_tracks(path: Path, block_size_m: float = DEFAULT_BLOCK_SIZE_M) -> Recor
     _check_units(path, rests, block_size_m)
     rests = _supported(rests, block_size_m)
     hand_paths = HandPaths(log.times_s, log.hands, block_size_m)
-    objects, moves, warnings = [], [], []
+    objects, moves, doubts = [], [], []
     for block in log.blocks:
         own = [rest for rest in rests if rest.block == block]
         if not own:
-            warnings.append(
-                f"{block} never rests on the table or on a block, so it is left out. "
-                f"Check that z is up, and that --block-size is {block_size_m:g}."
+            text = (
+                f"{block} never rests on the table or on a block, so it is left out. Check that "
+                f"z is up and that the blocks are {block_size_m:g} m wide (--block-size)."
             )
+            doubts.append(Doubt(text))
             continue
         objects.append(SceneObject(block, Kind.BLOCK, own[0].on, own[0].centre))
         for transfer in _transfers(own, block_size_m):
             if move := hand_paths.move(transfer):
                 moves.append(move)
             else:
-                warnings.append(
-                    f"{block} changed places near {transfer.destination.earliest_s:.1f} s with no "
-                    "hand at it, so that is not counted as a move."
-                )
+                doubts.append(unhanded(block, transfer.destination.earliest_s))
     return Recording(
         tuple(log.times_s.round(4).tolist()),
         block_size_m,
         {hand: as_points(track, decimals=4) for hand, track in log.hands.items()},
         tuple(objects),
         tuple(sorted(moves, key=lambda move: move.release_s)),
-        tuple(warnings),
+        tuple(doubts),
     )
 
 

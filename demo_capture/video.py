@@ -71,13 +71,20 @@ class VideoReader:
         if skipped:
             yield _upright(*skipped)
 
+    def pictures(self) -> Iterator[tuple[float, Image]]:
+        """Every frame at its own size, with its time."""
+        for time_s, frame in self._decoded():
+            yield time_s, _turned(frame.to_ndarray(format="bgr24"), frame)
+
     def _decoded(self) -> Iterator[tuple[float, av.VideoFrame]]:
         stream = self._container.streams.video[0]
         stream.thread_type = "AUTO"
         start_s, latest_s = None, -math.inf
         try:
             for index, frame in enumerate(self._container.decode(stream)):
-                stamp_s = index / float(stream.guessed_rate or 25) if frame.pts is None else frame.time
+                stamp_s = (
+                    index / float(stream.guessed_rate or 25) if frame.pts is None else frame.time
+                )
                 start_s = stamp_s if start_s is None else start_s
                 if max(self.duration_s, stamp_s - start_s) > MAX_DURATION_S:
                     raise InputError(
@@ -96,8 +103,11 @@ class VideoReader:
 def _upright(time_s: float, frame: av.VideoFrame) -> Frame:
     width, height = working_size(frame.width, frame.height)
     image = frame.to_ndarray(width=width, height=height, format="bgr24", interpolation="AREA")
-    upright = np.ascontiguousarray(np.rot90(image, round(frame.rotation / 90)), np.uint8)
-    return Frame(time_s, upright, max(frame.width, frame.height) / WORKING_SIDE_PX)
+    return Frame(time_s, _turned(image, frame), max(frame.width, frame.height) / WORKING_SIDE_PX)
+
+
+def _turned(image: np.typing.ArrayLike, frame: av.VideoFrame) -> Image:
+    return np.ascontiguousarray(np.rot90(image, round(frame.rotation / 90)), np.uint8)
 
 
 class VideoWriter:
@@ -157,3 +167,18 @@ def at_working_size(time_s: float, image: Image) -> Frame:
     height, width = image.shape[:2]
     resized = cv2.resize(image, working_size(width, height), interpolation=cv2.INTER_AREA)
     return Frame(time_s, resized, max(width, height) / WORKING_SIDE_PX)
+
+
+@contextlib.contextmanager
+def finished_video(path: Path) -> Iterator[VideoWriter]:
+    """A writer whose file takes the place of `path` only once it is complete."""
+    if path.suffix.lower() not in (".mp4", ".m4v", ".mov") or path.is_dir():
+        raise InputError(f"Cannot write {path}: the video is an MP4, so end its name in .mp4.")
+    draft = path.with_name(f".{path.name}")
+    try:
+        with VideoWriter(draft) as writer:
+            yield writer
+        draft.replace(path)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

@@ -13,7 +13,7 @@ from demo_capture.objects_file import KnownObject
 from demo_capture.video import Frame, VideoReader
 from world_model.errors import InputError
 from world_model.progress import Progress, no_progress
-from world_model.recording import Recording
+from world_model.recording import Doubt, Recording
 
 TOO_DARK = 40
 """The mean pixel value, of 255, below which colours drown in a webcam's noise."""
@@ -36,8 +36,10 @@ def read_video(
     if first.image.mean() < TOO_DARK:
         warnings.append("The picture is very dark, so blocks may be missed. Add light.")
     if reader.broke_off_s is not None:
-        warnings.append(f"The file is damaged after {reader.broke_off_s:.1f} s; the rest was read.")
-    return replace(recording, warnings=(*warnings, *recording.warnings))
+        warnings.append(
+            f"The file is damaged after {reader.broke_off_s:.1f} s, and read up to there."
+        )
+    return replace(recording, doubts=(*map(Doubt, warnings), *recording.doubts))
 
 
 def track_blocks(

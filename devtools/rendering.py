@@ -170,11 +170,15 @@ class _Stage:
         """A wall with things on it and a table with marks, as a drifting camera needs."""
         look, rng = self._look, self._rng
         width, height = look.size
-        image = np.full((height, width, 3), rng.uniform(90, 170) + rng.uniform(-8, 8, 3), np.float32)
+        image = np.full(
+            (height, width, 3), rng.uniform(90, 170) + rng.uniform(-8, 8, 3), np.float32
+        )
         for _ in range(12):
             corner = rng.integers(0, (width, height // 3))
             grey = (rng.uniform(60, 200) + rng.uniform(-12, 12, 3)).tolist()
-            cv2.rectangle(image, corner.tolist(), (corner + rng.integers(15, 90, 2)).tolist(), grey, -1)
+            cv2.rectangle(
+                image, corner.tolist(), (corner + rng.integers(15, 90, 2)).tolist(), grey, -1
+            )
         table = np.array(look.table[::-1]) * 255
         cv2.fillConvexPoly(image, look.project(_TABLE_CORNERS_M).astype(np.int32), table.tolist())
         for _ in range(60):

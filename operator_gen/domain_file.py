@@ -6,8 +6,8 @@ from operator_gen.learning import LearnedDomain, LearnedOperator
 from world_model.pddl_writer import domain_pddl
 
 _HEADING = """\
-Learned by demo2plan from demonstrations. The variant of an activity that was seen most costs least.
-You may edit this file: `plan` and `run` use it as it stands, and it is saved aside before relearning."""
+Learned by demo2plan. Of an activity's variants, the one that was shown most often costs least.
+You may edit this file: `plan` and `run` use it as it stands, and relearning saves it aside."""
 _MOST_DEMOS_NAMED = 5
 
 

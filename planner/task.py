@@ -41,20 +41,25 @@ def parse_task(goal: str, scene: str | Scene | None = None, surfaces: Iterable[s
     if not wanted:
         raise InputError(f"The goal {goal!r} does not put any block on anything. {_EXAMPLE}")
 
-    if isinstance(scene, Scene):
-        names, on = [*scene.on, *scene.surfaces], scene.on
-    elif scene is None:
-        names, on = goal_names, {}
-    else:
-        names, on = _parse_towers(scene, "scene", surfaces)
-    blocks = {name: on.get(name, TABLE) for name in names if name not in surfaces}
+    if scene is None:
+        scene = Scene({name: TABLE for name in goal_names if name not in surfaces})
+    elif isinstance(scene, str):
+        scene = parse_scene(scene, surfaces)
+    blocks = scene.on
     for name in goal_names:
         if name not in blocks and name not in surfaces:
             near = get_close_matches(name, blocks)
             hint = f"Did you mean {' or '.join(near)}?" if near else f"It has {', '.join(blocks)}."
             raise InputError(f"The goal names {name}, which is not in the scene. {hint}")
-    used_surfaces = surfaces.intersection([*names, *goal_names])
+    used_surfaces = surfaces.intersection([*scene.surfaces, *goal_names])
     return Task(Scene(blocks, tuple(sorted(used_surfaces))), wanted)
+
+
+def parse_scene(text: str, surfaces: Iterable[str] = ()) -> Scene:
+    named_surfaces = set(surfaces)
+    names, on = _parse_towers(text, "scene", named_surfaces)
+    blocks = {name: on.get(name, TABLE) for name in names if name not in named_surfaces}
+    return Scene(blocks, tuple(name for name in names if name in named_surfaces))
 
 
 def _parse_towers(text: str, what: str, surfaces: set[str]) -> tuple[list[str], Supports]:

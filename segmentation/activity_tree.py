@@ -86,7 +86,9 @@ def rules(tree: Tree) -> list[str]:
         conditions = " and ".join(f.condition(*bounds[f]) for f in _FEATURES if f in bounds)
         total = sum(leaf.frames.values())
         support = f"{leaf.frames[leaf.activity] / total:.0%} of {total:,} frames"
-        sentences.append(f"{leaf.activity} {'if ' + conditions if bounds else 'always'} ({support})")
+        sentences.append(
+            f"{leaf.activity} {'if ' + conditions if bounds else 'always'} ({support})"
+        )
     return sentences
 
 

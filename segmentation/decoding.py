@@ -25,9 +25,8 @@ def segment(name: str, recording: Recording, tree: Tree) -> Demonstration:
     recording = replace(recording, moves=in_sequence(recording.moves))
     segments = [s for hand in recording.hands for s in _segments_of(recording, hand, tree)]
     segments.sort(key=lambda segment: (segment.start_s, segment.hand))
-    return Demonstration(
-        name, recording.objects, recording.moves, tuple(segments), recording.warnings
-    )
+    warnings = tuple(doubt.text for doubt in recording.doubts)
+    return Demonstration(name, recording.objects, recording.moves, tuple(segments), warnings)
 
 
 def frame_features(recording: Recording, hand: str) -> Floats:

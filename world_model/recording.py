@@ -48,6 +48,15 @@ class ObservedMove(Move):
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """A warning, with the block and moment that it is about, so that a correction can end it."""
+
+    text: str
+    block: str | None = None
+    time_s: float = 0.0
+
+
+@dataclass(frozen=True)
 class Recording:
     times_s: tuple[float, ...]
     block_width: float
@@ -56,7 +65,7 @@ class Recording:
     objects: tuple[SceneObject, ...]
     moves: tuple[ObservedMove, ...]
     """In order of release."""
-    warnings: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
     def path(self, hand: str) -> Floats:
         """A row for each frame, in block widths; NaN where the hand was not seen."""
@@ -74,10 +83,20 @@ def supports_at(
     objects: Iterable[SceneObject], moves: Iterable[ObservedMove], time_s: float
 ) -> Supports:
     """What each block rests on at a moment. An event counts from just after its own time."""
-    on = {item.name: item.on for item in objects if item.kind == Kind.BLOCK}
+    resting = places_at(objects, moves, time_s).values()
+    return {item.name: item.on for item in resting if item.kind == Kind.BLOCK}
+
+
+def places_at(
+    objects: Iterable[SceneObject], moves: Iterable[ObservedMove], time_s: float
+) -> dict[str, SceneObject]:
+    """Each object where it has last landed by a moment. A block in the air is left out."""
+    resting = {item.name: item for item in objects}
     for move in sorted(moves, key=lambda move: move.lift_s):
         if move.land_s < time_s:
-            on[move.block] = move.onto
+            resting[move.block] = SceneObject(
+                move.block, Kind.BLOCK, move.onto, move.destination, move.box
+            )
         elif move.lift_s < time_s:
-            on.pop(move.block, None)
-    return on
+            resting.pop(move.block, None)
+    return resting

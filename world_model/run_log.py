@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from world_model.atoms import Literal
+from world_model.vocabulary import in_english
 
 
 @dataclass(frozen=True)
@@ -11,6 +12,13 @@ class UnmetGoal:
     condition: Literal
     established_by: int | None
     """The step, counted from 1, that was to make it true; None if the scene had it so."""
+
+    @property
+    def text(self) -> str:
+        found = in_english(Literal(self.condition.atom, not self.condition.positive))
+        if self.established_by is None:
+            return f"At the end, {found}, although it began there."
+        return f"At the end, {found}, although step {self.established_by} was to put it there."
 
 
 @dataclass(frozen=True)

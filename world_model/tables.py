@@ -48,7 +48,9 @@ def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:
             reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
             for cells in reader:
                 cells = [cell.strip() for cell in cells]
-                row = Row(path, header_line + reader.line_num, dict(zip(header, cells, strict=False)))
+                row = Row(
+                    path, header_line + reader.line_num, dict(zip(header, cells, strict=False))
+                )
                 if any(cells[len(header) :]):
                     raise row.error(f"it has {len(cells)} cells, but the header has {len(header)}")
                 if any(cells) and [cell.lower() for cell in cells] != header:

@@ -1,0 +1,1 @@
+"""The `demo2plan` command."""

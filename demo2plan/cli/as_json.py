@@ -1,0 +1,97 @@
+"""Results in the JSON form that scripts depend on. Keys may be added, never renamed."""
+
+from pathlib import Path
+
+from operator_gen.learning import LearnedDomain
+from planner.planning import Plan
+from world_model.demonstration import Demonstration
+from world_model.run_log import RunLog
+from world_model.scene import Move, Supports
+
+Json = dict[str, object]
+
+
+def demo(shown: Demonstration) -> Json:
+    return {
+        "name": shown.name,
+        "objects": [{"name": o.name, "kind": o.kind, "box": o.box} for o in shown.objects],
+        "initial_on": _supports(shown, shown.first_scene.on),
+        "final_on": _supports(shown, shown.last_scene.on),
+        "moves": [
+            _move(move) | {"hand": move.hand, "pick_s": move.grasp_s, "release_s": move.release_s}
+            for move in shown.moves
+        ],
+        "segments": [
+            {"hand": s.hand, "activity": s.activity, "start_s": s.start_s, "end_s": s.end_s}
+            for s in shown.segments
+        ],
+        "warnings": shown.warnings,
+    }
+
+
+def domain(learned: LearnedDomain, path: Path) -> Json:
+    return {
+        "path": str(path),
+        "operators": [
+            {
+                "name": item.operator.name,
+                "activity": item.activity,
+                "count": item.count,
+                "cost": item.operator.cost,
+                "demos": item.demos,
+            }
+            for item in learned.operators
+        ],
+        "set_aside": [
+            {"activity": item.activity, "demos": [item.sighting.demo], "reason": item.reason}
+            for item in learned.set_aside
+        ],
+    }
+
+
+def plan(found: Plan) -> Json:
+    return {
+        "status": found.status,
+        "optimal": found.optimal,
+        "cost": found.cost,
+        "steps": [str(step) for step in found.steps],
+        "moves": [_move(move) for move in found.moves],
+        "domain": str(found.files.domain),
+        "problem": str(found.files.problem),
+        "explanation": found.explanation,
+    }
+
+
+def run(found: Plan, log: RunLog | None, video: Path | None) -> Json:
+    """Without a log, there was no plan to run."""
+    failures = [
+        {
+            "step": len(found.steps),
+            "action": str(found.steps[-1]) if found.steps else None,
+            "kind": "goal",
+            "condition": str(unmet.condition),
+            "established_by": unmet.established_by,
+            "causes": [],
+            "text": unmet.text,
+        }
+        for unmet in (log.unmet_goals if log else ())
+    ]
+    return {
+        "success": bool(log and log.success),
+        "replans": 0,
+        "block_size": log and log.block_size_m,
+        "final_poses": log.final_centres_m if log else {},
+        "corrections": [],
+        "failures": failures,
+        "plan": plan(found),
+        "video": str(video.resolve()) if log and video else None,
+    }
+
+
+def _move(move: Move) -> Json:
+    return {"object": move.block, "from": move.source, "onto": move.onto}
+
+
+def _supports(shown: Demonstration, on: Supports) -> Supports:
+    """Of every object, surfaces too."""
+    return {item.name: on.get(item.name, item.on) for item in shown.objects}

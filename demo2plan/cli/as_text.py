@@ -1,0 +1,95 @@
+"""Results in words."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from operator_gen.learning import LearnedDomain
+from planner.planning import Plan
+from world_model.demonstration import Demonstration
+from world_model.run_log import RunLog
+from world_model.vocabulary import Kind, spoken
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def short(path: Path) -> str:
+    """From the present folder, if it lies below it."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def demo(shown: Demonstration) -> Iterator[str]:
+    names = (o.name if o.kind == Kind.BLOCK else f"{o.name} (surface)" for o in shown.objects)
+    yield f"{shown.name}: {counted(len(shown.moves), 'move')} among {', '.join(names)}"
+    yield f"  Start: {shown.first_scene}"
+    for number, move in enumerate(shown.moves, start=1):
+        hand = f"{move.passed_from} to {move.hand}" if move.passed_from else move.hand
+        yield (
+            f"  {number}. {move.block}: {move.source} → {move.onto}, "
+            f"{move.grasp_s:.1f} to {move.release_s:.1f} s ({hand} hand)"
+        )
+    yield f"  End: {shown.last_scene}"
+
+
+def demo_list(demos: Sequence[Demonstration]) -> Iterator[str]:
+    rows = [
+        (d.name, str(len(d.moves)), str(len(d.warnings) or ""), str(d.last_scene)) for d in demos
+    ]
+    return _table(("Demonstration", "Moves", "Warnings", "Ends with"), rows)
+
+
+def segments(shown: Demonstration) -> Iterator[str]:
+    rows = [(s.hand, s.activity, f"{s.start_s:.2f}", f"{s.end_s:.2f}") for s in shown.segments]
+    return _table(("Hand", "Activity", "From (s)", "To (s)"), rows)
+
+
+def domain(learned: LearnedDomain) -> Iterator[str]:
+    rows = [
+        (item.operator.name, str(item.count), str(item.operator.cost), _some(item.demos))
+        for item in learned.operators
+    ]
+    yield from _table(("Operator", "Seen", "Cost", "In"), rows)
+    yield from set_aside(learned)
+
+
+def set_aside(learned: LearnedDomain, only_demo: str | None = None) -> Iterator[str]:
+    runs = groupby(learned.set_aside, key=lambda item: (item.sighting.demo, item.reason))
+    for (name, reason), items in runs:
+        if only_demo in (None, name):
+            start_s = next(items).sighting.start_s
+            yield f"Set aside: the move of {name} from {start_s:.1f} s, in which {reason}."
+
+
+def plan(found: Plan, with_steps: bool = True) -> Iterator[str]:
+    if found.explanation is not None:
+        yield f"No plan. {found.explanation}"
+    elif not found.steps:
+        yield "Nothing to do: the scene already meets the goal."
+    else:
+        proof = ", the least possible" if found.optimal else ""
+        yield f"A plan of {counted(len(found.moves), 'move')} (cost {found.cost}{proof}):"
+        for number, move in enumerate(found.moves, start=1):
+            yield f"  {number}. {move.block} onto {spoken(move.onto)}"
+        if with_steps:
+            yield f"Its {counted(len(found.steps), 'step')}:"
+            yield from (f"  {n:>2}. {step}" for n, step in enumerate(found.steps, start=1))
+
+
+def run(log: RunLog) -> Iterator[str]:
+    if log.success:
+        yield f"The robot reached the goal in {log.duration_s:.0f} simulated seconds."
+    else:
+        yield "The robot missed the goal."
+        yield from (f"  {unmet.text}" for unmet in log.unmet_goals)
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    for row in (header, *rows):
+        yield "  ".join(cell.ljust(w) for cell, w in zip(row, widths, strict=True)).rstrip()

@@ -1,0 +1,75 @@
+"""Start a command, and turn whatever goes wrong into a message and an exit status."""
+
+import io
+import json
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated, NoReturn
+
+from typer import Exit, Option, Typer
+
+from demo2plan.cli import mending, quickstart, showing, using
+from world_model.errors import Demo2PlanError, NothingDemonstratedError
+
+_DEBUG = "DEMO2PLAN_DEBUG"
+
+app = Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+for _command in (
+    *(quickstart.quickstart, showing.record, showing.add),
+    *(mending.demos, mending.correct, mending.remove, mending.tree),
+    *(using.domain, using.plan, using.run),
+):
+    app.command()(_command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"demo2plan {version('demo2plan')}")
+        raise Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool, Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Show how you stack blocks; get a PDDL domain, plans, and a robot that carries them out."""
+
+
+def main() -> None:
+    if os.environ.get(_DEBUG):
+        app(prog_name="demo2plan")
+    _silence_native_libraries()
+    try:
+        app(prog_name="demo2plan")
+    except NothingDemonstratedError as error:
+        _fail(str(error), 1)
+    except Demo2PlanError as error:
+        _fail(str(error), 2)
+    except OSError as error:
+        _fail(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.", 2)
+    except Exception as error:
+        _fail(f"demo2plan has a fault: {error!r}. Set {_DEBUG}=1 for details to report.", 2)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    print(message, file=sys.stderr)
+    if "--json" in sys.argv:
+        print(json.dumps({"error": message}))
+    sys.exit(status)
+
+
+def _silence_native_libraries() -> None:
+    """MediaPipe, PyBullet and FFmpeg write straight to the descriptors, and cannot be told not to.
+
+    So Python's streams move to copies of the descriptors, and the originals lead nowhere.
+    """
+    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        for name in ("stdout", "stderr"):
+            stream = getattr(sys, name)
+            copy = os.fdopen(os.dup(stream.fileno()), "wb")
+            text = io.TextIOWrapper(copy, stream.encoding, "replace", line_buffering=True)
+            os.dup2(nowhere.fileno(), stream.fileno())
+            setattr(sys, name, text)

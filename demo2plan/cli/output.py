@@ -1,0 +1,62 @@
+"""Where a command's words go: results to stdout, as text or JSON, and all else to stderr."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import Progress as Bars
+
+from world_model.progress import Progress
+
+
+class Output:
+    def __init__(self, as_json: bool) -> None:
+        self._as_json = as_json
+
+    def say(self, lines: Iterable[str]) -> None:
+        """Part of the result, for a person."""
+        if not self._as_json:
+            print(*lines, sep="\n", flush=True)
+
+    def result(self, content: Mapping[str, object]) -> None:
+        """The whole result, for a program."""
+        if self._as_json:
+            print(json.dumps(content, indent=2))
+
+    def note(self, text: str) -> None:
+        print(text, file=sys.stderr, flush=True)
+
+    @contextmanager
+    def progress(self) -> Iterator[Progress]:
+        """A bar on a terminal; in a log, a line for each quarter of a task."""
+        console = Console(stderr=True)
+        if not console.is_terminal:
+            reached: dict[str, int] = {}
+
+            def log(task: str, fraction: float) -> None:
+                if (quarters := int(fraction * 4)) > reached.get(task, -1):
+                    reached[task] = quarters
+                    self.note(f"{task}: {25 * quarters}%")
+
+            yield log
+            return
+        columns = (TextColumn("{task.description}", markup=False), BarColumn())
+        columns_after = (TaskProgressColumn(), TimeRemainingColumn())
+        with Bars(*columns, *columns_after, console=console, transient=True) as bars:
+            rows = {}
+
+            def show(task: str, fraction: float) -> None:
+                if task not in rows:
+                    rows[task] = bars.add_task(task, total=1)
+                bars.update(rows[task], completed=fraction)
+
+            yield show
+
+    @contextmanager
+    def waiting(self, task: str) -> Iterator[None]:
+        """A spinner on a terminal, for work of unknown length."""
+        with Console(stderr=True).status(task):
+            yield

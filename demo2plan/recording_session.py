@@ -1,0 +1,119 @@
+"""One sitting before the camera: a recorder, a live reading and, if wanted, a window with keys."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from demo2plan.storage import unused
+from demo2plan.workspace import Workspace
+from demo_capture.footage import FRAMES_PER_S
+from demo_capture.images import Floats
+from demo_capture.live_reading import Glimpse, LiveReader
+from demo_capture.live_window import Key, LiveWindow
+from demo_capture.objects_file import KnownObject
+from demo_capture.recorder import Recorder
+from demo_capture.video_reading import check_boxes
+from segmentation.activity_tree import ACTIVITIES, probabilities
+from segmentation.features import live_features
+from world_model.vocabulary import Activity
+
+_LOOK_AFRESH_S = 2.0
+
+
+@dataclass(frozen=True)
+class Take:
+    path: Path | None
+    wanted: bool
+    """False if the user quit instead of stopping."""
+
+
+class RecordingSession:
+    def __init__(
+        self,
+        workspace: Workspace,
+        name: str,
+        known: Sequence[KnownObject] | None,
+        tell: Callable[[str], None],
+    ) -> None:
+        self._folder = workspace.root / "takes"
+        self._tree = workspace.tree()
+        self._name = name
+        self._known = known
+        self._tell = tell
+        self._take: Path | None = None
+        self._glimpse = Glimpse()
+        self._over = threading.Event()
+
+    def record(self, camera: str, seconds: float | None, preview: bool) -> Take:
+        """With no window, or a set length, the take starts at once. Ctrl-C stops it."""
+        wanted = True
+        with ExitStack() as stack:
+            window = stack.enter_context(LiveWindow()) if preview else None
+            reader = stack.enter_context(LiveReader(self._known, self._label))
+            recorder = stack.enter_context(Recorder(camera, seconds))
+            check_boxes(self._known or (), recorder.latest[1], f"camera {camera}")
+            watcher = threading.Thread(target=self._watch, args=(recorder, reader), daemon=True)
+            watcher.start()
+            stack.callback(watcher.join)
+            stack.callback(self._over.set)
+            try:
+                if window is None or seconds is not None:
+                    self._start(recorder)
+                wanted = self._attend(recorder, window)
+            except KeyboardInterrupt:
+                self._tell("Stopped.")
+        if recorder.failure is not None:
+            raise recorder.failure
+        if recorder.cut_off:
+            self._tell("The camera stopped sending pictures.")
+        return Take(self._take if self._take and self._take.exists() else None, wanted)
+
+    def _attend(self, recorder: Recorder, window: LiveWindow | None) -> bool:
+        while not recorder.finished.wait(0 if window else 0.1):
+            take, frame = recorder.latest
+            key = window.show(frame, self._glimpse, take is not None) if window else None
+            if key == Key.QUIT:
+                return False
+            if key == Key.START_OR_STOP and self._take:
+                break
+            if key == Key.START_OR_STOP:
+                self._start(recorder)
+            elif key == Key.REDO and self._take:
+                self._tell(f"That take stays in {self._take}.")
+                self._take = None
+                recorder.record_to(None)
+        return True
+
+    def _start(self, recorder: Recorder) -> None:
+        self._take = unused(self._folder / f"{self._name}.mp4")
+        recorder.record_to(self._take)
+        self._tell(f"Recording to {self._take}. Ctrl-C stops and keeps it.")
+
+    def _watch(self, recorder: Recorder, reader: LiveReader) -> None:
+        """Read the newest frame, as often as a file's frames are read. Others are only saved."""
+        seen, current, fresh_s, due_s = None, None, 0.0, 0.0
+        while not self._over.wait(0.005):
+            take, frame = recorder.latest
+            now_s = time.monotonic()
+            if now_s < due_s or (frame is seen and take is not None):
+                continue
+            # Until the take starts, blocks are being laid out, so they are looked for again.
+            if take != current or (take is None and now_s - fresh_s > _LOOK_AFRESH_S):
+                reader.restart()
+                current, fresh_s = take, now_s
+            seen, due_s = frame, now_s + 0.88 / FRAMES_PER_S
+            before, self._glimpse = self._glimpse, reader.see(frame, now_s)
+            for warning in self._glimpse.warnings:
+                if warning not in before.warnings:
+                    self._tell(warning)
+            for move in self._glimpse.moves[len(before.moves) :]:
+                self._tell(f"Saw {move.block} go onto {move.onto}.")
+
+    def _label(
+        self, times_s: Floats, path: Floats, blocks: Sequence[Floats], carried_from: Floats | None
+    ) -> Activity:
+        row = live_features(times_s, path, blocks, carried_from)
+        return ACTIVITIES[int(probabilities(self._tree, row).argmax())]

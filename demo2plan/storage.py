@@ -1,0 +1,68 @@
+"""Typed values in versioned JSON files, written so that a crash leaves the old file or the new."""
+
+import json
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from pydantic import TypeAdapter, ValidationError
+
+from world_model.errors import InputError
+
+FORMAT = 1
+
+T = TypeVar("T")
+
+
+def save(path: Path, kind: type[T], value: T, *, indent: int | None = 1) -> None:
+    content = {"format": FORMAT, **_adapter(cast(Any, kind)).dump_python(value, mode="json")}
+    write_whole(path, json.dumps(content, indent=indent).encode() + b"\n")
+
+
+def load(path: Path, kind: type[T]) -> T:
+    advice = "Restore it from a backup"
+    try:
+        content = json.loads(path.read_bytes())
+        if content["format"] != FORMAT:
+            raise InputError(
+                f"{path} has format {content['format']}, and this demo2plan knows up to {FORMAT}. "
+                "Upgrade demo2plan."
+            )
+        return cast(T, _adapter(cast(Any, kind)).validate_python(content))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. {advice}.") from error
+    except (ValueError, KeyError, TypeError, ValidationError, RecursionError) as error:
+        raise InputError(f"{path} is damaged. {advice}, or {_remedy(path)}.") from error
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def unused(path: Path) -> Path:
+    """`path`, or if that is taken the first of `name-2`, `name-3`... that is not."""
+    candidate, number = path, 1
+    while candidate.exists():
+        number += 1
+        candidate = path.with_stem(f"{path.stem}-{number}")
+    return candidate
+
+
+def _remedy(path: Path) -> str:
+    in_a_demo = path.parent.parent.name == "demos"
+    return f"`remove {path.parent.name}` and add its source again" if in_a_demo else "delete it"
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

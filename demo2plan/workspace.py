@@ -1,0 +1,166 @@
+"""A folder of demonstrations, and the domain that is derived from them."""
+
+import hashlib
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path
+
+from filelock import FileLock
+
+from demo2plan.corrections import Correction
+from demo2plan.storage import load, save, unused, write_whole
+from demo_capture.objects_file import KnownObject
+from segmentation.activity_tree import Tree, shipped_tree
+from world_model.demonstration import Demonstration
+from world_model.errors import InputError
+from world_model.recording import Recording
+
+_DEMO_NAME = re.compile(r"\w([\w .-]{0,62}\w)?")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A source and how it was read. Adding the same again changes nothing."""
+
+    sha256: str
+    objects: tuple[KnownObject, ...] | None = None
+    block_size_m: float | None = None
+
+
+@dataclass(frozen=True)
+class StoredDemo:
+    source: str
+    """The name of the source's copy, in the demonstration's folder."""
+    reading: Reading
+    corrections: tuple[Correction, ...]
+    demonstration: Demonstration
+    """Derived from the tracks, the corrections and the tree."""
+
+    @property
+    def name(self) -> str:
+        return self.demonstration.name
+
+    def named(self, name: str) -> "StoredDemo":
+        return replace(self, demonstration=replace(self.demonstration, name=name))
+
+
+@dataclass(frozen=True)
+class _State:
+    learned_domain_sha256: str
+
+
+@dataclass(frozen=True)
+class _OwnTree:
+    tree: Tree
+
+
+class Workspace:
+    def __init__(self, root: Path) -> None:
+        self.root = root.expanduser().resolve()
+        if self.root.exists() and not self.root.is_dir():
+            raise InputError(f"The workspace {self.root} is a file. Give a folder with -w.")
+        self.domain_path = self.root / "domain.pddl"
+        self.tree_path = self.root / "tree.json"
+        self._state_path = self.root / "workspace.json"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps two commands from changing the workspace at once."""
+        self.root.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.root / ".lock"):
+            yield
+
+    def folder(self, name: str) -> Path:
+        return self.root / "demos" / name
+
+    def names(self) -> list[str]:
+        folders = (self.root / "demos").glob("[!.]*")
+        return sorted(folder.name for folder in folders if folder.is_dir())
+
+    def find(self, typed: str) -> str:
+        """The name of the demonstration that a user means."""
+        names = self.names()
+        for name in names:
+            if name.casefold() == typed.strip().casefold():
+                return name
+        listed = ", ".join(get_close_matches(typed, names) or names[:20]) or "none yet"
+        raise InputError(f"{self.root} has no demonstration called {typed!r}. It has {listed}.")
+
+    def free_name(self, wanted: str, *, exactly: bool) -> str:
+        """A name for a new demonstration: `wanted`, or unless `exactly` something like it."""
+        taken = {name.casefold() for name in self.names()}
+        if exactly:
+            if not _DEMO_NAME.fullmatch(wanted):
+                raise InputError(
+                    f"{wanted!r} cannot name a demonstration. Use up to 64 letters and digits, "
+                    "with spaces, '.', '-' or '_' between them."
+                )
+            if wanted.casefold() in taken:
+                raise InputError(f"There already is a {wanted!r}. Remove it, or use another name.")
+            return wanted
+        stem = "-".join(re.findall(r"\w+", wanted))[:56].rstrip("-") or "demo"
+        names = (stem if n == 1 else f"{stem}-{n}" for n in range(1, len(taken) + 2))
+        return next(name for name in names if name.casefold() not in taken)
+
+    def demo(self, name: str) -> StoredDemo:
+        """Its folder's name counts, so that folders can be renamed and copied between workspaces."""
+        return load(self.folder(name) / "demo.json", StoredDemo).named(name)
+
+    def demos(self) -> list[StoredDemo]:
+        return [self.demo(name) for name in self.names()]
+
+    def tracks(self, name: str) -> Recording:
+        """What perception read, before any correction."""
+        return load(self.folder(name) / "tracks.json", Recording)
+
+    def create(self, demo: StoredDemo, tracks: Recording, source: Path) -> None:
+        folder = self.folder(demo.name)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+            draft = Path(scratch, "draft")
+            save(draft / "demo.json", StoredDemo, demo)
+            save(draft / "tracks.json", Recording, tracks, indent=None)
+            shutil.copyfile(source, draft / demo.source)
+            draft.rename(folder)
+
+    def update(self, demo: StoredDemo, tracks: Recording | None = None) -> None:
+        if tracks is not None:
+            save(self.folder(demo.name) / "tracks.json", Recording, tracks, indent=None)
+        save(self.folder(demo.name) / "demo.json", StoredDemo, demo)
+
+    def discard(self, name: str) -> Path:
+        """Move a demonstration aside, since its source may be the only copy."""
+        (self.root / "removed").mkdir(exist_ok=True)
+        return self.folder(name).rename(unused(self.root / "removed" / name))
+
+    def tree(self) -> Tree:
+        return load(self.tree_path, _OwnTree).tree if self.tree_path.exists() else shipped_tree()
+
+    def save_tree(self, tree: Tree) -> None:
+        save(self.tree_path, _OwnTree, _OwnTree(tree))
+
+    def domain_is_edited(self) -> bool:
+        if not self.domain_path.exists():
+            return False
+        state = load(self._state_path, _State) if self._state_path.exists() else _State("")
+        return digest(self.domain_path) != state.learned_domain_sha256
+
+    def save_domain(self, text: str) -> Path | None:
+        """Returns where the user's edited domain was put, if there was one."""
+        content, kept = text.encode(), None
+        if self.domain_is_edited() and self.domain_path.read_bytes() != content:
+            kept = unused(self.root / "domain-edited.pddl")
+            write_whole(kept, self.domain_path.read_bytes())
+        write_whole(self.domain_path, content)
+        save(self._state_path, _State, _State(digest(self.domain_path)))
+        return kept
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,28 @@
+"""Render the quickstart's synthetic sample: `python -m devtools.build_sample`."""
+
+from pathlib import Path
+
+import demo2plan
+from devtools.looks import Look
+from devtools.performance import Performance
+from devtools.rendering import film
+from devtools.scripts import STYLES, Act, Script
+from world_model.vocabulary import TABLE
+
+# One move onto a block and one off a block: between them, every rearrangement.
+SAMPLE = Script(
+    on={"blue": TABLE, "yellow": TABLE, "green": "yellow", "red": TABLE},
+    spots={"blue": (0.16, -0.03), "yellow": (-0.04, -0.02), "red": (-0.18, -0.05)},
+    acts=(Act("right", "red", "blue"), Act("right", "green", TABLE, (-0.18, -0.07))),
+    style=STYLES["brisk"],
+    seed=2,
+)
+
+
+def main() -> None:
+    path = Path(demo2plan.__file__).with_name("sample.mp4")
+    film(Performance(SAMPLE), Look(fps=20, noise=0.5, distance_m=0.7), path, quality=24)
+
+
+if __name__ == "__main__":
+    main()
