@@ -108,7 +108,7 @@ class Workspace:
         return next(name for name in names if name.casefold() not in taken)
 
     def demo(self, name: str) -> StoredDemo:
-        """Its folder's name counts, so that folders can be renamed and copied between workspaces."""
+        """Its folder's name counts, so that folders can be renamed, or copied from elsewhere."""
         return load(self.folder(name) / "demo.json", StoredDemo).named(name)
 
     def demos(self) -> list[StoredDemo]:

@@ -80,7 +80,8 @@ class Arrangement:
         """The blocks that are free to carry `upper` and lie where its support would."""
         there = [stay for stay in self._resting.values() if _departure(stay) >= upper.since]
         laden = {self.footings[stay].below for stay in there}
-        return [s for s in there if s.block not in laden and is_above(patch, s.patch)]
+        free = (stay for stay in there if stay.block not in laden)
+        return [stay for stay in free if is_above(patch, stay.patch, self._base(stay))]
 
     def _choose(self, verdicts: Mapping[Stay, Verdict]) -> Footing:
         # A block on a near tower also covers the top of a tower behind.

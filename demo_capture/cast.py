@@ -1,6 +1,6 @@
 """Decide which proposed regions are blocks: what moved, what carried it, and what is like those."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import permutations
 
 import numpy as np
@@ -8,12 +8,13 @@ import numpy as np
 from demo_capture.arrangement import Footing
 from demo_capture.block_tracker import BlockTracker
 from demo_capture.colour_names import name_by_colour
-from demo_capture.proposals import PLAINLY_A_BLOCK, ground_colour, stands_out
+from demo_capture.proposals import PLAINLY_A_BLOCK, ground_colour, paint_change, stands_out
 from demo_capture.stays import Stay
 from world_model.recording import ObservedMove
 
 _SAME_GROUND = 12.0
 _QUICKEST_CARRY_S = 0.15
+_LEAST_CHANGE = 8.0
 _LIKE_SIZE = 2.0
 
 
@@ -33,7 +34,7 @@ def cast_blocks(
         and all(any(_together(mine, its) for its in moves[other]) for mine in moves[block])
     }
     moved = {b for b in moves if any(m.land_s - m.lift_s > _QUICKEST_CARRY_S for m in moves[b])}
-    moved -= parts
+    moved = {block for block in moved - parts if _really_left(tracker, block, footings)}
     contrast = stands_out(image, patches)
     grounds = [ground_colour(image, patch) for patch in patches]
 
@@ -64,3 +65,15 @@ def cast_blocks(
 
 def _together(one: ObservedMove, other: ObservedMove) -> bool:
     return one.hand == other.hand and one.lift_s < other.land_s and other.lift_s < one.land_s
+
+
+def _really_left(tracker: BlockTracker, block: int, stays: Iterable[Stay]) -> bool:
+    """A patch of wall seems to move when an arm hides it and shade turns another its colour."""
+    second = next(stay for stay in stays if stay.block == block and stay.since)
+    first_image = tracker.footage.image(0)
+    return all(
+        paint_change(first_image, image, patch) > _LEAST_CHANGE
+        for index in np.linspace(second.since, second.last_seen, 5).astype(int).tolist()
+        for image in [tracker.footage.image(index)]
+        for patch in (tracker.first_patches[block], second.patch)
+    )

@@ -42,6 +42,6 @@ def colour_word(red: float, green: float, blue: float) -> str:
     word = next(word for limit, word in _HUES_UP_TO_DEGREES if hue * 360 < limit)
     if word in ("orange", "yellow") and saturation < 0.5 and value > 0.45:
         return "beige"
-    if word == "orange" and value < 0.55:
+    if word == "orange" and value < (0.35 if saturation > 0.85 else 0.55):
         return "brown"
     return "pink" if word == "red" and saturation < 0.45 and value > 0.65 else word

@@ -13,7 +13,8 @@ from world_model.scene import Move
 
 _DWELLING_SPEED = 1.0
 """Reaches a second. A reach is a block's width, or more where the hand dwarfs the blocks."""
-_FIDGET = 0.4
+_FIDGET = 0.3
+_ONSET_MARKS = (0.3, 0.9)
 _LEAST_S = 0.05
 _LONGEST_UNSEEN_S = 2.5
 # Doubt that a hand was at a place grows with its distance, in reaches, and with its speed.
@@ -80,7 +81,7 @@ class HandPaths:
             slip = float(np.nan_to_num(np.linalg.norm(pick.offset - place.offset)))
             return pick.doubt + place.doubt + slip / 2
 
-        giver, receiver = min(product(self._paths, repeat=2), key=doubt)
+        giver, receiver = min(product(self._paths, self._paths), key=doubt)
         pick, place = picks[giver], places[receiver]
         if min(pick.doubt, place.doubt) > _UNSEEN or max(pick.doubt, place.doubt) > _ELSEWHERE:
             return None
@@ -88,8 +89,14 @@ class HandPaths:
         land_s = min(max(place.start_s, grasp_s + 2 * _LEAST_S), place.end_s - _LEAST_S)
         lift_s = min(max(pick.end_s, grasp_s + _LEAST_S), land_s - _LEAST_S)
         return ObservedMove(
-            *(transfer.block, transfer.source, transfer.onto, receiver),
-            *(round(time_s, 3) for time_s in (grasp_s, lift_s, land_s, place.end_s)),
+            block=transfer.block,
+            source=transfer.source,
+            onto=transfer.onto,
+            hand=receiver,
+            grasp_s=round(grasp_s, 3),
+            lift_s=round(lift_s, 3),
+            land_s=round(land_s, 3),
+            release_s=round(place.end_s, 3),
             origin=transfer.origin.place,
             destination=transfer.destination.place,
             box=transfer.box,
@@ -120,7 +127,9 @@ class HandPaths:
             )
         anchor = frames.start + int(doubts.argmin())
         start_s, end_s = (self._edge(hand, anchor, step) for step in (-1, 1))
-        end_s = min(end_s, end.latest_s + 0.3)
+        if start_s > end_s:
+            start_s = end_s = (start_s + end_s) / 2
+        start_s, end_s = max(start_s, 0), min(end_s, end.latest_s + 0.3)
         offset = path[anchor] - np.divide(end.place, self._reach)
         return _Dwell(min(start_s, end_s - _LEAST_S), end_s, float(doubts.min()), offset)
 
@@ -139,4 +148,21 @@ class HandPaths:
                 break
             if speed[index] < _DWELLING_SPEED:
                 edge = index
-        return float(self._times_s[edge])
+        return self._onset_s(path, anchor, edge, step)
+
+    def _onset_s(self, path: Floats, anchor: int, edge: int, step: int) -> float:
+        """A stroke starts too gently to see, with distance growing as the cube of time.
+
+        So its start is reckoned back from the times at which it passed two distances.
+        """
+        edge_s = float(self._times_s[edge])
+        nearby = self._between(edge_s - 1, edge_s + 1)
+        frames = np.arange(edge, nearby.stop if step > 0 else nearby.start - 1, step)
+        away = np.linalg.norm(path[frames] - path[edge - step * (edge != anchor)], axis=1)
+        away = np.fmax.accumulate(np.nan_to_num(away))
+        if away[-1] < _ONSET_MARKS[1]:
+            return edge_s
+        near_s, far_s = np.interp(_ONSET_MARKS, away, self._times_s[frames])
+        onset_s = near_s - (far_s - near_s) / (np.cbrt(_ONSET_MARKS[1] / _ONSET_MARKS[0]) - 1)
+        limits_s = sorted((edge_s - step * 0.1, edge_s + step * 0.05))
+        return float(np.clip(onset_s, *limits_s))

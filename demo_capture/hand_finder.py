@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from mediapipe.python.solutions.hands import Hands
 
-from demo_capture.hand import Hand
-from demo_capture.images import Image
+from demo_capture.hand import PALM, WRIST, Hand
+from demo_capture.images import Floats, Image
 
 
 class HandFinder:
@@ -15,11 +15,12 @@ class HandFinder:
 
     def __init__(self) -> None:
         # The lite model finds hands as often as the full one does, in half the time.
+        # A hand that is closed on a block scores low, so the thresholds are low too.
         self._model = Hands(
             max_num_hands=2,
             model_complexity=0,
-            min_detection_confidence=0.4,
-            min_tracking_confidence=0.4,
+            min_detection_confidence=0.3,
+            min_tracking_confidence=0.2,
         )
 
     def __enter__(self) -> Self:
@@ -39,5 +40,14 @@ class HandFinder:
             # MediaPipe expects a mirrored picture, so its "Left" is a right hand.
             rightness = guess.score if guess.label == "Left" else 1 - guess.score
             points = np.array([(mark.x * width, mark.y * height) for mark in marks.landmark])
-            hands.append(Hand(points, rightness))
+            hands.append(Hand(points, 0.45 * rightness + 0.55 * _rightness_by_shape(points)))
         return hands
+
+
+def _rightness_by_shape(points: Floats) -> float:
+    """MediaPipe may take a back for a palm, but a hand at work on a table shows its back."""
+    index, little = points[[PALM[3], PALM[-1]]] - points[WRIST]
+    sine = (index[0] * little[1] - index[1] * little[0]) / (
+        np.hypot(*index) * np.hypot(*little) + 1e-9
+    )
+    return float(0.5 + 0.5 * np.tanh(3 * sine))

@@ -61,6 +61,11 @@ def stands_out(image: Image, patches: Sequence[Patch]) -> list[float]:
     return [_contrast(patch, paint) for patch in patches]
 
 
+def paint_change(then: Image, now: Image, patch: Patch) -> float:
+    before, after = (_paint(image[patch.window()])[patch.mask] for image in (then, now))
+    return float(np.median(np.linalg.norm(after - before, axis=1)))
+
+
 def ground_colour(image: Image, patch: Patch) -> Floats:
     """What lies around its foot, in a form that shade changes little."""
     ring = patch.surroundings(image.shape, 0.2 * patch.size, 0.8 * patch.size)
@@ -88,7 +93,7 @@ def _merged(regions: np.typing.NDArray[np.int32], paint: Floats) -> np.typing.ND
     """Join neighbouring regions of like paint, the likest first."""
     areas = np.bincount(regions.ravel()).astype(float)
     means = np.stack([np.bincount(regions.ravel(), p.ravel()) for p in cv2.split(paint)], axis=1)
-    means /= areas[:, None]
+    means = means / areas[:, None]
     borders = [(regions[:, 1:], regions[:, :-1]), (regions[1:], regions[:-1])]
     pairs = np.concatenate([np.stack([a[a != b], b[a != b]], axis=1) for a, b in borders])
     pairs = np.unique(np.sort(pairs, axis=1), axis=0)

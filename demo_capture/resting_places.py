@@ -77,7 +77,7 @@ class RestingPlaces:
         stay.missing = bool(present.mean() < 0.55)
         if not stay.missing:
             stay.last_seen, stay.vacated = view.index, None
-            stay.let_go |= not view.touches(stay.patch)
+            stay.let_go = stay.let_go or view.clear_of_hands(stay.patch)
         elif stay.vacated is None and stay.emptiness > 0.35:
             stay.vacated = view.index
         if stay.vacated is None:

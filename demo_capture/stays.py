@@ -25,7 +25,7 @@ class Stay:
     emptiness: float = 0.0
     """The share of its place that shows neither it nor a hand."""
     let_go: bool = False
-    """It was seen here with every hand well away, so this was no pause in mid-air."""
+    """It was seen here with no hand on it, so this was no pause in mid-air."""
     taker_rightness: float = 0.5
 
 

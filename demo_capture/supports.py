@@ -18,12 +18,12 @@ class Verdict:
     sure: bool = True
 
 
-def is_above(upper: Patch, lower: Patch) -> bool:
-    """Whether the two lie as a block and its support would, overhangs allowed."""
+def is_above(upper: Patch, lower: Patch, foot: int) -> bool:
+    """Whether the two lie as a block and its support would. One in front reaches below `foot`."""
     return (
         _shared_width(upper, lower) > 0.35
         and upper.adjoins(lower)
-        and upper.bottom < lower.bottom - 0.08 * lower.height
+        and upper.bottom < foot - 0.08 * lower.height
         and upper.top < lower.top + 0.15 * lower.height
     )
 

@@ -111,7 +111,7 @@ def _turned(image: np.typing.ArrayLike, frame: av.VideoFrame) -> Image:
 
 
 class VideoWriter:
-    """Writes H.264 in MP4. With `live`, the file is whole up to the last half second at any time."""
+    """Writes H.264 in MP4. With `live`, the file is always whole but for its last half second."""
 
     def __init__(self, path: Path, *, live: bool = False, quality: int = 20) -> None:
         self._path = path

@@ -37,6 +37,9 @@ class View:
         by_finger = any(min(_fingertip_gaps(hand, patch)) < 1.5 for hand in self.hands)
         return by_finger or self.unfound_hand_at(patch)
 
+    def clear_of_hands(self, patch: Patch) -> bool:
+        return not self.touches(patch) or self.hidden[patch.window(patch.size / 8)].mean() < 0.03
+
     def unfound_hand_at(self, patch: Patch) -> bool:
         if any(patch.distances_to(hand.landmarks).min() < hand.span / 2 for hand in self.hands):
             return False

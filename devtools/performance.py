@@ -50,7 +50,8 @@ class Performance:
         self.first_centres = dict(self._centres)
         used = {hand for act in script.acts for hand in (act.hand, act.passed_to) if hand}
         self.hands = sorted(used.union(script.resting_hands))
-        self._strokes = {h: [_Stroke(-1, 0, *[self._home(h)] * 2, 0)] for h in self.hands}
+        homes = {hand: self._home(hand) for hand in self.hands}
+        self._strokes = {h: [_Stroke(-1, 0, home, home, 0)] for h, home in homes.items()}
         self._carriers: list[tuple[str, str, float, float]] = []
         self._tremor = {h: self._random((3, 3)) for h in self.hands}
         self._now_s = self._rng.uniform(0.4, 0.9)

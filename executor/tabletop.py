@@ -50,7 +50,7 @@ class Tabletop:
         return float(max(tops, default=TABLE_TOP_M))
 
     def resting_centre_m(self, block: str, support: str) -> Vector:
-        """Where the centre of `block` would be on `support`: centred, or on the nearest free spot."""
+        """Where `block` would have its centre: over `support`, or on its nearest free spot."""
         if support in self.blocks:
             return self.centre_m(support) + np.array([0.0, 0.0, BLOCK_SIZE_M])
         others = [self.centre_m(other)[:2] for other in self.blocks if other != block]

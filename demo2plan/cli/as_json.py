@@ -64,7 +64,7 @@ def plan(found: Plan) -> Json:
 
 def run(found: Plan, log: RunLog | None, video: Path | None) -> Json:
     """Without a log, there was no plan to run."""
-    failures = [
+    failures: list[Json] = [
         {
             "step": len(found.steps),
             "action": str(found.steps[-1]) if found.steps else None,

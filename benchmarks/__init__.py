@@ -1,0 +1,1 @@
+"""Accuracy, speed and memory, measured against their targets. Not shipped."""
