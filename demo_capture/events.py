@@ -164,5 +164,5 @@ class HandPaths:
             return edge_s
         near_s, far_s = np.interp(_ONSET_MARKS, away, self._times_s[frames])
         onset_s = near_s - (far_s - near_s) / (np.cbrt(_ONSET_MARKS[1] / _ONSET_MARKS[0]) - 1)
-        limits_s = sorted((edge_s - step * 0.1, edge_s + step * 0.05))
-        return float(np.clip(onset_s, *limits_s))
+        earliest_s, latest_s = sorted((edge_s - step * 0.1, edge_s + step * 0.05))
+        return float(np.clip(onset_s, earliest_s, latest_s))

@@ -38,7 +38,15 @@ def name_hands(times_s: Sequence[float], found: Sequence[Sequence[Hand]]) -> lis
         if times_s[tracklet.last] - times_s[tracklet.first] < _SHORTEST_SIGHTING_S:
             continue
         sides = ("right", "left") if tracklet.lean >= 0 else ("left", "right")
-        side = min(sides, key=lambda side: sum(side in named[i] for i in tracklet.hands))
+        # Only a hand that is somewhere else at the same time proves this to be the other one.
+        clashes = [
+            sum(
+                side in named[i] and _apart(named[i][side], h) > 0.5
+                for i, h in tracklet.hands.items()
+            )
+            for side in sides
+        ]
+        side = sides[clashes[0] > clashes[1] + len(tracklet.hands) / 5]
         for index, hand in tracklet.hands.items():
             named[index].setdefault(side, hand)
     for side in ("left", "right"):
@@ -52,7 +60,7 @@ def _link(times_s: Sequence[float], found: Sequence[Sequence[Hand]]) -> list[_Tr
     for index, hands in enumerate(found):
         recent = [t for t in recent if times_s[index] - times_s[t.last] <= _LONGEST_STILL_BRIDGE_S]
         waiting = list(hands)
-        if len(waiting) == 2 and _apart(*waiting) < 0.2:
+        if len(waiting) == 2 and _apart(*waiting) < 0.3:
             del waiting[1]  # One hand, found twice.
         pairs = [
             (_apart(t.hands[t.last], hand), times_s[index] - times_s[t.last], t, hand)

@@ -63,7 +63,8 @@ class LiveReader:
         footage = self._footage = Footage(frame) if self._footage is None else self._footage
         footage.append(frame, hands)
         if first:
-            self._frames_with_hands, self._changes = 0, (-1, -1)
+            self._frames_with_hands = 0
+            self._changes: object = None
             self._trails: deque[tuple[float, Sequence[Hand]]] = deque(maxlen=4)
         self._frames_with_hands += bool(hands)
         self._trails.append((frame.time_s, footage.hands[-1]))
@@ -73,7 +74,8 @@ class LiveReader:
         for _ in range(min(_CATCHING_UP_STEPS, len(footage) - self._tracker.frames_done)):
             self._tracker.step()
         stays = self._tracker.places.stays
-        if self._changes != (changes := (len(stays), sum(stay.let_go for stay in stays))):
+        changes = len(stays), sum(stay.let_go for stay in stays), stays and stays[-1].patch.box
+        if changes != self._changes:
             self._changes, self._recording = changes, interpret(self._tracker)
         self._hand_seen_s = clock_s if hands or not self._hand_seen_s else self._hand_seen_s
         return self._glimpse(footage, frame, hands, clock_s - self._hand_seen_s)
@@ -95,10 +97,12 @@ class LiveReader:
         activities = [
             self._activity(hand, blocks, lifted, frame.scale) for hand in footage.hands[-1]
         ]
+        # A hand that has been found may rest out of the picture, but not while a block moves.
+        hand_missed = unseen_s > _HAND_MISSED_S and bool(lifted or not self._frames_with_hands)
         warnings = {
             "Too dark: add light, or move away from a bright window.": frame.image.mean()
             < TOO_DARK,
-            "No hand seen: keep the whole hand in the picture.": unseen_s > _HAND_MISSED_S,
+            "No hand seen: keep the whole hand in the picture.": hand_missed,
             "No blocks found: use ones that stand out from the table.": not blocks,
         }
         from_first = np.linalg.inv(np.vstack([footage.steadier.to_first, (0, 0, 1)]))[:2]
