@@ -1,7 +1,7 @@
 """Date a move's grasp, lift-off, landing and release by when a hand dwelt at its two ends."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -13,7 +13,7 @@ from world_model.scene import Move
 
 _DWELLING_SPEED = 1.0
 """Reaches a second. A reach is a block's width, or more where the hand dwarfs the blocks."""
-_FIDGET = 0.3
+_FIDGET = 0.5
 _ONSET_MARKS = (0.3, 0.9)
 _LEAST_S = 0.05
 _LONGEST_UNSEEN_S = 2.5
@@ -31,6 +31,7 @@ class End:
     radius: float
     earliest_s: float
     latest_s: float
+    is_landing: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class HandPaths:
             return None
         picks, places = (
             {hand: self._dwell(hand, end) for hand in self._paths}
-            for end in (transfer.origin, transfer.destination)
+            for end in (transfer.origin, replace(transfer.destination, is_landing=True))
         )
 
         def doubt(hands: tuple[str, str]) -> float:
@@ -115,6 +116,13 @@ class HandPaths:
     def _dwell(self, hand: str, end: End) -> _Dwell:
         path, speed = self._paths[hand], self._speeds[hand]
         frames = self._between(end.earliest_s, end.latest_s)
+        if np.isnan(path[frames]).all():
+            # Unseen all the while, it may be found here as it opens.
+            later = self._between(end.latest_s, end.latest_s + _LONGEST_UNSEEN_S)
+            seen_s = self._times_s[later][~np.isnan(path[later, 0])]
+            if end.is_landing and len(seen_s):
+                end = replace(end, latest_s=float(seen_s[0]) + 0.2)
+                frames = self._between(end.earliest_s, end.latest_s)
         gaps = np.linalg.norm(path[frames] - np.divide(end.place, self._reach), axis=1)
         gaps = np.maximum(gaps - end.radius / self._reach, 0)
         doubts = np.nan_to_num(gaps + np.minimum(speed[frames], 6) / 6, nan=np.inf)

@@ -40,12 +40,12 @@ class HandFinder:
             # MediaPipe expects a mirrored picture, so its "Left" is a right hand.
             rightness = guess.score if guess.label == "Left" else 1 - guess.score
             points = np.array([(mark.x * width, mark.y * height) for mark in marks.landmark])
-            hands.append(Hand(points, 0.45 * rightness + 0.55 * _rightness_by_shape(points)))
+            hands.append(Hand(points, 0.65 * rightness + 0.35 * _rightness_by_shape(points)))
         return hands
 
 
 def _rightness_by_shape(points: Floats) -> float:
-    """MediaPipe may take a back for a palm, but a hand at work on a table shows its back."""
+    """Settles MediaPipe's close calls: a hand at work on a table mostly shows its back."""
     index, little = points[[PALM[3], PALM[-1]]] - points[WRIST]
     sine = (index[0] * little[1] - index[1] * little[0]) / (
         np.hypot(*index) * np.hypot(*little) + 1e-9

@@ -67,7 +67,7 @@ def _link(times_s: Sequence[float], found: Sequence[Sequence[Hand]]) -> list[_Tr
             for t in recent
             for hand in waiting
         ]
-        for apart, gap_s, tracklet, hand in sorted(pairs, key=lambda pair: pair[0] + pair[1] / 2):
+        for apart, gap_s, tracklet, hand in sorted(pairs, key=_link_cost):
             reach = 1.2 if gap_s <= _LONGEST_BRIDGE_S else 0.6
             if hand in waiting and tracklet.last != index and apart < reach:
                 tracklet.hands[index] = hand
@@ -77,6 +77,12 @@ def _link(times_s: Sequence[float], found: Sequence[Sequence[Hand]]) -> list[_Tr
             tracklets.append(_Tracklet({index: hand}, hand.rightness - 0.5))
             recent.append(tracklets[-1])
     return tracklets
+
+
+def _link_cost(pair: tuple[float, float, _Tracklet, Hand]) -> float:
+    """Sides count too, so that hands which cross do not swap."""
+    apart, gap_s, tracklet, hand = pair
+    return apart + gap_s / 2 + abs(0.5 + tracklet.lean / len(tracklet.hands) - hand.rightness) / 2
 
 
 def _bridge(times_s: Sequence[float], named: list[NamedHands], side: str) -> None:

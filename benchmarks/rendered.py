@@ -1,0 +1,47 @@
+"""Moves and activities of 40 rendered demonstrations, through the real hand tracker.
+
+Seeds under 300 were used to tune perception and to train the tree. These were not.
+"""
+
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from demo_capture.video_reading import read_video
+from devtools.demonstrations import seeded
+from devtools.rendering import film, known_objects
+from devtools.scoring import as_triples, frames_right, match_by_box
+from segmentation.activity_tree import shipped_tree
+from segmentation.decoding import segment
+
+SEEDS = range(1000, 1040)
+_TARGET_EXACT, _TARGET_FRAMES = 0.95, 0.90
+
+
+def score(seed: int) -> tuple[bool, int, int]:
+    """Only a scene with a tray gets an objects file, since nothing else can name a surface."""
+    performance, look = seeded(seed)
+    known = known_objects(performance, look)
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "demonstration.mp4")
+        film(performance, look, path)
+        recording = read_video(path, known if performance.script.surfaces else None)
+    shown = segment(str(seed), recording, shipped_tree())
+    names = match_by_box(shown.objects, {item.name: item.box for item in known})
+    read, true = as_triples(shown.moves, names), as_triples(performance.moves)
+    if read != true:
+        print(f"Seed {seed}: read {read}, not {true}", flush=True)
+    return read == true, *frames_right(shown, performance, look.fps)
+
+
+def main() -> None:
+    with ProcessPoolExecutor(2) as pool:
+        exact, right, frames = map(sum, zip(*pool.map(score, SEEDS), strict=True))
+    print(f"Exact: {exact} of {len(SEEDS)} (target {_TARGET_EXACT:.0%})")
+    print(f"Frames right: {right / frames:.1%} of {frames:,} (target {_TARGET_FRAMES:.0%})")
+    sys.exit(exact < _TARGET_EXACT * len(SEEDS) or right < _TARGET_FRAMES * frames)
+
+
+if __name__ == "__main__":
+    main()
