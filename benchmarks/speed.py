@@ -49,7 +49,10 @@ def recording_rate(clip: Path, scratch: Path) -> bool:
             writer.write(cv2.resize(image[:, 160:-160], (640, 480)), number / 25)
     told: list[tuple[float, str]] = []
     session = RecordingSession(
-        Workspace(scratch / "record"), "take", None, lambda text: told.append((time.monotonic(), text))
+        Workspace(scratch / "record"),
+        "take",
+        None,
+        lambda text: told.append((time.monotonic(), text)),
     )
     take = session.record(str(camera), None, preview=False)
     started_s = next(time_s for time_s, text in told if text.startswith("Recording"))
@@ -58,7 +61,9 @@ def recording_rate(clip: Path, scratch: Path) -> bool:
     with VideoReader(take.path) as reader:
         saved = sum(1 for _ in reader.pictures())
     moves = sum(text.startswith("Saw") for _, text in told)
-    print(f"record: {saved} of {number + 1} frames, {saved / elapsed_s:.1f} fps; {moves} moves live")
+    print(
+        f"record: {saved} of {number + 1} frames, {saved / elapsed_s:.1f} fps; {moves} moves live"
+    )
     return saved == number + 1 and saved / elapsed_s > 24.5
 
 

@@ -116,8 +116,8 @@ class HandPaths:
     def _dwell(self, hand: str, end: End) -> _Dwell:
         path, speed = self._paths[hand], self._speeds[hand]
         frames = self._between(end.earliest_s, end.latest_s)
-        if np.isnan(path[frames]).all():
-            # Unseen all the while, it may be found here as it opens.
+        if np.isnan(path[frames][-1:]).all():
+            # Lost from sight by then, it may be found here as it opens.
             later = self._between(end.latest_s, end.latest_s + _LONGEST_UNSEEN_S)
             seen_s = self._times_s[later][~np.isnan(path[later, 0])]
             if end.is_landing and len(seen_s):
