@@ -11,7 +11,7 @@ from devtools.performance import Performance
 from devtools.scripts import BLOCK_M
 from world_model.motion import Floats
 from world_model.recording import Point, Recording, SceneObject, as_points
-from world_model.vocabulary import Kind
+from world_model.vocabulary import TABLE, Kind
 
 _NOISE_M = 0.002
 
@@ -32,15 +32,17 @@ def ideal_recording(performance: Performance, fps: float, look: Look | None = No
         path = np.array([performance.hand_at(hand, time_s) for time_s in times_s])
         hands[hand] = as_points(seen(path + rng.normal(0, _NOISE_M, path.shape)), decimals=4)
     width = float(np.linalg.norm(np.subtract(place((0, 0, 0)), place((BLOCK_M, 0, 0)))))
+    script, centres = performance.script, performance.first_centres
+    blocks = [SceneObject(n, Kind.BLOCK, script.on[n], place(centres[n])) for n in centres]
+    trays = [
+        SceneObject(n, Kind.SURFACE, TABLE, place((*script.spots[n], 0))) for n in script.surfaces
+    ]
     return Recording(
         tuple(times_s),
         # In a picture, a cube's outline is larger than one face.
         width if look is None else 1.2 * width,
         hands,
-        tuple(
-            SceneObject(name, Kind.BLOCK, performance.script.on[name], place(centre))
-            for name, centre in performance.first_centres.items()
-        ),
+        (*blocks, *trays),
         tuple(
             replace(move, origin=place(move.origin), destination=place(move.destination))
             for move in performance.moves

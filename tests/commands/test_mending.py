@@ -1,0 +1,79 @@
+import numpy as np
+
+from demo_capture.drawing import ACTIVITY_COLOURS
+from demo_capture.video import VideoReader
+from tests.scenes import triples
+
+
+def correct(command, *arguments):
+    return command("correct", "moves", *arguments, "--json").json["demos"][0]
+
+
+def test_a_dropped_move_is_unlearned_and_an_inserted_one_learned(taught):
+    release_s = taught("demos", "--json").json["demos"][0]["moves"][2]["release_s"]
+    assert len(correct(taught, "--move", "3", "--drop")["moves"]) == 2
+    assert "put-from-block" not in taught.domain
+    demo = correct(taught, "--insert", "Green", "--onto", "table", "--at", release_s)
+    assert triples(demo["moves"])[2] == ("green", "red", "table")
+    assert "put-from-block" in taught.domain
+
+
+def test_a_redirected_move_changes_where_the_next_one_starts(taught):
+    demo = correct(taught, "--move", "2", "--onto", "tray", "--surface", "tray")
+    assert triples(demo["moves"])[1:] == [("green", "table", "tray"), ("green", "tray", "table")]
+    assert taught("plan", "a on tray", "--json").json["status"] == "solved"
+
+
+def test_a_corrected_start_changes_the_first_move(taught):
+    demo = correct(taught, "--start", "red on green")
+    assert triples(demo["moves"])[0] == ("red", "green", "blue")
+    assert taught("demos", "moves", "--json").json["demos"] == [demo]
+
+
+def test_a_correction_that_real_blocks_forbid_is_set_aside_with_a_warning(taught):
+    warned = taught("correct", "moves", "--move", "2", "--onto", "blue").err
+    assert "green and red are both on blue" in warned
+    assert taught("domain", "--json").json["set_aside"][0]["demos"] == ["moves"]
+
+
+def test_a_bad_correction_changes_nothing(taught):
+    stored = taught.workspace / "demos" / "moves" / "demo.json"
+    before = stored.read_bytes()
+    for arguments, words in [
+        (["--move", "4", "--drop"], "has 3 moves"),
+        (["--move", "1", "--onto", "pink"], "not one of blue, green, red, table"),
+        (["--move", "1", "--onto", "red"], "on itself"),
+        (["--move", "1"], "Give one correction"),
+        (["--insert", "red", "--onto", "table", "--at", "999"], "between 0 and"),
+        (["--rename", "red=blue"], "already is a blue"),
+        (["--rename", "red=a)b"], "cannot be a name"),
+    ]:
+        assert words in taught("correct", "moves", *arguments, status=2).err
+    assert stored.read_bytes() == before
+
+
+def test_a_users_labels_train_a_tree_that_segments_their_way(taught):
+    def aims_s():
+        segments = taught("demos", "--json").json["demos"][0]["segments"]
+        return np.array([s["start_s"] for s in segments if s["activity"] == "stack"])
+
+    before, shipped = aims_s(), taught("tree", "--json").json["rules"]
+    taught("demos", "--labels", "labels.csv")
+    labels = taught.folder / "labels.csv"
+    labels.write_text(labels.read_text().replace(",put,", ",Stack,"))
+    assert taught("tree", "--train", "labels.csv", "--json").json["rules"] != shipped
+    assert (aims_s() < before - 0.2).all()
+    assert taught("tree", "-w", "other", "--json").json["rules"] == shipped
+    labels.write_text("demo,hand,activity,start_s,end_s\nmoves,right,wave,0,1\n")
+    assert "line 2: the activity 'wave'" in taught("tree", "--train", labels, status=2).err
+
+
+def test_the_drawn_video_has_a_timeline_of_every_activity(taught, sample):
+    taught("add", sample)
+    for name in ("moves", "sample"):
+        taught("demos", name, "--video", "seen.mp4")
+        with VideoReader(taught.folder / "seen.mp4") as video:
+            assert video.duration_s > 8
+            bars = next(video.pictures())[1][-70:-25].astype(int)
+        for colour in ACTIVITY_COLOURS.values():
+            assert (np.abs(bars - colour).max(axis=-1) < 25).sum() > 50

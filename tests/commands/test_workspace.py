@@ -1,0 +1,103 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from demo_capture.video import VideoReader, VideoWriter
+from devtools.performance import Performance
+from devtools.track_recording import write_track_log
+from tests.scenes import ONE_STACK, triples
+
+
+def test_bad_input_is_explained_and_leaves_the_domain_as_it_was(taught, sample):
+    (taught.folder / "notes.mp4").write_text("not a video")
+    with VideoWriter(taught.folder / "wall.mp4") as wall:
+        for number in range(10):
+            wall.write(np.full((240, 320, 3), 150, np.uint8), number / 10)
+    with VideoReader(sample) as reader, VideoWriter(taught.folder / "still.mp4") as still:
+        for time_s, image in reader.pictures():
+            if time_s < 1:
+                still.write(image, time_s)
+    outside = {"objects": [{"name": "red", "box": [900, 10, 950, 60]}]}
+    (taught.folder / "outside.json").write_text(json.dumps(outside))
+    before = taught.domain
+    for arguments, status, words in [
+        (["add", "gone.mp4"], 2, "gone.mp4 does not exist"),
+        (["add", sample, "notes.mp4"], 2, "notes.mp4 is not a video"),
+        (["add", "wall.mp4"], 1, "wall.mp4: no hand was seen"),
+        (["add", "still.mp4"], 1, "still.mp4: none of the blocks found"),
+        (["add", sample, "--objects", "outside.json"], 2, "outside the 640 x 480 picture"),
+        (["add", "moves.csv", "--name", "../up"], 2, "cannot name a demonstration"),
+        (["plan", "red over blue"], 2, "expected 'on'"),
+        (["plan", "red on blue", "--scene", "@move"], 2, "It has moves"),
+        (["plan", "red on blue", "-w", "empty"], 1, "Nothing has been learned"),
+        (["run", "red on blue", "--video", "moves.csv"], 2, "end its name in .mp4"),
+    ]:
+        outcome = taught(*arguments, "--json", status=status)
+        assert words in outcome.err
+        assert words in outcome.json["error"]
+        assert taught.domain == before
+
+
+def test_the_same_file_counts_once_and_keeps_its_corrections(taught):
+    taught("correct", "moves", "--rename", "red=ruby")
+    before = taught.domain
+    shutil.copy(taught.folder / "moves.csv", taught.folder / "copy.csv")
+    for options in ([], ["--block-size", "0.052"]):
+        (demo,) = taught("add", "copy.csv", *options, "--json").json["demos"]
+        assert (demo["name"], demo["moves"][0]["object"]) == ("moves", "ruby")
+    assert taught.domain.count("Seen 3 times") == before.count("Seen 3 times") > 0
+
+
+def test_the_domain_is_the_same_bytes_in_any_order_and_with_any_hash_seed(taught):
+    write_track_log(Performance(ONE_STACK), taught.folder / "one.csv")
+    taught("add", "one.csv", PYTHONHASHSEED="1")
+    taught("add", "one.csv", "moves.csv", "-w", "other", PYTHONHASHSEED="2")
+    assert (taught.folder / "other" / "domain.pddl").read_text() == taught.domain
+
+
+def test_commands_at_once_lose_no_demonstration(demo2plan):
+    for number in range(3):
+        write_track_log(Performance(ONE_STACK), demo2plan.folder / f"{number}.csv", 20 + number)
+    for process in [demo2plan.start("add", f"{number}.csv") for number in range(3)]:
+        demo2plan.finish(process)
+    assert demo2plan.domain.count("Seen 3 times") == 5
+
+
+def test_an_edited_domain_is_used_and_saved_aside_before_relearning(taught):
+    edited = taught.domain.replace("(:action take", "(:action take-gently")
+    (taught.workspace / "domain.pddl").write_text(edited)
+    taught("domain")
+    outcome = taught("run", "a on b", "--json")
+    assert "as you have edited it" in outcome.err
+    assert "(take-gently gripper a)" in outcome.json["plan"]["steps"]
+    assert "domain-edited.pddl" in taught("correct", "moves", "--move", "3", "--drop").err
+    assert (taught.workspace / "domain-edited.pddl").read_text() == edited
+    assert "take-gently" not in taught.domain
+
+
+def test_a_scene_can_be_how_a_demonstration_ended(taught):
+    plan = taught("plan", "green on red", "--scene", "@Moves", "--json").json
+    assert triples(plan["moves"]) == [("green", "table", "red")]
+    assert "(on-top red blue)" in Path(plan["problem"]).read_text()
+
+
+@pytest.mark.parametrize(
+    ("content", "words"), [('{"format": 1', "is damaged"), ('{"format": 2}', "Upgrade")]
+)
+def test_an_unreadable_demonstration_is_named_and_can_be_removed(taught, content, words):
+    (taught.workspace / "demos" / "moves" / "demo.json").write_text(content)
+    assert words in taught("demos", status=2).err
+    assert taught("remove", "moves", "--json").json["demos"] == []
+    assert (taught.workspace / "removed" / "moves" / "source.csv").exists()
+
+
+def test_a_workspace_of_format_1_opens_whole(demo2plan):
+    shutil.copytree(Path(__file__).with_name("workspace_format_1"), demo2plan.workspace)
+    before = demo2plan.domain
+    (demo,) = demo2plan("correct", "stack", "--rename", "blue=navy", "--json").json["demos"]
+    assert triples(demo["moves"]) == [("ruby", "table", "navy")]
+    assert demo2plan.domain.count("(:action") == before.count("(:action") == 5
+    assert not (demo2plan.workspace / "domain-edited.pddl").exists()

@@ -1,0 +1,86 @@
+from fractions import Fraction
+
+import av
+import numpy as np
+import pytest
+
+from demo_capture.video import VideoReader, VideoWriter
+from demo_capture.video_reading import read_video
+from devtools.scoring import as_triples
+from world_model.errors import InputError
+
+
+def encode(path, codec, pictures, rotation=0):
+    with av.open(str(path), "w") as container:
+        options = {"preset": "ultrafast", "deadline": "realtime", "cpu-used": "8", "crf": "24"}
+        stream = container.add_stream(codec, 30, options)
+        stream.height, stream.width = pictures[0][1].shape[:2]
+        stream.pix_fmt = "yuv420p"
+        stream.codec_context.time_base = Fraction(1, 1000)
+        if rotation:
+            stream.set_display_rotation(rotation)
+        for time_s, image in pictures:
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(image), format="bgr24")
+            frame.pts, frame.time_base = round(time_s * 1000), Fraction(1, 1000)
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+
+
+def marked(width, height):
+    """Black, with a white top left corner."""
+    image = np.zeros((height, width, 3), np.uint8)
+    image[: height // 4, : width // 4] = 255
+    return image
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"), [("a.mp4", "libx264"), ("a.MOV", "libx265"), ("a.webm", "libvpx-vp9")]
+)
+def test_a_variable_frame_rate_keeps_its_real_times(tmp_path, name, codec):
+    times_s = [0, 0.1, 0.2, 0.7, 0.8, 1.5]
+    encode(tmp_path / name, codec, [(time_s + 3, marked(320, 240)) for time_s in times_s])
+    with VideoReader(tmp_path / name) as reader:
+        assert [frame.time_s for frame in reader.frames()] == pytest.approx(times_s, abs=0.002)
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_rotation_metadata_is_honoured(tmp_path, quarters):
+    stored = np.rot90(marked(240, 320), -quarters)
+    encode(tmp_path / "a.mp4", "libx264", [(0, stored)], rotation=90 * quarters)
+    with VideoReader(tmp_path / "a.mp4") as reader:
+        image = next(reader.frames()).image
+    assert image.shape == (640, 480, 3)
+    assert image[:150, :110].mean() > 240
+
+
+def test_4k_is_read_small_with_its_scale(tmp_path):
+    encode(tmp_path / "a.mp4", "libx264", [(0, marked(3840, 2160))])
+    with VideoReader(tmp_path / "a.mp4") as reader:
+        frame = next(reader.frames())
+    assert (frame.image.shape, frame.scale) == ((360, 640, 3), 6)
+
+
+def test_a_portrait_hevc_video_at_an_uneven_rate_gives_its_moves(tmp_path, sample):
+    with VideoReader(sample) as reader:
+        pictures = [
+            (time_s, np.rot90(np.pad(image, ((0, 320), (0, 0), (0, 0)), "edge")))
+            for number, (time_s, image) in enumerate(reader.pictures())
+            if number % 7 not in (2, 3)
+        ]
+    encode(tmp_path / "phone.mov", "libx265", pictures, rotation=-90)
+    moves = as_triples(read_video(tmp_path / "phone.mov").moves)
+    assert moves == [("red", "table", "blue"), ("green", "yellow", "table")]
+
+
+def test_a_playlist_is_not_followed_to_other_files(tmp_path):
+    with VideoWriter(tmp_path / "private.mp4") as writer:
+        writer.write(marked(64, 64), 0)
+    (tmp_path / "list.mp4").write_text("ffconcat version 1.0\nfile private.mp4\n")
+    with pytest.raises(InputError, match="not a video"):
+        VideoReader(tmp_path / "list.mp4")
+
+
+def test_a_video_over_the_limit_is_refused_at_its_first_frame(tmp_path):
+    encode(tmp_path / "a.mp4", "libx264", [(0, marked(64, 64)), (4000, marked(64, 64))])
+    with VideoReader(tmp_path / "a.mp4") as reader, pytest.raises(InputError, match="60 minutes"):
+        next(reader.frames())
