@@ -1,4 +1,4 @@
-"""Make the README's animation from the product's own videos: `python -m devtools.build_animation`."""
+"""Join two of the product's videos for the README: `python -m devtools.build_animation`."""
 
 import subprocess
 import sys
