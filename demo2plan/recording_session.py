@@ -93,6 +93,13 @@ class RecordingSession:
         self._tell(f"Recording to {self._take}. Ctrl-C stops and keeps it.")
 
     def _watch(self, recorder: Recorder, reader: LiveReader) -> None:
+        try:
+            self._read_live(recorder, reader)
+        except Exception as error:  # The take matters more than its provisional reading.
+            self._glimpse = Glimpse(warnings=("The live reading failed; recording goes on.",))
+            self._tell(f"The live reading has a fault, and recording goes on without it: {error!r}")
+
+    def _read_live(self, recorder: Recorder, reader: LiveReader) -> None:
         """Read the newest frame, as often as a file's frames are read. Others are only saved."""
         seen, current, fresh_s, due_s = None, None, 0.0, 0.0
         while not self._over.wait(0.005):
