@@ -40,7 +40,7 @@ class BlockTracker:
 
     def _learn_colours(self, blocks: Sequence[Patch], skin: Floats, hands: Mask) -> None:
         first = self.footage.image(0)
-        outlines = outline(first, [Patch.of_box(b.box, first.shape) for b in blocks], skin, hands)
+        outlines = outline(first, blocks, skin, hands)
         self.first_patches = [block.patch for block in outlines]
         self.palette = Palette(first, outlines, skin, hands)
 

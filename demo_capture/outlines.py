@@ -9,7 +9,8 @@ import numpy as np
 from demo_capture.colour_density import cells, density, resemblance
 from demo_capture.images import Floats, Image, Mask, Patch, blobs, reshaped
 
-SHADING = (0.6, 0.72, 0.85, 1.0, 1.0, 1.12, 1.25)
+SHADING = (0.6, 0.72, 0.85, 0.93, 1.0, 1.0, 1.06, 1.15, 1.3, 1.5, 1.7)
+"""Up to a top face that is hidden at first, and much brighter than the sides."""
 SHADOWS = (0.55, 0.7, 0.85, 1.0, 1.0, 1.0)
 _BOX_SLACK = 0.2
 _LIKE_COLOURED = 0.5
@@ -32,7 +33,10 @@ def outline(image: Image, boxes: Sequence[Patch], skin: Floats, hands: Mask) -> 
         _figure(image, box, np.maximum(ground, skin / 2), hands)
         for box, ground in zip(boxes, grounds, strict=True)
     ]
-    groups = _like_coloured(figures)
+    # Judged at their middles, since the rim of a box in a tower shows the next block.
+    groups = _like_coloured(
+        [_figure(image, b, g, hands, 9) for b, g in zip(boxes, grounds, strict=True)]
+    )
     outlines = []
     for index, box in enumerate(boxes):
         unlike = [f / 2 for f, group in zip(figures, groups, strict=True) if group != groups[index]]
@@ -55,10 +59,10 @@ def _ground(image: Image, box: Patch, boxed: Mask) -> Floats:
     return density(ring.pixels(image)[~ring.pixels(boxed)], gains=SHADOWS)
 
 
-def _figure(image: Image, box: Patch, rivals: Floats, hands: Mask) -> Floats:
+def _figure(image: Image, box: Patch, rivals: Floats, hands: Mask, focus: float = 3) -> Floats:
     rows, columns = np.indices(box.mask.shape)
     points = np.dstack([columns + box.left, rows + box.top])
-    weights = np.exp(-3 * _remoteness(points, box) ** 2).ravel()
+    weights = np.exp(-focus * _remoteness(points, box) ** 2)[box.mask]
     weights *= np.where(box.pixels(hands), 0.2, 1)
     colours = box.pixels(image)
     inside = cells(colours)

@@ -5,7 +5,7 @@ brought by a hand that then lets go.
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -50,7 +50,7 @@ class RestingPlaces:
             self._recent.popleft()
         # Lowest first, so that a tower that is moved whole keeps its order.
         for label, blob in sorted(_each(fresh), key=lambda found: -found[1].bottom):
-            still = self._while_still(label, blob)
+            still = self._while_still(label, blob, _coincides)
             if view.time_s - still[0].time_s >= _STILL_S and self._released(blob, still):
                 self._settle(label, blob, view, sure=True)
         if view.time_s - self._redrawn_s >= _REDRAW_EVERY_S:
@@ -60,8 +60,9 @@ class RestingPlaces:
         """Accept a block that the hand is just leaving as the video ends."""
         view, fresh = self._recent[-1]
         for label, blob in _each(fresh):
-            still = self._while_still(label, blob, likeness=0.6)
-            if not view.gripping(blob) or _hand_withdrew(blob, still):
+            still = self._while_still(label, blob, _lies_within)
+            held = view.gripping(blob) and not _hand_withdrew(blob, still)
+            if len(still) > 1 and not held and not view.unfound_hand_at(blob):
                 self._settle(label, blob, view, sure=False)
 
     def _look_at(self, stay: Stay, view: View) -> None:
@@ -122,11 +123,13 @@ class RestingPlaces:
             and blob.solidity > 0.5
         ]
 
-    def _while_still(self, label: int, blob: Patch, likeness: float = 0.8) -> list[View]:
+    def _while_still(
+        self, label: int, blob: Patch, same: Callable[[Patch, Patch], bool]
+    ) -> list[View]:
         """The latest run of views that have `blob` where it is now."""
         views: list[View] = []
         for view, fresh in reversed(self._recent):
-            if not any(blob.likeness(other) > likeness for other in fresh.get(label, ())):
+            if not any(same(other, blob) for other in fresh.get(label, ())):
                 break
             views.append(view)
         return views[::-1]
@@ -150,7 +153,9 @@ class RestingPlaces:
         whole = (view.labels == label) & ~self._clutter[label] & ~self._claimed(view, others)
         parts = blobs(_tidied(whole, blob.size), blob.area / 2)
         patch = max(parts, key=blob.likeness, default=blob)
-        self.current[old.block] = Stay(old.block, patch, view.index, view.index)
+        self.current[old.block] = Stay(
+            old.block, patch, view.index, view.index, cut_short=not sure and view.touches(blob)
+        )
         self.stays.append(self.current[old.block])
         for stay in self.current:
             if stay.since < view.index and stay.patch.adjoins(old.patch):
@@ -216,6 +221,15 @@ class RestingPlaces:
 
 def _each(fresh: _Blobs) -> Iterator[tuple[int, Patch]]:
     return ((label, blob) for label, found in fresh.items() for blob in found)
+
+
+def _coincides(earlier: Patch, blob: Patch) -> bool:
+    return earlier.likeness(blob) > 0.8
+
+
+def _lies_within(earlier: Patch, blob: Patch) -> bool:
+    """As it does when a hand uncovers a block that keeps still."""
+    return np.count_nonzero(earlier.overlap(blob)) > max(0.75 * earlier.area, 0.4 * blob.area)
 
 
 def _tidied(mask: Mask, block_px: float) -> Mask:

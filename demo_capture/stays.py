@@ -26,6 +26,8 @@ class Stay:
     """The share of its place that shows neither it nor a hand."""
     let_go: bool = False
     """It was seen here with no hand on it, so this was no pause in mid-air."""
+    cut_short: bool = False
+    """The video ended with fingers still near it."""
     taker_rightness: float = 0.5
 
 

@@ -32,6 +32,12 @@ SCENES = {
         {"red": (-0.14, 0), "red-2": (0, -0.02), "red-3": (0.14, 0)},
         (Act("right", "red", "red-3"),),
     ),
+    "towers at the start, one with a hand on it": Script(
+        {"orange": "table", "yellow": "orange", "green": "table", "pink": "green"},
+        {"orange": (-0.13, 0), "green": (0.13, 0)},
+        (Act("right", "yellow", "table", (0, -0.04)), Act("right", "pink", "orange")),
+        starts_on_block=True,
+    ),
     "a tray": script(
         Act("right", "red", "tray", (0.02, -0.14)),
         spots={"tray": (0.02, -0.14)},
@@ -75,4 +81,4 @@ def test_a_block_that_jumps_with_no_hand_at_it_makes_no_move(tmp_path):
     last_s = performance.duration_s - 0.6
     moves, doubts = read(tmp_path, performance, keep=lambda time_s: not 0.35 < time_s < last_s)
     assert moves == []
-    assert all("not counted as a move" in d.text or "no move" in d.text for d in doubts)
+    assert [doubt.block for doubt in doubts] == ["red"]
