@@ -1,6 +1,6 @@
 """Moves and activities of 40 rendered demonstrations, through the real hand tracker.
 
-Seeds under 300 were used to tune perception and to train the tree. These were not.
+Lower seeds were used to tune perception and to train the tree. These were not.
 """
 
 import sys
@@ -15,7 +15,7 @@ from devtools.scoring import as_triples, frames_right, match_by_box
 from segmentation.activity_tree import shipped_tree
 from segmentation.decoding import segment
 
-SEEDS = range(1000, 1040)
+SEEDS = range(5000, 5040)
 _TARGET_EXACT, _TARGET_FRAMES = 0.95, 0.90
 
 

@@ -43,7 +43,6 @@ def cast_blocks(
             1 / _LIKE_SIZE < patches[block].size / patches[model].size < _LIKE_SIZE
             and contrast[block] > min(PLAINLY_A_BLOCK, 0.8 * contrast[model])
             and np.linalg.norm(grounds[block] - grounds[model]) < _SAME_GROUND
-            and patches[block].solidity > 0.7
             and block not in parts
             and not any(patches[block].adjoins(patches[part]) for part in parts)
         )

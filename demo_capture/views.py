@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from demo_capture.hand import Hand
-from demo_capture.images import Image, Mask, Patch
+from demo_capture.images import Image, Mask, Patch, reshaped
 from demo_capture.palette import SKIN
 
 
@@ -27,7 +28,8 @@ class View:
 
     @cached_property
     def _skin(self) -> Mask:
-        return np.asarray((self.labels == SKIN) & ~self.lookalikes)
+        # The blurred rim of a red or orange block has the colour of skin, but is thin.
+        return reshaped((self.labels == SKIN) & ~self.lookalikes, cv2.MORPH_OPEN, 2)
 
     def gripping(self, patch: Patch) -> list[Hand]:
         return [hand for hand in self.hands if grips(hand, patch)]

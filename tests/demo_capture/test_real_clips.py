@@ -36,6 +36,7 @@ def test_a_clip_with_its_objects_gives_its_moves_hands_and_times(data, tmp_path,
     [
         ("longvil_three_moves_stack", "backwards"),
         ("longvil_three_moves_stack", "half size"),
+        ("longvil_vegetables", "backwards"),
         ("seedo_wood_two_towers", "backwards"),
         ("seedo_wood_two_towers", "boxes shifted"),
     ],
