@@ -4,6 +4,7 @@ import hashlib
 import re
 import shutil
 import tempfile
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -103,7 +104,10 @@ class Workspace:
             if wanted.casefold() in taken:
                 raise InputError(f"There already is a {wanted!r}. Remove it, or use another name.")
             return wanted
-        stem = "-".join(re.findall(r"\w+", wanted))[:56].rstrip("-") or "demo"
+        stem = (
+            "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", wanted)))[:56].rstrip("-")
+            or "demo"
+        )
         names = (stem if n == 1 else f"{stem}-{n}" for n in range(1, len(taken) + 2))
         return next(name for name in names if name.casefold() not in taken)
 

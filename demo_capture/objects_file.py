@@ -1,6 +1,7 @@
 """The `--objects` file, in which users name and box what is in a video's first frame."""
 
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
 
@@ -28,7 +29,7 @@ class KnownObject:
 
 
 class _Entry(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="allow")
 
     name: _Word
     box: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
@@ -61,6 +62,11 @@ def read_objects(path: Path) -> tuple[KnownObject, ...]:
 
 
 def _checked(entry: _Entry) -> KnownObject:
+    # A note of the user's own does no harm, but a misspelt key would be silently ignored.
+    for key in entry.model_extra or ():
+        for meant in get_close_matches(key.lower(), _Entry.model_fields, n=1, cutoff=0.75):
+            if meant not in entry.model_fields_set:
+                raise InputError(f"{entry.name} has the key {key!r}; did you mean {meant!r}?")
     left, top, right, bottom = entry.box
     if left >= right or top >= bottom:
         raise InputError(

@@ -2,6 +2,7 @@
 
 import csv
 import math
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -47,7 +48,7 @@ def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:
             header_line, separator, header = _find_header(file, columns, path)
             reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
             for cells in reader:
-                cells = [cell.strip() for cell in cells]
+                cells = [unicodedata.normalize("NFC", cell.strip()) for cell in cells]
                 row = Row(
                     path, header_line + reader.line_num, dict(zip(header, cells, strict=False))
                 )

@@ -15,7 +15,7 @@ def read(tmp_path, *entries):
 
 
 def test_letter_case_does_not_matter_and_defaults_apply(tmp_path):
-    tray = {"name": "Tray", "box": BOX, "kind": "Surface"}
+    tray = {"name": "Tray", "box": BOX, "kind": "Surface", "description": "my own note"}
     assert read(tmp_path, tray, {"name": " RED ", "box": BOX, "on": "TRAY"}) == (
         KnownObject("tray", (1, 2, 30, 40), "surface", "table"),
         KnownObject("red", (1, 2, 30, 40), "block", "tray"),
