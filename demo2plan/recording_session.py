@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from demo2plan.storage import unused
+from demo2plan.files import unused
 from demo2plan.workspace import Workspace
 from demo_capture.footage import FRAMES_PER_S
 from demo_capture.images import Floats

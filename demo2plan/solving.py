@@ -3,14 +3,16 @@
 import hashlib
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from demo2plan.storage import write_whole
+from demo2plan.files import write_whole
 from demo2plan.teaching import relearn
 from demo2plan.workspace import Workspace
 from planner.planning import Plan, TaskFiles, find_plan
 from planner.task import parse_task
 from world_model.errors import InputError, NothingDemonstratedError
+from world_model.facts import parse_facts
 from world_model.pddl_reader import read_domain
 from world_model.pddl_writer import problem_pddl
 from world_model.progress import Progress, no_progress
@@ -25,6 +27,7 @@ def plan(
     goal: str,
     scene: str | None = None,
     surfaces: Sequence[str] = (),
+    facts: Sequence[str] = (),
     *,
     optimal: bool = False,
     timeout_s: float = DEFAULT_TIMEOUT_S,
@@ -43,6 +46,7 @@ def plan(
     domain = read_domain(workspace.domain_path) if workspace.domain_path.exists() else None
     if domain is None or not domain.operators:
         raise nothing_learned(workspace)
+    task = replace(task, facts=parse_facts(facts))
     # Copies, so that the plan stays valid in its files when the domain is relearned.
     texts = workspace.domain_path.read_text("utf-8-sig"), problem_pddl(domain, task.problem())
     folder = workspace.root / "plans" / hashlib.sha256("".join(texts).encode()).hexdigest()[:12]

@@ -1,13 +1,13 @@
-"""Typed values in versioned JSON files, written so that a crash leaves the old file or the new."""
+"""Typed values in versioned JSON files."""
 
 import json
-import os
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
 
+from demo2plan.files import write_whole
 from world_model.errors import InputError
 
 FORMAT = 1
@@ -34,28 +34,6 @@ def load(path: Path, kind: type[T]) -> T:
         raise InputError(f"Cannot read {path}: {error.strerror}. {advice}.") from error
     except (ValueError, KeyError, TypeError, ValidationError, RecursionError) as error:
         raise InputError(f"{path} is damaged. {advice}, or {_remedy(path)}.") from error
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def unused(path: Path) -> Path:
-    """`path`, or if that is taken the first of `name-2`, `name-3`... that is not."""
-    candidate, number = path, 1
-    while candidate.exists():
-        number += 1
-        candidate = path.with_stem(f"{path.stem}-{number}")
-    return candidate
 
 
 def _remedy(path: Path) -> str:

@@ -5,15 +5,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from demo2plan.corrections import Correction, corrected
+from demo2plan.demo_facts import renamed, with_facts
+from demo2plan.lesson_cache import LessonCache
 from demo2plan.sources import Source
 from demo2plan.workspace import StoredDemo, Workspace
+from operator_gen.changes import Changes, changes
 from operator_gen.domain_file import domain_text
-from operator_gen.learning import LearnedDomain, learn
+from operator_gen.learning import LearnedDomain
 from segmentation.activity_tree import Tree
 from segmentation.decoding import segment
-from segmentation.observations import observe
+from world_model.atoms import Atom
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError, NothingDemonstratedError
+from world_model.facts import check_arities
 from world_model.progress import Progress, no_progress
 from world_model.recording import Recording
 
@@ -21,6 +25,7 @@ from world_model.recording import Recording
 @dataclass(frozen=True)
 class Relearned:
     learned: LearnedDomain
+    changes: Changes
     edits_kept_in: Path | None
 
 
@@ -32,70 +37,84 @@ class Taught:
 
 
 def learned_domain(workspace: Workspace) -> LearnedDomain:
-    return learn(seen for demo in workspace.demos() for seen in observe(demo.demonstration))
+    return LessonCache(workspace).learned()
 
 
 def add(
     workspace: Workspace,
     source: Source,
     name: str | None = None,
+    facts: Sequence[Atom] = (),
     *,
     keep_empty: bool = False,
     progress: Progress = no_progress,
 ) -> Taught:
     """Read `source` into the workspace. A source that is there already counts once."""
-    reading = source.reading()
-    earlier = _stored(workspace, reading.sha256)
+    reading, lessons = source.reading(), LessonCache(workspace)
+    earlier = lessons.demo_from(reading.sha256)
     if name is not None and not (earlier and earlier.name == name):
         workspace.free_name(name, exactly=True)
+    check_arities(facts, lessons.arities(without=earlier.name if earlier else None))
     unchanged = earlier is not None and earlier.reading == reading
     tracks = workspace.tracks(earlier.name) if earlier and unchanged else source.read(progress)
 
     with workspace.locked():
-        earlier = _stored(workspace, reading.sha256)
+        before, earlier = lessons.learned(), lessons.demo_from(reading.sha256)
         if earlier and name in (None, earlier.name):
             name = earlier.name
         else:
             name = workspace.free_name(name or source.path.stem, exactly=name is not None)
         corrections = earlier.corrections if earlier else ()
-        demonstration = segment(name, corrected(tracks, corrections), workspace.tree())
-        if not demonstration.moves and not keep_empty:
+        shown = segment(name, corrected(tracks, corrections), workspace.tree())
+        if not shown.moves and not keep_empty:
             raise NothingDemonstratedError(source.why_nothing(tracks))
+        names = {item.name for item in shown.objects}
+        shown = with_facts(shown, renamed(facts, corrections, except_for=names))
         copy_name = earlier.source if earlier else f"source{source.path.suffix.lower()[:8]}"
-        demo = StoredDemo(copy_name, reading, corrections, demonstration)
+        demo = StoredDemo(copy_name, reading, corrections, shown)
         if earlier:
             workspace.folder(earlier.name).rename(workspace.folder(name))
             workspace.update(demo, tracks)
+            unchanged &= earlier.demonstration.facts == shown.facts
         else:
             workspace.create(demo, tracks, source.path)
-        return Taught(demonstration, relearn(workspace), known_before=unchanged)
+        return Taught(shown, _relearn(workspace, lessons, before), known_before=unchanged)
 
 
 def correct(workspace: Workspace, name: str, corrections: Sequence[Correction]) -> Taught:
     with workspace.locked():
-        demo = workspace.demo(name)
-        recording = corrected_tracks(workspace, demo)
+        lessons, demo = LessonCache(workspace), workspace.demo(name)
+        before, recording = lessons.learned(), corrected_tracks(workspace, demo)
         try:
             for correction in corrections:
                 recording = correction.apply(recording)
         except InputError as error:
             raise InputError(f"Cannot correct {name}: {error}.") from error
+        facts = renamed(demo.demonstration.facts, corrections)
         demo = replace(demo, corrections=(*demo.corrections, *corrections))
-        return Taught(_segment_again(workspace, demo, workspace.tree()), relearn(workspace))
+        shown = _segment_again(workspace, demo, workspace.tree(), facts)
+        return Taught(shown, _relearn(workspace, lessons, before))
 
 
 def remove(workspace: Workspace, name: str) -> tuple[Path, Relearned]:
     """Returns where the demonstration was put."""
     with workspace.locked():
-        return workspace.discard(name), relearn(workspace)
+        lessons = LessonCache(workspace)
+        try:
+            before = lessons.learned()
+        except InputError:  # Removing is the cure for a damaged demonstration.
+            before = None
+        return workspace.discard(name), _relearn(workspace, lessons, before)
 
 
 def adopt_tree(workspace: Workspace, tree: Tree) -> Relearned:
     with workspace.locked():
+        lessons = LessonCache(workspace)
+        before = lessons.learned()
         workspace.save_tree(tree)
         for demo in workspace.demos():
-            _segment_again(workspace, demo, tree)
-        return relearn(workspace)
+            _segment_again(workspace, demo, tree, demo.demonstration.facts)
+        return _relearn(workspace, lessons, before)
 
 
 def corrected_tracks(workspace: Workspace, demo: StoredDemo) -> Recording:
@@ -103,15 +122,19 @@ def corrected_tracks(workspace: Workspace, demo: StoredDemo) -> Recording:
 
 
 def relearn(workspace: Workspace) -> Relearned:
-    learned = learned_domain(workspace)
-    return Relearned(learned, workspace.save_domain(domain_text(learned)))
+    return _relearn(workspace, LessonCache(workspace), None)
 
 
-def _segment_again(workspace: Workspace, demo: StoredDemo, tree: Tree) -> Demonstration:
-    demonstration = segment(demo.name, corrected_tracks(workspace, demo), tree)
-    workspace.update(replace(demo, demonstration=demonstration))
-    return demonstration
+def _relearn(workspace: Workspace, lessons: LessonCache, before: LearnedDomain | None) -> Relearned:
+    learned = lessons.learned()
+    lessons.save()
+    kept_in = workspace.save_domain(domain_text(learned))
+    return Relearned(learned, changes(before or learned, learned), kept_in)
 
 
-def _stored(workspace: Workspace, sha256: str) -> StoredDemo | None:
-    return next((demo for demo in workspace.demos() if demo.reading.sha256 == sha256), None)
+def _segment_again(
+    workspace: Workspace, demo: StoredDemo, tree: Tree, facts: Sequence[Atom]
+) -> Demonstration:
+    shown = with_facts(segment(demo.name, corrected_tracks(workspace, demo), tree), facts)
+    workspace.update(replace(demo, demonstration=shown))
+    return shown

@@ -14,7 +14,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from demo2plan.corrections import Correction
-from demo2plan.storage import load, save, unused, write_whole
+from demo2plan.files import unused, write_whole
+from demo2plan.storage import load, save
 from demo_capture.objects_file import KnownObject
 from segmentation.activity_tree import Tree, shipped_tree
 from world_model.demonstration import Demonstration
@@ -114,6 +115,11 @@ class Workspace:
     def demo(self, name: str) -> StoredDemo:
         """Its folder's name counts, so that folders can be renamed, or copied from elsewhere."""
         return load(self.folder(name) / "demo.json", StoredDemo).named(name)
+
+    def demo_digest(self, name: str) -> str:
+        """Empty if the demonstration cannot be read, which `demo` explains."""
+        path = self.folder(name) / "demo.json"
+        return digest(path) if path.is_file() else ""
 
     def demos(self) -> list[StoredDemo]:
         return [self.demo(name) for name in self.names()]

@@ -142,7 +142,7 @@ class _Interpretation:
     def _doubt(self, stay: Stay, release_s: float = 0.0) -> None:
         footing, name = self._footings[stay], self._names[stay.block]
         if stay.cut_short:
-            text = f"At {release_s:.1f} s, {name} seems to be let go, but the video ends too soon to be sure."
+            text = f"At {release_s:.1f} s, {name} seems to be let go, but the video ends too soon."
             self._doubts.append(Doubt(text, name, release_s))
         if footing.rival is not None and footing.rival in self._names:
             when = f"At {release_s:.1f} s" if stay.since else "At the start"

@@ -4,6 +4,7 @@ from itertools import groupby
 
 from operator_gen.learning import LearnedDomain, LearnedOperator
 from world_model.pddl_writer import domain_pddl
+from world_model.vocabulary import PREDICATES
 
 _HEADING = """\
 Learned by demo2plan. Of an activity's variants, the one that was shown most often costs least.
@@ -13,7 +14,11 @@ _MOST_DEMOS_NAMED = 5
 
 def domain_text(learned: LearnedDomain) -> str:
     comments = {item.operator.name: _provenance(item) for item in learned.operators}
-    return domain_pddl(learned.domain, _HEADING, comments)
+    meanings = dict.fromkeys(learned.arities, "a fact of yours") | {
+        name: predicate.when_true.format(*(variable for variable, _ in predicate.parameters))
+        for name, predicate in PREDICATES.items()
+    }
+    return domain_pddl(learned.domain, _HEADING, comments, meanings)
 
 
 def _provenance(learned: LearnedOperator) -> str:

@@ -43,6 +43,9 @@ def lift(observation: Observation) -> Schema:
         if involved.issuperset(atom.arguments)
         and (atom.predicate not in SUPPORT_RELATIONS or atom in changed)
     }
+    # The table is always at hand, so a fact about it matters only to a step that deals with it.
+    dealt_with = {*variables, *(name for atom in changed for name in atom.arguments)}
+    users_facts = {fact for fact in observation.facts if dealt_with.issuperset(fact.arguments)}
     unary_facts = {
         predicate(name)
         for name in variables
@@ -56,7 +59,7 @@ def lift(observation: Observation) -> Schema:
     }
     preconditions = {
         Literal(atom, atom in before) for atom in true_facts | unary_facts | coincidences
-    }
+    } | set(map(Literal, users_facts))
     effects = {Literal(atom, atom in after) for atom in changed}
     return Schema(
         observation.activity,
@@ -99,8 +102,8 @@ def _lifted(literals: set[Literal], variables: dict[str, str]) -> tuple[Literal,
             (literal.substitute(variables) for literal in literals),
             key=lambda literal: (
                 not literal.positive,
-                _READING_ORDER[literal.atom.predicate],
-                literal.atom.arguments,
+                _READING_ORDER.get(literal.atom.predicate, len(_READING_ORDER)),
+                literal.atom,
             ),
         )
     )

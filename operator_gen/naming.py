@@ -1,9 +1,10 @@
-"""Name operators: the activity, then the support that the variant deals with."""
+"""Name operators: the activity, the support that the variant deals with, the facts it needs."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 from operator_gen.lifting import Schema
+from world_model.facts import is_users
 from world_model.vocabulary import ACTED_ON, ON_TOP
 
 
@@ -12,10 +13,15 @@ def name_schemas(schemas: Iterable[Schema]) -> dict[Schema, str]:
     names = {}
     uses: Counter[str] = Counter()
     for schema in sorted(schemas):
-        stem = schema.activity + _variant(schema)
+        stem = schema.activity + _variant(schema) + _condition(schema)
         uses[stem] += 1
         names[schema] = stem if uses[stem] == 1 else f"{stem}-{uses[stem]}"
     return names
+
+
+def _condition(schema: Schema) -> str:
+    words = sorted({x.atom.predicate for x in schema.preconditions if is_users(x.atom)})
+    return "-".join(["-if", *words]) if words else ""
 
 
 def _variant(schema: Schema) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import pairwise
 
-from world_model.atoms import Literal
+from world_model.atoms import Atom, Literal
 from world_model.errors import InputError
 from world_model.names import object_name
 from world_model.operators import Problem
@@ -20,6 +20,7 @@ _EXAMPLE = 'Write towers top block first, like "red on green on blue, yellow on 
 class Task:
     scene: Scene
     goal: Supports
+    facts: tuple[Atom, ...] = ()
 
     def problem(self) -> Problem:
         """The task for a gripper that starts and ends at rest."""
@@ -27,7 +28,7 @@ class Task:
         wanted = [ON_TOP(block, support) for block, support in self.goal.items()]
         return Problem(
             objects={GRIPPER: Kind.HAND, **self.scene.kinds},
-            initial=support_atoms(self.scene.on, self.scene.on).union(at_rest),
+            initial=support_atoms(self.scene.on, self.scene.on).union(at_rest, self.facts),
             goal=tuple(map(Literal, [*wanted, *at_rest])),
         )
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from world_model.atoms import State
+from world_model.atoms import Atom, State
 from world_model.recording import ObservedMove, SceneObject, supports_at
 from world_model.scene import Scene
 from world_model.vocabulary import Activity, Kind
@@ -29,6 +29,8 @@ class Demonstration:
     moves: tuple[ObservedMove, ...]
     segments: tuple[Segment, ...]
     warnings: tuple[str, ...] = ()
+    facts: tuple[Atom, ...] = ()
+    """The user's own, which never change."""
 
     @property
     def first_scene(self) -> Scene:
@@ -55,3 +57,4 @@ class Observation:
     kinds: Mapping[str, Kind]
     before: State
     after: State
+    facts: tuple[Atom, ...] = ()

@@ -7,8 +7,8 @@ from world_model.atoms import State
 from world_model.vocabulary import IN_HAND, ON_TOP, RESTING, Kind
 
 
-def violations(state: State, kinds: Mapping[str, Kind]) -> Iterator[str]:
-    """Say, in words, each way in which `state` is impossible."""
+def violations(state: State, kinds: Mapping[str, Kind]) -> Iterator[tuple[list[str], str]]:
+    """Each way in which `state` is impossible: the objects at fault, and a reason in words."""
     supports, loads, held = defaultdict(list), defaultdict(list), defaultdict(list)
     for atom in sorted(state):
         if atom.predicate == ON_TOP.name:
@@ -26,10 +26,10 @@ def violations(state: State, kinds: Mapping[str, Kind]) -> Iterator[str]:
     ):
         for one, many in groups.items():
             if len(many) > 1:
-                yield sentence.format(one=one, many=" and ".join(many))
+                yield [one, *many], sentence.format(one=one, many=" and ".join(many))
     in_a_hand = {block for blocks in held.values() for block in blocks}
     for below, (above, *_) in loads.items():
         if RESTING(below) not in state:
-            yield f"{below} is in the air with {above} on it"
+            yield [below, above], f"{below} is in the air with {above} on it"
         elif below in in_a_hand:
-            yield f"{below} is held with {above} on it"
+            yield [below, above], f"{below} is held with {above} on it"

@@ -1,9 +1,12 @@
 """Typed STRIPS with action costs: operators, domains, problems and ground steps."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from world_model.atoms import Literal, State
+
+OBJECT = "object"
 
 
 @dataclass(frozen=True, order=True)
@@ -58,11 +61,29 @@ class Domain:
     constants: Mapping[str, str]
     operators: tuple[Operator, ...]
     has_costs: bool = True
+    predicates: Mapping[str, tuple[Parameter, ...]] = field(default_factory=dict)
+    requirements: tuple[str, ...] = ()
+    other_functions: tuple[str, ...] = ()
+    """Declarations besides `total-cost`, which no operator uses but problems may mention."""
+
+    def within(self, type_name: str) -> frozenset[str]:
+        """A type, or those of an `(either ...)`, and all below it."""
+        if type_name.startswith("("):
+            return frozenset().union(*map(self.within, type_name.strip("()").split()[1:]))
+        return self._descendants.get(type_name) or frozenset({type_name})
 
     def is_a(self, type_name: str, ancestor: str) -> bool:
-        while type_name != ancestor and type_name in self.supertypes:
-            type_name = self.supertypes[type_name]
-        return ancestor in (type_name, "object")
+        return ancestor == OBJECT or self.within(type_name) <= self.within(ancestor)
+
+    @cached_property
+    def _descendants(self) -> dict[str, frozenset[str]]:
+        below = {OBJECT: {OBJECT, *self.supertypes}}
+        for type_name in self.supertypes:
+            ancestor = type_name
+            while type_name not in below.setdefault(ancestor, set()):
+                below[ancestor].add(type_name)
+                ancestor = self.supertypes.get(ancestor, OBJECT)
+        return {name: frozenset(types) for name, types in below.items()}
 
 
 @dataclass(frozen=True)

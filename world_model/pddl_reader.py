@@ -35,6 +35,10 @@ def read_domain(path: Path) -> Domain:
                 for action in sorted(parsed.actions, key=lambda action: action.name)
             ),
             has_costs=has_costs,
+            predicates={
+                str(predicate.name): tuple(Parameter(_term(t), _type(t)) for t in predicate.terms)
+                for predicate in sorted(parsed.predicates, key=lambda predicate: predicate.name)
+            },
         )
     except UnexpectedInput as error:
         raise InputError(

@@ -4,27 +4,35 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from world_model.operators import Domain, Operator, Problem
-from world_model.vocabulary import PREDICATES, Predicate
+from world_model.operators import OBJECT, Domain, Operator, Parameter, Problem
 
 _COMMENT_WIDTH = 96
 
 
-def domain_pddl(domain: Domain, heading: str, comments: Mapping[str, str]) -> str:
-    """The domain over the vocabulary, with `comments[name]` above each operator."""
+def domain_pddl(
+    domain: Domain, heading: str, comments: Mapping[str, str], meanings: Mapping[str, str]
+) -> str:
+    """`comments[name]` stands above each operator, and `meanings[name]` beside a predicate."""
     lines = [
         *_comment(heading, indent=""),
         f"(define (domain {domain.name})",
-        "  (:requirements :strips :typing :negative-preconditions :equality :action-costs)",
-        *_group("(:types", _typed_names(domain.supertypes), indent=2),
-        f"  (:constants {' '.join(_typed_names(domain.constants))})",
-        "  (:predicates",
-        *(_declaration(predicate) for predicate in PREDICATES.values()),
-        "  )",
-        "  (:functions (total-cost) - number)",
+        f"  (:requirements {' '.join(domain.requirements)})",
     ]
+    if domain.supertypes:
+        lines += _group("(:types", _typed_names(domain.supertypes), indent=2)
+    if domain.constants:
+        constants = (Parameter(*constant) for constant in domain.constants.items())
+        lines.append(f"  (:constants {_typed_list(constants)})")
+    declarations = (
+        _declaration(name, parameters, meanings.get(name))
+        for name, parameters in domain.predicates.items()
+    )
+    lines += _group("(:predicates", declarations, indent=2)
+    if functions := ["(total-cost)"] * domain.has_costs + list(domain.other_functions):
+        lines.append(f"  (:functions {' '.join(f'{f} - number' for f in functions)})")
     for operator in domain.operators:
-        lines += ["", *_comment(comments[operator.name], indent="  "), *_action(operator)]
+        lines += ["", *_comment(comments[operator.name], indent="  ")]
+        lines += _action(operator, domain.has_costs)
     return "\n".join([*lines, ")", ""])
 
 
@@ -43,22 +51,32 @@ def problem_pddl(domain: Domain, problem: Problem) -> str:
     return "\n".join([*lines, ")", ""])
 
 
-def _action(operator: Operator) -> list[str]:
-    parameters = " ".join(f"{p.variable} - {p.type}" for p in operator.parameters)
-    effects = [*map(str, operator.effects), f"(increase (total-cost) {operator.cost})"]
+def _action(operator: Operator, has_costs: bool) -> list[str]:
+    effects = [str(effect) for effect in operator.effects]
+    if has_costs:
+        effects.append(f"(increase (total-cost) {operator.cost})")
     return [
         f"  (:action {operator.name}",
-        f"    :parameters ({parameters})",
+        f"    :parameters ({_typed_list(operator.parameters)})",
         *_group(":precondition (and", map(str, operator.preconditions), indent=4),
         *_group(":effect (and", effects, indent=4),
         "  )",
     ]
 
 
-def _declaration(predicate: Predicate) -> str:
-    typed = " ".join(f"{variable} - {kind}" for variable, kind in predicate.parameters)
-    meaning = predicate.when_true.format(*(variable for variable, _ in predicate.parameters))
-    return f"    {f'({predicate.name} {typed})':<44} ; {meaning}"
+def _declaration(name: str, parameters: Iterable[Parameter], meaning: str | None) -> str:
+    declared = f"({f'{name} {_typed_list(parameters)}'.strip()})"
+    return f"{declared:<44} ; {meaning}" if meaning else declared
+
+
+def _typed_list(parameters: Iterable[Parameter]) -> str:
+    """Plain objects at the end go bare, as a domain without `:typing` needs."""
+    words = [f"{parameter.variable} - {parameter.type}" for parameter in parameters]
+    for index in reversed(range(len(words))):
+        if not words[index].endswith(f" - {OBJECT}"):
+            break
+        words[index] = words[index].removesuffix(f" - {OBJECT}")
+    return " ".join(words)
 
 
 def _group(opening: str, items: Iterable[str], indent: int) -> list[str]:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from operator_gen.changes import Changes
 from operator_gen.learning import LearnedDomain
 from planner.planning import Plan
 from world_model.demonstration import Demonstration
@@ -26,6 +27,17 @@ def demo(shown: Demonstration) -> Json:
             for s in shown.segments
         ],
         "warnings": shown.warnings,
+        "facts": [str(fact) for fact in shown.facts],
+    }
+
+
+def changes(changed: Changes) -> Json:
+    return {
+        "counts": [
+            {"name": r.name, "before": r.before, "after": r.after} for r in changed.recounts
+        ],
+        "can_now": [ability.in_english() for ability in changed.gained],
+        "can_no_longer": [ability.in_english() for ability in changed.lost],
     }
 
 

@@ -4,15 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
+from demo2plan.cli.output import counted
+from operator_gen.changes import Changes
 from operator_gen.learning import LearnedDomain
 from planner.planning import Plan
 from world_model.demonstration import Demonstration
 from world_model.run_log import RunLog
 from world_model.vocabulary import Kind, spoken
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def short(path: Path) -> str:
@@ -23,6 +21,8 @@ def short(path: Path) -> str:
 def demo(shown: Demonstration) -> Iterator[str]:
     names = (o.name if o.kind == Kind.BLOCK else f"{o.name} (surface)" for o in shown.objects)
     yield f"{shown.name}: {counted(len(shown.moves), 'move')} among {', '.join(names)}"
+    if shown.facts:
+        yield f"  Facts: {' '.join(map(str, shown.facts))}"
     yield f"  Start: {shown.first_scene}"
     for number, move in enumerate(shown.moves, start=1):
         hand = f"{move.passed_from} to {move.hand}" if move.passed_from else move.hand
@@ -52,6 +52,20 @@ def domain(learned: LearnedDomain) -> Iterator[str]:
     ]
     yield from _table(("Operator", "Seen", "Cost", "In"), rows)
     yield from set_aside(learned)
+
+
+def changes(changed: Changes) -> Iterator[str]:
+    parts = {
+        "New operators": [r.name for r in changed.recounts if not r.before],
+        "Operators gone": [r.name for r in changed.recounts if not r.after],
+        "New counts": [
+            f"{r.name} {r.before} → {r.after}" for r in changed.recounts if r.before and r.after
+        ],
+        "The robot can now": [ability.in_english() for ability in changed.gained],
+        "It can no longer": [ability.in_english() for ability in changed.lost],
+    }
+    lines = [f"{title}: {', '.join(items)}." for title, items in parts.items() if items]
+    yield from lines or ["No operator has changed."]
 
 
 def set_aside(learned: LearnedDomain, only_demo: str | None = None) -> Iterator[str]:

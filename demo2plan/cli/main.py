@@ -4,32 +4,41 @@ import io
 import json
 import os
 import sys
-from importlib.metadata import version
+from importlib import import_module
 from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
 
-from demo2plan.cli import mending, quickstart, showing, using
 from world_model.errors import Demo2PlanError, NothingDemonstratedError
 
 _DEBUG = "DEMO2PLAN_DEBUG"
+_MODULES = {
+    "quickstart": "quickstart",
+    **dict.fromkeys(("record", "add"), "showing"),
+    **dict.fromkeys(("demos", "correct", "remove", "tree"), "mending"),
+    **dict.fromkeys(("domain", "plan", "run"), "using"),
+    "learn-traces": "traces",
+}
 
-app = Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for _command in (
-    *(quickstart.quickstart, showing.record, showing.add),
-    *(mending.demos, mending.correct, mending.remove, mending.tree),
-    *(using.domain, using.plan, using.run),
-):
-    app.command()(_command)
+
+def _app(first_word: str) -> Typer:
+    """With only the command that is asked for, if one is: importing all takes half a second."""
+    app = Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_options)
+    for name in [first_word] if first_word in _MODULES else _MODULES:
+        module = import_module(f"demo2plan.cli.{_MODULES[name]}")
+        app.command(name)(getattr(module, name.replace("-", "_")))
+    return app
 
 
 def _print_version(asked: bool) -> None:
     if asked:
+        from importlib.metadata import version
+
         print(f"demo2plan {version('demo2plan')}")
         raise Exit
 
 
-@app.callback()
 def _options(
     _version: Annotated[
         bool, Option("--version", callback=_print_version, help="Print the version.")
@@ -39,11 +48,12 @@ def _options(
 
 
 def main() -> None:
+    first_word = "".join(sys.argv[1:2])
     if os.environ.get(_DEBUG):
-        app(prog_name="demo2plan")
+        _app(first_word)(prog_name="demo2plan")
     _silence_native_libraries()
     try:
-        app(prog_name="demo2plan")
+        _app(first_word)(prog_name="demo2plan")
     except NothingDemonstratedError as error:
         _fail(str(error), 1)
     except Demo2PlanError as error:

@@ -8,11 +8,11 @@ from typer import Argument, Option
 from demo2plan import teaching
 from demo2plan.cli import as_json, as_text
 from demo2plan.cli.options import DEFAULT_WORKSPACE, DemoArgument, JsonOption, WorkspaceOption
-from demo2plan.cli.output import Output
+from demo2plan.cli.output import Output, counted
 from demo2plan.cli.showing import lessons_json, tell_lesson, tell_relearned
 from demo2plan.corrections import AddSurface, Correction, Drop, Insert, Redirect, Rename, Restart
+from demo2plan.files import write_whole
 from demo2plan.sources import is_track_log
-from demo2plan.storage import write_whole
 from demo2plan.tree_training import labels_text, train_tree
 from demo2plan.workspace import StoredDemo, Workspace
 from planner.task import parse_scene
@@ -148,7 +148,7 @@ def _draw(output: Output, workspace: Workspace, demo: StoredDemo, video: Path) -
 
 def _numbered(shown: Demonstration, number: int) -> ObservedMove:
     if not 1 <= number <= len(shown.moves):
-        moves = as_text.counted(len(shown.moves), "move")
+        moves = counted(len(shown.moves), "move")
         raise InputError(f"There is no move {number}: {shown.name} has {moves}, numbered from 1.")
     return shown.moves[number - 1]
 

@@ -26,6 +26,10 @@ SceneOption = Annotated[
         "ended. Without it, each block of the goal starts on the table."
     ),
 ]
+FactOption = Annotated[
+    list[str] | None,
+    Option(metavar="TEXT", help='A fact of your own, such as "lighter red green". Repeatable.'),
+]
 SurfaceOption = Annotated[
     list[str] | None, Option(metavar="NAME", help="A name that is a tray or plate. Repeatable.")
 ]

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
-from rich.console import Console
-from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
-from rich.progress import Progress as Bars
+from world_model.progress import Progress, no_progress
 
-from world_model.progress import Progress
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 class Output:
@@ -30,10 +30,12 @@ class Output:
         print(text, file=sys.stderr, flush=True)
 
     @contextmanager
-    def progress(self) -> Iterator[Progress]:
+    def progress(self, is_long: bool = True) -> Iterator[Progress]:
         """A bar on a terminal; in a log, a line for each quarter of a task."""
-        console = Console(stderr=True)
-        if not console.is_terminal:
+        if not is_long:
+            yield no_progress
+            return
+        if not sys.stderr.isatty():
             reached: dict[str, int] = {}
 
             def log(task: str, fraction: float) -> None:
@@ -43,9 +45,13 @@ class Output:
 
             yield log
             return
+        from rich.console import Console  # Quick commands should not wait for Rich.
+        from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
+        from rich.progress import Progress as Bars
+
         columns = (TextColumn("{task.description}", markup=False), BarColumn())
         columns_after = (TaskProgressColumn(), TimeRemainingColumn())
-        with Bars(*columns, *columns_after, console=console, transient=True) as bars:
+        with Bars(*columns, *columns_after, console=Console(stderr=True), transient=True) as bars:
             rows = {}
 
             def show(task: str, fraction: float) -> None:
@@ -58,5 +64,10 @@ class Output:
     @contextmanager
     def waiting(self, task: str) -> Iterator[None]:
         """A spinner on a terminal, for work of unknown length."""
+        if not sys.stderr.isatty():
+            yield
+            return
+        from rich.console import Console
+
         with Console(stderr=True).status(task):
             yield

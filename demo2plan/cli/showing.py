@@ -10,20 +10,28 @@ from typer import Argument, Exit, Option
 
 from demo2plan import teaching
 from demo2plan.cli import as_json, as_text
-from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, ObjectsOption, WorkspaceOption
-from demo2plan.cli.output import Output
+from demo2plan.cli.options import (
+    DEFAULT_WORKSPACE,
+    FactOption,
+    JsonOption,
+    ObjectsOption,
+    WorkspaceOption,
+)
+from demo2plan.cli.output import Output, counted
 from demo2plan.sources import Source
 from demo2plan.teaching import Relearned, Taught
 from demo2plan.workspace import Workspace
 from demo_capture.objects_file import read_objects
 from demo_capture.track_reading import DEFAULT_BLOCK_SIZE_M
 from world_model.errors import InputError, NothingDemonstratedError
+from world_model.facts import parse_facts
 
 
 def add(
     files: Annotated[list[Path], Argument(help="Videos, or track logs ending in .csv.")],
     objects: ObjectsOption = None,
     name: Annotated[str | None, Option(help="Instead of the file's own name.")] = None,
+    fact: FactOption = None,
     block_size: Annotated[
         float, Option(metavar="METRES", help="The width of a track log's blocks.")
     ] = DEFAULT_BLOCK_SIZE_M,
@@ -38,6 +46,7 @@ def add(
     if name is not None and len(files) > 1:
         raise InputError("--name names one demonstration, so give it with one file.")
     known = read_objects(objects) if objects else None
+    facts = parse_facts(fact or ())
     sources = [Source(path, known, block_size) for path in files]
     for source in sources:
         source.check()
@@ -46,7 +55,7 @@ def add(
         try:
             with output.progress() as progress:
                 lessons.append(
-                    teaching.add(space, source, name, keep_empty=keep, progress=progress)
+                    teaching.add(space, source, name, facts, keep_empty=keep, progress=progress)
                 )
         except (InputError, NothingDemonstratedError) as error:
             if len(sources) == 1:
@@ -65,6 +74,7 @@ def record(
         str, Option(metavar="INDEX|URL|FILE", help="A webcam, a stream, or a file played as one.")
     ] = "0",
     objects: ObjectsOption = None,
+    fact: FactOption = None,
     seconds: Annotated[float | None, Option(help="Start at once, and stop after so long.")] = None,
     no_preview: Annotated[
         bool, Option("--no-preview", help="Open no window: start at once; Ctrl-C stops.")
@@ -77,6 +87,7 @@ def record(
     if seconds is not None and not (math.isfinite(seconds) and seconds > 0):
         raise InputError("--seconds must be over 0.")
     known = read_objects(objects) if objects else None
+    facts = parse_facts(fact or ())
     take_name = space.free_name("take" if name is None else name, exactly=name is not None)
     from demo2plan.recording_session import RecordingSession  # MediaPipe is slow to import.
 
@@ -90,7 +101,8 @@ def record(
         raise NothingDemonstratedError(f"You quit, so nothing was learned. {kept}")
     try:
         with output.progress() as progress:
-            lesson = teaching.add(space, Source(take.path, known), take_name, progress=progress)
+            source = Source(take.path, known)
+            lesson = teaching.add(space, source, take_name, facts, progress=progress)
     except BaseException:
         output.note(kept)
         raise
@@ -112,10 +124,15 @@ def tell_lesson(output: Output, workspace: Workspace, lesson: Taught) -> None:
 def tell_relearned(output: Output, workspace: Workspace, relearned: Relearned) -> None:
     if relearned.edits_kept_in:
         output.note(f"Your edited domain was saved as {relearned.edits_kept_in}")
-    operators = as_text.counted(len(relearned.learned.operators), "operator")
+    operators = counted(len(relearned.learned.operators), "operator")
+    output.say(as_text.changes(relearned.changes))
     output.say([f"The domain has {operators}: {as_text.short(workspace.domain_path)}"])
 
 
 def lessons_json(workspace: Workspace, lessons: Sequence[Taught]) -> as_json.Json:
     demos = {lesson.demonstration.name: as_json.demo(lesson.demonstration) for lesson in lessons}
-    return {"demos": list(demos.values()), "domain": str(workspace.domain_path)}
+    return {
+        "demos": list(demos.values()),
+        "domain": str(workspace.domain_path),
+        "changes": [as_json.changes(lesson.relearned.changes) for lesson in lessons],
+    }

@@ -9,6 +9,7 @@ from demo2plan import solving, teaching
 from demo2plan.cli import as_json, as_text
 from demo2plan.cli.options import (
     DEFAULT_WORKSPACE,
+    FactOption,
     GoalArgument,
     JsonOption,
     SceneOption,
@@ -41,6 +42,7 @@ def plan(
     goal: GoalArgument,
     scene: SceneOption = None,
     surface: SurfaceOption = None,
+    fact: FactOption = None,
     optimal: Annotated[bool, Option("--optimal", help="Accept only the cheapest plan.")] = False,
     timeout: Annotated[float, Option(metavar="SECONDS")] = solving.DEFAULT_TIMEOUT_S,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
@@ -50,7 +52,9 @@ def plan(
     output, space = Output(json), Workspace(workspace)
     _mention_edits(output, space)
     with output.waiting("Planning"):
-        found = solving.plan(space, goal, scene, surface or (), optimal=optimal, timeout_s=timeout)
+        found = solving.plan(
+            space, goal, scene, surface or (), fact or (), optimal=optimal, timeout_s=timeout
+        )
     output.say([*as_text.plan(found), f"In PDDL: {as_text.short(found.files.problem.parent)}"])
     output.result(as_json.plan(found))
     raise Exit(_EXIT_STATUS[found.status])
@@ -60,6 +64,7 @@ def run(
     goal: GoalArgument,
     scene: SceneOption = None,
     surface: SurfaceOption = None,
+    fact: FactOption = None,
     video: Annotated[Path | None, Option(metavar="FILE", help="Film the run as an MP4.")] = None,
     gui: Annotated[bool, Option("--gui", help="Watch it in PyBullet's viewer.")] = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
@@ -69,7 +74,7 @@ def run(
     output, space = Output(json), Workspace(workspace)
     _mention_edits(output, space)
     with output.waiting("Planning"):
-        found = solving.plan(space, goal, scene, surface or ())
+        found = solving.plan(space, goal, scene, surface or (), fact or ())
     output.say(as_text.plan(found, with_steps=False))
     if found.status != Status.SOLVED:
         output.result(as_json.run(found, None, video))

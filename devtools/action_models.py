@@ -1,0 +1,63 @@
+"""Score a learned action model against its reference as AMLGym does, and add noise to traces."""
+
+import random
+import re
+from collections.abc import Iterable, Mapping
+from itertools import product
+from pathlib import Path
+from statistics import fmean
+
+from world_model.atoms import Literal
+from world_model.expressions import Expression, parse, plain_text
+from world_model.operators import OBJECT, Domain, Operator
+
+
+def literals(operator: Operator) -> set[tuple[str, Literal]]:
+    """With variables named by position, so that two spellings of an operator compare equal."""
+    numbered = {p.variable: f"?{index}" for index, p in enumerate(operator.parameters)}
+    return {("pre", literal.substitute(numbered)) for literal in operator.preconditions} | {
+        ("effect", literal.substitute(numbered)) for literal in operator.effects
+    }
+
+
+def precision_and_recall(learned: Domain, reference: Domain) -> tuple[float, float]:
+    """Over each operator's literals, averaged over the operators."""
+    found = {operator.name: literals(operator) for operator in learned.operators}
+    pairs = [(found[operator.name], literals(operator)) for operator in reference.operators]
+    return (
+        fmean(len(ours & true) / len(ours) if ours else 1 for ours, true in pairs),
+        fmean(len(ours & true) / len(true) for ours, true in pairs),
+    )
+
+
+def mean_scores(scores: Iterable[tuple[float, float]]) -> tuple[float, float, float]:
+    """Mean precision, mean recall, and the F1 of those means."""
+    precision, recall = map(fmean, zip(*scores, strict=True))
+    return precision, recall, 2 * precision * recall / (precision + recall)
+
+
+def typed_objects(problem: Path) -> dict[str, str]:
+    (definition,) = parse(plain_text(problem))
+    listed = next(p for p in definition if isinstance(p, Expression) and p.head == ":objects")
+    groups = re.findall(r"(.+?)(?: - (\S+)|$)", " ".join(map(str, listed[1:])))
+    return {name: kind or OBJECT for names, kind in groups for name in names.split()}
+
+
+def with_noise(
+    trace: str, signature: Domain, objects: Mapping[str, str], rate: float, rng: random.Random
+) -> str:
+    """Flip each well-typed atom of each state, independently. A state is a line of `trace`."""
+    kinds = {**objects, **signature.constants}
+    atoms = [
+        f"({' '.join((predicate, *names))})"
+        for predicate, places in signature.predicates.items()
+        for names in product(
+            *([n for n, kind in kinds.items() if signature.is_a(kind, p.type)] for p in places)
+        )
+    ]
+
+    def flipped(state: re.Match[str]) -> str:
+        true = {" ".join(atom.split()) for atom in re.findall(r"\([^()]*\)", state[1].lower())}
+        return f"(:state {' '.join(a for a in atoms if (a in true) != (rng.random() < rate))})"
+
+    return re.sub(r"\(:state(.*)\)", flipped, trace)

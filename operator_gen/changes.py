@@ -1,0 +1,33 @@
+"""How a domain differs from what it was before a demonstration was added, mended or removed."""
+
+from dataclasses import dataclass
+
+from operator_gen.learning import LearnedDomain
+from world_model.abilities import Ability, abilities
+
+
+@dataclass(frozen=True)
+class Recount:
+    """An operator that is new has a count of 0 before, and one that is gone has 0 after."""
+
+    name: str
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class Changes:
+    recounts: tuple[Recount, ...]
+    gained: tuple[Ability, ...]
+    lost: tuple[Ability, ...]
+
+
+def changes(before: LearnedDomain, after: LearnedDomain) -> Changes:
+    old, new = ({item.operator.name: item.count for item in d.operators} for d in (before, after))
+    recounts = (Recount(name, old.get(name, 0), new.get(name, 0)) for name in new | old)
+    could, can = abilities(before.domain), abilities(after.domain)
+    return Changes(
+        tuple(recount for recount in recounts if recount.before != recount.after),
+        tuple(ability for ability in can if not any(other.covers(ability) for other in could)),
+        tuple(ability for ability in could if not any(other.covers(ability) for other in can)),
+    )

@@ -1,0 +1,1 @@
+"""Learn any typed STRIPS domain from a signature and traces, which may be noisy."""

@@ -1,0 +1,20 @@
+"""The text of a domain that was learned from traces."""
+
+from dataclasses import replace
+
+from operator_gen.traces.learning import TracedDomain
+from world_model.pddl_writer import domain_pddl
+
+
+def domain_text(traced: TracedDomain) -> str:
+    domain = traced.domain
+    # Signatures often leave these out, and some parsers insist.
+    implied = [":strips", *[":typing"] * bool(domain.supertypes)]
+    requirements = tuple(dict.fromkeys([*implied, *domain.requirements]))
+    heading = (
+        f"Learned by demo2plan from {sum(traced.counts.values())} steps, "
+        f"with noise estimated at {traced.noise:.1%}."
+    )
+    seen = {0: "Never seen, so nothing is known of it.", 1: "Seen once."}
+    comments = {name: seen.get(n, f"Seen {n} times.") for name, n in traced.counts.items()}
+    return domain_pddl(replace(domain, requirements=requirements), heading, comments, {})

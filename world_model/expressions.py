@@ -1,0 +1,74 @@
+"""PDDL's brackets, read into nested lists that know their line, for messages that point to it."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from world_model.errors import InputError
+
+MAX_NESTING = 100
+MAX_FILE_MB = 200
+
+_COMMENT = re.compile(r";[^\n]*")
+# A `?` begins a word even with no space before it.
+_TOKEN = re.compile(r"[()\n]|\??[^\s()?]+")
+
+
+class Expression(list["str | Expression"]):
+    def __init__(self, line: int, items: Iterable["str | Expression"] = ()) -> None:
+        super().__init__(items)
+        self.line = line
+
+    @property
+    def head(self) -> str:
+        """The first word, or nothing."""
+        return self[0] if self and isinstance(self[0], str) else ""
+
+    def __str__(self) -> str:
+        return f"({' '.join(map(str, self))})"
+
+
+class LineError(Exception):
+    """A fault at a line of a file. Whoever knows the file turns it into an `InputError`."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        self.line, self.cause = line, cause
+
+    def within(self, path: Path) -> InputError:
+        return InputError(f"{path}, line {self.line}: {self.cause}")
+
+
+def plain_text(path: Path) -> str:
+    """A PDDL file's text in lower case and without comments, each line still in its place."""
+    if not path.is_file():
+        raise InputError(f"{path} {'is not a file' if path.exists() else 'does not exist'}.")
+    if path.stat().st_size > MAX_FILE_MB * 10**6:
+        raise InputError(f"{path} is over {MAX_FILE_MB} MB, which is the limit.")
+    try:
+        return _COMMENT.sub("", path.read_text(encoding="utf-8-sig")).lower()
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def parse(text: str) -> Expression:
+    """All that `text` holds, as one list."""
+    line, unclosed = 1, [Expression(1)]
+    for token in _TOKEN.findall(text):
+        if token == "\n":
+            line += 1
+        elif token == "(":
+            if len(unclosed) > MAX_NESTING:
+                raise LineError(line, f"brackets are nested over {MAX_NESTING} deep.")
+            inner = Expression(line)
+            unclosed[-1].append(inner)
+            unclosed.append(inner)
+        elif token != ")":
+            unclosed[-1].append(token)
+        elif len(unclosed) > 1:
+            unclosed.pop()
+        else:
+            raise LineError(line, "this `)` closes nothing. Look for an extra one above it.")
+    if len(unclosed) > 1:
+        opening = unclosed[-1]
+        raise LineError(opening.line, f"`({opening.head}` is never closed. A `)` is missing.")
+    return unclosed[0]

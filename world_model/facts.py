@@ -1,0 +1,56 @@
+"""A user's own unchanging facts about objects, such as `lighter red green`."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from difflib import get_close_matches
+
+from world_model.atoms import EQUALS, Atom
+from world_model.errors import InputError
+from world_model.names import object_name
+from world_model.vocabulary import PREDICATES, TABLE
+
+_EXAMPLE = 'Give each --fact a word and then its objects, like "lighter red green" or "wooden red".'
+
+
+def is_users(atom: Atom) -> bool:
+    return atom.predicate != EQUALS and atom.predicate not in PREDICATES
+
+
+def parse_facts(texts: Iterable[str]) -> tuple[Atom, ...]:
+    """Brackets and commas count as spaces, so `(lighter a b)` and `lighter(a, b)` do too."""
+    facts = set()
+    for text in texts:
+        words = re.findall(r"[^\s(),]+", text.lower())
+        try:
+            if len(words) < 2:
+                raise InputError("it names no object")
+            objects = tuple(word if word == TABLE else object_name(word) for word in words[1:])
+            facts.add(Atom(object_name(words[0]), objects))
+        except InputError as error:
+            raise InputError(f"Cannot read the fact {text[:80]!r}: {error}. {_EXAMPLE}") from error
+    check_arities(facts, {})
+    return tuple(sorted(facts))
+
+
+def check_objects(facts: Iterable[Atom], names: Collection[str], place: str) -> None:
+    for fact in facts:
+        if fact.predicate in names:
+            raise InputError(f"The fact {fact} begins with an object of {place}. {_EXAMPLE}")
+        for name in fact.arguments:
+            if name != TABLE and name not in names:
+                known = ", ".join(get_close_matches(name, names) or list(names)[:20])
+                raise InputError(
+                    f"The fact {fact} names {name}, which is not in {place}. It has {known}. "
+                    + _EXAMPLE
+                )
+
+
+def check_arities(facts: Iterable[Atom], known: Mapping[str, int]) -> None:
+    arities = dict(known)
+    for fact in sorted(facts):
+        count = arities.setdefault(fact.predicate, len(fact.arguments))
+        if count != len(fact.arguments):
+            raise InputError(
+                f"The fact {fact} does not fit: elsewhere, {fact.predicate} is said of {count} "
+                f"object{'s' * (count != 1)}. Give it as many, or use another word."
+            )
