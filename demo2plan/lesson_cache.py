@@ -47,13 +47,14 @@ class LessonCache:
         self._in_use: dict[str, _Entry] = {}
 
     def learned(self) -> LearnedDomain:
+        return merge(self.lessons())
+
+    def lessons(self) -> dict[str, Lesson]:
         schemas = self._file.schemas
-        return merge(
-            {
-                name: Lesson({schemas[n]: s for n, s in e.starts_s.items()}, e.set_aside, e.arities)
-                for name, e in self._entries().items()
-            }
-        )
+        return {
+            name: Lesson({schemas[n]: s for n, s in e.starts_s.items()}, e.set_aside, e.arities)
+            for name, e in self._entries().items()
+        }
 
     def demo_from(self, source_sha256: str) -> StoredDemo | None:
         """The demonstration that was read from a source."""

@@ -1,59 +1,54 @@
 """Plan for a goal in a workspace's domain, and have the robot carry the plan out."""
 
 import hashlib
-import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from demo2plan.files import write_whole
-from demo2plan.teaching import relearn
+from demo2plan.lesson_cache import LessonCache
+from demo2plan.posing import Question, domain_in_use, pose
 from demo2plan.workspace import Workspace
-from planner.planning import Plan, TaskFiles, find_plan
-from planner.task import parse_task
-from world_model.errors import InputError, NothingDemonstratedError
-from world_model.facts import parse_facts
-from world_model.pddl_reader import read_domain
+from operator_gen.learning import merge
+from operator_gen.lessons import Lesson, draw_lesson
+from planner.complaints import PddlFile, PddlTask
+from planner.options import Options
+from planner.planning import Plan, find_plan
+from segmentation.imagined import imagined
+from segmentation.observations import observe
+from world_model.expressions import plain
+from world_model.operators import Domain
 from world_model.pddl_writer import problem_pddl
 from world_model.progress import Progress, no_progress
 from world_model.run_log import RunLog
-from world_model.scene import Scene
-
-DEFAULT_TIMEOUT_S = 60.0
+from world_model.scene import Move, Scene
 
 
-def plan(
-    workspace: Workspace,
-    goal: str,
-    scene: str | None = None,
-    surfaces: Sequence[str] = (),
-    facts: Sequence[str] = (),
-    *,
-    optimal: bool = False,
-    timeout_s: float = DEFAULT_TIMEOUT_S,
-) -> Plan:
-    if not (math.isfinite(timeout_s) and 0 < timeout_s <= 10**6):
-        raise InputError("--timeout must be over 0 and at most a million seconds.")
-    shown = [demo.demonstration.last_scene for demo in workspace.demos()]
-    start: str | Scene | None = scene
-    if scene is not None and scene.strip().startswith("@"):
-        start = workspace.demo(workspace.find(scene.strip()[1:])).demonstration.last_scene
-    task = parse_task(goal, start, [*surfaces, *(name for end in shown for name in end.surfaces)])
+@dataclass(frozen=True)
+class Answer:
+    plan: Plan
+    domain: Path
+    problem: Path
+    """Copies that never change, so that the plan stays valid in them."""
+    notes: tuple[str, ...]
 
-    if not workspace.domain_path.exists() and shown:
-        with workspace.locked():
-            relearn(workspace)
-    domain = read_domain(workspace.domain_path) if workspace.domain_path.exists() else None
-    if domain is None or not domain.operators:
-        raise nothing_learned(workspace)
-    task = replace(task, facts=parse_facts(facts))
-    # Copies, so that the plan stays valid in its files when the domain is relearned.
-    texts = workspace.domain_path.read_text("utf-8-sig"), problem_pddl(domain, task.problem())
-    folder = workspace.root / "plans" / hashlib.sha256("".join(texts).encode()).hexdigest()[:12]
-    files = TaskFiles(folder / "domain.pddl", folder / "problem.pddl")
-    write_whole(files.domain, texts[0].encode())
-    write_whole(files.problem, texts[1].encode())
-    return find_plan(domain, task, files, optimal=optimal, timeout_s=timeout_s)
+
+def plan(workspace: Workspace, question: Question, options: Options) -> Answer:
+    in_use = domain_in_use(workspace)
+    task, notes = pose(workspace, question, in_use)
+    texts = in_use.text, problem_pddl(in_use.domain, task.problem())
+    pddl = PddlTask(
+        PddlFile(workspace.domain_path, plain(texts[0])), PddlFile(Path("the problem"), texts[1])
+    )
+    imagine = _Imagination(workspace)
+    found = find_plan(in_use.domain, task, pddl, imagine, options, is_edited=in_use.is_edited)
+
+    folder = workspace.root / "plans" / hashlib.sha256("".join(texts).encode()).hexdigest()[:16]
+    paths = folder / "domain.pddl", folder / "problem.pddl"
+    for path, text in zip(paths, texts, strict=True):
+        write_whole(path, text.encode())
+    return Answer(found, *paths, notes)
 
 
 def run(
@@ -70,8 +65,15 @@ def run(
         return execute(*job, camera=camera, gui=gui, progress=progress)
 
 
-def nothing_learned(workspace: Workspace) -> NothingDemonstratedError:
-    return NothingDemonstratedError(
-        f"Nothing has been learned in {workspace.root} yet. Show a move with `demo2plan record` "
-        "or `demo2plan add VIDEO`, or name another workspace with -w."
-    )
+class _Imagination:
+    """The real learner, run on the workspace's demonstrations and one that is only imagined."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    def __call__(self, scene: Scene, moves: Sequence[Move]) -> Domain:
+        return merge({**self._lessons, "": draw_lesson(observe(imagined(scene, moves)))}).domain
+
+    @cached_property
+    def _lessons(self) -> dict[str, Lesson]:
+        return LessonCache(self._workspace).lessons()

@@ -160,6 +160,14 @@ class Workspace:
         state = load(self._state_path, _State) if self._state_path.exists() else _State("")
         return digest(self.domain_path) != state.learned_domain_sha256
 
+    def edited_domain(self) -> str | None:
+        """Its comments may be in any encoding, since only they can hold more than ASCII."""
+        if self.domain_path.exists():
+            with self.locked():  # Half way through relearning, the file looks edited.
+                if self.domain_is_edited():
+                    return self.domain_path.read_text("utf-8-sig", "replace")
+        return None
+
     def save_domain(self, text: str) -> Path | None:
         """Returns where the user's edited domain was put, if there was one."""
         content, kept = text.encode(), None

@@ -1,21 +1,31 @@
-"""Run Fast Downward as a child process in a private folder. It is GPL: run, never imported."""
+"""Fast Downward's translator and search, as child processes. It is GPL: run, never imported."""
 
-import contextlib
-import os
-import signal
-import subprocess
+import re
 import sys
-import tempfile
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from importlib.metadata import distribution
+from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 
-from world_model.errors import Demo2PlanError, InputError
+from planner.child_process import Deadline, OutOfTimeError, PlannerError, private_folder, run_child
+from planner.complaints import PddlTask, located
 
-# Fast Downward's documented exit codes.
-_PROVEN_UNSOLVABLE = (10, 11)
-_BAD_INPUT = (31, 33, 34)
+# The searches that Fast Downward calls `lama-first` and `seq-opt-lmcut`, with `{}` for options.
+_LAMA_FIRST = (
+    "let(hlm, eval_modify_costs(landmark_sum(lm_factory=lm_reasonable_orders_hps(lm_rhw()),"
+    "pref=false), cost_type=one), let(hff, eval_modify_costs(ff(), cost_type=one),"
+    "lazy_greedy([hff, hlm], preferred=[hff, hlm], cost_type=one, reopen_closed=false, {})))"
+)
+_LM_CUT = "astar(lmcut(), {})"
+_BLIND = "astar(blind(), {})"
+
+# Its documented exit codes.
+_NO_PLAN, _NONE_WITHIN_BOUND, _INCOMPLETE, _OUT_OF_TIME, _UNSUPPORTED = 11, 13, 12, 23, 34
+_OUT_OF_MEMORY = (20, 22)
+_REFUSED = (1, 31)
 
 
 class Status(StrEnum):
@@ -24,73 +34,100 @@ class Status(StrEnum):
     TIMEOUT = "timeout"
 
 
-class Search(StrEnum):
-    """Fast Downward's aliases for the two searches in use."""
-
-    OPTIMAL = "seq-opt-lmcut"
-    QUICK = "lama-first"
-
-
-class PlannerError(Demo2PlanError):
-    """Fast Downward stopped without an answer."""
-
-
 @dataclass(frozen=True)
 class SearchResult:
     status: Status
     calls: tuple[tuple[str, ...], ...] = ()
     """Each step as `(operator, object, ...)`."""
+    cost: int | None = None
+    optimal: bool = False
+    """True only when it is proven that no plan is cheaper."""
 
 
-def search(domain: Path, problem: Path, method: Search, timeout_s: float) -> SearchResult:
-    driver = distribution("up-fast-downward").locate_file("up_fast_downward/downward")
-    command = [sys.executable, f"{driver}/fast-downward.py", "--alias", method]
-    command += [str(domain.resolve()), str(problem.resolve())]
-    # Planners that share a folder overwrite each other's output.sas.
-    with tempfile.TemporaryDirectory(prefix="demo2plan-") as folder:
+class FastDownward:
+    """Searches of one task. They raise `OutOfTimeError` at the deadline."""
+
+    def __init__(self, task: PddlTask, folder: Path, deadline: Deadline) -> None:
+        self._task, self._folder, self._deadline = task, folder, deadline
+
+    def any_plan(self) -> SearchResult:
+        return self.search(_LAMA_FIRST) or self.cheapest_plan()
+
+    def cheapest_plan(
+        self, known: SearchResult | None = None, cpu_s: float | None = None
+    ) -> SearchResult:
+        """A `known` plan bounds the search, and is the answer if none is cheaper."""
+        bound = known.cost if known else None
+        # LM-cut takes neither conditional effects nor derived predicates.
+        found = self.search(_LM_CUT, bound, cpu_s) or self.search(_BLIND, bound, cpu_s)
+        if found is None:
+            raise PlannerError("Fast Downward gave up, so there may or may not be a plan.")
+        best = known if known and found.status == Status.UNSOLVABLE else found
+        return replace(best, optimal=best.status == Status.SOLVED)
+
+    def improved(self, known: SearchResult, cpu_s: float) -> SearchResult:
+        """The cheapest plan if that is quick to prove, and otherwise `known`."""
         try:
-            exit_code, output = _run(command, folder, timeout_s)
-        except subprocess.TimeoutExpired:
-            return SearchResult(Status.TIMEOUT)
+            return self.cheapest_plan(known, cpu_s)
+        except OutOfTimeError:
+            return known
+
+    def search(
+        self, method: str, bound: int | None = None, cpu_s: float | None = None
+    ) -> SearchResult | None:
+        """None if `method` cannot settle the task."""
+        translated = self.translated
+        # The search's own limit ends it even if this process is killed outright.
+        cpu_s = min(cpu_s or self._deadline.left_s, self._deadline.left_s)
+        options = f"max_time={max(cpu_s, 0):.3f}, bound={'infinity' if bound is None else bound}"
+        command = [str(_search_program()), "--search", method.format(options)]
+        exit_code, output = run_child(command, self._folder, self._deadline, translated)
         if exit_code == 0:
-            lines = Path(folder, "sas_plan").read_text(encoding="utf-8").splitlines()
-            calls = (tuple(line.strip("()").split()) for line in lines if line.startswith("("))
-            return SearchResult(Status.SOLVED, tuple(calls))
-    if exit_code in _PROVEN_UNSOLVABLE:
-        return SearchResult(Status.UNSOLVABLE)
-    if exit_code in _BAD_INPUT:
-        raise InputError(f"Fast Downward cannot use {domain}:\n{_complaint(output)}")
-    raise PlannerError(f"Fast Downward stopped with code {exit_code}:\n{_complaint(output)}")
+            return _read_plan(self._folder / "sas_plan")
+        if exit_code == _OUT_OF_TIME or "Time limit reached" in output:
+            raise OutOfTimeError
+        if exit_code in (_NO_PLAN, _NONE_WITHIN_BOUND):
+            return SearchResult(Status.UNSOLVABLE)
+        if exit_code in (_INCOMPLETE, _UNSUPPORTED):
+            return None
+        raise _crash(exit_code, output)
+
+    @cached_property
+    def translated(self) -> Path:
+        command = [sys.executable, "-m", "fast_downward.translate"]
+        command += self._task.write_to(self._folder)
+        exit_code, output = run_child(command, self._folder, self._deadline)
+        if exit_code in _REFUSED:
+            raise located(output, self._task)
+        if exit_code:
+            raise _crash(exit_code, output)
+        return self._folder / "output.sas"
 
 
-def _run(command: list[str], folder: str, timeout_s: float) -> tuple[int, str]:
-    with subprocess.Popen(
-        command,
-        cwd=folder,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        start_new_session=True,
-    ) as process:
-        try:
-            output, _ = process.communicate(timeout=timeout_s)
-        except BaseException:
-            _kill_with_children(process)
-            raise
-    return process.returncode, output
+@contextmanager
+def fast_downward(task: PddlTask, deadline: Deadline) -> Iterator[FastDownward]:
+    with private_folder() as folder:
+        yield FastDownward(task, folder, deadline)
 
 
-def _kill_with_children(process: "subprocess.Popen[str]") -> None:
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+def _search_program() -> Path:
+    # Importing the package would import unified-planning, which takes seconds.
+    package = find_spec("up_fast_downward")
+    assert package is not None
+    return Path(str(package.origin)).parent / "downward" / "builds" / "release" / "bin" / "downward"
+
+
+def _read_plan(path: Path) -> SearchResult:
+    *steps, cost = path.read_text(encoding="utf-8").splitlines()
+    calls = tuple(tuple(step.strip("()").split()) for step in steps)
+    return SearchResult(Status.SOLVED, calls, int(re.findall(r"\d+", cost)[0]))
+
+
+def _crash(exit_code: int, output: str) -> PlannerError:
+    if exit_code in _OUT_OF_MEMORY:
+        cause = "ran out of memory"
+    elif exit_code < 0:
+        cause = f"was ended by signal {-exit_code}, perhaps for lack of memory"
     else:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-
-
-def _complaint(output: str) -> str:
-    """The last lines of the planner's output, without the driver's own bookkeeping."""
-    chatter = ("INFO", "Driver aborting", "translate exit code", "search exit code", "Parsing...")
-    lines = [line for line in output.splitlines() if line.strip() and not line.startswith(chatter)]
-    return "\n".join(lines[-6:])
+        cause = f"failed with code {exit_code} ({' '.join(output.splitlines()[-4:])})"
+    return PlannerError(f"Fast Downward {cause}, so there may or may not be a plan.")

@@ -1,50 +1,47 @@
-"""Say in English what stands between a scene and a goal that is proven out of reach."""
+"""Proofs, without search, that a goal is out of reach: a move that it needs cannot be made."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 
+from planner.goal_order import misplaced
+from planner.repertoire import Repertoire
 from planner.task import Task
-from world_model.operators import Domain
-from world_model.vocabulary import ON_TOP, TABLE, Kind, spoken
-
-_A_SUPPORT = {Kind.BLOCK: "another block", Kind.SURFACE: "a surface", Kind.SUPPORT: "the table"}
-
-
-def explain_unsolvable(domain: Domain, task: Task) -> str:
-    """Name a goal, and the change of support that it needs and that no operator makes."""
-    kinds = {**task.scene.kinds, TABLE: Kind.SUPPORT}
-    for block, wanted in task.goal.items():
-        if task.scene.on[block] == wanted:
-            continue
-        goal = f"{block} cannot get onto {spoken(wanted)}"
-        if not _some_operator_changes(domain, kinds[wanted], adds=True):
-            return f"{goal}: nothing you have shown puts a block on {_A_SUPPORT[kinds[wanted]]}."
-        for mover in _must_move(task, block, wanted):
-            support = task.scene.on[mover]
-            if not _some_operator_changes(domain, kinds[support], adds=False):
-                return (
-                    f"{goal}: {mover} is on {spoken(support)}, and nothing you have shown "
-                    f"takes a block off {_A_SUPPORT[kinds[support]]}."
-                )
-    return "No sequence of the moves you have shown leads from this scene to this goal."
+from world_model.abilities import Ability
+from world_model.atoms import Literal
+from world_model.vocabulary import TABLE, Kind
 
 
-def _must_move(task: Task, block: str, wanted: str) -> Iterator[str]:
-    """`block`, and the blocks that cover it or its destination."""
-    for tower in task.scene.towers():
-        if block in tower:
-            yield from tower[tower.index(block) :]
-        if wanted in tower:
-            yield from tower[tower.index(wanted) + 1 :]
+@dataclass(frozen=True)
+class Obstacle:
+    goal_block: str
+    """Whose goal cannot be reached."""
+    block: str
+    """The one that cannot make its move."""
+    support: str | None
+    """What it cannot be put on or taken off. None: no block is left to stand lowest."""
+    ability: Ability
+    missing_facts: tuple[Literal, ...] = ()
+    """If there are none, the domain lacks the ability altogether."""
 
 
-def _some_operator_changes(domain: Domain, support_kind: Kind, adds: bool) -> bool:
-    for operator in domain.operators:
-        types = {parameter.variable: parameter.type for parameter in operator.parameters}
-        for effect in operator.effects:
-            if effect.atom.predicate == ON_TOP.name and effect.positive == adds:
-                support = effect.atom.arguments[1]
-                if support == TABLE and support_kind == Kind.SUPPORT:
-                    return True
-                if support in types and domain.is_a(support_kind, types[support]):
-                    return True
-    return False
+def obstacles(task: Task, repertoire: Repertoire) -> Iterator[Obstacle]:
+    if not repertoire.is_exhaustive:
+        return
+    on, goal = task.scene.on, task.goal
+    for block, goal_block in misplaced(on, goal).items():
+        for support, places in ((on[block], False), (goal.get(block), True)):
+            if (
+                support is not None
+                and (lacking := repertoire.lacks(block, support, places=places)) != []
+            ):
+                ability = Ability(places, repertoire.kinds[support])
+                yield Obstacle(goal_block, block, support, ability, tuple(lacking or ()))
+
+    # Some block must end lowest, and if none can be set down it is one that is lowest now.
+    feet = [block for block, support in on.items() if support not in on]
+    kinds = {repertoire.kinds[place] for place in (TABLE, *task.scene.surfaces)}
+    if all(goal.get(foot) in on for foot in feet) and all(
+        repertoire.least_cost(None, kind) == math.inf for kind in kinds
+    ):
+        yield from (Obstacle(f, f, None, Ability(True, Kind.SUPPORT)) for f in feet[-1:])

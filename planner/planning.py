@@ -1,39 +1,35 @@
-"""Search for a plan, and replay it against the domain before anyone sees it."""
+"""Plan for a task, and replay the plan against the domain before anyone sees it."""
 
-import time
 from dataclasses import dataclass
-from pathlib import Path
 
-from planner.fast_downward import Search, SearchResult, Status, search
-from planner.obstacles import explain_unsolvable
+from planner.advice import Imagine, advise
+from planner.child_process import Deadline, OutOfTimeError, PlannerError
+from planner.complaints import PddlTask
+from planner.deciding import by_search, without_search
+from planner.engines import ask_engine
+from planner.explanation import explain
+from planner.fast_downward import SearchResult, Status, fast_downward
+from planner.goal_order import misplaced
+from planner.options import Options
 from planner.task import Task
 from world_model.operators import Domain, Step
 from world_model.replay import moves_in, replay
 from world_model.scene import Move
 
-# A* is quick up to here and can take minutes a few blocks later.
-_MOST_BLOCKS_TO_PROVE = 8
-_PROOF_ATTEMPT_S = 10.0
-
-
-@dataclass(frozen=True)
-class TaskFiles:
-    """A domain and a problem on disk, in which a plan's steps are valid."""
-
-    domain: Path
-    problem: Path
+# CPU seconds for A*, by the most blocks. CPU time gives the same answer on a busy machine.
+_PROOF_CPU_S = {6: 60.0, 8: 5.0, 12: 1.0}
 
 
 @dataclass(frozen=True)
 class Plan:
     status: Status
     task: Task
-    files: TaskFiles
     steps: tuple[Step, ...] = ()
     moves: tuple[Move, ...] = ()
     optimal: bool = False
-    """True only when the search proved that no plan is cheaper."""
+    """True only when it is proven that no plan is cheaper."""
     explanation: str | None = None
+    demonstrate: tuple[Move, ...] = ()
 
     @property
     def cost(self) -> int | None:
@@ -41,26 +37,52 @@ class Plan:
 
 
 def find_plan(
-    domain: Domain, task: Task, files: TaskFiles, *, optimal: bool, timeout_s: float
+    domain: Domain,
+    task: Task,
+    pddl: PddlTask,
+    imagine: Imagine,
+    options: Options,
+    *,
+    is_edited: bool = False,
 ) -> Plan:
-    """Plan for `task`, whose PDDL is in `files`: cheapest if asked or if that is quick to prove."""
-    deadline_s = time.monotonic() + timeout_s
-    result, method = SearchResult(Status.TIMEOUT), Search.OPTIMAL
-    if optimal or len(task.scene.on) <= _MOST_BLOCKS_TO_PROVE:
-        allowed_s = timeout_s if optimal else min(_PROOF_ATTEMPT_S, timeout_s / 2)
-        result = search(files.domain, files.problem, method, allowed_s)
-    if result.status == Status.TIMEOUT and not optimal:
-        method = Search.QUICK
-        result = search(files.domain, files.problem, method, deadline_s - time.monotonic())
-
-    if result.status == Status.TIMEOUT:
-        advice = "Raise --timeout" + (", or leave out --optimal." if optimal else ".")
-        explanation = f"No plan was found in {timeout_s:g} s; there may be one. {advice}"
-        return Plan(result.status, task, files, explanation=explanation)
+    """The cheapest plan if that is asked for or quick to prove. `pddl` is the same task as text."""
+    try:
+        result = _search(domain, task, pddl, options, Deadline(options.timeout_s))
+    except OutOfTimeError:
+        return Plan(Status.TIMEOUT, task, explanation=options.timeout_text())
     if result.status == Status.UNSOLVABLE:
-        return Plan(result.status, task, files, explanation=explain_unsolvable(domain, task))
+        advice = advise(task, imagine)
+        explanation = explain(domain, task, advice, is_edited=is_edited)
+        to_show = advice.moves if advice else ()
+        return Plan(result.status, task, explanation=explanation, demonstrate=to_show)
     problem = task.problem()
     steps = replay(domain, problem, result.calls)
-    return Plan(
-        result.status, task, files, steps, moves_in(problem, steps), method == Search.OPTIMAL
-    )
+    return Plan(result.status, task, steps, moves_in(problem, steps), result.optimal)
+
+
+def _search(
+    domain: Domain, task: Task, pddl: PddlTask, options: Options, deadline: Deadline
+) -> SearchResult:
+    if options.engine is not None:
+        if answer := ask_engine(options.engine, pddl, options.optimal, deadline):
+            return answer
+        own = _search(domain, task, pddl, Options(), deadline)
+        if own.status == Status.SOLVED:
+            raise PlannerError(
+                f"{options.engine} gave up, but there is a plan. Leave out --engine."
+            )
+        return own
+    if not misplaced(task.scene.on, task.goal):
+        return SearchResult(Status.SOLVED, (), 0, optimal=True)
+
+    with fast_downward(pddl, deadline) as planner:
+        known = without_search(domain, task, deadline)
+        if known is None and options.optimal:
+            return planner.cheapest_plan()
+        known = known or by_search(planner, domain, task, deadline)
+        if known.status != Status.SOLVED or known.optimal:
+            return known
+        if options.optimal:
+            return planner.cheapest_plan(known)
+        cpu_s = next((s for most, s in _PROOF_CPU_S.items() if len(task.scene.on) <= most), None)
+        return planner.improved(known, cpu_s) if cpu_s else known

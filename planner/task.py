@@ -13,6 +13,7 @@ from world_model.scene import Scene, Supports, check_buildable, support_atoms
 from world_model.vocabulary import GRIPPER, HAND_IDLE, HAND_OPEN, ON_TOP, TABLE, Kind
 
 MAX_BLOCKS = 500
+AT_REST = (HAND_IDLE(GRIPPER), HAND_OPEN(GRIPPER))
 _EXAMPLE = 'Write towers top block first, like "red on green on blue, yellow on table".'
 
 
@@ -24,19 +25,29 @@ class Task:
 
     def problem(self) -> Problem:
         """The task for a gripper that starts and ends at rest."""
-        at_rest = (HAND_IDLE(GRIPPER), HAND_OPEN(GRIPPER))
         wanted = [ON_TOP(block, support) for block, support in self.goal.items()]
         return Problem(
             objects={GRIPPER: Kind.HAND, **self.scene.kinds},
-            initial=support_atoms(self.scene.on, self.scene.on).union(at_rest, self.facts),
-            goal=tuple(map(Literal, [*wanted, *at_rest])),
+            initial=support_atoms(self.scene.on, self.scene.on).union(AT_REST, self.facts),
+            goal=tuple(map(Literal, [*wanted, *AT_REST])),
         )
 
 
-def parse_task(goal: str, scene: str | Scene | None = None, surfaces: Iterable[str] = ()) -> Task:
-    """Read a goal and its scene. Without a scene, each block of the goal starts on the table."""
-    surfaces = {object_name(name.strip()) for name in surfaces}
+def parse_task(
+    goal: str,
+    scene: str | Scene | None = None,
+    surfaces: Iterable[str] = (),
+    shown_surfaces: Iterable[str] = (),
+) -> Task:
+    """Read a goal and its scene. Without a scene, each block of the goal starts on the table.
+
+    `surfaces` are in the scene. Of `shown_surfaces`, those are that it or the goal names.
+    """
+    given = {object_name(name.strip()) for name in surfaces if name.strip().lower() != TABLE}
+    surfaces = given.union(shown_surfaces)
     if isinstance(scene, Scene):
+        if blocks_too := sorted(given.intersection(scene.on)):
+            raise InputError(f"{blocks_too[0]} is a block in that scene, so it is no --surface.")
         surfaces = (surfaces - set(scene.on)) | set(scene.surfaces)
     goal_names, wanted = _parse_towers(goal, "goal", surfaces)
     if not wanted:
@@ -49,10 +60,14 @@ def parse_task(goal: str, scene: str | Scene | None = None, surfaces: Iterable[s
     blocks = scene.on
     for name in goal_names:
         if name not in blocks and name not in surfaces:
-            near = get_close_matches(name, blocks)
-            hint = f"Did you mean {' or '.join(near)}?" if near else f"It has {', '.join(blocks)}."
+            near = get_close_matches(name, [*blocks, *sorted(surfaces), TABLE])
+            hint = (
+                f"Did you mean {' or '.join(near)}?"
+                if near
+                else f"It has {_quoted(', '.join(blocks))[1:-1]}."
+            )
             raise InputError(f"The goal names {name}, which is not in the scene. {hint}")
-    used_surfaces = surfaces.intersection([*scene.surfaces, *goal_names])
+    used_surfaces = surfaces.intersection([*given, *scene.surfaces, *goal_names])
     return Task(Scene(blocks, tuple(sorted(used_surfaces))), wanted)
 
 

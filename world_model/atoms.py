@@ -1,6 +1,6 @@
 """Atoms, literals and states. A state holds the atoms that are true; all others are false."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
 EQUALS = "="
@@ -33,7 +33,7 @@ class Literal:
     def substitute(self, binding: Mapping[str, str]) -> "Literal":
         return Literal(self.atom.substitute(binding), self.positive)
 
-    def holds_in(self, state: State) -> bool:
+    def holds_in(self, state: Container[Atom]) -> bool:
         if self.atom.predicate == EQUALS:
             return (len(set(self.atom.arguments)) == 1) == self.positive
         return (self.atom in state) == self.positive

@@ -38,16 +38,20 @@ class LineError(Exception):
         return InputError(f"{path}, line {self.line}: {self.cause}")
 
 
-def plain_text(path: Path) -> str:
+def plain_text(path: Path, errors: str = "strict") -> str:
     """A PDDL file's text in lower case and without comments, each line still in its place."""
     if not path.is_file():
         raise InputError(f"{path} {'is not a file' if path.exists() else 'does not exist'}.")
     if path.stat().st_size > MAX_FILE_MB * 10**6:
         raise InputError(f"{path} is over {MAX_FILE_MB} MB, which is the limit.")
     try:
-        return _COMMENT.sub("", path.read_text(encoding="utf-8-sig")).lower()
+        return plain(path.read_text(encoding="utf-8-sig", errors=errors))
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def plain(text: str) -> str:
+    return _COMMENT.sub("", text).lower()
 
 
 def parse(text: str) -> Expression:

@@ -15,14 +15,19 @@ from pddl.parser.domain import DomainParser
 
 from world_model.atoms import EQUALS, Atom, Literal
 from world_model.errors import InputError
+from world_model.expressions import plain
 from world_model.operators import Domain, Operator, Parameter
 
 
 def read_domain(path: Path) -> Domain:
+    return parse_domain(path.read_text(encoding="utf-8-sig"), path)
+
+
+def parse_domain(text: str, path: Path) -> Domain:
     """Read typed STRIPS with negative preconditions, equality and whole action costs."""
     try:
         # PDDL ignores letter case, but the parser knows lower-case keywords only.
-        parsed = DomainParser()(path.read_text(encoding="utf-8-sig").lower())
+        parsed = DomainParser()(plain(text))
         has_costs = any(function.name == "total-cost" for function in parsed.functions)
         return Domain(
             name=str(parsed.name),
@@ -35,6 +40,7 @@ def read_domain(path: Path) -> Domain:
                 for action in sorted(parsed.actions, key=lambda action: action.name)
             ),
             has_costs=has_costs,
+            requirements=tuple(sorted(map(str, parsed.requirements))),
             predicates={
                 str(predicate.name): tuple(Parameter(_term(t), _type(t)) for t in predicate.terms)
                 for predicate in sorted(parsed.predicates, key=lambda predicate: predicate.name)

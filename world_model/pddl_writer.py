@@ -7,10 +7,14 @@ from collections.abc import Iterable, Mapping
 from world_model.operators import OBJECT, Domain, Operator, Parameter, Problem
 
 _COMMENT_WIDTH = 96
+_NONE: Mapping[str, str] = {}
 
 
 def domain_pddl(
-    domain: Domain, heading: str, comments: Mapping[str, str], meanings: Mapping[str, str]
+    domain: Domain,
+    heading: str = "",
+    comments: Mapping[str, str] = _NONE,
+    meanings: Mapping[str, str] = _NONE,
 ) -> str:
     """`comments[name]` stands above each operator, and `meanings[name]` beside a predicate."""
     lines = [
@@ -31,21 +35,24 @@ def domain_pddl(
     if functions := ["(total-cost)"] * domain.has_costs + list(domain.other_functions):
         lines.append(f"  (:functions {' '.join(f'{f} - number' for f in functions)})")
     for operator in domain.operators:
-        lines += ["", *_comment(comments[operator.name], indent="  ")]
+        lines += ["", *_comment(comments.get(operator.name, ""), indent="  ")]
         lines += _action(operator, domain.has_costs)
     return "\n".join([*lines, ")", ""])
 
 
 def problem_pddl(domain: Domain, problem: Problem) -> str:
-    initial = [str(atom) for atom in sorted(problem.initial)]
+    """Without the atoms that `domain` has no word for, and the objects that it has as constants."""
+    initial = [str(atom) for atom in sorted(problem.initial) if atom.predicate in domain.predicates]
+    goal = [str(literal) for literal in problem.goal if literal.atom.predicate in domain.predicates]
+    objects = {name: kind for name, kind in problem.objects.items() if name not in domain.constants}
     if domain.has_costs:
         initial.append("(= (total-cost) 0)")
     lines = [
         "(define (problem rearrange)",
         f"  (:domain {domain.name})",
-        *_group("(:objects", _typed_names(problem.objects), indent=2),
+        *_group("(:objects", _typed_names(objects), indent=2),
         *_group("(:init", initial, indent=2),
-        *_group("(:goal (and", map(str, problem.goal), indent=2),
+        *_group("(:goal (and", goal, indent=2),
         *(["  (:metric minimize (total-cost))"] if domain.has_costs else []),
     ]
     return "\n".join([*lines, ")", ""])

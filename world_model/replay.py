@@ -16,7 +16,7 @@ def replay(domain: Domain, problem: Problem, calls: Iterable[Sequence[str]]) -> 
     """Ground each `(operator, object, ...)` call, and check that together they reach the goal."""
     operators = {operator.name: operator for operator in domain.operators}
     types = {**domain.constants, **problem.objects}
-    state = problem.initial
+    state = set(problem.initial)
     steps = []
     for number, (name, *arguments) in enumerate(calls, start=1):
         operator = operators.get(name)
@@ -31,7 +31,9 @@ def replay(domain: Domain, problem: Problem, calls: Iterable[Sequence[str]]) -> 
         for literal in step.preconditions:
             if not literal.holds_in(state):
                 raise InvalidPlanError(f"Step {number}, {step}, needs {literal}, which is false.")
-        state = step.apply(state)
+        # In place, since a long plan's states are large.
+        state -= {effect.atom for effect in step.effects if not effect.positive}
+        state |= {effect.atom for effect in step.effects if effect.positive}
         steps.append(step)
     for literal in problem.goal:
         if not literal.holds_in(state):

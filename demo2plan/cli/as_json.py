@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from demo2plan.solving import Answer
 from operator_gen.changes import Changes
 from operator_gen.learning import LearnedDomain
-from planner.planning import Plan
 from world_model.demonstration import Demonstration
 from world_model.run_log import RunLog
 from world_model.scene import Move, Supports
@@ -61,21 +61,24 @@ def domain(learned: LearnedDomain, path: Path) -> Json:
     }
 
 
-def plan(found: Plan) -> Json:
+def plan(answer: Answer) -> Json:
+    found = answer.plan
     return {
         "status": found.status,
         "optimal": found.optimal,
         "cost": found.cost,
         "steps": [str(step) for step in found.steps],
         "moves": [_move(move) for move in found.moves],
-        "domain": str(found.files.domain),
-        "problem": str(found.files.problem),
+        "domain": str(answer.domain),
+        "problem": str(answer.problem),
         "explanation": found.explanation,
+        "demonstrate": [_move(move) for move in found.demonstrate],
     }
 
 
-def run(found: Plan, log: RunLog | None, video: Path | None) -> Json:
+def run(answer: Answer, log: RunLog | None, video: Path | None) -> Json:
     """Without a log, there was no plan to run."""
+    found = answer.plan
     failures: list[Json] = [
         {
             "step": len(found.steps),
@@ -95,7 +98,7 @@ def run(found: Plan, log: RunLog | None, video: Path | None) -> Json:
         "final_poses": log.final_centres_m if log else {},
         "corrections": [],
         "failures": failures,
-        "plan": plan(found),
+        "plan": plan(answer),
         "video": str(video.resolve()) if log and video else None,
     }
 

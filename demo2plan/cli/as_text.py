@@ -7,6 +7,7 @@ from pathlib import Path
 from demo2plan.cli.output import counted
 from operator_gen.changes import Changes
 from operator_gen.learning import LearnedDomain
+from planner.fast_downward import Status
 from planner.planning import Plan
 from world_model.demonstration import Demonstration
 from world_model.run_log import RunLog
@@ -78,7 +79,12 @@ def set_aside(learned: LearnedDomain, only_demo: str | None = None) -> Iterator[
 
 def plan(found: Plan, with_steps: bool = True) -> Iterator[str]:
     if found.explanation is not None:
-        yield f"No plan. {found.explanation}"
+        yield f"{'No plan. ' * (found.status == Status.UNSOLVABLE)}{found.explanation}"
+        if found.demonstrate:
+            yield "To teach it, set up the scene and `demo2plan record` this:"
+        for number, move in enumerate(found.demonstrate, start=1):
+            onto = "another place on " * (move.source == move.onto) + spoken(move.onto)
+            yield f"  {number}. {move.block} from {spoken(move.source)} onto {onto}"
     elif not found.steps:
         yield "Nothing to do: the scene already meets the goal."
     else:

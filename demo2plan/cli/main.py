@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated, NoReturn
@@ -16,7 +17,9 @@ _MODULES = {
     "quickstart": "quickstart",
     **dict.fromkeys(("record", "add"), "showing"),
     **dict.fromkeys(("demos", "correct", "remove", "tree"), "mending"),
-    **dict.fromkeys(("domain", "plan", "run"), "using"),
+    "domain": "domain",
+    **dict.fromkeys(("plan", "run"), "using"),
+    "solve": "solve",
     "learn-traces": "traces",
 }
 
@@ -52,6 +55,9 @@ def main() -> None:
     if os.environ.get(_DEBUG):
         _app(first_word)(prog_name="demo2plan")
     _silence_native_libraries()
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), _leave_tidily)
     try:
         _app(first_word)(prog_name="demo2plan")
     except NothingDemonstratedError as error:
@@ -62,6 +68,11 @@ def main() -> None:
         _fail(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.", 2)
     except Exception as error:
         _fail(f"demo2plan has a fault: {error!r}. Set {_DEBUG}=1 for details to report.", 2)
+
+
+def _leave_tidily(number: int, _frame: object) -> NoReturn:
+    """By default these signals skip the clean-up of child processes and their folders."""
+    sys.exit(128 + number)
 
 
 def _fail(message: str, status: int) -> NoReturn:

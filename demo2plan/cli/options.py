@@ -10,6 +10,7 @@ DEFAULT_WORKSPACE = Path("workspace")
 WorkspaceOption = Annotated[
     Path, Option("--workspace", "-w", metavar="DIR", help="The folder of demonstrations.")
 ]
+UnusedWorkspaceOption = Annotated[Path, Option("--workspace", "-w", hidden=True)]
 JsonOption = Annotated[bool, Option("--json", help="Print one JSON object instead of text.")]
 ObjectsOption = Annotated[
     Path | None,

@@ -11,9 +11,11 @@ from demo2plan.cli import as_json, as_text
 from demo2plan.cli.options import JsonOption, WorkspaceOption
 from demo2plan.cli.output import Output
 from demo2plan.cli.showing import tell_lesson
+from demo2plan.posing import Question
 from demo2plan.sources import Source
 from demo2plan.workspace import Workspace
 from planner.fast_downward import Status
+from planner.options import Options
 
 
 def quickstart(
@@ -29,7 +31,8 @@ def quickstart(
     blocks = list(lesson.demonstration.first_scene.on)
     goal = " on ".join(blocks)
     output.say(["", f'Planning "{goal}", which was never shown.'])
-    found = solving.plan(space, goal)
+    answer = solving.plan(space, Question(goal), Options())
+    found = answer.plan
     output.say(as_text.plan(found, with_steps=False))
     video, log = space.root / "run.mp4", None
     if found.status == Status.SOLVED:
@@ -40,8 +43,8 @@ def quickstart(
     output.result(
         {
             "domain": as_json.domain(lesson.relearned.learned, space.domain_path),
-            "plan": as_json.plan(found),
-            "run": as_json.run(found, log, video),
+            "plan": as_json.plan(answer),
+            "run": as_json.run(answer, log, video),
         }
     )
     raise Exit(0 if log and log.success else 1)

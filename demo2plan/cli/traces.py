@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption
+from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, UnusedWorkspaceOption
 from demo2plan.cli.output import Output, counted
 from demo2plan.files import write_whole
 from operator_gen.traces.domain_file import domain_text
@@ -21,7 +21,7 @@ def learn_traces(
     signature: Annotated[Path, Argument(help="A PDDL domain whose actions have parameters only.")],
     traces: Annotated[list[Path], Argument(help="Files of (:trajectory (:state ...) ...).")],
     path: Annotated[Path, Option("--output", "-o", metavar="DOMAIN", help="The file to write.")],
-    _workspace: Annotated[Path, Option("--workspace", "-w", hidden=True)] = DEFAULT_WORKSPACE,
+    _workspace: UnusedWorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
     """Learn a typed STRIPS domain from traces of states and actions, which may be noisy."""

@@ -1,11 +1,11 @@
-"""The commands that use what was learned: `domain`, `plan` and `run`."""
+"""The commands that use what was learned: `plan` and `run`."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
-from demo2plan import solving, teaching
+from demo2plan import solving
 from demo2plan.cli import as_json, as_text
 from demo2plan.cli.options import (
     DEFAULT_WORKSPACE,
@@ -17,25 +17,11 @@ from demo2plan.cli.options import (
     WorkspaceOption,
 )
 from demo2plan.cli.output import Output
+from demo2plan.cli.solve import EXIT_STATUS, EngineOption, OptimalOption, TimeoutOption
+from demo2plan.posing import Question
 from demo2plan.workspace import Workspace
 from planner.fast_downward import Status
-
-_EXIT_STATUS = {Status.SOLVED: 0, Status.UNSOLVABLE: 1, Status.TIMEOUT: 3}
-
-
-def domain(workspace: WorkspaceOption = DEFAULT_WORKSPACE, json: JsonOption = False) -> None:
-    """List the learned operators."""
-    output, space = Output(json), Workspace(workspace)
-    if not space.names() and not space.domain_path.exists():
-        raise solving.nothing_learned(space)
-    if space.domain_is_edited():
-        output.note(f"You have edited {space.domain_path}. These are the operators as learned.")
-        learned = teaching.learned_domain(space)
-    else:
-        with space.locked():
-            learned = teaching.relearn(space).learned
-    output.say([*as_text.domain(learned), f"In PDDL: {as_text.short(space.domain_path)}"])
-    output.result(as_json.domain(learned, space.domain_path))
+from planner.options import Options
 
 
 def plan(
@@ -43,21 +29,18 @@ def plan(
     scene: SceneOption = None,
     surface: SurfaceOption = None,
     fact: FactOption = None,
-    optimal: Annotated[bool, Option("--optimal", help="Accept only the cheapest plan.")] = False,
-    timeout: Annotated[float, Option(metavar="SECONDS")] = solving.DEFAULT_TIMEOUT_S,
+    optimal: OptimalOption = False,
+    timeout: TimeoutOption = Options.timeout_s,
+    engine: EngineOption = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
     """Plan how to reach a goal with the moves that were shown."""
-    output, space = Output(json), Workspace(workspace)
-    _mention_edits(output, space)
-    with output.waiting("Planning"):
-        found = solving.plan(
-            space, goal, scene, surface or (), fact or (), optimal=optimal, timeout_s=timeout
-        )
-    output.say([*as_text.plan(found), f"In PDDL: {as_text.short(found.files.problem.parent)}"])
-    output.result(as_json.plan(found))
-    raise Exit(_EXIT_STATUS[found.status])
+    output, question = Output(json), Question(goal, scene, surface or (), fact or ())
+    answer = _ask(output, Workspace(workspace), question, Options(optimal, timeout, engine))
+    output.say([*as_text.plan(answer.plan), f"In PDDL: {as_text.short(answer.problem.parent)}"])
+    output.result(as_json.plan(answer))
+    raise Exit(EXIT_STATUS[answer.plan.status])
 
 
 def run(
@@ -71,21 +54,22 @@ def run(
     json: JsonOption = False,
 ) -> None:
     """Plan, and have a simulated TIAGo carry the plan out."""
-    output, space = Output(json), Workspace(workspace)
-    _mention_edits(output, space)
-    with output.waiting("Planning"):
-        found = solving.plan(space, goal, scene, surface or (), fact or ())
-    output.say(as_text.plan(found, with_steps=False))
-    if found.status != Status.SOLVED:
-        output.result(as_json.run(found, None, video))
-        raise Exit(_EXIT_STATUS[found.status])
+    output, question = Output(json), Question(goal, scene, surface or (), fact or ())
+    answer = _ask(output, Workspace(workspace), question, Options())
+    output.say(as_text.plan(answer.plan, with_steps=False))
+    if answer.plan.status != Status.SOLVED:
+        output.result(as_json.run(answer, None, video))
+        raise Exit(EXIT_STATUS[answer.plan.status])
     with output.progress() as progress:
-        log = solving.run(found, video=video, gui=gui, progress=progress)
+        log = solving.run(answer.plan, video=video, gui=gui, progress=progress)
     output.say([*as_text.run(log), *([f"Video: {video}"] if video else [])])
-    output.result(as_json.run(found, log, video))
+    output.result(as_json.run(answer, log, video))
     raise Exit(0 if log.success else 1)
 
 
-def _mention_edits(output: Output, workspace: Workspace) -> None:
-    if workspace.domain_is_edited():
-        output.note(f"Using {workspace.domain_path} as you have edited it.")
+def _ask(output: Output, space: Workspace, question: Question, options: Options) -> solving.Answer:
+    with output.waiting("Planning"):
+        answer = solving.plan(space, question, options)
+    for note in answer.notes:
+        output.note(note)
+    return answer

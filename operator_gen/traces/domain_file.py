@@ -17,4 +17,4 @@ def domain_text(traced: TracedDomain) -> str:
     )
     seen = {0: "Never seen, so nothing is known of it.", 1: "Seen once."}
     comments = {name: seen.get(n, f"Seen {n} times.") for name, n in traced.counts.items()}
-    return domain_pddl(replace(domain, requirements=requirements), heading, comments, {})
+    return domain_pddl(replace(domain, requirements=requirements), heading, comments)

@@ -32,7 +32,7 @@ def test_bad_input_is_explained_and_leaves_the_domain_as_it_was(taught, sample):
         (["add", "moves.csv", "--name", "../up"], 2, "cannot name a demonstration"),
         (["plan", "red over blue"], 2, "expected 'on'"),
         (["plan", "red on blue", "--scene", "@move"], 2, "It has moves"),
-        (["plan", "red on blue", "-w", "empty"], 1, "Nothing has been learned"),
+        (["domain", "-w", "empty"], 1, "Nothing has been learned"),
         (["run", "red on blue", "--video", "moves.csv"], 2, "end its name in .mp4"),
     ]:
         outcome = taught(*arguments, "--json", status=status)

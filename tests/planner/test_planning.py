@@ -3,51 +3,102 @@ import random
 import pytest
 
 from devtools.scoring import as_triples
-from devtools.scripts import Act
-from operator_gen.domain_file import domain_text
-from planner.planning import TaskFiles, find_plan
+from planner.child_process import Deadline
+from planner.fast_downward import fast_downward
+from planner.repertoire import Repertoire
+from planner.shortening import performed, shortened
 from planner.task import Task, parse_task
-from tests.scenes import EVERY_MOVE, ONE_STACK, carry_out, learned, script
-from world_model.pddl_writer import problem_pddl
-from world_model.scene import Scene
+from tests.planner.planning import FOUR_KINDS, domain_of, pddl_task, plan
+from tests.scenes import arrangement, carry_out
+from world_model.scene import Move, Scene
 
 
-def plan(folder, lessons, task, timeout_s=60):
-    files = TaskFiles(folder / "domain.pddl", folder / "problem.pddl")
-    files.domain.write_text(domain_text(lessons))
-    files.problem.write_text(problem_pddl(lessons.domain, task.problem()))
-    return find_plan(lessons.domain, task, files, optimal=False, timeout_s=timeout_s)
+def random_task(rng, count, surfaces=()):
+    blocks = [f"b{number}" for number in range(count)]
+    start, goal = (arrangement(rng, blocks, ("table", *surfaces)) for _ in range(2))
+    if rng.random() < 0.4:
+        goal = dict(rng.sample(sorted(goal.items()), rng.randint(1, count)))
+    return Task(Scene(start, surfaces), goal)
 
 
-def arrangement(rng, blocks):
-    on = {}
-    for block in rng.sample(blocks, len(blocks)):
-        on[block] = rng.choice(["table", *(b for b in on if b not in on.values())])
-    return on
+def assert_sound(found):
+    assert found.status == "solved"
+    scene = found.task.scene
+    end = carry_out(scene.on, as_triples(found.moves), scene.surfaces)
+    assert found.task.goal.items() <= end.items()
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_any_rearrangement_gets_a_plan_that_real_blocks_allow(tmp_path, seed):
+@pytest.mark.parametrize("part", range(4))
+def test_rearrangements_of_3_to_100_blocks_take_at_most_two_moves_a_block(part):
+    for seed in range(part, 200, 4):
+        count = 3 + seed * 97 // 199
+        found = plan(FOUR_KINDS, random_task(random.Random(seed), count))
+        assert_sound(found)
+        assert len(found.moves) <= 2 * count
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_up_to_six_blocks_the_cost_is_that_of_plain_a_star(seed):
     rng = random.Random(seed)
-    start, goal = (arrangement(rng, list("abcde")) for _ in range(2))
-    found = plan(tmp_path, learned(EVERY_MOVE), Task(Scene(start), goal))
+    surfaces = ("tray",) * (seed % 3 == 0)
+    places = ["table", "block", *surfaces]
+    kinds = [*FOUR_KINDS, *((rng.choice(places), rng.choice(places)) for _ in range(seed % 9))]
+    kinds += [("tray", "tray")] * len(surfaces)
+    task = random_task(rng, 3 + seed % 4, surfaces)
+    found = plan(kinds, task)
+    assert_sound(found)
+    with fast_downward(pddl_task(domain_of(*kinds), task), Deadline(120)) as planner:
+        assert found.cost == planner.search("astar(blind(), {})").cost
     assert found.optimal
-    assert carry_out(start, as_triples(found.moves)) == goal
 
 
-def test_a_domain_that_has_seen_only_stacking_cannot_unstack(tmp_path):
-    found = plan(tmp_path, learned(ONE_STACK), parse_task("b on a", "a on b"))
-    assert found.status == "unsolvable"
-    assert "takes a block off another block" in found.explanation
+def test_a_large_plan_is_called_optimal_only_if_it_meets_the_bound():
+    names = [f"b{number}" for number in range(40)]
+    tower = " on ".join(names)
+    assert plan(FOUR_KINDS, parse_task(tower)).optimal
+    swapped = " on ".join([*names[:-2], names[-1], names[-2]])
+    assert not plan(FOUR_KINDS, parse_task(swapped, tower)).optimal
 
 
-def test_a_move_along_the_table_builds_no_tower(tmp_path):
-    lessons = learned(script(Act("right", "red", "table", (-0.05, 0.08))))
-    found = plan(tmp_path, lessons, parse_task("a on b"))
-    assert found.status == "unsolvable"
-    assert "puts a block on another block" in found.explanation
+@pytest.mark.parametrize("seed", range(5))
+def test_with_no_way_to_the_table_towers_are_shifted_onto_each_other(seed):
+    rng, blocks = random.Random(seed), [f"b{number}" for number in range(30)]
+
+    def on_three_feet():
+        tops, on = ["f0", "f1", "f2"], dict.fromkeys(["f0", "f1", "f2"], "table")
+        for block in rng.sample(blocks, len(blocks)):
+            index = rng.randrange(3)
+            on[block], tops[index] = tops[index], block
+        return on
+
+    task = Task(Scene(on_three_feet()), on_three_feet())
+    assert_sound(plan([("block", "block")], task, timeout_s=20))
 
 
-def test_running_out_of_time_is_not_called_unsolvable(tmp_path):
-    task = parse_task(" on ".join(f"b{n}" for n in range(100)))
-    assert plan(tmp_path, learned(EVERY_MOVE), task, timeout_s=0.05).status == "timeout"
+@pytest.mark.parametrize("count", [3, 30])
+@pytest.mark.parametrize(("often", "seldom"), [("tray", "table"), ("table", "tray")])
+def test_a_block_in_the_way_is_parked_where_blocks_were_put_more_often(count, often, seldom):
+    kinds = [("block", often)] * 3 + [("block", seldom), ("table", "block")]
+    names = [f"b{number}" for number in range(count)]
+    found = plan(kinds, parse_task(f"{names[-1]} on a", f"a, {' on '.join(names)}", ["tray"]))
+    assert {move.onto for move in found.moves[:-1]} == {often}
+
+
+def test_needless_moves_are_dropped():
+    task = parse_task("a on b", "a, b, c, d")
+    repertoire = Repertoire(domain_of(*FOUR_KINDS), task)
+    wandering = ["a table c", "d table b", "d b table", "a c b", "c table d"]
+    ways = performed([Move(*move.split()) for move in wandering], task, repertoire)
+    (way,) = shortened(ways, task, repertoire, Deadline(60))
+    assert way.move == Move("a", "table", "b")
+
+
+def test_a_goal_that_holds_gets_an_empty_plan_even_from_an_empty_domain():
+    found = plan([], parse_task("a on b", "a on b, c"))
+    assert (found.status, found.steps, found.cost, found.optimal) == ("solved", (), 0, True)
+
+
+def test_running_out_of_time_is_not_called_unsolvable():
+    task = random_task(random.Random(1), 40)
+    found = plan(FOUR_KINDS, task, optimal=True, timeout_s=0.5)
+    assert (found.status, found.demonstrate) == ("timeout", ())

@@ -1,0 +1,127 @@
+"""Find the file and line that Fast Downward's translator complains of. It gives neither."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from world_model.errors import InputError
+from world_model.expressions import Expression, LineError, parse
+
+_WORD = r"[^\s()]+"
+_WHOLE_WORD = r"(?:(?=\?)|(?<![^\s()])){}(?![^\s()?])"
+_LANDMARK = re.compile(
+    r"Parsing (?:action '(?P<action>[^']*)'|(?P<section>requirements|types|constants|predicates"
+    r"|functions|objects|goal|metric|parameters|precondition|effect|derived)\b)"
+)
+_TYPE_USE = re.compile(r"\s-\s+([^\s()]+)")
+_CAUSES = {
+    "Undefined predicate": "the predicate `{}` is not declared in `(:predicates ...)`.",
+    "Expected logical operator": "`{}` is no declared predicate, nor `and`, `or`, `not` or such.",
+    "Undefined object": "`{}` is not among the objects or constants.",
+    "Undefined variable": "`{}` is not among the parameters.",
+    "Fractional numbers": "the cost {} is a fraction. Scale all costs up to whole numbers.",
+}
+
+
+@dataclass(frozen=True)
+class PddlFile:
+    path: Path
+    """What messages call it."""
+    text: str
+    """In lower case and without comments, as from `plain_text`."""
+
+    def fault(self, position: int, cause: str) -> InputError:
+        return LineError(self.text.count("\n", 0, position) + 1, cause).within(self.path)
+
+    def find(self, pddl: str, start: int = 0) -> int:
+        """Where some words and brackets next stand, however spaced; `start` if they do not."""
+        pattern = r"\s*".join(
+            re.escape(token) if token in "()" else _WHOLE_WORD.format(re.escape(token))
+            for token in re.findall(rf"[()]|{_WORD}", pddl)
+        )
+        found = re.compile(pattern).search(self.text, start)
+        return found.start() if found else start
+
+
+@dataclass(frozen=True)
+class PddlTask:
+    domain: PddlFile
+    problem: PddlFile
+
+    def write_to(self, folder: Path) -> list[str]:
+        paths = [folder / "domain.pddl", folder / "problem.pddl"]
+        for path, file in zip(paths, (self.domain, self.problem), strict=True):
+            path.write_text(file.text, encoding="utf-8")
+        return [str(path) for path in paths]
+
+
+def located(output: str, task: PddlTask) -> InputError:
+    return next(plain_faults(task), None) or _from_complaint(output, task)
+
+
+def plain_faults(task: PddlTask) -> Iterator[InputError]:
+    """What the translator crashes on, misreports or, with a misspelt type, takes for no plan."""
+    for file, kind in ((task.domain, "domain"), (task.problem, "problem")):
+        if foreign := re.search(r"[^\t-\r -~]", file.text):
+            cause = f"{foreign[0]!r} is not ASCII. Outside comments, use plain letters, as UTF-8."
+            yield file.fault(foreign.start(), cause)
+        try:
+            match parse(file.text):
+                case [["define", [word, *_], *_]] if word == kind:
+                    pass
+                case [["define", [word, *_], *_], Expression() as stray, *_] if word == kind:
+                    raise LineError(stray.line, f"the {kind} has ended. Look for an extra `)`.")
+                case _:
+                    order = "Give the domain first and then the problem."
+                    yield file.fault(0, f"expected one `(define ({kind} NAME) ...)`. {order}")
+        except LineError as error:
+            yield error.within(file.path)
+    declared = re.search(r"\(\s*:types([^)]*)", task.domain.text)
+    types = {"object", "number", *(declared[1].split() if declared else ())}
+    for file in (task.domain, task.problem):
+        for use in _TYPE_USE.finditer(file.text):
+            if use[1] not in types:
+                hint = "".join(f" Did you mean {n}?" for n in get_close_matches(use[1], types, 1))
+                yield file.fault(use.start(1), f"the type {use[1]} is not in `(:types ...)`.{hint}")
+
+
+def _from_complaint(output: str, task: PddlTask) -> InputError:
+    complaint = output.rpartition("Parsing...")[2].strip()
+    if twice := re.search(r"duplicate objects: ([^\s,]+)", complaint):
+        file = task.problem if twice[1] in re.findall(_WORD, task.problem.text) else task.domain
+        cause = f"{twice[1]} is declared twice among the constants and objects. Keep one."
+        return file.fault(file.find(twice[1], file.find(":objects")), cause)
+    if "does not match the name" in complaint:
+        return task.problem.fault(task.problem.find(":domain"), complaint.splitlines()[-1])
+    lines = [line for line in complaint.splitlines() if not line.startswith("Warning")] or [""]
+    if not lines[0].startswith("Parsing"):
+        files = f"{task.domain.path} with {task.problem.path}"
+        return InputError(f"Fast Downward cannot use {files}: {lines[-1]}")
+
+    file = task.problem if lines[0].startswith("Parsing problem") else task.domain
+    said = [line for line in lines[1:] if not line.startswith("\t->")]
+    item = next((line[5:] for line in said if line.startswith("Got: ")), "")
+    position = _scope(file, "\n".join(line for line in lines if line not in said))
+    if unknown := re.search(r"Invalid requirement\. Got: (\S+)", complaint):
+        cause = f"{unknown[1]} is not classical planning, or is misspelt."
+        return file.fault(file.find(unknown[1], position), cause)
+    known = next((text for start, text in _CAUSES.items() if said[0].startswith(start)), None)
+    cause = known.format(item) if known else " ".join(said)[:400]
+    return file.fault(file.find(item, position), cause)
+
+
+def _scope(file: PddlFile, trail: str) -> int:
+    """Where the part begins that the translator was parsing."""
+    position = 0
+    for landmark in _LANDMARK.finditer(trail):
+        words = f":action {landmark['action']}" if landmark["action"] else f":{landmark['section']}"
+        position = file.find(words, position)
+    if numbered := re.search(r"#(\d+) in init block", trail):
+        (definition,) = parse(file.text)
+        init = next(p for p in definition if isinstance(p, Expression) and p.head == ":init")
+        fact = init[int(numbered[1])]
+        line = (fact if isinstance(fact, Expression) else init).line
+        position = sum(map(len, file.text.splitlines(keepends=True)[: line - 1]))
+    return position
