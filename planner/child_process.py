@@ -67,6 +67,7 @@ def run_child(
         finally:
             if process.poll() is None:
                 _kill_with_descendants(process.pid)
+                process.wait()
     return process.returncode, output
 
 

@@ -12,6 +12,7 @@ from world_model.operators import Domain
 from world_model.vocabulary import ON_TOP, TABLE, Kind
 
 _CHECK_S = 600.0
+_BEYOND_STRIPS = re.compile(r"\(\s*(or|imply|exists|forall|when|either|:derived)[\s(]")
 
 
 def read_edited(path: Path, text: str) -> Domain:
@@ -24,6 +25,12 @@ def read_edited(path: Path, text: str) -> Domain:
     task = PddlTask(file, PddlFile(Path("an empty problem"), problem))
     if fault := next(plain_faults(task), None):
         raise fault
+    if beyond := _BEYOND_STRIPS.search(file.text):
+        raise file.fault(
+            beyond.start(),
+            f"`{beyond[1]}` cannot be used here, since operators are lists of literals. "
+            "Write an operator for each case, or use `demo2plan solve`.",
+        )
     with fast_downward(task, Deadline(_CHECK_S)) as planner:
         _ = planner.translated
 

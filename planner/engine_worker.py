@@ -15,7 +15,8 @@ def answer(name: str, paths: list[str], optimal: bool, timeout_s: float) -> dict
     # PDDL lets an action, a predicate, a type and an object share a name.
     environment.error_used_name = False
     factory = environment.factory
-    names = [each for each in factory.engines if _qualifies(factory.engine(each), optimal)]
+    # A name with brackets is one engine wrapped in another, for tasks that are not classical.
+    names = [n for n in factory.engines if "[" not in n and _qualifies(factory.engine(n), optimal)]
     if name.lower() not in names:
         return {"status": "NO_SUCH_ENGINE", "names": names}
     try:

@@ -16,7 +16,7 @@ from world_model.abilities import Ability, abilities
 from world_model.atoms import EQUALS
 from world_model.facts import is_users
 from world_model.operators import Domain
-from world_model.vocabulary import spoken
+from world_model.vocabulary import ON_TOP, spoken
 
 _TRIAL_S = 1.0
 _MOST_LACKS = 3
@@ -24,14 +24,14 @@ _MOST_LACKS = 3
 
 def explain(domain: Domain, task: Task, advice: Advice | None, *, is_edited: bool) -> str:
     """For a task that is proven to have no plan."""
-    found = list(obstacles(task, Repertoire(domain, task)))
-    has = abilities(domain)
+    repertoire = Repertoire(domain, task)
+    found, has = list(obstacles(task, repertoire)), abilities(domain)
     if found:
         sentences = [_blocked(found[0], task)]
         facts = list(dict.fromkeys(fact for each in found for fact in each.missing_facts))
         lacking = [each.ability for each in found if not each.missing_facts]
     else:
-        sentences, facts = [_searched(domain, task)], []
+        sentences, facts = [_searched(domain, task, repertoire.is_exhaustive)], []
         lacking = abilities(advice.domain) if advice else []
     subject = "in your edited domain" if is_edited else "you have shown"
     for ability in dict.fromkeys(lacking):
@@ -55,25 +55,21 @@ def _with_exceptions(ability: Ability, has: list[Ability]) -> str:
 
 
 def _blocked(obstacle: Obstacle, task: Task) -> str:
-    block, support = obstacle.block, obstacle.support
-    opening = _cannot(obstacle.goal_block, task)
+    block, support, goal_block = obstacle.block, obstacle.support, obstacle.goal_block
     if support is None:
-        return f"{opening}: then another block would have to stand on the table in its stead."
-    if obstacle.ability.places:
-        act = f"putting {block} on {spoken(support)}"
-    else:
-        act = f"taking {block} off {spoken(support)}"
-    if obstacle.missing_facts:
-        needed = " and ".join(map(str, obstacle.missing_facts))
-        return f"{opening}: {act} needs {needed}, which the given facts do not meet."
-    if block != obstacle.goal_block:
-        return f"{opening}: {_covered(obstacle.goal_block, task)} That means {act}."
-    if obstacle.ability.places:
-        return f"{opening}: it must be in the gripper, and then be set down there."
-    return f"{opening}: it must be in the gripper, clear of {spoken(support)}."
+        return f"{_cannot(block, task)}: another block would have to stand lowest in its stead."
+    places = obstacle.ability.places
+    act = f"{'put on' if places else 'taken off'} {spoken(support)}"
+    if facts := " and ".join(map(str, obstacle.missing_facts)):
+        opening = _cannot(block if places else goal_block, task)
+        return f"{opening}: for {block} to be {act}, {facts} must hold."
+    if block == goal_block:
+        return f"{_cannot(block, task)}: it has to be {act}."
+    need = f"{_cannot(goal_block, task)}: {_covered(goal_block, task)}"
+    return f"{need} So {block} has to be {'moved, and later ' * places}{act}."
 
 
-def _searched(domain: Domain, task: Task) -> str:
+def _searched(domain: Domain, task: Task, by_moves_alone: bool) -> str:
     """Find the first goal that cannot be added to those before it."""
     pending = misplaced(task.scene.on, task.goal)
     order = sorted(bottom_up(task.goal), key=lambda block: block in pending)
@@ -86,13 +82,14 @@ def _searched(domain: Domain, task: Task) -> str:
     block = order[index]
     alone = index == 0 or is_unsolvable([block])
     opening = _cannot(block, task) + " along with the rest of the goal" * (not alone)
-    if covered := _covered(block, task):
-        return f"{opening}: {covered} No sequence of moves gets the blocks out of each other's way."
-    return f"{opening}: no sequence of moves leaves it and its place both free at the right time."
+    if not by_moves_alone:
+        return f"{opening}: no sequence of steps makes {ON_TOP(block, task.goal[block])} true."
+    need = _covered(block, task) or "it and its place must be clear at the same time."
+    return f"{opening}: {need} No place for the blocks in the way lets the plan go on."
 
 
 def _cannot(block: str, task: Task) -> str:
-    verb = "stay on" if task.scene.on[block] == task.goal[block] else "get onto"
+    verb = "end on" if task.scene.on[block] == task.goal[block] else "get onto"
     return f"{block} cannot {verb} {spoken(task.goal[block])}"
 
 
