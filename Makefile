@@ -20,6 +20,9 @@ benchmarks: .venv/.installed-dev
 	$(BIN)/python -m benchmarks.real_clips
 	$(BIN)/python -m benchmarks.rendered
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.amlgym
+	$(BIN)/python -m benchmarks.many_demos
+	$(BIN)/python -m benchmarks.planning
 
 tree sample animation: .venv/.installed
 	$(BIN)/python -m devtools.build_$@

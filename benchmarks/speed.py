@@ -1,8 +1,7 @@
-"""The time and memory of the real commands. Run it on an otherwise idle Linux machine."""
+"""The time and memory of perception. Run it on an otherwise idle Linux machine."""
 
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import cv2
 
+from benchmarks.measuring import demo2plan, measure
 from demo2plan.recording_session import RecordingSession
 from demo2plan.workspace import Workspace
 from demo_capture.video import VideoReader, VideoWriter
@@ -18,22 +18,11 @@ from demo_capture.video import VideoReader, VideoWriter
 _ROUNDS = 3
 
 
-def measure(*arguments: object) -> tuple[float, float]:
-    """Seconds and peak megabytes of a Python module run as a program."""
-    started_s = time.perf_counter()
-    command = [sys.executable, "-m", *map(str, arguments)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return time.perf_counter() - started_s, usage.ru_maxrss / 1024
-
-
 def add_ratio(clip: Path, scratch: Path) -> bool:
     pairs = [
         (
-            measure("demo2plan", "add", clip, "-w", scratch / f"add-{number}")[0],
-            measure("benchmarks.bare_hand_model", clip)[0],
+            demo2plan("add", clip, "-w", scratch / f"add-{number}").wall_s,
+            measure("-m", "benchmarks.bare_hand_model", clip).wall_s,
         )
         for number in range(_ROUNDS)
     ]
@@ -76,7 +65,7 @@ def long_video_memory(clip: Path, scratch: Path) -> bool:
             if number == 600 * 25:
                 break
             writer.write(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), number / 25)
-    seconds, megabytes = measure("demo2plan", "add", path, "-w", scratch / "long")
+    seconds, megabytes, *_ = demo2plan("add", path, "-w", scratch / "long")
     moves = len(Workspace(scratch / "long").demo("long").demonstration.moves)
     print(f"ten minutes: {megabytes:.0f} MB (target 1000), {seconds:.0f} s, {moves} moves")
     return megabytes < 1000

@@ -7,6 +7,7 @@ from itertools import product
 from pathlib import Path
 from statistics import fmean
 
+from operator_gen.traces.signature import read_signature
 from world_model.atoms import Literal
 from world_model.expressions import Expression, parse, plain_text
 from world_model.operators import OBJECT, Domain, Operator
@@ -61,3 +62,17 @@ def with_noise(
         return f"(:state {' '.join(a for a in atoms if (a in true) != (rng.random() < rate))})"
 
     return re.sub(r"\(:state(.*)\)", flipped, trace)
+
+
+def noisy_traces(folder: Path, rate: float, seed: int, scratch: Path) -> list[Path]:
+    """Copies of an AMLGym domain's traces, or none if their objects are not all listed."""
+    signature, rng = read_signature(folder / "signature.pddl"), random.Random(seed)
+    copies = []
+    for trace in sorted(folder.glob("traces/*")):
+        problem = folder / "objects" / f"{trace.stem}.pddl"
+        if not problem.exists():
+            return []
+        copies.append(scratch / trace.name)
+        text = with_noise(trace.read_text("utf-8"), signature, typed_objects(problem), rate, rng)
+        copies[-1].write_text(text, "utf-8")
+    return copies

@@ -5,6 +5,7 @@ Metres, with z up from the table, y away from the camera and x to the camera's r
 
 import math
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from world_model.vocabulary import TABLE
@@ -99,6 +100,16 @@ def random_script(seed: int, *, twins: bool = False, tray: bool = False) -> Scri
         resting_hands=tuple(idle),
         surfaces=("tray",) if tray else (),
     )
+
+
+def arrangement(
+    rng: random.Random, blocks: Sequence[str], grounds: Sequence[str] = (TABLE,)
+) -> dict[str, str]:
+    """Each block in turn goes on a ground or a tower's top, all of them equally likely."""
+    on: dict[str, str] = {}
+    for block in rng.sample(blocks, len(blocks)):
+        on[block] = rng.choice([*grounds, *(b for b in on if b not in on.values())])
+    return on
 
 
 class _Table:

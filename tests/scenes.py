@@ -44,13 +44,6 @@ def carry_out(on, moves, surfaces=()):
     return on
 
 
-def arrangement(rng, blocks, grounds=("table",)):
-    on = {}
-    for block in rng.sample(blocks, len(blocks)):
-        on[block] = rng.choice([*grounds, *(b for b in on if b not in on.values())])
-    return on
-
-
 def typed(on):
     return ", ".join(f"{block} on {support}" for block, support in on.items())
 

@@ -9,9 +9,9 @@ from unified_planning.engines import SequentialPlanValidator
 from unified_planning.io import PDDLReader
 
 from devtools.performance import Performance
-from devtools.scripts import Act, Script
+from devtools.scripts import Act, Script, arrangement
 from devtools.track_recording import write_track_log
-from tests.scenes import ONE_STACK, SPOTS, arrangement, carry_out, triples, typed
+from tests.scenes import ONE_STACK, SPOTS, carry_out, triples, typed
 
 
 def is_valid(answer):

@@ -101,3 +101,20 @@ def test_a_workspace_of_format_1_opens_whole(demo2plan):
     assert triples(demo["moves"]) == [("ruby", "table", "navy")]
     assert demo2plan.domain.count("(:action") == before.count("(:action") == 5
     assert not (demo2plan.workspace / "domain-edited.pddl").exists()
+
+
+def test_adding_needs_no_earlier_source_and_survives_a_damaged_cache(taught):
+    write_track_log(Performance(ONE_STACK), taught.folder / "one.csv")
+    for name in ("source.csv", "tracks.json"):
+        (taught.workspace / "demos" / "moves" / name).unlink()
+    assert "New counts: reach 3 → 4" in taught("add", "one.csv").out
+    before = taught.domain
+    (taught.workspace / "lessons.json").write_text('{"format": 1, "entries": 3')
+    assert "No operator has changed" in taught("add", "one.csv").out
+    assert taught.domain == before
+
+
+def test_an_impossible_move_is_set_aside_and_domain_says_why(taught):
+    assert "Set aside" in taught("correct", "moves", "--move", "2", "--onto", "blue").err
+    aside = taught("domain", "--json").json["set_aside"][0]
+    assert (aside["demos"], aside["reason"]) == (["moves"], "green and red are both on blue")

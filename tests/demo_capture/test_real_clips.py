@@ -3,6 +3,11 @@ import pytest
 from demo_capture.video_reading import read_video
 from devtools.clips import clip_labels, labelled_clip
 from devtools.scoring import as_triples, match_by_box
+from planner.task import Task
+from segmentation.activity_tree import shipped_tree
+from segmentation.decoding import segment
+from tests.planner.planning import learned_from, plan
+from tests.scenes import carry_out
 
 CLIPS = [
     "demodiff_banana_on_plate",
@@ -21,14 +26,21 @@ def clip(data, name, variant, scratch):
 
 
 @pytest.mark.parametrize("name", CLIPS)
-def test_a_clip_with_its_objects_gives_its_moves_hands_and_times(data, tmp_path, name):
+def test_a_clip_with_its_objects_gives_its_moves_and_a_domain_that_repeats_it(data, tmp_path, name):
     case = clip(data, name, "plain", tmp_path)
-    moves = read_video(case.path, case.objects).moves
+    recording = read_video(case.path, case.objects)
+    moves = recording.moves
     assert as_triples(moves) == case.moves
     for move, label in zip(moves, clip_labels(data)[name]["moves"], strict=True):
         assert move.hand == label["hand"]
         assert move.grasp_s - 0.5 < label["pick_s"] < move.lift_s + 0.5
         assert move.release_s == pytest.approx(label["release_s"], abs=0.7)
+
+    demo = segment(name, recording, shipped_tree())
+    start, end = demo.first_scene, demo.last_scene.on
+    found = plan([], Task(start, end), learned_from([demo]))
+    assert found.status == "solved"
+    assert carry_out(start.on, as_triples(found.moves), start.surfaces) == end
 
 
 @pytest.mark.parametrize(

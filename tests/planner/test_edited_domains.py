@@ -7,13 +7,14 @@ from pathlib import Path
 import pytest
 
 from devtools.scoring import as_triples
+from devtools.scripts import arrangement
 from planner.child_process import Deadline
 from planner.edited_domain import read_edited
 from planner.fast_downward import fast_downward
 from planner.task import Task, parse_task
 from segmentation.imagined import imagined
 from tests.planner.planning import FOUR_KINDS, domain_of, learned_from, pddl_task, plan
-from tests.scenes import arrangement, carry_out
+from tests.scenes import carry_out
 from world_model.atoms import Atom, Literal
 from world_model.errors import InputError
 from world_model.facts import parse_facts

@@ -5,9 +5,10 @@ from itertools import combinations
 import pytest
 
 from devtools.scoring import as_triples
+from devtools.scripts import arrangement
 from planner.task import Task, parse_task
 from tests.planner.planning import FOUR_KINDS, plan
-from tests.scenes import arrangement, carry_out
+from tests.scenes import carry_out
 from world_model.scene import Scene
 
 SUBSETS = [kinds for size in range(5) for kinds in combinations(FOUR_KINDS, size)]

@@ -3,13 +3,14 @@ import random
 import pytest
 
 from devtools.scoring import as_triples
+from devtools.scripts import arrangement
 from planner.child_process import Deadline
 from planner.fast_downward import fast_downward
 from planner.repertoire import Repertoire
 from planner.shortening import performed, shortened
 from planner.task import Task, parse_task
 from tests.planner.planning import FOUR_KINDS, domain_of, pddl_task, plan
-from tests.scenes import arrangement, carry_out
+from tests.scenes import carry_out
 from world_model.scene import Move, Scene
 
 

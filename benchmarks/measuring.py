@@ -1,0 +1,36 @@
+"""The time and memory of a whole program."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Usage(NamedTuple):
+    wall_s: float
+    peak_mb: float
+    """Of the largest of its processes."""
+    cpu_s: float
+    output: str
+
+
+def measure(*arguments: object, python: str = sys.executable, folder: Path | None = None) -> Usage:
+    """Run Python with `arguments`."""
+    started_s = time.perf_counter()
+    command = [python, *map(str, arguments)]
+    with subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    cpu_s = usage.ru_utime + usage.ru_stime
+    return Usage(time.perf_counter() - started_s, usage.ru_maxrss / 1024, cpu_s, output)
+
+
+def demo2plan(*arguments: object) -> Usage:
+    return measure("-m", "demo2plan", *arguments)
