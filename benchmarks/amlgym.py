@@ -5,6 +5,7 @@ With OFFLAM_PYTHON naming a Python that has OffLAM, CPU times are compared too.
 
 import json
 import os
+import re
 import sys
 import tempfile
 from collections import Counter
@@ -21,6 +22,7 @@ from devtools.action_models import mean_scores, noisy_traces, precision_and_reca
 from operator_gen.traces.signature import read_signature
 from planner.any_pddl import read_task
 from planner.child_process import Deadline, OutOfTimeError
+from planner.complaints import PddlFile, PddlTask
 from planner.fast_downward import Status, fast_downward
 from world_model.pddl_reader import read_domain
 from world_model.pddl_writer import domain_pddl
@@ -30,8 +32,12 @@ _SEARCH_S, _NOISE = 5.0, 0.1
 
 
 def verdict(learned: Path, reference: Path, problem: Path) -> str:
-    with suppress(OutOfTimeError), fast_downward(read_task(learned, problem), Deadline(60)) as fd:
-        found = fd.search(_SEARCH, cpu_s=_SEARCH_S)
+    task = read_task(learned, problem)
+    # Some of AMLGym's problems spell their domain's name differently.
+    text = re.sub(r"\(:domain[^)]*", f"(:domain {read_signature(learned).name}", task.problem.text)
+    task = PddlTask(task.domain, PddlFile(problem, text))
+    with suppress(OutOfTimeError), fast_downward(task, Deadline(60)) as planner:
+        found = planner.search(_SEARCH, cpu_s=_SEARCH_S)
         if found is None or found.status != Status.SOLVED:
             return "no plan"
         reader = PDDLReader()
@@ -71,13 +77,13 @@ def cpu_ratio(folders: Sequence[Path], peer_python: str, scratch: Path) -> float
         tidy = scratch / "signature.pddl"
         tidy.write_text(domain_pddl(read_signature(signature)))
         script = Path(__file__).resolve().with_name("offlam_peer.py")
-        peer = measure(script, tidy, "peer.pddl", *traces, python=peer_python, folder=scratch)
+        # `-P`, or this file would be taken for the package `amlgym`.
+        peer = measure("-P", script, tidy, "peer.pddl", *traces, python=peer_python, folder=scratch)
         whole_s += peer.cpu_s
         learning_s += float(peer.output.split()[-1])
-    print(f"CPU: the whole commands {ours_s:.1f} s; OffLAM's {whole_s:.1f} s ", end="")
-    print(
-        f"({ours_s / whole_s:.3f}), its learning alone {learning_s:.1f} s ({ours_s / learning_s:.3f})"
-    )
+    print(f"CPU: the whole commands take {ours_s:.1f} s, which is")
+    print(f"  {ours_s / whole_s:.3f} of OffLAM's {whole_s:.1f} s (target 0.2), and")
+    print(f"  {ours_s / learning_s:.3f} of its {learning_s:.1f} s without imports")
     return ours_s / whole_s
 
 

@@ -7,11 +7,13 @@ from itertools import combinations
 
 from operator_gen.traces.beliefs import Beliefs, Model
 from operator_gen.traces.effects import fit_effects
+from operator_gen.traces.invariants import Prover
 from operator_gen.traces.noise import Noise, estimate_noise
 from operator_gen.traces.pruning import pruned
 from operator_gen.traces.timelines import Candidate, Effects, Evidence, arrange
 from operator_gen.traces.trace_file import Ground, Trace
 from operator_gen.traces.truth_before import truth_before
+from operator_gen.traces.wipes import with_wipes
 from world_model.atoms import EQUALS, Atom, Literal
 from world_model.operators import Domain, Operator
 from world_model.progress import Progress, no_progress
@@ -42,7 +44,8 @@ def learn_from_traces(
     effects, noise = _effects_and_noise(evidence)
     progress("Learning", 0.75)
     negatives = _allows(signature, ":negative-preconditions")
-    model = Model(noise, effects, dict(_always_before(evidence, effects, noise, negatives)))
+    always = dict(_always_before(evidence, effects, noise))
+    model = Model(noise, effects, {c: value for c, value in always.items() if value or negatives})
     steps = defaultdict(list)
     for step in (step for trace in traces for step in trace.steps):
         steps[step[0]].append(step)
@@ -55,7 +58,11 @@ def learn_from_traces(
         operators.append(
             replace(operator, preconditions=preconditions, effects=_literals(operator, effects))
         )
-    domain = pruned(replace(signature, operators=tuple(operators)), Beliefs(evidence, model))
+    domain = replace(signature, operators=tuple(operators))
+    prover = Prover(domain, Beliefs(evidence, model))
+    if not negatives:  # Otherwise the preconditions rule out what was never seen.
+        domain = with_wipes(domain, [c for c, value in always.items() if not value], prover)
+    domain = pruned(domain, prover)
     return TracedDomain(domain, noise.rate, {o.name: len(steps[o.name]) for o in operators})
 
 
@@ -80,13 +87,13 @@ def _effects_and_noise(evidence: Evidence) -> tuple[Effects, Noise]:
 
 
 def _always_before(
-    evidence: Evidence, effects: Effects, noise: Noise, negatives: bool
+    evidence: Evidence, effects: Effects, noise: Noise
 ) -> Iterator[tuple[Candidate, bool]]:
     for candidate in evidence.candidates:
         before = truth_before(candidate, effects, noise)
         if before.always(True):
             yield candidate, True
-        elif negatives and before.always(False):
+        elif before.always(False):
             yield candidate, False
 
 

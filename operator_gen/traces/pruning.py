@@ -3,14 +3,12 @@
 import re
 from dataclasses import replace
 
-from operator_gen.traces.beliefs import Beliefs
 from operator_gen.traces.invariants import Prover
 from world_model.atoms import Literal
 from world_model.operators import Domain, Operator
 
 
-def pruned(domain: Domain, beliefs: Beliefs) -> Domain:
-    prover = Prover(domain, beliefs)
+def pruned(domain: Domain, prover: Prover) -> Domain:
     needed = {operator.name: _needed(operator, domain, prover) for operator in domain.operators}
     # A predicate that nothing changes was declared in order to be tested, so the traces' problems
     # may only happen to make it redundant.

@@ -160,3 +160,17 @@ def test_noise_changes_little_of_what_amlgym_traces_teach(data, tmp_path, name):
     clean = learn(folder / "signature.pddl", sorted(folder.glob("traces/*")))
     noisy = learn(folder / "signature.pddl", noisy_traces(folder, 0.1, 0, tmp_path))
     assert min(precision_and_recall(noisy.domain, clean.domain)) > 0.9
+
+
+def test_an_action_that_wipes_a_place_is_not_trusted_to_spare_what_was_never_there(tmp_path):
+    (tmp_path / "signature.pddl").write_text(
+        "(define (domain desk) (:predicates (dusty ?x) (inked ?x) (signed ?x))"
+        "(:action wipe :parameters (?x)) (:action sign :parameters (?x)))"
+    )
+    (tmp_path / "0.traj").write_text(
+        """(:trajectory (:state (dusty a) (inked b)) (:action (wipe a)) (:state (inked b))
+        (:action (wipe b)) (:state) (:action (sign c)) (:state (signed c)))"""
+    )
+    wipe, sign = learn(tmp_path / "signature.pddl", [tmp_path / "0.traj"]).domain.operators
+    assert {effect.atom.predicate for effect in wipe.effects} == {"dusty", "inked", "signed"}
+    assert len(sign.effects) == 1
