@@ -25,7 +25,8 @@ def measure(*arguments: object, python: str = sys.executable, folder: Path | Non
     ) as process:
         assert process.stdout
         output = process.stdout.read()
-        _, process.returncode, usage = os.wait4(process.pid, 0)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     cpu_s = usage.ru_utime + usage.ru_stime
