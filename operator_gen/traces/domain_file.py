@@ -11,10 +11,8 @@ def domain_text(traced: TracedDomain) -> str:
     # Signatures often leave these out, and some parsers insist.
     implied = [":strips", *[":typing"] * bool(domain.supertypes)]
     requirements = tuple(dict.fromkeys([*implied, *domain.requirements]))
-    heading = (
-        f"Learned by demo2plan from {sum(traced.counts.values())} steps, "
-        f"with noise estimated at {traced.noise:.1%}."
-    )
+    steps = sum(traced.counts.values())
+    heading = f"Learned by demo2plan. Steps seen: {steps}. Estimated noise: {traced.noise:.1%}."
     seen = {0: "Never seen, so nothing is known of it.", 1: "Seen once."}
     comments = {name: seen.get(n, f"Seen {n} times.") for name, n in traced.counts.items()}
     return domain_pddl(replace(domain, requirements=requirements), heading, comments)
