@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
+from statistics import median_low
 from typing import NamedTuple
 
 from operator_gen.traces.noise import Noise
@@ -41,10 +42,15 @@ class _Standard:
     exceptions: float
 
 
-_WHEN_CLEAN = (_Standard(0, 0, 0),)
-# Many fairly sure breaches refute an exclusion, and so does one that is beyond doubt.
-# Most atoms are false, so it takes more to believe one true.
-_UNDER_NOISE = (_Standard(10, -6, 0.01), _Standard(20, -15, 0))
+def _standards(noise: Noise, state_count: int) -> tuple[_Standard, ...]:
+    """Many fairly sure breaches refute an exclusion, and so does one that is beyond doubt."""
+    if not noise.rate:
+        return (_Standard(0, 0, 0),)
+    # Most atoms are false, so it takes more to believe one true. But a standard that no run of a
+    # usual trace can meet would find no breach, and so let every exclusion pass.
+    true_above = min(10, 0.99 * noise.log_odds(state_count, state_count))
+    false_below = max(-6, 0.99 * noise.log_odds(0, state_count))
+    return _Standard(true_above, false_below, 0.01), _Standard(20, -15, 0)
 
 
 @dataclass(frozen=True)
@@ -59,9 +65,10 @@ class Model:
 class Beliefs:
     def __init__(self, evidence: Evidence, model: Model) -> None:
         pairs = list(zip(evidence.traces, evidence.timelines, strict=True))
+        usual_length = median_low([trace.state_count for trace in evidence.traces] or [1])
         self._traces = {
             standard: [_BelievedTrace(*pair, model, standard) for pair in pairs]
-            for standard in (_UNDER_NOISE if model.noise.rate else _WHEN_CLEAN)
+            for standard in _standards(model.noise, usual_length)
         }
 
     def respect(self, exclusion: Exclusion) -> bool:

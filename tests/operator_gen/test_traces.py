@@ -174,3 +174,27 @@ def test_an_action_that_wipes_a_place_is_not_trusted_to_spare_what_was_never_the
     wipe, sign = learn(tmp_path / "signature.pddl", [tmp_path / "0.traj"]).domain.operators
     assert {effect.atom.predicate for effect in wipe.effects} == {"dusty", "inked", "signed"}
     assert len(sign.effects) == 1
+
+
+@pytest.mark.parametrize("rate", [0.01, 0.05, 0.2])
+def test_noisy_traces_too_short_to_refute_an_invariant_do_not_prove_it(tmp_path, rate):
+    (tmp_path / "signature.pddl").write_text(
+        """(define (domain hanoi) (:requirements :typing) (:types disc peg - place)
+        (:predicates (on ?d - disc ?p - place) (clear ?p - place) (fits ?d - disc ?p - place))
+        (:action move :parameters (?d - disc ?from ?to - place)))"""
+    )
+    signature, rng = read_signature(tmp_path / "signature.pddl"), random.Random(0)
+    kinds = dict.fromkeys("abc", "disc") | dict.fromkeys("pqr", "peg")
+    fixed = "(on b c) (on c p) (clear a) (fits a b) (fits a c) (fits b c)"
+    fixed += "".join(f"(fits {disc} {peg})" for disc, peg in product("abc", "pqr"))
+    paths = [tmp_path / f"{number}.traj" for number in range(200)]
+    for path in paths:
+        onto, other = rng.sample("qr", 2)
+        trace = f"""(:trajectory
+            (:state {fixed} (on a b) (clear q) (clear r))
+            (:action (move a b {onto}))
+            (:state {fixed} (on a {onto}) (clear b) (clear {other}))
+        )"""
+        path.write_text(with_noise(trace, signature, kinds, rate, rng))
+    (move,) = learn(tmp_path / "signature.pddl", paths).domain.operators
+    assert "(clear ?d)" in map(str, move.preconditions)
