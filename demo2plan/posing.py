@@ -14,7 +14,7 @@ from world_model.errors import InputError
 from world_model.facts import check_arities, check_objects, parse_facts
 from world_model.operators import Domain
 from world_model.scene import Scene
-from world_model.vocabulary import PREDICATES
+from world_model.vocabulary import PREDICATES, TABLE, Kind
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,16 @@ def pose(
     if question.scene is not None and question.scene.strip().startswith("@"):
         demo = shown[workspace.find(question.scene.strip()[1:])]
         start, known_facts = demo.last_scene, demo.facts
-    surfaces = (name for demo in shown.values() for name in demo.first_scene.surfaces)
+    constants = in_use.domain.constants
+    surfaces = [name for demo in shown.values() for name in demo.first_scene.surfaces]
+    surfaces += [name for name, kind in constants.items() if kind == Kind.SURFACE]
     task = parse_task(question.goal, start, question.surfaces, surfaces)
+    for name, kind in task.scene.kinds.items():
+        if name in constants and not in_use.domain.is_a(constants[name], kind):
+            raise InputError(
+                f"{name} is a {kind} here, but {workspace.domain_path} declares it as a constant "
+                f"of type {constants[name]}. Use another name, or change that type."
+            )
 
     check_objects(facts, task.scene.kinds, "the scene")
     predicates = in_use.domain.predicates
@@ -64,6 +72,9 @@ def pose(
         notes.append(f"Using {workspace.domain_path} as you have edited it.")
     elif not shown:
         notes.append(nothing_learned(workspace))
+    if question.scene is None:
+        for name in get_close_matches(TABLE, task.scene.on, 1, cutoff=0.8):
+            notes.append(f"Warning: {name} is taken for a block. Did you mean {TABLE}?")
     for word in sorted({fact.predicate for fact in facts} - set(arities)):
         if near := get_close_matches(word, arities, 1, cutoff=0.8):
             raise InputError(f"No operator needs a fact called {word}. Did you mean {near[0]}?")

@@ -20,14 +20,18 @@ class Changes:
     recounts: tuple[Recount, ...]
     gained: tuple[Ability, ...]
     lost: tuple[Ability, ...]
+    narrowed: tuple[Ability, ...] = ()
+    """What remains of those that are lost, given some facts."""
 
 
 def changes(before: LearnedDomain, after: LearnedDomain) -> Changes:
     old, new = ({item.operator.name: item.count for item in d.operators} for d in (before, after))
     recounts = (Recount(name, old.get(name, 0), new.get(name, 0)) for name in new | old)
     could, can = abilities(before.domain), abilities(after.domain)
+    lost = [ability for ability in could if not any(other.covers(ability) for other in can)]
     return Changes(
         tuple(recount for recount in recounts if recount.before != recount.after),
         tuple(ability for ability in can if not any(other.covers(ability) for other in could)),
-        tuple(ability for ability in could if not any(other.covers(ability) for other in can)),
+        tuple(lost),
+        tuple(ability for ability in can if any(other.covers(ability) for other in lost)),
     )

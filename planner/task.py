@@ -99,11 +99,13 @@ def _parse_towers(text: str, what: str, surfaces: set[str]) -> tuple[list[str], 
                 raise InputError(f"{block} cannot be on both {on[block]} and {support}")
         check_buildable(on, surfaces)
     except InputError as error:
-        raise InputError(f"No blocks can stand as the {what} says: {error}.") from error
+        hint = " (A tray carries many: name it with --surface.)" * ("carries one" in str(error))
+        raise InputError(f"No blocks can stand as the {what} says: {error}.{hint}") from error
     return names, on
 
 
-def _parse_tower(words: list[str]) -> list[str]:
+def _parse_tower(typed: list[str]) -> list[str]:
+    words = [w for w, after in pairwise([*typed, "on"]) if w != "the" or after == "on"]
     for index, word in enumerate(words):
         if index % 2 and word != "on":
             raise InputError(f"expected 'on' or a comma after {words[index - 1]!r}, not {word!r}")

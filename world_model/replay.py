@@ -15,7 +15,7 @@ class InvalidPlanError(Demo2PlanError):
 def replay(domain: Domain, problem: Problem, calls: Iterable[Sequence[str]]) -> tuple[Step, ...]:
     """Ground each `(operator, object, ...)` call, and check that together they reach the goal."""
     operators = {operator.name: operator for operator in domain.operators}
-    types = {**domain.constants, **problem.objects}
+    types = {**problem.objects, **domain.constants}
     state = set(problem.initial)
     steps = []
     for number, (name, *arguments) in enumerate(calls, start=1):

@@ -64,6 +64,7 @@ def changes(changed: Changes) -> Iterator[str]:
         ],
         "The robot can now": [ability.in_english() for ability in changed.gained],
         "It can no longer": [ability.in_english() for ability in changed.lost],
+        "It can still": [ability.in_english() for ability in changed.narrowed],
     }
     lines = [f"{title}: {', '.join(items)}." for title, items in parts.items() if items]
     yield from lines or ["No operator has changed."]

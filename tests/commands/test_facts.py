@@ -28,7 +28,9 @@ def test_a_fact_is_required_until_the_move_is_shown_without_it(stack):
     assert {"name": "reach", "before": 1, "after": 2} in changes["counts"]
     assert {"name": "stack-on-block", "before": 0, "after": 1} in changes["counts"]
     stack("plan", "a on b")
-    assert "can no longer: put a block on another block." in stack("remove", "free").out
+    told = stack("remove", "free").out
+    assert "can no longer: put a block on another block." in told
+    assert "can still: put a block on another block if (lighter" in told
 
 
 def test_a_fact_about_one_object_is_a_class(stack):

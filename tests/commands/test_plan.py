@@ -44,6 +44,18 @@ def test_an_answers_files_outlast_relearning(taught):
     assert is_valid(answer)
 
 
+def test_a_constant_that_the_user_adds_keeps_its_type(taught):
+    text = taught.domain.replace("(:constants", "(:constants shelf - surface arm - hand k - block")
+    (taught.workspace / "domain.pddl").write_text(text)
+    assert "on a surface" in taught("plan", "a on shelf", status=1).out
+    assert "constant of type hand" in taught("plan", "a on arm", status=2).err
+    assert is_valid(taught("plan", "a on k", "--json").json)
+
+
+def test_a_block_named_nearly_table_is_remarked_on(taught):
+    assert "Did you mean table?" in taught("plan", "a on tabel").err
+
+
 def test_recording_what_is_advised_gives_a_plan(demo2plan):
     question = ("plan", "blue on red", "--scene", "red on blue, green", "--json")
     outcome = demo2plan(*question, status=1)

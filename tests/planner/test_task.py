@@ -10,6 +10,14 @@ def test_a_goal_leaves_its_lowest_block_free_and_a_scene_does_not():
     assert task.scene.on == {"green": "red", "red": "table", "blue": "table"}
 
 
+def test_an_article_is_passed_over_unless_it_is_a_name():
+    assert parse_task("the red on The green on the table").goal == {
+        "red": "green",
+        "green": "table",
+    }
+    assert parse_task("the on a, b on the").goal == {"the": "a", "b": "the"}
+
+
 def test_a_surface_carries_many():
     task = parse_task("a on tray, b on tray", surfaces=["Tray"])
     assert task.scene.surfaces == ("tray",)
@@ -25,6 +33,7 @@ def test_a_surface_carries_many():
         ("red above blue", None, "expected 'on'"),
         ("red on blue on red", None, "circle"),
         ("red on blue, green on blue", None, "carries one"),
+        ("red on tray, green on tray", None, "name it with --surface"),
         ("red on blue, red on green", None, "both"),
         ("table on red", None, "stays where it is"),
         ("red) on blue", None, "cannot be a name"),
