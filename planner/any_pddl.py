@@ -1,16 +1,19 @@
 """Solve any classical PDDL task, from anywhere."""
 
-import re
+from itertools import islice
 from pathlib import Path
 
 from planner.child_process import Deadline, OutOfTimeError, PlannerError
 from planner.complaints import PddlFile, PddlTask, plain_faults
+from planner.doubts import doubts
 from planner.engines import ask_engine
 from planner.fast_downward import SearchResult, Status, fast_downward
+from planner.misreadings import misreadings
 from planner.options import Options
 from world_model.expressions import plain_text
 
 _PROOF_CPU_S = 2.0
+_MOST_WARNINGS = 5
 
 
 def read_task(domain: Path, problem: Path) -> PddlTask:
@@ -19,18 +22,15 @@ def read_task(domain: Path, problem: Path) -> PddlTask:
 
 
 def warnings(task: PddlTask) -> list[str]:
-    has_costs = re.search(r"\(\s*increase\s*\(\s*total-cost", task.domain.text)
-    if has_costs and not re.search(r"\(\s*:metric", task.problem.text):
-        return [
-            f"Action costs are ignored, since {task.problem.path} has no "
-            "`(:metric minimize (total-cost))`. Each step counts as 1."
-        ]
-    return []
+    """The first few, since one mistake tends to cause many."""
+    return list(islice(doubts(task), _MOST_WARNINGS))
 
 
 def solve(task: PddlTask, options: Options) -> SearchResult:
     """The cheapest plan if that is asked for or quick to prove, and otherwise any."""
     deadline, engine, optimal = Deadline(options.timeout_s), options.engine, options.optimal
+    if fault := next(misreadings(task), None):
+        raise next(plain_faults(task), fault)
     try:
         if engine is None:
             result = _search(task, optimal, deadline)

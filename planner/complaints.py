@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 
 from world_model.errors import InputError
@@ -21,7 +22,7 @@ _CAUSES = {
     "Expected logical operator": "`{}` is no declared predicate, nor `and`, `or`, `not` or such.",
     "Undefined object": "`{}` is not among the objects or constants.",
     "Undefined variable": "`{}` is not among the parameters.",
-    "Fractional numbers": "the cost {} is a fraction. Scale all costs up to whole numbers.",
+    "Fractional numbers": "the cost {} has a decimal point. Scale all up to whole numbers.",
 }
 
 
@@ -31,6 +32,17 @@ class PddlFile:
     """What messages call it."""
     text: str
     """In lower case and without comments, as from `plain_text`."""
+
+    def sections(self, *keywords: str) -> list[Expression]:
+        """None if the brackets do not match, which `plain_faults` reports."""
+        return [section for section in self._sections if section.head in keywords]
+
+    @cached_property
+    def _sections(self) -> list[Expression]:
+        try:
+            return [part for definition in parse(self.text).parts for part in definition.parts]
+        except LineError:
+            return []
 
     def fault(self, position: int, cause: str) -> InputError:
         return LineError(self.text.count("\n", 0, position) + 1, cause).within(self.path)
@@ -96,7 +108,10 @@ def _from_complaint(output: str, task: PddlTask) -> InputError:
     if "does not match the name" in complaint:
         return task.problem.fault(task.problem.find(":domain"), complaint.splitlines()[-1])
     lines = [line for line in complaint.splitlines() if not line.startswith("Warning")] or [""]
-    if not lines[0].startswith("Parsing"):
+    if "not stratifiable" in complaint:
+        cause = "a derived predicate depends on its own negation, so it has no definite value."
+        return task.domain.fault(task.domain.find(":derived"), cause)
+    if not re.match("Parsing (domain|problem)", lines[0]):
         files = f"{task.domain.path} with {task.problem.path}"
         return InputError(f"Fast Downward cannot use {files}: {lines[-1]}")
 
@@ -119,8 +134,7 @@ def _scope(file: PddlFile, trail: str) -> int:
         words = f":action {landmark['action']}" if landmark["action"] else f":{landmark['section']}"
         position = file.find(words, position)
     if numbered := re.search(r"#(\d+) in init block", trail):
-        (definition,) = parse(file.text)
-        init = next(p for p in definition if isinstance(p, Expression) and p.head == ":init")
+        init = file.sections(":init")[0]
         fact = init[int(numbered[1])]
         line = (fact if isinstance(fact, Expression) else init).line
         position = sum(map(len, file.text.splitlines(keepends=True)[: line - 1]))

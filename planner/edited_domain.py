@@ -6,6 +6,7 @@ from pathlib import Path
 from planner.child_process import Deadline
 from planner.complaints import PddlFile, PddlTask, plain_faults
 from planner.fast_downward import fast_downward
+from planner.misreadings import misreadings
 from world_model.errors import InputError
 from world_model.expressions import plain
 from world_model.operators import Domain
@@ -31,6 +32,8 @@ def read_edited(path: Path, text: str) -> Domain:
             f"`{beyond[1]}` cannot be used here, since operators are lists of literals. "
             "Write an operator for each case, or use `demo2plan solve`.",
         )
+    if fault := next(misreadings(task), None):
+        raise fault
     with fast_downward(task, Deadline(_CHECK_S)) as planner:
         _ = planner.translated
 

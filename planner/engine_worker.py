@@ -22,7 +22,8 @@ def answer(name: str, paths: list[str], optimal: bool, timeout_s: float) -> dict
     try:
         problem = PDDLReader().parse_problem(*paths)
     except Exception as error:  # Its two parsers report bad input with many types.
-        return {"status": "UNREADABLE", "cause": str(error)[:400]}
+        cause = f"unified-planning reads less of PDDL than Fast Downward, and says: {error}"
+        return {"status": "UNREADABLE", "cause": cause[:400]}
 
     with factory.OneshotPlanner(name=name.lower()) as planner:
         lacking = problem.kind.features - planner.supported_kind().features

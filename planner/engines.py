@@ -32,9 +32,9 @@ def ask_engine(name: str, task: PddlTask, optimal: bool, deadline: Deadline) -> 
         case "TIMEOUT":
             raise OutOfTimeError
         case "NO_SUCH_ENGINE":
-            kind = "optimal engine" if optimal else "engine"
+            kind = "installed engine that proves optimality" if optimal else "installed engine"
             raise InputError(
-                f"No {kind} called {name!r} is installed. There are: {', '.join(answer['names'])}. "
+                f"No {kind} is called {name!r}. There are: {', '.join(answer['names'])}. "
                 "Others are packages, such as up-symk and up-enhsp."
             )
         case "UNREADABLE" | "UNSUPPORTED_PROBLEM":

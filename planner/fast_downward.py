@@ -12,6 +12,7 @@ from pathlib import Path
 
 from planner.child_process import Deadline, OutOfTimeError, PlannerError, private_folder, run_child
 from planner.complaints import PddlTask, located
+from planner.cost_limits import CostLimits
 
 # The searches that Fast Downward calls `lama-first` and `seq-opt-lmcut`, with `{}` for options.
 _LAMA_FIRST = (
@@ -76,14 +77,16 @@ class FastDownward:
         self, method: str, bound: int | None = None, cpu_s: float | None = None
     ) -> SearchResult | None:
         """None if `method` cannot settle the task."""
-        translated = self.translated
+        translated, limits = self.translated, self._cost_limits
         # The search's own limit ends it even if this process is killed outright.
         cpu_s = min(cpu_s or self._deadline.left_s, self._deadline.left_s)
         options = f"max_time={max(cpu_s, 0):.3f}, bound={'infinity' if bound is None else bound}"
         command = [str(_search_program()), "--search", method.format(options)]
         exit_code, output = run_child(command, self._folder, self._deadline, translated)
         if exit_code == 0:
-            return _read_plan(self._folder / "sas_plan")
+            found = _read_plan(self._folder / "sas_plan")
+            limits.check_plan(found.calls)
+            return found
         if exit_code == _OUT_OF_TIME or "Time limit reached" in output:
             raise OutOfTimeError
         if exit_code in (_NO_PLAN, _NONE_WITHIN_BOUND):
@@ -91,6 +94,12 @@ class FastDownward:
         if exit_code in (_INCOMPLETE, _UNSUPPORTED):
             return None
         raise _crash(exit_code, output)
+
+    @cached_property
+    def _cost_limits(self) -> CostLimits:
+        limits = CostLimits(self._task, self.translated)
+        limits.check_actions()
+        return limits
 
     @cached_property
     def translated(self) -> Path:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 
 from world_model.errors import InputError
@@ -23,6 +24,16 @@ class Expression(list["str | Expression"]):
     def head(self) -> str:
         """The first word, or nothing."""
         return self[0] if self and isinstance(self[0], str) else ""
+
+    @property
+    def parts(self) -> list["Expression"]:
+        """The brackets within."""
+        return [item for item in self if isinstance(item, Expression)]
+
+    def after(self, keyword: str) -> "Expression":
+        """The bracket that follows `keyword`, or an empty one."""
+        following = (b for a, b in pairwise(self) if a == keyword and isinstance(b, Expression))
+        return next(following, Expression(self.line))
 
     def __str__(self) -> str:
         return f"({' '.join(map(str, self))})"

@@ -34,10 +34,10 @@ def solve(
     """Solve any classical PDDL problem."""
     output, options = Output(json), Options(optimal, timeout, engine)
     task = any_pddl.read_task(domain, problem)
-    for warning in any_pddl.warnings(task):
-        output.note(f"Warning: {warning}")
     with output.waiting("Planning"):
         result = any_pddl.solve(task, options)
+    for warning in any_pddl.warnings(task):
+        output.note(f"Warning: {warning}")
 
     steps = [f"({' '.join(call)})" for call in result.calls]
     explanation = {

@@ -27,6 +27,8 @@ PROBLEM = """(define (problem monday)
   (:goal (sent box))
   (:metric minimize (total-cost)))
 """
+CONDITIONAL_COST = "(when (sent ?p) (increase (total-cost) 2))"
+DERIVED = "(:derived (sorted ?p - parcel) (waiting ?p))"
 
 
 def write(folder, edits=(), encoding="utf-8"):
@@ -56,21 +58,34 @@ def solve(*paths, optimal=False):
         ([(":action send", ":action sent")], "utf-8"),
         ([("(sent ?p - parcel)", "(sent ?p - (either parcel van))")], "utf-8"),
         ([("(sorted ?p)", "(sorted?p)")], "utf-8"),
+        (
+            [("(:types parcel", "(:types tube - parcel parcel"), ("box - parcel", "box - tube")],
+            "utf-8",
+        ),
+        ([("sort :parameters (?p - parcel)", "sort :parameters (?p)")], "utf-8"),
         ([(":precondition (waiting ?p)", "")], "utf-8"),
         ([("(and (sent ?p) (inc", "(and (when (waiting ?p) (sent ?p)) (inc")], "utf-8"),
         ([("(:goal (sent box))", "(:goal (forall (?p - parcel) (sent ?p)))")], "utf-8"),
     ],
 )
 def test_legal_pddl_gets_its_cheapest_plan(tmp_path, edits, encoding):
+    paths = write(tmp_path, edits, encoding)
     for optimal in (False, True):
-        result = solve(*write(tmp_path, edits, encoding), optimal=optimal)
+        result = solve(*paths, optimal=optimal)
         assert (result.cost, len(result.calls), result.optimal) == (5, 2, True)
+    assert not any_pddl.warnings(any_pddl.read_task(*paths))
 
 
 @pytest.mark.parametrize(
     ("old", "new", "place", "words"),
     [
-        ("(total-cost) 2)", "(total-cost) 2.5)", "domain.pddl, line 11", "2.5 is a fraction"),
+        ("(total-cost) 2)", "(total-cost) 2.5)", "domain.pddl, line 11", "2.5 has a decimal"),
+        ("(and (sorted ?p)", "(and (increase (total-cost) 1)", "domain.pddl, line 11", "the sum"),
+        ("(increase (total-cost) 2)", CONDITIONAL_COST, "domain.pddl, line 11", "cannot stand in"),
+        ("(and (sorted ?p)", "(or (sorted ?p)", "domain.pddl, line 11", "cannot use `or`"),
+        ("n (sorted ?p)", "ns (sorted ?p)", "domain.pddl, line 13", "no `:preconditions`"),
+        ("- number)", "- number) " + DERIVED, "domain.pddl, line 11", "`sorted` is derived"),
+        ("(waiting box)", "(and (waiting box))", "problem.pddl, line 5", "plain list"),
         ("n (sorted ?p)", "n (sortd ?p)", "domain.pddl, line 13", "`sortd`"),
         ("(and (sorted ?p)", "(and (sorted ?q)", "domain.pddl, line 11", "`?q`"),
         ("(and (sorted ?p)", "(and (sorted ?p ?p)", "domain.pddl, line 11", "arity 1"),
@@ -94,6 +109,53 @@ def test_an_error_gives_file_line_and_cause(tmp_path, old, new, place, words):
         solve(*write(tmp_path, [(old, new)]))
     assert f"{place}:" in str(refusal.value)
     assert words in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "place", "words"),
+    [
+        ("box - parcel", "box", "problem.pddl, line 5", "box is of type object"),
+        ("box - parcel", "box - van", "problem.pddl, line 5", "that place is for parcel"),
+        ("sort :parameters (?p - parcel", "sort :parameters (?p - van", "line 10", "?p is of type"),
+        ("(sent box)", "(exists (?v - van) (sent ?v))", "problem.pddl, line 6", "?v is of type"),
+        ("parcel van)", "parcel - van van - parcel)", "domain.pddl, line 3", "kind of itself"),
+        (":action send", ":action sort", "domain.pddl, line 12", "second action"),
+        ("sort :parameters (?p", "sort :parameters (?p ?p", "domain.pddl, line 9", "?p twice"),
+        ("(total-cost) 2)", "(total-cost) (fee ?p))", "domain.pddl, line 11", "(= (fee ...)"),
+    ],
+)
+def test_a_likely_mistake_gets_a_warning_with_its_line(tmp_path, old, new, place, words):
+    first, *_ = any_pddl.warnings(any_pddl.read_task(*write(tmp_path, [(old, new)])))
+    assert f"{place}:" in first
+    assert words in first
+
+
+def test_published_domains_get_no_warning(data):
+    problems = sorted(data.glob("amlgym/*/problems/*"))
+    assert len(problems) == 42
+    for path in problems:
+        assert not any_pddl.warnings(any_pddl.read_task(path.parents[1] / "reference.pddl", path))
+
+
+def test_large_costs_are_right_or_refused_and_never_wrap_round(tmp_path):
+    def with_costs(parcels, cost):
+        edits = [(f"(total-cost) {old})", f"(total-cost) {cost})") for old in (9, 2, 3)]
+        edits += [("(:goal (sent box))", "(:goal (forall (?p - parcel) (sent ?p)))")]
+        edits += [("box - ", "".join(f"p{n} " for n in range(parcels)) + "- ")]
+        edits += [("(waiting box)", "".join(f"(waiting p{n})" for n in range(parcels)))]
+        return write(tmp_path, edits)
+
+    assert solve(*with_costs(4, 10**8), optimal=True).cost == 4 * 10**8
+    with pytest.raises(InputError, match="the plan costs 600,000,000"):
+        solve(*with_costs(6, 10**8))
+    with pytest.raises(InputError, match=r"p0\) costs 1,500,000,000"):
+        solve(*with_costs(3, 15 * 10**8))
+
+
+def test_a_derived_predicate_that_denies_itself_is_named_as_the_cause(tmp_path):
+    rule = "- number) (:derived (waiting ?p - parcel) (not (waiting ?p)))"
+    with pytest.raises(InputError, match=r"line 5: .* its own negation"):
+        solve(*write(tmp_path, [("- number)", rule), ("(waiting box)", "")]))
 
 
 def test_the_command_answers_warns_and_refuses(demo2plan):
