@@ -22,7 +22,7 @@ _CAUSES = {
     "Expected logical operator": "`{}` is no declared predicate, nor `and`, `or`, `not` or such.",
     "Undefined object": "`{}` is not among the objects or constants.",
     "Undefined variable": "`{}` is not among the parameters.",
-    "Fractional numbers": "the cost {} has a decimal point. Scale all up to whole numbers.",
+    "Fractional numbers": "the cost {} is a fraction as written. Use whole numbers, with no point.",
 }
 
 

@@ -79,7 +79,7 @@ def test_legal_pddl_gets_its_cheapest_plan(tmp_path, edits, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "place", "words"),
     [
-        ("(total-cost) 2)", "(total-cost) 2.5)", "domain.pddl, line 11", "2.5 has a decimal"),
+        ("(total-cost) 2)", "(total-cost) 2.5)", "domain.pddl, line 11", "2.5 is a fraction"),
         ("(and (sorted ?p)", "(and (increase (total-cost) 1)", "domain.pddl, line 11", "the sum"),
         ("(increase (total-cost) 2)", CONDITIONAL_COST, "domain.pddl, line 11", "cannot stand in"),
         ("(and (sorted ?p)", "(or (sorted ?p)", "domain.pddl, line 11", "cannot use `or`"),
