@@ -35,7 +35,9 @@ def test_ctrl_c_stops_the_take_and_learns_from_it(demo2plan, sample):
     process = demo2plan.start("record", "--camera", sample, "--no-preview", "--json")
     wait_for(process, "Saw red go onto blue")
     process.send_signal(signal.SIGINT)
-    assert triples(demo2plan.finish(process).json["demos"][0]["moves"])[0] == FIRST_MOVE
+    outcome = demo2plan.finish(process)
+    assert "Stopped." in outcome.err
+    assert triples(outcome.json["demos"][0]["moves"])[0] == FIRST_MOVE
 
 
 def test_after_a_kill_the_take_can_still_be_added(demo2plan, sample):
