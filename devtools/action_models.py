@@ -9,8 +9,8 @@ from statistics import fmean
 
 from operator_gen.traces.signature import read_signature
 from world_model.atoms import Literal
-from world_model.expressions import Expression, parse, plain_text
-from world_model.operators import OBJECT, Domain, Operator
+from world_model.expressions import parse, plain_text, typed_names
+from world_model.operators import Domain, Operator
 
 
 def literals(operator: Operator) -> set[tuple[str, Literal]]:
@@ -38,10 +38,9 @@ def mean_scores(scores: Iterable[tuple[float, float]]) -> tuple[float, float, fl
 
 
 def typed_objects(problem: Path) -> dict[str, str]:
-    (definition,) = parse(plain_text(problem))
-    listed = next(p for p in definition if isinstance(p, Expression) and p.head == ":objects")
-    groups = re.findall(r"(.+?)(?: - (\S+)|$)", " ".join(map(str, listed[1:])))
-    return {name: kind or OBJECT for names, kind in groups for name in names.split()}
+    (definition,) = parse(plain_text(problem)).parts
+    listed = next(part for part in definition.parts if part.head == ":objects")
+    return {name: kind for name, (kind,) in typed_names(listed[1:])}
 
 
 def with_noise(

@@ -28,10 +28,10 @@ def changes(before: LearnedDomain, after: LearnedDomain) -> Changes:
     old, new = ({item.operator.name: item.count for item in d.operators} for d in (before, after))
     recounts = (Recount(name, old.get(name, 0), new.get(name, 0)) for name in new | old)
     could, can = abilities(before.domain), abilities(after.domain)
-    lost = [ability for ability in could if not any(other.covers(ability) for other in can)]
+    lost = [ability for ability in could if not ability.is_among(can)]
     return Changes(
         tuple(recount for recount in recounts if recount.before != recount.after),
-        tuple(ability for ability in can if not any(other.covers(ability) for other in could)),
+        tuple(ability for ability in can if not ability.is_among(could)),
         tuple(lost),
-        tuple(ability for ability in can if any(other.covers(ability) for other in lost)),
+        tuple(ability for ability in can if ability.is_among(lost)),
     )

@@ -45,7 +45,7 @@ class PddlFile:
             return []
 
     def fault(self, position: int, cause: str) -> InputError:
-        return LineError(self.text.count("\n", 0, position) + 1, cause).within(self.path)
+        return LineError.at(self.text, position, cause).within(self.path)
 
     def find(self, pddl: str, start: int = 0) -> int:
         """Where some words and brackets next stand, however spaced; `start` if they do not."""

@@ -2,15 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import chain
 
 from planner.complaints import PddlFile, PddlTask
-from world_model.expressions import Expression, LineError
-
-Types = tuple[str, ...]
-"""One type, or those of an `either`."""
+from world_model.expressions import Expression, LineError, Types, typed_names
 
 
 def doubts(task: PddlTask) -> Iterator[str]:
@@ -39,10 +36,10 @@ class _Typing:
     def __init__(self, domain: PddlFile) -> None:
         self._sections = domain.sections(":types")
         self._parents: dict[str, set[str]] = {}
-        for name, parents in chain(*(_typed(section[1:]) for section in self._sections)):
+        for name, parents in chain(*(typed_names(section[1:]) for section in self._sections)):
             self._parents.setdefault(name, set()).update(parents)
         self._places = {
-            predicate.head: [types for _, types in _typed(predicate[1:])]
+            predicate.head: [types for _, types in typed_names(predicate[1:])]
             for section in domain.sections(":predicates")
             for predicate in section.parts
         }
@@ -59,7 +56,7 @@ class _Typing:
         parts = formula.parts
         if formula.head in (":action", ":derived", "forall", "exists") and parts:
             variables = formula.after(":parameters") if formula.head == ":action" else parts[0]
-            scope = {**scope, **dict(_typed(variables))}
+            scope = {**scope, **dict(typed_names(variables))}
             parts = [part for part in parts if part is not variables]
         for part in parts:
             yield from self.misfits(part, scope)
@@ -99,7 +96,7 @@ def _repeats(domain: PddlFile) -> Iterator[LineError]:
             yield LineError(action.line, f"a second action is called {name}. Rename one.")
         names.add(name)
         parameters = action.after(":parameters")
-        for variable, count in Counter(variable for variable, _ in _typed(parameters)).items():
+        for variable, count in Counter(variable for variable, _ in typed_names(parameters)).items():
             if count > 1:
                 yield LineError(parameters.line, f"{name} has {variable} twice. Rename one.")
 
@@ -109,27 +106,13 @@ def _costs_without_values(task: PddlTask) -> Iterator[LineError]:
     text = task.domain.text
     for use in re.finditer(r"\(\s*increase\s*\(\s*total-cost\s*\)\s*\(\s*([^\s()]+)", text):
         if use[1] not in valued and task.problem.sections(":metric"):
-            yield LineError(
-                text.count("\n", 0, use.start()) + 1,
+            yield LineError.at(
+                text,
+                use.start(),
                 f"this action can never be taken, since the problem gives its cost no value. "
                 f"Add `(= ({use[1]} ...) NUMBER)` to `:init`.",
             )
 
 
 def _declared(file: PddlFile, keyword: str) -> dict[str, Types]:
-    return dict(pair for section in file.sections(keyword) for pair in _typed(section[1:]))
-
-
-def _typed(items: Sequence[str | Expression]) -> Iterator[tuple[str, Types]]:
-    """`a b - t c` gives a and b the type t, and c the type `object`."""
-    names: list[str] = []
-    remaining = iter(items)
-    for item in remaining:
-        if item != "-":
-            names.append(str(item))
-            continue
-        kind = next(remaining, "object")
-        types = (kind,) if isinstance(kind, str) else tuple(map(str, kind[1:]))
-        yield from ((name, types) for name in names)
-        names = []
-    yield from ((name, ("object",)) for name in names)
+    return dict(pair for section in file.sections(keyword) for pair in typed_names(section[1:]))

@@ -35,7 +35,7 @@ def explain(domain: Domain, task: Task, advice: Advice | None, *, is_edited: boo
         lacking = abilities(advice.domain) if advice else []
     subject = "in your edited domain" if is_edited else "you have shown"
     for ability in dict.fromkeys(lacking):
-        if not any(other.covers(ability) for other in has):
+        if not ability.is_among(has):
             sentences.append(f"Nothing {subject} {_with_exceptions(ability, has)}.")
     if options := [f"--fact {shlex.quote(str(f.atom)[1:-1])}" for f in facts if f.positive]:
         more = f" and {len(options) - _MOST_LACKS} more" * (len(options) > _MOST_LACKS)
@@ -104,7 +104,7 @@ def _covered(block: str, task: Task) -> str:
 
 def _never_true(domain: Domain, task: Task) -> Iterator[str]:
     """The preconditions that an edit has cut off: no operator gives them, nor does the scene."""
-    given = {atom.predicate for atom in task.problem().initial}
+    given = {atom.predicate for atom in task.initial}
     given |= {e.atom.predicate for o in domain.operators for e in o.effects if e.positive}
     for operator in domain.operators:
         for literal in operator.preconditions:

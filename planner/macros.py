@@ -65,13 +65,12 @@ def derive_macros(domain: Domain) -> tuple[list[Macro], bool]:
 
 
 def _families(domain: Domain) -> list[Family]:
-    changing = {effect.atom.predicate for o in domain.operators for effect in o.effects}
     variants = defaultdict(list)
     for operator in sorted(domain.operators, key=lambda o: (o.cost, o.name)):
         preconditions = (
             literal
             for literal in sorted(operator.preconditions)
-            if literal.atom.predicate in changing or not is_users(literal.atom)
+            if literal.atom.predicate in domain.fluents or not is_users(literal.atom)
         )
         # Deletions come first, since adding an atom wins over deleting it.
         effects = tuple(sorted(operator.effects, key=lambda e: (e.positive, e.atom)))

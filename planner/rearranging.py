@@ -29,7 +29,7 @@ class _Table:
     def __init__(self, task: Task, repertoire: Repertoire) -> None:
         self.on, self._goal, self._repertoire = dict(task.scene.on), task.goal, repertoire
         self.done: list[Way] = []
-        self._state = set(task.problem().initial)
+        self._state = set(task.initial)
         self._roomy = (TABLE, *task.scene.surfaces)
         self._wanted = set(task.goal.values())
         self._above = {support: block for block, support in self.on.items() if support in self.on}

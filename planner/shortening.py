@@ -13,7 +13,7 @@ _MOST_MOVES = 1000
 
 def performed(moves: Sequence[Move], task: Task, repertoire: Repertoire) -> list[Way] | None:
     """None unless the domain allows each move in turn, and they reach the goal."""
-    state, ways = set(task.problem().initial), []
+    state, ways = set(task.initial), []
     for move in moves:
         if (way := repertoire.perform(move, state)) is None:
             return None

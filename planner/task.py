@@ -3,17 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from itertools import pairwise
 
-from world_model.atoms import Atom, Literal
+from world_model.atoms import Atom, Literal, State
 from world_model.errors import InputError
 from world_model.names import object_name
 from world_model.operators import Problem
-from world_model.scene import Scene, Supports, check_buildable, support_atoms
+from world_model.scene import Scene, Supports, TwoOnOneError, check_buildable, support_atoms
 from world_model.vocabulary import GRIPPER, HAND_IDLE, HAND_OPEN, ON_TOP, TABLE, Kind
 
 MAX_BLOCKS = 500
 AT_REST = (HAND_IDLE(GRIPPER), HAND_OPEN(GRIPPER))
+_TRAY_HINT = " (A tray carries many: name it with --surface.)"
 _EXAMPLE = 'Write towers top block first, like "red on green on blue, yellow on table".'
 
 
@@ -23,12 +25,17 @@ class Task:
     goal: Supports
     facts: tuple[Atom, ...] = ()
 
+    @cached_property
+    def initial(self) -> State:
+        """Kept, since every trial of a shorter plan starts from it."""
+        return support_atoms(self.scene.on, self.scene.on).union(AT_REST, self.facts)
+
     def problem(self) -> Problem:
         """The task for a gripper that starts and ends at rest."""
         wanted = [ON_TOP(block, support) for block, support in self.goal.items()]
         return Problem(
             objects={GRIPPER: Kind.HAND, **self.scene.kinds},
-            initial=support_atoms(self.scene.on, self.scene.on).union(AT_REST, self.facts),
+            initial=self.initial,
             goal=tuple(map(Literal, [*wanted, *AT_REST])),
         )
 
@@ -99,7 +106,7 @@ def _parse_towers(text: str, what: str, surfaces: set[str]) -> tuple[list[str], 
                 raise InputError(f"{block} cannot be on both {on[block]} and {support}")
         check_buildable(on, surfaces)
     except InputError as error:
-        hint = " (A tray carries many: name it with --surface.)" * ("carries one" in str(error))
+        hint = _TRAY_HINT * isinstance(error, TwoOnOneError)
         raise InputError(f"No blocks can stand as the {what} says: {error}.{hint}") from error
     return names, on
 

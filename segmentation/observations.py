@@ -42,8 +42,15 @@ def _observation(demonstration: Demonstration, segment: Segment, index: int) -> 
     )
     kinds = {hand: Kind.HAND} | {item.name: item.kind for item in demonstration.objects}
     return Observation(
-        *(demonstration.name, index, segment.start_s, segment.activity, hand, kinds),
-        *(before, after, demonstration.facts),
+        demonstration.name,
+        index,
+        segment.start_s,
+        segment.activity,
+        hand,
+        kinds,
+        before,
+        after,
+        demonstration.facts,
     )
 
 

@@ -1,6 +1,6 @@
 """What a domain lets a hand do with blocks, read from its operators' effects."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from world_model.atoms import Atom
@@ -24,6 +24,10 @@ class Ability:
         same_move = (self.places, self.support) == (other.places, other.support)
         return same_move and self.facts <= other.facts
 
+    def is_among(self, others: Iterable["Ability"]) -> bool:
+        """Whether one of `others` covers it."""
+        return any(other.covers(self) for other in others)
+
     def in_english(self, ending: str = "") -> str:
         """`ending` follows the verb: "s" makes "puts"."""
         verb, preposition = ("put", "on") if self.places else ("take", "off")
@@ -39,7 +43,6 @@ def abilities(domain: Domain) -> list[Ability]:
 
 def _of(operator: Operator, domain: Domain) -> Iterator[Ability]:
     types = {parameter.variable: parameter.type for parameter in operator.parameters}
-    changing = {effect.atom.predicate for o in domain.operators for effect in o.effects}
     for effect in operator.effects:
         if effect.atom.predicate != ON_TOP.name:
             continue
@@ -50,7 +53,7 @@ def _of(operator: Operator, domain: Domain) -> Iterator[Ability]:
             for literal in operator.preconditions
             if literal.positive
             and is_users(literal.atom)
-            and literal.atom.predicate not in changing
+            and literal.atom.predicate not in domain.fluents
         )
         kinds = [Kind.SUPPORT] if support == TABLE else []
         if support in types:

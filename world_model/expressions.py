@@ -1,14 +1,19 @@
 """PDDL's brackets, read into nested lists that know their line, for messages that point to it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
+from typing import Self
 
 from world_model.errors import InputError
+from world_model.operators import OBJECT
 
 MAX_NESTING = 100
 MAX_FILE_MB = 200
+
+Types = tuple[str, ...]
+"""One type, or those of an `either`."""
 
 _COMMENT = re.compile(r";[^\n]*")
 # A `?` begins a word even with no space before it.
@@ -44,6 +49,10 @@ class LineError(Exception):
 
     def __init__(self, line: int, cause: str) -> None:
         self.line, self.cause = line, cause
+
+    @classmethod
+    def at(cls, text: str, position: int, cause: str) -> Self:
+        return cls(text.count("\n", 0, position) + 1, cause)
 
     def within(self, path: Path) -> InputError:
         return InputError(f"{path}, line {self.line}: {self.cause}")
@@ -87,3 +96,18 @@ def parse(text: str) -> Expression:
         opening = unclosed[-1]
         raise LineError(opening.line, f"`({opening.head}` is never closed. A `)` is missing.")
     return unclosed[0]
+
+
+def typed_names(items: Iterable[str | Expression]) -> Iterator[tuple[str, Types]]:
+    """`a b - t c` gives a and b the type t, and c the type `object`."""
+    names: list[str] = []
+    remaining = iter(items)
+    for item in remaining:
+        if item != "-":
+            names.append(str(item))
+            continue
+        kind = next(remaining, OBJECT)
+        types = (kind,) if isinstance(kind, str) else tuple(map(str, kind[1:]))
+        yield from ((name, types) for name in names)
+        names = []
+    yield from ((name, (OBJECT,)) for name in names)

@@ -76,6 +76,11 @@ class Domain:
         return ancestor == OBJECT or self.within(type_name) <= self.within(ancestor)
 
     @cached_property
+    def fluents(self) -> frozenset[str]:
+        """The predicates that some operator changes."""
+        return frozenset(effect.atom.predicate for o in self.operators for effect in o.effects)
+
+    @cached_property
     def _descendants(self) -> dict[str, frozenset[str]]:
         below = {OBJECT: {OBJECT, *self.supertypes}}
         for type_name in self.supertypes:

@@ -11,6 +11,10 @@ Supports = Mapping[str, str]
 """Each block's support. A block that is left out is in the air or, in a goal, anywhere."""
 
 
+class TwoOnOneError(InputError):
+    """Two blocks stand on what is taken for a block."""
+
+
 @dataclass(frozen=True)
 class Scene:
     """Blocks at rest, and the surfaces that stand on the table."""
@@ -63,7 +67,7 @@ def check_buildable(on: Supports, surfaces: Iterable[str]) -> None:
         if block in roomy:
             raise InputError(f"{spoken(block)} stays where it is, so it cannot be on {support}")
         if support not in roomy and carried.setdefault(support, block) != block:
-            raise InputError(
+            raise TwoOnOneError(
                 f"{carried[support]} and {block} are both on {support}, but a block carries one"
             )
     grounded: set[str] = set()

@@ -13,7 +13,7 @@ def pruned(domain: Domain, prover: Prover) -> Domain:
     # A predicate that nothing changes was declared in order to be tested, so the traces' problems
     # may only happen to make it redundant.
     used = {literal.atom.predicate for kept in needed.values() for literal in kept}
-    used |= {effect.atom.predicate for o in domain.operators for effect in o.effects}
+    used |= domain.fluents
     return replace(
         domain,
         operators=tuple(

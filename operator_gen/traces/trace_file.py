@@ -164,4 +164,4 @@ class _Trajectory:
         return self._fault(len(self._text) - len(rest), f"found `{found}`. Expected {expected}.")
 
     def _fault(self, position: int, cause: str) -> LineError:
-        return LineError(self._text.count("\n", 0, position) + 1, cause)
+        return LineError.at(self._text, position, cause)
