@@ -11,6 +11,7 @@ from world_model.motion import Floats, velocities
 
 _FAR = 20.0
 _ARRIVING = 1.0
+_SETTLING_S = 1.0
 
 
 class Feature(StrEnum):
@@ -52,7 +53,9 @@ def features(times_s: Floats, path: Floats, visits: Sequence[Visit]) -> Floats:
         ahead = position(visit.arrive_s) - path[frames]
         distance = np.linalg.norm(ahead, axis=1)
         closing = (velocity[frames] * ahead).sum(axis=1) / np.maximum(distance, 1e-6)
-        en_route = np.where(distance > _ARRIVING, closing, _FAR)
+        # A reach slows as it arrives, but a hand that waits beside the block is not reaching.
+        settling = (distance <= _ARRIVING) & (times_s[frames] > visit.arrive_s - _SETTLING_S)
+        en_route = np.where(settling, _FAR, closing)
         table[Feature.TARGET_DISTANCE][frames] = np.minimum(distance, _FAR)
         table[Feature.CLOSING_SPEED][frames] = closing
         if not visit.holding:

@@ -16,7 +16,7 @@ from operator_gen.learning import learn
 from segmentation.activity_tree import ACTIVITIES, fit, probabilities, rules, shipped_tree
 from segmentation.decoding import segment
 from segmentation.observations import observe
-from tests.scenes import EVERY_MOVE, script, shown
+from tests.scenes import EVERY_MOVE, ONE_STACK, script, shown
 
 CYCLE = ["reach", "take", "put", "stack", "idle-motion"]
 
@@ -62,6 +62,23 @@ def test_shuffling_the_trees_labels_changes_the_segments():
 def test_a_reach_that_takes_nothing_belongs_to_no_move():
     demo = shown(script(Act("right", "red", "blue", feint_at="green")))
     assert [s.move for s in demo.segments if s.activity == "reach"] == [None, 0]
+
+
+def test_a_hand_that_waits_beside_its_block_is_idle_until_it_goes_for_it():
+    recording = ideal_recording(Performance(ONE_STACK), 15)
+    (move,), path = recording.moves, recording.hands["right"]
+    grasp = np.searchsorted(recording.times_s, move.grasp_s)
+    x, y, z = path[grasp]
+    waiting = [(x + 0.7 * recording.block_width, y, z)] * 150
+    later_s = (len(waiting) - grasp) / 15
+    events = ("grasp_s", "lift_s", "land_s", "release_s")
+    move = replace(move, **{event: getattr(move, event) + later_s for event in events})
+    points = (*waiting, *path[grasp:])
+    times_s = tuple(np.arange(len(points)) / 15)
+    recording = replace(recording, times_s=times_s, hands={"right": points}, moves=(move,))
+    segments = segment("demo", recording, shipped_tree()).segments
+    (reach,) = (s for s in segments if s.activity == "reach")
+    assert reach.end_s - reach.start_s < 1.5
 
 
 def test_the_stored_tree_labels_as_scikit_learn_does():
