@@ -10,6 +10,7 @@ from demo_capture.hand import Hand
 from demo_capture.images import Image
 from demo_capture.steadying import Steadier, transformed
 from demo_capture.video import Frame
+from demo_capture.views import hand_mask
 
 FRAMES_PER_S = 15
 """Looked at, at most. A release takes several such frames, and more cost time and add nothing."""
@@ -46,6 +47,8 @@ class Footage:
         image = frame.image
         if image.shape[:2] != self.shape:
             image = cv2.resize(image, self.shape[::-1])
+        if not self.times_s:
+            self.steadier.overlook(hand_mask(hands, self.shape))
         image = self.steadier.steady(image)
         hands = [Hand(transformed(h.landmarks, self.steadier.to_first), h.rightness) for h in hands]
         self.times_s.append(frame.time_s)

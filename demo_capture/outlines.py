@@ -29,14 +29,13 @@ def outline(image: Image, boxes: Sequence[Patch], skin: Floats, hands: Mask) -> 
     for box in boxes:
         box.paint(boxed, True)
     grounds = [_ground(image, box, boxed) for box in boxes]
-    figures = [
-        _figure(image, box, np.maximum(ground, skin / 2), hands)
+    settings = [
+        (box, np.maximum(ground, skin / 2), hands | _under_higher_boxes(box, boxes, hands.shape))
         for box, ground in zip(boxes, grounds, strict=True)
     ]
+    figures = [_figure(image, *setting) for setting in settings]
     # Judged at their middles, since the rim of a box in a tower shows the next block.
-    groups = _like_coloured(
-        [_figure(image, b, g, hands, 9) for b, g in zip(boxes, grounds, strict=True)]
-    )
+    groups = _like_coloured([_figure(image, *setting, focus=9) for setting in settings])
     outlines = []
     for index, box in enumerate(boxes):
         unlike = [f / 2 for f, group in zip(figures, groups, strict=True) if group != groups[index]]
@@ -59,11 +58,20 @@ def _ground(image: Image, box: Patch, boxed: Mask) -> Floats:
     return density(ring.pixels(image)[~ring.pixels(boxed)], gains=SHADOWS)
 
 
-def _figure(image: Image, box: Patch, rivals: Floats, hands: Mask, focus: float = 3) -> Floats:
+def _under_higher_boxes(box: Patch, boxes: Sequence[Patch], shape: tuple[int, ...]) -> Mask:
+    """Where the boxes of a tower overlap, it is the higher block that shows."""
+    covered = np.zeros(shape, np.bool_)
+    for other in boxes:
+        if other.top < box.top and other.bottom < box.bottom:
+            other.paint(covered, True)
+    return covered
+
+
+def _figure(image: Image, box: Patch, rivals: Floats, hidden: Mask, focus: float = 3) -> Floats:
     rows, columns = np.indices(box.mask.shape)
     points = np.dstack([columns + box.left, rows + box.top])
     weights = np.exp(-focus * _remoteness(points, box) ** 2)[box.mask]
-    weights *= np.where(box.pixels(hands), 0.2, 1)
+    weights *= np.where(box.pixels(hidden), 0.2, 1)
     colours = box.pixels(image)
     inside = cells(colours)
     seen = density(colours, weights=weights)[inside]

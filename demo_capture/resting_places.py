@@ -22,6 +22,8 @@ _MOST_FRAMES_CARRIED = 300
 _REDRAW_EVERY_S = 0.3
 _AREA_RANGE = (0.2, 6.0)
 """Of a block's area when last seen whole. It may be half hidden, or have come much nearer."""
+_MOST_UNCOVERED = 4.0
+"""Of its first area. From a steep camera, a block that carries another shows only a strip."""
 
 _Blobs = dict[int, list[Patch]]
 
@@ -215,7 +217,7 @@ class RestingPlaces:
         mask = _tidied(gained | kept, patch.size)
         parts = blobs(mask, patch.area / 2, window[1].start, window[0].start)
         best = max(parts, key=patch.likeness, default=patch)
-        if best.area < 2.5 * self._areas[stay.block]:
+        if best.area < _MOST_UNCOVERED * self._areas[stay.block]:
             stay.patch = best
 
 

@@ -3,11 +3,12 @@
 import cv2
 import numpy as np
 
-from demo_capture.images import Floats, Image
+from demo_capture.images import Floats, Image, Mask, reshaped
 
 _FEWEST_CORNERS = 8
 _STILL_PX = 0.7
-_FLOW = {"winSize": (15, 15), "maxLevel": 3}
+_WINDOW_PX = 15
+_FLOW = {"winSize": (_WINDOW_PX, _WINDOW_PX), "maxLevel": 3}
 
 
 class Steadier:
@@ -20,6 +21,12 @@ class Steadier:
         self._corners = np.empty((0, 1, 2), np.float32) if corners is None else corners
         self.to_first: Floats = np.eye(2, 3)
         """Maps a point of the latest frame to where it was in the first."""
+
+    def overlook(self, hands: Mask) -> None:
+        """In a plain room the first frame's hands have most corners, and would pass for it."""
+        near = reshaped(hands, cv2.MORPH_DILATE, _WINDOW_PX / 2)
+        x, y = self._corners[:, 0].astype(int).T
+        self._corners = self._corners[~near[y, x]]
 
     def steady(self, image: Image) -> Image:
         """The next frame as the first frame's camera would have taken it."""

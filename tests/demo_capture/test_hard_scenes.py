@@ -6,6 +6,7 @@ import pytest
 
 from demo_capture.video import VideoWriter
 from demo_capture.video_reading import read_video
+from devtools.demonstrations import seeded
 from devtools.looks import Look
 from devtools.performance import Performance
 from devtools.rendering import frames, known_objects
@@ -61,6 +62,20 @@ def read(tmp_path, performance, look=LOOK, keep=lambda time_s: True):
 def test_a_hard_scene_gives_its_moves(tmp_path, scene):
     performance = Performance(SCENES[scene])
     assert read(tmp_path, performance)[0] == as_triples(performance.moves)
+
+
+@pytest.mark.parametrize(
+    ("seed", "moves"),
+    [
+        pytest.param(6002, 1, id="a tower's boxes overlap, under a hand"),
+        pytest.param(6005, 4, id="the hands have more corners than the room"),
+        pytest.param(6036, 2, id="a steep camera sees a strip of a tower's foot"),
+    ],
+)
+def test_a_hard_view_gives_its_moves(tmp_path, seed, moves):
+    whole, look = seeded(seed)
+    performance = Performance(replace(whole.script, acts=whole.script.acts[:moves]))
+    assert read(tmp_path, performance, look)[0] == as_triples(performance.moves)
 
 
 def test_a_handheld_camera_in_dim_light_with_deep_shadows(tmp_path):
