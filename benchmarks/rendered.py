@@ -15,7 +15,7 @@ from devtools.scoring import as_triples, frames_right, match_by_box
 from segmentation.activity_tree import shipped_tree
 from segmentation.decoding import segment
 
-SEEDS = range(5000, 5040)
+SEEDS = range(7000, 7040)
 _TARGET_EXACT, _TARGET_FRAMES = 0.95, 0.90
 
 
