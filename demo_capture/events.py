@@ -20,7 +20,8 @@ _LONGEST_UNSEEN_S = 2.5
 # Doubt that a hand was at a place grows with its distance, in reaches, and with its speed.
 _UNSEEN = 2.0
 _ELSEWHERE = 3.7
-_PASSING_PENALTY = 2.0
+_PASSING_PENALTY = 1.0
+_TRAVELLED = 2.0
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,11 @@ class HandPaths:
     def _passing_doubt(self, giver: str, receiver: str, transfer: Transfer) -> float:
         frames = self._between(transfer.origin.earliest_s, transfer.destination.latest_s)
         apart = np.linalg.norm(self._paths[giver][frames] - self._paths[receiver][frames], axis=1)
-        return _PASSING_PENALTY + max(0.0, float(np.nan_to_num(apart, nan=9).min(initial=9)) - 2)
+        unmet = max(0.0, float(np.nan_to_num(apart, nan=9).min(initial=9)) - 2)
+        # A hand that was at the destination all along more likely steadies the tower.
+        place = np.divide(transfer.destination.place, self._reach)
+        came = (np.linalg.norm(self._paths[receiver][frames] - place, axis=1) > _TRAVELLED).any()
+        return _PASSING_PENALTY * (1 if came else 2) + unmet
 
     def _between(self, earliest_s: float, latest_s: float) -> slice:
         first = int(np.searchsorted(self._times_s, earliest_s - 1e-6))

@@ -14,6 +14,7 @@ from demo_capture.hand_tracks import name_hands
 from demo_capture.images import Floats, Patch
 from demo_capture.stays import Stay, real_stays
 from demo_capture.supports import surface_under
+from world_model.motion import without_jumps
 from world_model.recording import Box, Doubt, ObservedMove, Point, Recording, SceneObject, as_points
 from world_model.vocabulary import TABLE, Kind, spoken
 
@@ -76,7 +77,11 @@ class _Interpretation:
     def _path(self, side: str) -> Floats | None:
         unseen = np.full(2, np.nan)
         path = np.array([h[side].grasp_point if side in h else unseen for h in self._hands])
-        return None if np.isnan(path).all() else path * self._scale
+        return (
+            None
+            if np.isnan(path).all()
+            else without_jumps(np.array(self._times_s), path) * self._scale
+        )
 
     def _objects(self) -> Iterator[SceneObject]:
         for item in self._known:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from world_model.motion import speeds
+from world_model.motion import Floats, speeds
 from world_model.recording import ObservedMove, Recording
 from world_model.vocabulary import Kind
 
@@ -14,7 +14,7 @@ STEP_S = 0.01
 
 _TOUCHING = 0.9
 _CLEAR_OF = 1.6
-_PAUSING_SPEED = 1.5
+_PAUSING_SPEED = 1.0
 
 
 @dataclass(frozen=True)
@@ -74,24 +74,32 @@ def _handover_s(recording: Recording, move: ObservedMove) -> float:
     return round(float(np.clip(together_s[-1], earliest_s, move.land_s - STEP_S)), 3)
 
 
-def _feints(recording: Recording, hand: str, visits: Sequence[Visit]) -> Iterator[Visit]:
+def _feints(recording: Recording, hand: str, visits: Sequence[Visit]) -> list[Visit]:
     """Times when the empty hand comes up to a block, pauses, and takes nothing."""
     times_s, path = np.array(recording.times_s), recording.path(hand)
-    gap = np.full(len(times_s), np.inf)
+    slow = speeds(times_s, path) < _PAUSING_SPEED
+    feints: list[Visit] = []
+    # Block by block, since among many the hand is never clear of them all.
+    for gap in _gaps(recording, path):
+        near = np.concatenate([[False], gap < _CLEAR_OF, [False]])
+        for start, end in np.flatnonzero(np.diff(near)).reshape(-1, 2):
+            paused = times_s[start:end][(slow & (gap < _TOUCHING))[start:end]]
+            busy = any(
+                (v.set_out_s if v.holding else v.arrive_s) - 0.3 <= times_s[end - 1]
+                and times_s[start] <= v.leave_s + 0.3
+                for v in (*visits, *feints)
+            )
+            comes_and_goes = start > 0 and end < len(times_s)
+            if comes_and_goes and len(paused) and not busy:
+                feints.append(Visit(float(paused[0]), float(paused[-1])))
+    return feints
+
+
+def _gaps(recording: Recording, path: Floats) -> Iterator[Floats]:
+    """For each block, its distance from `path` in each frame."""
     for item in recording.objects:
         if item.kind == Kind.BLOCK and len(item.position) == path.shape[1]:
-            places = np.tile(item.position, (len(times_s), 1))
+            places = np.tile(item.position, (len(path), 1))
             for move in (move for move in recording.moves if move.block == item.name):
-                places[np.searchsorted(times_s, move.land_s) :] = move.destination
-            gap = np.fmin(gap, np.linalg.norm(path - places / recording.block_width, axis=1))
-    pausing = (gap < _TOUCHING) & (speeds(times_s, path) < _PAUSING_SPEED)
-    near = np.concatenate([[False], gap < _CLEAR_OF, [False]])
-    for start, end in np.flatnonzero(np.diff(near)).reshape(-1, 2):
-        paused = times_s[start:end][pausing[start:end]]
-        busy = any(
-            (v.set_out_s if v.holding else v.arrive_s) - 0.3 <= times_s[end - 1]
-            and times_s[start] <= v.leave_s + 0.3
-            for v in visits
-        )
-        if start and len(paused) and not busy:
-            yield Visit(float(paused[0]), float(paused[-1]))
+                places[np.searchsorted(recording.times_s, move.land_s) :] = move.destination
+            yield np.linalg.norm(path - places / recording.block_width, axis=1)

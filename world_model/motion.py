@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 
 _SPANS_S = (0.075, 0.15, 0.225)
+_MEDIAN_SPAN_S = 0.42
 
 
 def velocities(times_s: Floats, path: Floats) -> Floats:
@@ -26,3 +27,24 @@ def velocities(times_s: Floats, path: Floats) -> Floats:
 
 def speeds(times_s: Floats, path: Floats) -> Floats:
     return np.asarray(np.linalg.norm(velocities(times_s, path), axis=1))
+
+
+def without_jumps(times_s: Floats, path: Floats) -> Floats:
+    """A running median: it drops a tracker's brief jumps, and leaves a stroke's timing as it was.
+
+    Neighbours count in pairs, one before and one after, so that no gap drags a position along.
+    """
+    frames = np.arange(len(path))
+    neighbours = [path]
+    for shift in range(1, (len(path) + 1) // 2):
+        before, after = np.maximum(frames - shift, 0), np.minimum(frames + shift, frames[-1])
+        close = (after - before == 2 * shift) & (times_s[after] - times_s[before] <= _MEDIAN_SPAN_S)
+        if not close.any():
+            break
+        pair = np.array([path[before], path[after]])
+        pair[:, ~close | np.isnan(pair).any(axis=(0, 2))] = np.nan
+        neighbours.extend(pair)
+    seen = ~np.isnan(path).any(axis=1)
+    result = path.copy()
+    result[seen] = np.nanmedian(np.array(neighbours)[:, seen], axis=0)
+    return result

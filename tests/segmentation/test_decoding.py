@@ -64,6 +64,20 @@ def test_a_reach_that_takes_nothing_belongs_to_no_move():
     assert [s.move for s in demo.segments if s.activity == "reach"] == [None, 0]
 
 
+def test_a_reach_that_takes_nothing_is_seen_among_blocks_that_crowd_the_hands_way():
+    recording = ideal_recording(
+        Performance(script(Act("right", "red", "blue", feint_at="green"))), 15
+    )
+    crowd = [
+        replace(recording.objects[0], name=f"extra-{frame}", position=(x, y, z - 0.06))
+        for frame, (x, y, z) in enumerate(recording.hands["right"][::2])
+        if z > 0.085
+    ]
+    crowded = replace(recording, objects=(*recording.objects, *crowd))
+    segments = segment("demo", crowded, shipped_tree()).segments
+    assert [s.move for s in segments if s.activity == "reach"] == [None, 0]
+
+
 def test_a_hand_that_waits_beside_its_block_is_idle_until_it_goes_for_it():
     recording = ideal_recording(Performance(ONE_STACK), 15)
     (move,), path = recording.moves, recording.hands["right"]
