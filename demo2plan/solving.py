@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,19 +11,23 @@ from demo2plan.files import write_whole
 from demo2plan.lesson_cache import LessonCache
 from demo2plan.posing import Question, domain_in_use, pose
 from demo2plan.workspace import Workspace
+from executor.faults import NO_ADVERSITY, Adversity
 from operator_gen.learning import merge
 from operator_gen.lessons import Lesson, draw_lesson
 from planner.complaints import PddlFile, PddlTask
 from planner.options import Options
 from planner.planning import Plan, find_plan
+from planner.task import Task
 from segmentation.imagined import imagined
 from segmentation.observations import observe
 from world_model.expressions import plain
 from world_model.operators import Domain
-from world_model.pddl_writer import problem_pddl
+from world_model.pddl_writer import domain_pddl, problem_pddl
 from world_model.progress import Progress, no_progress
-from world_model.run_log import RunLog
+from world_model.run_log import Replan, RunLog
 from world_model.scene import Move, Scene
+
+_DEFAULT_OPTIONS = Options()
 
 
 @dataclass(frozen=True)
@@ -34,35 +39,73 @@ class Answer:
     notes: tuple[str, ...]
 
 
-def plan(workspace: Workspace, question: Question, options: Options) -> Answer:
-    in_use = domain_in_use(workspace)
-    task, notes = pose(workspace, question, in_use)
-    texts = in_use.text, problem_pddl(in_use.domain, task.problem())
-    pddl = PddlTask(
-        PddlFile(workspace.domain_path, plain(texts[0])), PddlFile(Path("the problem"), texts[1])
-    )
-    imagine = _Imagination(workspace)
-    found = find_plan(in_use.domain, task, pddl, imagine, options, is_edited=in_use.is_edited)
+class Planner:
+    """Plans in the workspace's domain as it is now."""
 
-    folder = workspace.root / "plans" / hashlib.sha256("".join(texts).encode()).hexdigest()[:16]
-    paths = folder / "domain.pddl", folder / "problem.pddl"
-    for path, text in zip(paths, texts, strict=True):
-        write_whole(path, text.encode())
-    return Answer(found, *paths, notes)
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._in_use = domain_in_use(workspace)
+        self._imagine = _Imagination(workspace)
+        self.domain = self._in_use.domain
+
+    def answer(self, question: Question, options: Options) -> Answer:
+        task, notes = pose(self._workspace, question, self._in_use)
+        found, texts = self.find(self.domain, task, options), self._texts(self.domain, task)
+        name = hashlib.sha256("".join(texts).encode()).hexdigest()[:16]
+        folder = self._workspace.root / "plans" / name
+        paths = folder / "domain.pddl", folder / "problem.pddl"
+        for path, text in zip(paths, texts, strict=True):
+            write_whole(path, text.encode())
+        return Answer(found, *paths, notes)
+
+    def find(self, domain: Domain, task: Task, options: Options = _DEFAULT_OPTIONS) -> Plan:
+        """`domain` is the workspace's, or a variant of it."""
+        texts = self._texts(domain, task)
+        pddl = PddlTask(
+            PddlFile(self._workspace.domain_path, plain(texts[0])),
+            PddlFile(Path("the problem"), texts[1]),
+        )
+        is_edited = self._in_use.is_edited
+        return find_plan(domain, task, pddl, self._imagine, options, is_edited=is_edited)
+
+    def _texts(self, domain: Domain, task: Task) -> tuple[str, str]:
+        text = self._in_use.text if domain is self.domain else domain_pddl(domain)
+        return text, problem_pddl(domain, task.problem())
+
+
+def plan(workspace: Workspace, question: Question, options: Options) -> Answer:
+    return Planner(workspace).answer(question, options)
 
 
 def run(
-    solved: Plan, *, video: Path | None = None, gui: bool = False, progress: Progress = no_progress
+    solved: Plan,
+    *,
+    adversity: Adversity = NO_ADVERSITY,
+    replan: Replan | None = None,
+    video: Path | None = None,
+    gui: bool = False,
+    progress: Progress = no_progress,
 ) -> RunLog:
     from executor.execution import execute  # PyBullet is optional, and only this needs it.
 
-    job = (solved.task.scene, solved.task.goal, solved.steps, solved.moves)
-    if video is None:
-        return execute(*job, gui=gui, progress=progress)
-    from demo2plan.run_video import filming
+    with ExitStack() as stack:
+        camera = None
+        if video is not None:
+            from demo2plan.run_video import filming
 
-    with filming(video) as camera:
-        return execute(*job, camera=camera, gui=gui, progress=progress)
+            camera = stack.enter_context(filming(video))
+        return execute(
+            solved.task.scene,
+            solved.task.goal,
+            solved.steps,
+            solved.moves,
+            facts=solved.task.facts,
+            adversity=adversity,
+            replan=replan,
+            camera=camera,
+            gui=gui,
+            progress=progress,
+        )
 
 
 class _Imagination:

@@ -1,27 +1,34 @@
-"""Carry out a plan in physics, and judge it by where the blocks end up."""
+"""Carry out a plan in physics, check each step against what is measured, and recover."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from executor.clock import Clock
+from executor.faults import NO_ADVERSITY, Adversity, check_blocks
 from executor.kinematics import Kinematics
-from executor.layout import BLOCK_SIZE_M, MAX_TOWER_BLOCKS, TABLE_TOP_M, Layout, lay_out
-from executor.physics import Physics, connect
+from executor.layout import BLOCK_SIZE_M, TABLE_TOP_M, WORK_CENTRE_M, layout_for
+from executor.mishaps import Mishaps
+from executor.monitor import Monitor
+from executor.physics import GRAVITY_M_S2, connect
 from executor.robot import TIME_STEP_S, Robot
-from executor.skills import skill_for
+from executor.routes import Router
+from executor.sensing import Senses
+from executor.skills import HinderedError, Skills
 from executor.tabletop import Tabletop
-from executor.viewing import Camera, Viewer, render
-from world_model.atoms import Literal
-from world_model.errors import InputError
+from executor.viewing import Camera, Viewer
+from world_model.atoms import Atom, Literal
+from world_model.intent import intent_of
 from world_model.operators import Step
 from world_model.progress import Progress, no_progress
-from world_model.run_log import RunLog, UnmetGoal
+from world_model.run_log import CannotGoOnError, Incident, Replan, RunLog
 from world_model.scene import Move, Scene, Supports
-from world_model.vocabulary import ON_TOP, TABLE
+from world_model.vocabulary import ON_TOP, Activity
 
-_SETTLING_S = 1.0
-_START_M = (0.46, -0.15, TABLE_TOP_M + 0.2)
+MOST_REPLANS = 5
+_MOST_ALIKE = 3
+_LAST_WAIT_S = 1.0
 
 
 def execute(
@@ -30,79 +37,123 @@ def execute(
     steps: Sequence[Step],
     moves: Sequence[Move],
     *,
+    facts: Iterable[Atom] = (),
+    adversity: Adversity = NO_ADVERSITY,
+    replan: Replan | None = None,
     camera: Camera | None = None,
     gui: bool = False,
     progress: Progress = no_progress,
 ) -> RunLog:
-    """Run `steps`, which make `moves`, from `scene`. What cannot be done is refused beforehand."""
-    skills = [skill_for(step) for step in steps]
-    layout = _layout_for(scene, moves)
-    with connect(gui) as physics, connect() as scratch:
-        physics.setGravity(0, 0, -9.81)
-        physics.setPhysicsEngineParameter(fixedTimeStep=TIME_STEP_S, numSolverIterations=50)
-        tabletop = Tabletop(physics, layout)
-        clock = _Clock(physics, camera, Viewer(physics) if gui else None)
-        start_m = np.array(_START_M)
-        start_m[2] = max(start_m[2], tabletop.highest_top_m() + BLOCK_SIZE_M)
-        robot = Robot(physics, Kinematics(scratch), start_m, clock.tick)
-        for number, (step, skill) in enumerate(zip(steps, skills, strict=True), start=1):
-            progress("Running the robot", (number - 1) / len(steps))
-            clock.caption = f"{number}/{len(steps)}  {step}"
-            skill(robot, tabletop)
-        clock.caption = "done"
-        robot.wait(_SETTLING_S)
-        progress("Running the robot", 1.0)
+    """Run `steps`, which make `moves`, from `scene`. Without `replan`, a failure ends the run.
 
-        centres = {}
+    What cannot be done is refused beforehand.
+    """
+    for step in steps:
+        intent_of(step)
+    check_blocks(adversity.faults, scene.on)
+    layout = layout_for(scene, moves)
+    with connect(gui) as physics, connect() as scratch:
+        physics.setGravity(0, 0, -GRAVITY_M_S2)
+        physics.setPhysicsEngineParameter(
+            fixedTimeStep=TIME_STEP_S, numSolverIterations=50, deterministicOverlappingPairs=True
+        )
+        tabletop, kinematics = Tabletop(physics, layout), Kinematics(scratch)
+        clock = Clock(physics, camera, Viewer(physics) if gui else None)
+        start_m = np.array(
+            [*WORK_CENTRE_M, TABLE_TOP_M + (max(scene.tallest, 3) + 1) * BLOCK_SIZE_M]
+        )
+        robot = Robot(physics, kinematics, start_m, clock.tick)
+        senses = Senses(physics, tabletop, robot)
+        mishaps = Mishaps(physics, tabletop, robot, adversity, moves)
+        router = Router(scratch, kinematics, tabletop, robot)
+        skills = Skills(robot, tabletop, router, senses, mishaps)
+        monitor = Monitor((Literal(ON_TOP(*pair)) for pair in goal.items()), facts, senses.look())
+        clock.glance = lambda: monitor.see(clock.time_s, senses.look())
+
+        run = _Run(skills, monitor, clock, robot, progress)
+        stopped = run.to_the_end(steps, replan)
+        progress("Running the robot", 1.0)
+        centres_m = {}
         for block in tabletop.blocks:
             x, y, z = tabletop.centre_m(block).tolist()
-            centres[block] = (x, y, z - TABLE_TOP_M)
-        return RunLog(BLOCK_SIZE_M, centres, _unmet(goal, tabletop.supports(), steps), clock.time_s)
-
-
-class _Clock:
-    """Steps the simulation, and serves whoever is watching."""
-
-    def __init__(self, physics: Physics, camera: Camera | None, viewer: Viewer | None) -> None:
-        self._physics = physics
-        self._camera = camera
-        self._viewer = viewer
-        self._frames = 0
-        self.time_s = 0.0
-        self.caption = ""
-
-    def tick(self) -> None:
-        self._physics.stepSimulation()
-        self.time_s += TIME_STEP_S
-        if self._camera and self.time_s * self._camera.fps >= self._frames:
-            self._camera.on_frame(render(self._physics, self._camera), self.caption)
-            self._frames += 1
-        if self._viewer:
-            self._viewer.wait_for(self.time_s)
-
-
-def _layout_for(scene: Scene, moves: Sequence[Move]) -> Layout:
-    """A layout with room for every scene that `moves` pass through."""
-    on = dict(scene.on)
-    scenes = [scene]
-    for move in moves:
-        on[move.block] = move.onto
-        scenes.append(Scene(dict(on), scene.surfaces))
-    tallest = max(len(tower) for stage in scenes for tower in stage.towers())
-    if tallest > MAX_TOWER_BLOCKS:
-        raise InputError(
-            f"This task has a tower of {tallest} blocks, and the robot reaches over "
-            f"{MAX_TOWER_BLOCKS} at most. `plan` has no such limit."
+            centres_m[block] = (x, y, z - TABLE_TOP_M)
+        return RunLog(
+            BLOCK_SIZE_M,
+            centres_m,
+            monitor.unmet_goals(),
+            clock.time_s,
+            tuple(monitor.done),
+            tuple(run.incidents),
+            run.replans,
+            stopped,
+            monitor.sight.state,
+            tuple(map(str, mishaps.waiting)),
         )
-    loads = [Counter(stage.on.values()) for stage in scenes]
-    return lay_out(scene, {s: max(load[s] for load in loads) for s in (TABLE, *scene.surfaces)})
 
 
-def _unmet(goal: Supports, measured: Supports, steps: Sequence[Step]) -> tuple[UnmetGoal, ...]:
-    unmet = []
-    for block, support in goal.items():
-        if measured.get(block) != support:
-            condition = Literal(ON_TOP(block, support))
-            makers = (n for n, step in enumerate(steps, start=1) if condition in step.effects)
-            unmet.append(UnmetGoal(condition, max(makers, default=None)))
-    return tuple(unmet)
+class _Run:
+    def __init__(
+        self, skills: Skills, monitor: Monitor, clock: Clock, robot: Robot, progress: Progress
+    ) -> None:
+        self._skills = skills
+        self._monitor = monitor
+        self._clock = clock
+        self._robot = robot
+        self._progress = progress
+        self.incidents: list[Incident] = []
+        self.replans = 0
+
+    def to_the_end(self, steps: Sequence[Step], replan: Replan | None) -> str | None:
+        """Returns why the robot gave up, if it did."""
+        stopped = None
+        try:
+            while incident := self._follow(steps):
+                self.incidents.append(incident)
+                self._clock.mark(incident)
+                steps = self._recover(incident, replan)
+                self.replans += 1
+        except (CannotGoOnError, HinderedError) as error:
+            stopped = str(error)
+        self._clock.caption = stopped or "I have reached the goal."
+        self._robot.wait(_LAST_WAIT_S)
+        self._clock.glance()
+        return stopped
+
+    def _follow(self, steps: Sequence[Step]) -> Incident | None:
+        monitor, intents = self._monitor, [intent_of(step) for step in steps]
+        total = len(monitor.done) + len(steps)
+        incident = monitor.adopt(steps)
+        while intents and not incident:
+            intent, hindrance = intents.pop(0), None
+            self._progress("Running the robot", len(monitor.done) / total)
+            self._clock.caption = f"Step {len(monitor.done) + 1} of {total}: {intent}"
+            try:
+                self._skills.perform(intent, intents)
+            except HinderedError as error:
+                hindrance = str(error)
+            if not intents:  # A tower at the edge of balance is slow to start falling.
+                self._robot.wait(_LAST_WAIT_S)
+            self._skills.settle()
+            self._clock.glance()
+            incident = monitor.finish_step(hindrance)
+        return incident
+
+    def _recover(self, incident: Incident, replan: Replan | None) -> Sequence[Step]:
+        if replan is None:
+            raise CannotGoOnError("I was told to stop at the first failure.")
+        if self.replans == MOST_REPLANS:
+            raise CannotGoOnError(f"I have planned again {MOST_REPLANS} times, which is my limit.")
+        alike = Counter(frozenset(b.link.condition for b in i.breaches) for i in self.incidents)
+        if max(alike.values()) == _MOST_ALIKE:
+            raise CannotGoOnError(f"The same thing has gone wrong {_MOST_ALIKE} times.")
+        self._clock.caption = "Looking again"
+        self._skills.withdraw()
+        self._clock.glance()
+        steps = replan(self._monitor.sight)
+        hindered = incident.steps[incident.steps_done - 1]
+        if incident.hindrance and hindered in steps[: len(Activity)]:
+            raise CannotGoOnError(incident.hindrance)
+        for name in dict.fromkeys(i.support or i.block for i in map(intent_of, steps)):
+            if not self._skills.reaches(name):
+                raise CannotGoOnError(f"{name} is out of my reach, and the goal needs it.")
+        return steps

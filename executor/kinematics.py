@@ -1,23 +1,22 @@
-"""Inverse kinematics for top-down grasps: damped least squares within the joint limits."""
+"""Inverse kinematics for the arm and torso: damped least squares within the joint limits."""
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from executor.physics import Physics
-from executor.robot_model import ARM_JOINTS, load_robot
-from executor.tabletop import Vector
+from executor.poses import TOP_DOWN, Vector
+from executor.robot_model import ARM_JOINTS, FINGER_JOINTS, load_robot
 from world_model.errors import Demo2PlanError
 
-READY_POSTURE = (0.25, 0.3, 0.4, -1.3, 1.6, 1.3, -1.2, 0.0)
+READY_POSTURE = (0.25, 0.8, 0.5, -1.4, 1.9, 0.6, -1.1, -0.4)
 """Elbow out and up. Solutions are drawn towards it, so the arm never winds itself up."""
 
-# Columns are the gripper's axes: fingers point down, and close along the robot's y.
-_TOP_DOWN = np.array([[0.0, 1.0, 0.0], [1.0, 0.0, 0.0], [0.0, 0.0, -1.0]])
 # The torso is slow, so the arm does most of the work.
 _MOBILITY = np.array([0.02, 1, 1, 1, 1, 1, 1, 1])
 _LIMIT_MARGIN = 0.01
 _DAMPING = 1e-4
 _TOLERANCE = 1e-4
-_MAX_ITERATIONS = 150
+_MAX_ITERATIONS = 40
 _POSTURE_ITERATIONS = 3
 
 
@@ -30,7 +29,8 @@ class Kinematics:
 
     def __init__(self, scratch: Physics) -> None:
         self._physics = scratch
-        self._body, joints = load_robot(scratch)
+        self.body, joints = load_robot(scratch)
+        self.joints = joints
         arm = [joints[name] for name in ARM_JOINTS]
         self._indices = [joint.index for joint in arm]
         self._grasp_link = joints["grasp_point"].index
@@ -38,11 +38,11 @@ class Kinematics:
         self._upper = np.array([joint.upper for joint in arm]) - _LIMIT_MARGIN
         self._other_joints = sum(joint.upper > joint.lower for joint in joints.values()) - len(arm)
 
-    def solve(self, grasp_point_m: Vector, near: Vector) -> Vector:
-        """The posture close to `near` that points the fingers down around `grasp_point_m`."""
-        posture = near.copy()
+    def solve(self, grasp_point_m: Vector, near: Vector, rotation: Rotation = TOP_DOWN) -> Vector:
+        """The posture close to `near` that has the gripper so."""
+        posture, axes = near.copy(), rotation.as_matrix()
         for iteration in range(_MAX_ITERATIONS):
-            error = self._error(posture, grasp_point_m)
+            error = self._error(posture, grasp_point_m, axes)
             settling = iteration < _POSTURE_ITERATIONS
             if not settling and np.linalg.norm(error) < _TOLERANCE:
                 return posture
@@ -51,7 +51,13 @@ class Kinematics:
             step *= min(1.0, 0.2 / max(np.abs(step).max(), 1e-9))
             posture = np.clip(posture + step, self._lower, self._upper)
         x, y, z = grasp_point_m
-        raise OutOfReachError(f"The robot cannot reach ({x:.2f}, {y:.2f}, {z:.2f}) m from above.")
+        raise OutOfReachError(f"The robot cannot reach ({x:.2f}, {y:.2f}, {z:.2f}) m.")
+
+    def pose_copy(self, posture: Vector, opening_m: float) -> None:
+        """So that its distances from things can be asked of the simulation."""
+        indices = [*self._indices, *(self.joints[name].index for name in FINGER_JOINTS)]
+        positions = [[position] for position in (*posture, opening_m / 2, opening_m / 2)]
+        self._physics.resetJointStatesMultiDof(self.body, indices, positions)
 
     def _step(self, posture: Vector, error: Vector, drift: Vector) -> Vector:
         jacobian = self._jacobian(posture)
@@ -68,12 +74,12 @@ class Kinematics:
                 return step
             free &= ~blocked
 
-    def _error(self, posture: Vector, grasp_point_m: Vector) -> Vector:
+    def _error(self, posture: Vector, grasp_point_m: Vector, axes: Vector) -> Vector:
         physics = self._physics
-        physics.resetJointStatesMultiDof(self._body, self._indices, posture[:, None].tolist())
-        link = physics.getLinkState(self._body, self._grasp_link, computeForwardKinematics=True)
+        physics.resetJointStatesMultiDof(self.body, self._indices, posture[:, None].tolist())
+        link = physics.getLinkState(self.body, self._grasp_link, computeForwardKinematics=True)
         rotation = np.reshape(physics.getMatrixFromQuaternion(link[5]), (3, 3))
-        turn = _TOP_DOWN @ rotation.T
+        turn = axes @ rotation.T
         axis = (turn[2, 1] - turn[1, 2], turn[0, 2] - turn[2, 0], turn[1, 0] - turn[0, 1])
         return np.concatenate([grasp_point_m - link[4], np.multiply(axis, 0.5)])
 
@@ -81,6 +87,6 @@ class Kinematics:
         positions = [*posture, *[0.0] * self._other_joints]
         zeros = [0.0] * len(positions)
         linear, angular = self._physics.calculateJacobian(
-            self._body, self._grasp_link, (0, 0, 0), positions, zeros, zeros
+            self.body, self._grasp_link, (0, 0, 0), positions, zeros, zeros
         )
         return np.array(linear + angular)[:, : len(posture)]

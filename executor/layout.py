@@ -1,14 +1,18 @@
 """Where things stand. Metres in the robot's frame: x ahead, y to its left, z up from the floor."""
 
+import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from world_model.errors import InputError
-from world_model.scene import Scene
+from world_model.scene import Move, Scene, scenes_along
 from world_model.vocabulary import TABLE
 
 BLOCK_SIZE_M = 0.05
-TABLE_TOP_M = 0.60
-TABLE_NEAR_EDGE_M = 0.35
+TABLE_TOP_M = 0.46
+"""Low, because the wrist cannot point the fingers down from much below the shoulder."""
+TABLE_NEAR_EDGE_M = 0.18
 SURFACE_THICKNESS_M = 0.01
 SPOT_PITCH_M = 0.125
 """Leaves room for the palm, 11 cm wide, beside a tall tower."""
@@ -16,9 +20,12 @@ MAX_TOWER_BLOCKS = 6
 
 Spot = tuple[float, float]
 
-# Columns of two spots, one behind the other; the middle ones first.
+WORK_CENTRE_M: Spot = (0.51, 0.0)
+"""The middle of the arm's reach. Towers gather here, so that they fall within it."""
+
+# Columns of two spots, one behind the other.
 _COLUMNS_Y_M = tuple(SPOT_PITCH_M * column for column in (0, -1, 1, -2, 2, -3, 3))
-_ROWS_X_M = (0.56, 0.56 - SPOT_PITCH_M)
+_ROWS_X_M = (0.47, 0.47 + SPOT_PITCH_M)
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,23 @@ class Layout:
 def top_of(support: str) -> float:
     """The height of the table's top, or of a surface's."""
     return TABLE_TOP_M + (0.0 if support == TABLE else SURFACE_THICKNESS_M)
+
+
+def off_centre_m(spot: Spot) -> float:
+    return math.dist(spot, WORK_CENTRE_M)
+
+
+def layout_for(scene: Scene, moves: Sequence[Move]) -> Layout:
+    """A layout with room for every scene that `moves` pass through."""
+    scenes = list(scenes_along(scene, moves))
+    tallest = max(stage.tallest for stage in scenes)
+    if tallest > MAX_TOWER_BLOCKS:
+        raise InputError(
+            f"This task has a tower of {tallest} blocks, and the robot reaches over "
+            f"{MAX_TOWER_BLOCKS} at most. `plan` has no such limit."
+        )
+    loads = [Counter(stage.on.values()) for stage in scenes]
+    return lay_out(scene, {s: max(load[s] for load in loads) for s in (TABLE, *scene.surfaces)})
 
 
 def lay_out(scene: Scene, most_towers: dict[str, int]) -> Layout:
@@ -52,7 +76,7 @@ def lay_out(scene: Scene, most_towers: dict[str, int]) -> Layout:
                 "towers at once and does not fit. Use fewer blocks or surfaces."
             )
 
-    free = {support: iter(places) for support, places in spots.items()}
+    free = {support: iter(sorted(places, key=off_centre_m)) for support, places in spots.items()}
     centres = {}
     for tower in scene.towers():
         support = scene.on[tower[0]]

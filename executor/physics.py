@@ -17,6 +17,8 @@ except ImportError as missing:
         "where that does not compile, `conda install -c conda-forge pybullet`."
     ) from missing
 
+GRAVITY_M_S2 = 9.81
+
 
 class Physics:
     """PyBullet's functions and constants, bound to one simulation."""

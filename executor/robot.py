@@ -1,26 +1,38 @@
 """Drive the robot's motors. Blocks move only because the fingers press on them."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
+from executor.grasps import WIDE_M
 from executor.kinematics import READY_POSTURE, Kinematics
 from executor.physics import Physics
-from executor.robot_model import ARM_JOINTS, load_robot
-from executor.tabletop import Vector
+from executor.poses import TOP_DOWN, Pose, Vector
+from executor.robot_model import ARM_JOINTS, FINGER_JOINTS, load_robot
 
 TIME_STEP_S = 1 / 240
 
 _STEPS_PER_COMMAND = 4
-_WAYPOINT_SPACING_M = 0.02
-_GRIPPER_SPEED_M_S = 0.45
+_GRIPPER_SPEED_M_S = 0.35
+_SPEED_SHARE = 0.85
+"""Of a joint's limit. The rest is for its motor to catch up with."""
 _SHORTEST_MOTION_S = 0.3
 _GRIP_FORCE_N = 20.0
-_OPEN_FINGER_M = 0.04
 # A minimum-jerk motion peaks at this multiple of its mean speed.
 _PEAK_TO_MEAN_SPEED = 1.875
 _EYE_ABOVE_NECK_M = 0.17
+
+
+@dataclass(frozen=True)
+class Leg:
+    """A straight line of the gripper: evenly spaced poses, each with its joint positions."""
+
+    poses: tuple[Pose, ...]
+    postures: Vector
 
 
 class Robot:
@@ -29,19 +41,19 @@ class Robot:
     ) -> None:
         """Stand the robot up with its gripper at `start_m`. `tick` advances one time step."""
         self._physics = physics
-        self._kinematics = kinematics
         self._tick = tick
         self.body, self.joints = load_robot(physics)
         self._arm = [self.joints[name] for name in ARM_JOINTS]
-        self._fingers = [self.joints["left_finger"], self.joints["right_finger"]]
-        self._posture = kinematics.solve(start_m, np.array(READY_POSTURE))
-        self.aim_m = start_m
+        self._fingers = [self.joints[name] for name in FINGER_JOINTS]
+        self._grasp_link = self.joints["grasp_point"].index
+        self.posture = kinematics.solve(start_m, np.array(READY_POSTURE))
+        self.aim = Pose(start_m, TOP_DOWN)
         """Where the grasp point was last sent."""
 
-        for joint, position in zip(self._arm, self._posture, strict=True):
+        for joint, position in zip(self._arm, self.posture, strict=True):
             physics.resetJointState(self.body, joint.index, position)
         for finger in self._fingers:
-            physics.resetJointState(self.body, finger.index, _OPEN_FINGER_M)
+            physics.resetJointState(self.body, finger.index, WIDE_M / 2)
             physics.changeDynamics(
                 self.body,
                 finger.index,
@@ -50,34 +62,74 @@ class Robot:
                 frictionAnchor=True,
             )
         self._couple_fingers()
-        self._command_arm(self._posture, np.zeros(len(self._arm)))
-        self._command_fingers(_OPEN_FINGER_M)
+        self._command_arm(self.posture, np.zeros(len(self._arm)))
+        self._command_fingers(WIDE_M)
+
+    @property
+    def pose(self) -> Pose:
+        """Of the grasp point, as measured."""
+        link = self._physics.getLinkState(
+            self.body, self._grasp_link, computeForwardKinematics=True
+        )
+        return Pose(np.array(link[4]), Rotation.from_quat(link[5]))
 
     @property
     def grasp_point_m(self) -> Vector:
-        link = self._physics.getLinkState(self.body, self.joints["grasp_point"].index)
-        return np.array(link[4])
+        return np.array(self._physics.getLinkState(self.body, self._grasp_link)[4])
 
-    def move_through(self, corners_m: Iterable[Vector]) -> None:
-        """Take the grasp point along straight lines, stopping at each corner."""
-        for corner in corners_m:
-            length_m = float(np.linalg.norm(corner - self.aim_m))
-            if length_m < 1e-4:
-                continue
-            postures = [self._posture]
-            count = math.ceil(length_m / _WAYPOINT_SPACING_M)
-            for waypoint in np.linspace(self.aim_m, corner, count + 1)[1:]:
-                postures.append(self._kinematics.solve(waypoint, postures[-1]))
-            self._follow(np.array(postures), length_m)
-            self._posture, self.aim_m = postures[-1], corner
+    @property
+    def velocity_m_s(self) -> Vector:
+        link = self._physics.getLinkState(self.body, self._grasp_link, computeLinkVelocity=True)
+        return np.array(link[6])
+
+    @property
+    def opening_m(self) -> float:
+        return sum(self._physics.getJointState(self.body, f.index)[0] for f in self._fingers)
+
+    def finger_forces_n(self, side: int) -> dict[int, float]:
+        """How hard one finger presses on each body."""
+        forces_n: dict[int, float] = defaultdict(float)
+        finger = self._fingers[side].index
+        for contact in self._physics.getContactPoints(bodyA=self.body, linkIndexA=finger):
+            forces_n[contact[2]] += contact[9]
+        return forces_n
+
+    def follow(self, leg: Leg, halfway: Callable[[], None] = lambda: None) -> None:
+        """With minimum jerk, and no faster than the slowest joint may."""
+        gaps = len(leg.postures) - 1
+        if not gaps:
+            return
+        joint_travel = np.abs(np.diff(leg.postures, axis=0)).max(axis=0) * gaps
+        joint_time_s = max(joint_travel / [joint.max_speed for joint in self._arm]) / _SPEED_SHARE
+        length_m = math.dist(leg.poses[0].position_m, leg.poses[-1].position_m)
+        duration_s = max(
+            _PEAK_TO_MEAN_SPEED * joint_time_s, length_m / _GRIPPER_SPEED_M_S + _SHORTEST_MOTION_S
+        )
+        period_s = _STEPS_PER_COMMAND * TIME_STEP_S
+        phase = np.linspace(0, 1, math.ceil(duration_s / period_s) + 1)
+        along = gaps * (10 * phase**3 - 15 * phase**4 + 6 * phase**5)
+        targets = np.column_stack([np.interp(along, range(gaps + 1), q) for q in leg.postures.T])
+        for number, velocity in enumerate(np.diff(targets, axis=0) / period_s, start=1):
+            if number == len(targets) // 2:
+                halfway()
+            self._command_arm(targets[number] - velocity * period_s / 2, velocity)
+            self.wait(period_s)
+        self.posture, self.aim = leg.postures[-1], leg.poses[-1]
+        self._command_arm(self.posture, np.zeros(len(self._arm)))
+        self.wait(0.05)
 
     def close_gripper(self) -> None:
         self._command_fingers(0.0)
         self.wait(0.3)
 
-    def open_gripper(self) -> None:
-        self._command_fingers(_OPEN_FINGER_M)
-        self.wait(0.25)
+    def open_gripper(self, opening_m: float = WIDE_M) -> None:
+        self._command_fingers(opening_m)
+        if abs(self.opening_m - opening_m) > 0.001:
+            self.wait(abs(self.opening_m - opening_m) / 2 / self._fingers[0].max_speed + 0.1)
+
+    def slacken(self) -> None:
+        """The fingers give way, far enough that a block which turns cannot jam between them."""
+        self._command_fingers(WIDE_M)
 
     def look_at(self, point_m: Vector) -> None:
         """Start turning the head; it gets there while the arm works."""
@@ -92,8 +144,7 @@ class Robot:
                 self.body,
                 joint.index,
                 self._physics.POSITION_CONTROL,
-                # A glance, not a stare: the full angle would bury the face in the arm.
-                targetPosition=np.clip(angle * 0.6, joint.lower, joint.upper),
+                targetPosition=np.clip(angle, joint.lower, joint.upper),
                 force=joint.max_effort,
                 maxVelocity=joint.max_speed / 3,
             )
@@ -101,24 +152,6 @@ class Robot:
     def wait(self, duration_s: float) -> None:
         for _ in range(round(duration_s / TIME_STEP_S)):
             self._tick()
-
-    def _follow(self, postures: Vector, length_m: float) -> None:
-        """Pass evenly spaced postures with minimum jerk, no faster than the slowest joint may."""
-        legs = len(postures) - 1
-        joint_travel = np.abs(np.diff(postures, axis=0)).max(axis=0) * legs
-        joint_time_s = max(joint_travel / [joint.max_speed for joint in self._arm])
-        duration_s = max(
-            _PEAK_TO_MEAN_SPEED * joint_time_s, length_m / _GRIPPER_SPEED_M_S + _SHORTEST_MOTION_S
-        )
-        period_s = _STEPS_PER_COMMAND * TIME_STEP_S
-        phase = np.linspace(0, 1, math.ceil(duration_s / period_s) + 1)
-        along = legs * (10 * phase**3 - 15 * phase**4 + 6 * phase**5)
-        targets = np.column_stack([np.interp(along, range(legs + 1), q) for q in postures.T])
-        for target, velocity in zip(targets[1:], np.diff(targets, axis=0) / period_s, strict=True):
-            self._command_arm(target - velocity * period_s / 2, velocity)
-            self.wait(period_s)
-        self._command_arm(postures[-1], np.zeros(len(self._arm)))
-        self.wait(0.05)
 
     def _command_arm(self, posture: Vector, velocity: Sequence[float] | Vector) -> None:
         self._physics.setJointMotorControlArray(
@@ -136,7 +169,7 @@ class Robot:
                 self.body,
                 finger.index,
                 self._physics.POSITION_CONTROL,
-                targetPosition=opening_m,
+                targetPosition=opening_m / 2,
                 force=_GRIP_FORCE_N,
                 maxVelocity=finger.max_speed,
             )

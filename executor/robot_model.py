@@ -7,6 +7,7 @@ from executor.physics import Physics
 
 ARM_JOINTS = ("torso_lift", *(f"arm_{number}" for number in range(1, 8)))
 """The joints that place the gripper."""
+FINGER_JOINTS = ("left_finger", "right_finger")
 
 
 @dataclass(frozen=True)

@@ -1,86 +1,161 @@
-"""One motor skill for each activity. A step's own literals say which block and support it means."""
+"""One motor skill for each activity. Each aims by where the blocks are now, not where they were."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 import numpy as np
 
+from executor.free_spots import free_spot_m
+from executor.grasps import WIDE_M, Grasp, grasps, placings
 from executor.layout import BLOCK_SIZE_M
+from executor.mishaps import Mishaps
+from executor.poses import UP, Pose
 from executor.robot import Robot
-from executor.tabletop import Tabletop, Vector
-from world_model.atoms import Literal
-from world_model.errors import InputError
-from world_model.operators import Step
-from world_model.vocabulary import ACTED_ON, GRASPABLE, IN_HAND, ON_TOP, Activity, activity_of
+from executor.routes import NoRouteError, Route, Router
+from executor.sensing import Senses
+from executor.tabletop import Tabletop
+from world_model.errors import Demo2PlanError
+from world_model.intent import Intent
+from world_model.scene import supports_in
+from world_model.vocabulary import Activity, spoken
 
-_CLEARANCE_M = 0.025
-_RELEASE_GAP_M = 0.0005
-# Gripping a little high keeps the fingertips off whatever the block stands on.
-_GRIP_OFFSET_M = np.array([0.0, 0.0, 0.003])
-
-Skill = Callable[[Robot, Tabletop], None]
-
-
-def skill_for(step: Step) -> Skill:
-    """The motion for `step`, or an `InputError` if an edit to the domain has hidden its meaning."""
-    match activity_of(step.name):
-        case Activity.REACH:
-            block = _arguments(step, step.effects, GRASPABLE.name, ACTED_ON.name)[1]
-            return lambda robot, tabletop: _reach(robot, tabletop, block)
-        case Activity.TAKE:
-            return lambda robot, _: robot.close_gripper()
-        case Activity.PUT:
-            held = _arguments(step, step.preconditions, IN_HAND.name)[1]
-            return lambda robot, tabletop: _rise(robot, tabletop, held)
-        case Activity.STACK:
-            top, support = _arguments(step, step.effects, ON_TOP.name)
-            return lambda robot, tabletop: _stack(robot, tabletop, top, support)
-        case Activity.IDLE_MOTION:
-            return _let_go
-        case None:
-            raise InputError(
-                f"The robot has no skill for {step}. In domain.pddl, begin each operator's name "
-                f"with its activity: {', '.join(Activity)}."
-            )
+_RELEASE_GAP_M = 0.0004
+_SKIMMING_M = 0.002
+_FIRST_MOMENT_S = 0.2
+_LONGEST_SETTLING_S = 4.0
 
 
-def _arguments(step: Step, literals: Iterable[Literal], *predicates: str) -> tuple[str, ...]:
-    for literal in literals:
-        if literal.positive and literal.atom.predicate in predicates:
-            return literal.atom.arguments
-    raise InputError(
-        f"The robot cannot tell which block {step} is about: in domain.pddl, "
-        f"{step.name} has lost its `{predicates[0]}` literal."
-    )
+class HinderedError(Demo2PlanError):
+    """The robot will not make a motion. The message is in its own words."""
 
 
-def _reach(robot: Robot, tabletop: Tabletop, block: str) -> None:
-    target = tabletop.centre_m(block) + _GRIP_OFFSET_M
-    robot.look_at(target)
-    _rise(robot, tabletop, held=None)
-    robot.move_through([_above(target, robot), target])
+class Skills:
+    def __init__(
+        self, robot: Robot, tabletop: Tabletop, router: Router, senses: Senses, mishaps: Mishaps
+    ) -> None:
+        self._robot = robot
+        self._tabletop = tabletop
+        self._router = router
+        self._senses = senses
+        self._mishaps = mishaps
+        self._release_opening_m = WIDE_M
+
+    def perform(self, intent: Intent, coming: Sequence[Intent]) -> None:
+        """`coming` tells a put where to carry the block."""
+        match intent.activity:
+            case Activity.REACH:
+                self._reach(intent.block)
+            case Activity.TAKE:
+                self._robot.close_gripper()
+            case Activity.PUT:
+                self._put(next((i.support for i in coming if i.activity == Activity.STACK), None))
+            case Activity.STACK:
+                self._stack(intent.support)
+            case Activity.IDLE_MOTION:
+                self._let_go()
+
+    def withdraw(self) -> None:
+        """Come to rest without moving any block. One that is held in the air stays held."""
+        sight = self._senses.look()
+        if sight.held is None or sight.held in supports_in(sight.state):
+            self._open_and_rise()
+        self.settle()
+
+    def settle(self) -> None:
+        """Wait until no block moves."""
+        for _ in range(round(_LONGEST_SETTLING_S / 0.05)):
+            if self._tabletop.is_still():
+                break
+            self._robot.wait(0.05)
+
+    def reaches(self, name: str) -> bool:
+        if name not in self._tabletop.blocks:
+            return True
+        return self._router.reaches(grasps(self._tabletop.pose(name)))
+
+    def _reach(self, block: str) -> None:
+        robot = self._robot
+        robot.look_at(self._tabletop.centre_m(block))
+        robot.wait(_FIRST_MOMENT_S)
+        self._mishaps.under_way()
+        # Aim again from above, since a block may have moved on the way.
+        for is_above in (False, True):
+            self.settle()
+            if block in self._senses.look().lost:
+                return
+            with _trying(f"get my fingers around {block}"):
+                route = self._router.to_any(grasps(self._tabletop.pose(block)), None)
+            robot.follow(route.rise)
+            robot.open_gripper(route.opening_m)
+            robot.follow(route.across)
+            if is_above:
+                robot.follow(route.descent)
+        self._release_opening_m = route.opening_m
+
+    def _put(self, support: str | None) -> None:
+        if (block := self._senses.held()) is None:
+            return
+        route = None
+        with suppress(NoRouteError):  # That is for the stack step to find, and to say.
+            route = self._route_onto(block, support) if support else None
+        if route:
+            self._robot.follow(route.rise)
+            self._robot.follow(route.across, halfway=lambda: self._mishaps.mid_carry(block))
+        else:
+            with _trying(f"lift {block}"):
+                self._robot.follow(self._router.upwards(block))
+
+    def _stack(self, support: str) -> None:
+        if (block := self._senses.held()) is None:
+            return
+        with _trying(f"set {block} on {spoken(support)}"):
+            route = self._route_onto(block, support)
+            self._robot.follow(route.rise)
+            self._robot.follow(route.across)
+            aim = route.descent.poses[-1].shifted(self._mishaps.aiming_error_m())
+            self._robot.follow(self._router.straight_to(aim))
+        self._release_opening_m = route.opening_m
+
+    def _let_go(self) -> None:
+        sight = self._senses.look()
+        block, on = sight.held, supports_in(sight.state)
+        if block is None or block not in on:
+            self._open_and_rise()
+            return
+        offset_m = self._mishaps.release_offset_m(block, on[block])
+        if offset_m.any():
+            # Over the support, so as not to drag it.
+            aim, skim_m = self._robot.aim, _SKIMMING_M * UP
+            with _trying(f"let go of {block} there"):
+                for shift_m in (skim_m, offset_m + skim_m, offset_m):
+                    self._robot.follow(self._router.straight_to(aim.shifted(shift_m)))
+        self._open_and_rise()
+        self._mishaps.placed(block, on[block])
+
+    def _open_and_rise(self) -> None:
+        self._robot.open_gripper(self._release_opening_m)
+        self.settle()
+        with _trying("draw back"):
+            self._robot.follow(self._router.upwards(None))
+
+    def _route_onto(self, block: str, support: str) -> Route:
+        ways = self._placings(block, support)
+        self._robot.look_at(ways[0].pose.position_m)
+        return self._router.to_any(ways, block)
+
+    def _placings(self, block: str, support: str) -> list[Grasp]:
+        """The block is aimed, not the gripper, however it sits between the fingers."""
+        tabletop = self._tabletop
+        resting = tabletop.pose(support).shifted(BLOCK_SIZE_M * UP)
+        if support not in tabletop.blocks:
+            resting = Pose(free_spot_m(tabletop, block, support), resting.rotation)
+        resting = resting.shifted(np.multiply(_RELEASE_GAP_M, UP))
+        return placings(tabletop.pose(block), self._robot.pose, resting)
 
 
-def _stack(robot: Robot, tabletop: Tabletop, block: str, support: str) -> None:
-    resting = tabletop.resting_centre_m(block, support) + np.array([0.0, 0.0, _RELEASE_GAP_M])
-    robot.look_at(resting)
-    _rise(robot, tabletop, held=block)
-    # The block is aimed, not the gripper, wherever between the fingers it sits.
-    grip = np.clip(robot.grasp_point_m - tabletop.centre_m(block), -0.02, 0.02)
-    robot.move_through([_above(resting + grip, robot), resting + grip])
-
-
-def _let_go(robot: Robot, tabletop: Tabletop) -> None:
-    robot.open_gripper()
-    _rise(robot, tabletop, held=None)
-
-
-def _rise(robot: Robot, tabletop: Tabletop, held: str | None) -> None:
-    """Go straight up until the fingers, and any block in them, would pass over every tower."""
-    height_m = tabletop.highest_top_m(ignoring=held) + BLOCK_SIZE_M / 2 + _CLEARANCE_M
-    x, y, z = robot.aim_m
-    if height_m > z + 0.002:
-        robot.move_through([np.array([x, y, height_m])])
-
-
-def _above(point_m: Vector, robot: Robot) -> Vector:
-    return np.array([point_m[0], point_m[1], robot.aim_m[2]])
+@contextmanager
+def _trying(deed: str) -> Iterator[None]:
+    try:
+        yield
+    except NoRouteError as error:
+        raise HinderedError(f"I cannot {deed}: {error}.") from error

@@ -1,11 +1,10 @@
-"""The table, surfaces and blocks in the simulator, and what can be measured of them."""
+"""The table, surfaces and blocks in the simulator."""
 
-import math
 from collections.abc import Iterable, Sequence
 from itertools import cycle
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation
 
 from executor.layout import (
     BLOCK_SIZE_M,
@@ -15,24 +14,21 @@ from executor.layout import (
     TABLE_TOP_M,
     Layout,
     Spot,
-    top_of,
 )
 from executor.physics import Physics
+from executor.poses import Pose, Vector
 from world_model.colours import NAMED_COLOURS, Rgb
-from world_model.scene import Supports
 from world_model.vocabulary import TABLE
 
-Vector = NDArray[np.float64]
-
 _BLOCK_MASS_KG = 0.1
-_TABLE_SIZE_M = (0.5, 1.1, 0.03)
-_HEIGHT_TOLERANCE_M = 0.003
+_TABLE_SIZE_M = (0.72, 1.3, 0.03)
 
 
 class Tabletop:
     def __init__(self, physics: Physics, layout: Layout) -> None:
         self._physics = physics
-        self._layout = layout
+        self.layout = layout
+        self._half_sizes_m: dict[int, Vector] = {}
         self.bodies = {TABLE: self._add_table()}
         for surface, spots in layout.spots.items():
             if surface != TABLE:
@@ -42,38 +38,33 @@ class Tabletop:
             centre = layout.block_centres_m[block]
             self.bodies[block] = self._add_box((BLOCK_SIZE_M,) * 3, centre, colour, _BLOCK_MASS_KG)
 
-    def centre_m(self, block: str) -> Vector:
-        return np.array(self._physics.getBasePositionAndOrientation(self.bodies[block])[0])
+    def centre_m(self, name: str) -> Vector:
+        return np.array(self._physics.getBasePositionAndOrientation(self.bodies[name])[0])
 
-    def highest_top_m(self, ignoring: str | None = None) -> float:
-        tops = (self.centre_m(b)[2] + BLOCK_SIZE_M / 2 for b in self.blocks if b != ignoring)
-        return float(max(tops, default=TABLE_TOP_M))
+    def pose(self, name: str) -> Pose:
+        position_m, quaternion = self._physics.getBasePositionAndOrientation(self.bodies[name])
+        return Pose(np.array(position_m), Rotation.from_quat(quaternion))
 
-    def resting_centre_m(self, block: str, support: str) -> Vector:
-        """Where `block` would have its centre: over `support`, or on its nearest free spot."""
-        if support in self.blocks:
-            return self.centre_m(support) + np.array([0.0, 0.0, BLOCK_SIZE_M])
-        others = [self.centre_m(other)[:2] for other in self.blocks if other != block]
-        here = self.centre_m(block)[:2]
+    def set_pose(self, block: str, pose: Pose) -> None:
+        """Not for the robot, which has only friction."""
+        self._physics.resetBasePositionAndOrientation(
+            self.bodies[block], pose.position_m, pose.rotation.as_quat()
+        )
 
-        def crowded_then_far(spot: Spot) -> tuple[bool, float]:
-            crowded = any(math.dist(spot, other) < SPOT_PITCH_M * 0.7 for other in others)
-            return crowded, math.dist(spot, here)
+    def beyond_m(self, support: str, point_m: Vector) -> float:
+        """How far a point is outside the outline of `support`, seen from above; negative inside."""
+        pose = self.pose(support)
+        across_m = pose.rotation.inv().apply((point_m - pose.position_m) * (1, 1, 0))
+        upright = np.abs(pose.rotation.as_matrix()[2]).argmax()
+        excess_m = np.abs(across_m) - self._half_sizes_m[self.bodies[support]]
+        return float(np.delete(excess_m, upright).max())
 
-        x, y = min(self._layout.spots[support], key=crowded_then_far)
-        return np.array([x, y, top_of(support) + BLOCK_SIZE_M / 2])
-
-    def supports(self) -> Supports:
-        """What each block stands on, from poses alone. One that stands on nothing is left out."""
-        on = {}
+    def is_still(self) -> bool:
         for block in self.blocks:
-            x, y, z = self.centre_m(block)
-            for name, body in self.bodies.items():
-                low, high = self._physics.getAABB(body)
-                level = abs(z - BLOCK_SIZE_M / 2 - high[2]) < _HEIGHT_TOLERANCE_M
-                if level and low[0] < x < high[0] and low[1] < y < high[1]:
-                    on[block] = name
-        return on
+            linear, angular = self._physics.getBaseVelocity(self.bodies[block])
+            if max(map(abs, linear)) > 0.003 or max(map(abs, angular)) > 0.05:
+                return False
+        return True
 
     def _add_table(self) -> int:
         depth, width, thickness = _TABLE_SIZE_M
@@ -103,6 +94,7 @@ class Tabletop:
             centre_m,
         )
         physics.changeDynamics(body, -1, lateralFriction=1.0, frictionAnchor=True)
+        self._half_sizes_m[body] = np.array(half)
         return body
 
 

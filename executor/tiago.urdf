@@ -26,10 +26,15 @@
     <inertial><origin xyz="0 0 0"/><mass value="6.93"/><inertia ixx="0.1" iyy="0.1" izz="0.1" ixy="0" ixz="0" iyz="0"/></inertial>
     <visual><origin xyz="0 0 -0.24"/><geometry><box size="0.22 0.26 0.46"/></geometry><material name="white"/></visual>
     <collision><origin xyz="0 0 -0.24"/><geometry><box size="0.22 0.26 0.46"/></geometry></collision>
-    <visual><origin xyz="0.075 0 -0.055"/><geometry><box size="0.38 0.28 0.1"/></geometry><material name="white"/></visual>
-    <collision><origin xyz="0.075 0 -0.055"/><geometry><box size="0.38 0.28 0.1"/></geometry></collision>
-    <visual><origin xyz="-0.01 0 0"/><geometry><box size="0.26 0.24 0.01"/></geometry><material name="dark"/></visual>
-    <visual><origin xyz="0.075 0 -0.085"/><geometry><box size="0.384 0.284 0.014"/></geometry><material name="orange"/></visual>
+    <visual><origin xyz="-0.025 0 -0.055"/><geometry><box size="0.23 0.28 0.1"/></geometry><material name="white"/></visual>
+    <collision><origin xyz="-0.025 0 -0.055"/><geometry><box size="0.23 0.28 0.1"/></geometry></collision>
+    <visual><origin xyz="0.13 0 -0.055"/><geometry><box size="0.08 0.14 0.1"/></geometry><material name="white"/></visual>
+    <collision><origin xyz="0.13 0 -0.055"/><geometry><box size="0.08 0.14 0.1"/></geometry></collision>
+    <visual><origin xyz="0.17 0 -0.055"/><geometry><cylinder radius="0.07" length="0.1"/></geometry><material name="white"/></visual>
+    <collision><origin xyz="0.17 0 -0.055"/><geometry><cylinder radius="0.07" length="0.1"/></geometry></collision>
+    <visual><origin xyz="-0.025 0 0"/><geometry><box size="0.2 0.24 0.01"/></geometry><material name="dark"/></visual>
+    <visual><origin xyz="-0.025 0 -0.085"/><geometry><box size="0.234 0.284 0.014"/></geometry><material name="orange"/></visual>
+    <visual><origin xyz="0.17 0 -0.085"/><geometry><cylinder radius="0.072" length="0.014"/></geometry><material name="orange"/></visual>
   </link>
 
   <joint name="arm_1" type="revolute">
@@ -162,6 +167,7 @@
   <link name="head">
     <inertial><origin xyz="0.01 0.06 0"/><mass value="0.66"/><inertia ixx="0.004" iyy="0.004" izz="0.004" ixy="0" ixz="0" iyz="0"/></inertial>
     <visual><origin xyz="0.01 0.06 0"/><geometry><box size="0.17 0.13 0.22"/></geometry><material name="white"/></visual>
+    <collision><origin xyz="0.01 0.06 0"/><geometry><box size="0.17 0.13 0.31"/></geometry></collision>
     <visual><origin xyz="0.01 0.06 0.09" rpy="0 1.5708 0"/><geometry><cylinder radius="0.065" length="0.17"/></geometry><material name="white"/></visual>
     <visual><origin xyz="0.01 0.06 -0.09" rpy="0 1.5708 0"/><geometry><cylinder radius="0.065" length="0.17"/></geometry><material name="white"/></visual>
     <visual><origin xyz="0.094 0.07 0"/><geometry><box size="0.01 0.07 0.22"/></geometry><material name="dark"/></visual>

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from executor.physics import Physics
+from world_model.run_log import Incident
 
-_LOOK_AT_M = (0.33, 0.0, 0.88)
-_DISTANCE_M = 1.45
+_LOOK_AT_M = (0.36, 0.0, 0.86)
+_DISTANCE_M = 1.6
 _YAW_DEGREES = 68
-_PITCH_DEGREES = -14
+_PITCH_DEGREES = -16
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Camera:
     fps: int = 12
     width: int = 640
     height: int = 480
+    on_incident: Callable[[NDArray[np.uint8], Incident], None] | None = None
+    """Receives the scene as it is when a failure is found."""
 
 
 def render(physics: Physics, camera: Camera) -> NDArray[np.uint8]:

@@ -33,6 +33,9 @@ class Literal:
     def substitute(self, binding: Mapping[str, str]) -> "Literal":
         return Literal(self.atom.substitute(binding), self.positive)
 
+    def negated(self) -> "Literal":
+        return Literal(self.atom, not self.positive)
+
     def holds_in(self, state: Container[Atom]) -> bool:
         if self.atom.predicate == EQUALS:
             return (len(set(self.atom.arguments)) == 1) == self.positive

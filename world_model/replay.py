@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from world_model.errors import Demo2PlanError
 from world_model.operators import Domain, Problem, Step
-from world_model.scene import Move
+from world_model.scene import Move, supports_in
 from world_model.vocabulary import ON_TOP
 
 
@@ -43,11 +43,7 @@ def replay(domain: Domain, problem: Problem, calls: Iterable[Sequence[str]]) -> 
 
 def moves_in(problem: Problem, steps: Iterable[Step]) -> tuple[Move, ...]:
     """The changes of support that `steps` bring about."""
-    last_support = {
-        atom.arguments[0]: atom.arguments[1]
-        for atom in problem.initial
-        if atom.predicate == ON_TOP.name
-    }
+    last_support = supports_in(problem.initial)
     moves = []
     for step in steps:
         for effect in step.effects:

@@ -1,21 +1,87 @@
-"""What came of a run of the robot."""
+"""What came of a run of the robot. Steps are numbered from 1, and on through each new plan."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
 
-from world_model.atoms import Literal
-from world_model.vocabulary import in_english
+from world_model.atoms import Literal, State
+from world_model.causal_links import CausalLink
+from world_model.errors import Demo2PlanError
+from world_model.operators import Step
+from world_model.vocabulary import IN_HAND, in_english
+
+
+class CannotGoOnError(Demo2PlanError):
+    """The robot has looked again, and sees no way to the goal. The message is in its own words."""
+
+
+class Loss(StrEnum):
+    FALLEN = "has fallen off the table"
+    GONE = "is gone"
+
+
+@dataclass(frozen=True)
+class Sight:
+    """What the robot measures at one moment."""
+
+    state: State
+    lost: Mapping[str, Loss] = field(default_factory=dict)
+    """Blocks that are no longer at the table. No atom is true of them."""
+
+    @property
+    def held(self) -> str | None:
+        return min(
+            (a.arguments[1] for a in self.state if a.predicate == IN_HAND.name), default=None
+        )
+
+
+Replan = Callable[[Sight], Sequence[Step]]
+"""A plan from what the robot sees to the goal. Raises `CannotGoOnError` if there is none."""
+
+
+@dataclass(frozen=True)
+class Breach:
+    """A condition that should hold and does not."""
+
+    link: CausalLink
+    is_effect: bool
+    """Whether the step just done was to make it true. The link is then from that step to itself."""
+    broke_s: float | None
+    """When it was first found false, for good. None if it was not seen true in that step."""
+
+
+@dataclass(frozen=True)
+class Incident:
+    """All that was wrong at one check, causes and consequences alike."""
+
+    steps: tuple[Step, ...]
+    """Those done, and then those still planned."""
+    steps_done: int
+    breaches: tuple[Breach, ...]
+    sight: Sight
+    is_replanned: bool = False
+    hindrance: str | None = None
+    """Why the robot did not make the step's motion, if it did not."""
+
+
+@dataclass(frozen=True)
+class StepDone:
+    step: Step
+    start_s: float
+    end_s: float
+    before: State
+    after: State
 
 
 @dataclass(frozen=True)
 class UnmetGoal:
     condition: Literal
     established_by: int | None
-    """The step, counted from 1, that was to make it true; None if the scene had it so."""
+    """The step that was to make it true; None if the scene had it so."""
 
     @property
     def text(self) -> str:
-        found = in_english(Literal(self.condition.atom, not self.condition.positive))
+        found = in_english(self.condition.negated())
         if self.established_by is None:
             return f"At the end, {found}, although it began there."
         return f"At the end, {found}, although step {self.established_by} was to put it there."
@@ -28,6 +94,14 @@ class RunLog:
     """As the simulator has them, with z = 0 at the table top."""
     unmet_goals: tuple[UnmetGoal, ...]
     duration_s: float
+    steps: tuple[StepDone, ...] = ()
+    incidents: tuple[Incident, ...] = ()
+    replans: int = 0
+    stopped: str | None = None
+    """Why the robot gave up, if it did."""
+    final_state: State = frozenset()
+    unstruck: tuple[str, ...] = ()
+    """The faults whose moment never came."""
 
     @property
     def success(self) -> bool:

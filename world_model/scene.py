@@ -1,6 +1,6 @@
 """What stands on what: scenes, goals, and the atoms that they amount to."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from world_model.atoms import Atom, State
@@ -26,6 +26,11 @@ class Scene:
     def kinds(self) -> dict[str, Kind]:
         return dict.fromkeys(self.on, Kind.BLOCK) | dict.fromkeys(self.surfaces, Kind.SURFACE)
 
+    @property
+    def tallest(self) -> int:
+        """The most blocks in one tower."""
+        return max(map(len, self.towers()), default=0)
+
     def towers(self) -> list[list[str]]:
         """Each tower's blocks, lowest first."""
         above = {support: block for block, support in self.on.items() if support in self.on}
@@ -47,6 +52,18 @@ class Move:
     block: str
     source: str
     onto: str
+
+
+def scenes_along(scene: Scene, moves: Iterable[Move]) -> Iterator[Scene]:
+    """`scene`, and what it is after each move."""
+    yield scene
+    for move in moves:
+        scene = Scene({**scene.on, move.block: move.onto}, scene.surfaces)
+        yield scene
+
+
+def supports_in(state: State) -> dict[str, str]:
+    return {a.arguments[0]: a.arguments[1] for a in sorted(state) if a.predicate == ON_TOP.name}
 
 
 def support_atoms(blocks: Iterable[str], on: Supports) -> State:

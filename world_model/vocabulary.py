@@ -44,6 +44,8 @@ class Predicate:
     parameters: tuple[tuple[str, Kind], ...]
     when_true: str
     when_false: str
+    robot_says: tuple[str, str] | None = None
+    """The same two in the first person, where the first argument is the robot's own gripper."""
 
     def __call__(self, *arguments: str) -> Atom:
         return Atom(self.name, arguments)
@@ -52,19 +54,44 @@ class Predicate:
 _HAND = ("?hand", Kind.HAND)
 _BLOCK = ("?block", Kind.BLOCK)
 
-HAND_IDLE = Predicate("hand-idle", (_HAND,), "{0} is at rest", "{0} is busy")
-HAND_OPEN = Predicate("hand-open", (_HAND,), "{0} is open", "{0} is closed")
-HAND_MOVE = Predicate("hand-move", (_HAND,), "{0} has been travelling", "{0} is still")
+HAND_IDLE = Predicate(
+    "hand-idle", (_HAND,), "{0} is at rest", "{0} is busy", ("I am at rest", "I am busy")
+)
+HAND_OPEN = Predicate(
+    "hand-open",
+    (_HAND,),
+    "{0} is open",
+    "{0} is closed",
+    ("my gripper is open", "my gripper is closed"),
+)
+HAND_MOVE = Predicate(
+    "hand-move",
+    (_HAND,),
+    "{0} has been travelling",
+    "{0} is still",
+    ("my gripper has been travelling", "my gripper is still"),
+)
 ACTED_ON = Predicate(
     "acted-on",
     (_HAND, ("?target", Kind.SUPPORT)),
     "{0} has gone to {1}",
     "{0} has not gone to {1}",
+    ("I have gone to {1}", "I have not gone to {1}"),
 )
 GRASPABLE = Predicate(
-    "graspable", (_HAND, _BLOCK), "{0} is open around {1}", "{0} is not open around {1}"
+    "graspable",
+    (_HAND, _BLOCK),
+    "{0} is open around {1}",
+    "{0} is not open around {1}",
+    ("I have reached {1}", "I have not reached {1}"),
 )
-IN_HAND = Predicate("in-hand", (_HAND, _BLOCK), "{0} holds {1}", "{0} does not hold {1}")
+IN_HAND = Predicate(
+    "in-hand",
+    (_HAND, _BLOCK),
+    "{0} holds {1}",
+    "{0} does not hold {1}",
+    ("I am holding {1}", "I am not holding {1}"),
+)
 CLEAR = Predicate("clear", (_BLOCK,), "nothing is on {0}", "something is on {0}")
 RESTING = Predicate("resting", (_BLOCK,), "{0} stands on something", "{0} is in the air")
 ON_TOP = Predicate(
@@ -98,12 +125,14 @@ PREDICATES = {
 SUPPORT_RELATIONS = frozenset({ON_TOP.name, IN_TOUCH.name})
 
 
-def in_english(literal: Literal) -> str:
+def in_english(literal: Literal, *, as_robot: bool = False) -> str:
     """Say a literal in words; one from outside the vocabulary stays PDDL."""
     predicate = PREDICATES.get(literal.atom.predicate)
     if predicate is None:
         return str(literal)
     sentence = predicate.when_true if literal.positive else predicate.when_false
+    if as_robot and predicate.robot_says:
+        sentence = predicate.robot_says[not literal.positive]
     return sentence.format(*(spoken(name) for name in literal.atom.arguments))
 
 

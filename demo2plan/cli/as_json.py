@@ -1,8 +1,10 @@
 """Results in the JSON form that scripts depend on. Keys may be added, never renamed."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 from demo2plan.solving import Answer
+from explainer.failure_reports import report
 from operator_gen.changes import Changes
 from operator_gen.learning import LearnedDomain
 from world_model.demonstration import Demonstration
@@ -76,30 +78,21 @@ def plan(answer: Answer) -> Json:
     }
 
 
-def run(answer: Answer, log: RunLog | None, video: Path | None) -> Json:
+def run(answer: Answer, log: RunLog | None, video: Path | None, record: Path | None = None) -> Json:
     """Without a log, there was no plan to run."""
-    found = answer.plan
-    failures: list[Json] = [
-        {
-            "step": len(found.steps),
-            "action": str(found.steps[-1]) if found.steps else None,
-            "kind": "goal",
-            "condition": str(unmet.condition),
-            "established_by": unmet.established_by,
-            "causes": [],
-            "text": unmet.text,
-        }
-        for unmet in (log.unmet_goals if log else ())
-    ]
     return {
         "success": bool(log and log.success),
-        "replans": 0,
+        "replans": log.replans if log else 0,
         "block_size": log and log.block_size_m,
         "final_poses": log.final_centres_m if log else {},
         "corrections": [],
-        "failures": failures,
+        "failures": [asdict(report(i)) | {"causes": []} for i in (log.incidents if log else ())],
+        "stopped": log and log.stopped,
+        "steps": [str(done.step) for done in log.steps] if log else [],
+        "duration_s": log and round(log.duration_s, 3),
         "plan": plan(answer),
         "video": str(video.resolve()) if log and video else None,
+        "record": record and str(record),
     }
 
 

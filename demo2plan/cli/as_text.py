@@ -5,13 +5,14 @@ from itertools import groupby
 from pathlib import Path
 
 from demo2plan.cli.output import counted
+from explainer.failure_reports import report
 from operator_gen.changes import Changes
 from operator_gen.learning import LearnedDomain
 from planner.fast_downward import Status
 from planner.planning import Plan
 from world_model.demonstration import Demonstration
 from world_model.run_log import RunLog
-from world_model.vocabulary import Kind, spoken
+from world_model.vocabulary import Kind, in_english, spoken
 
 
 def short(path: Path) -> str:
@@ -99,11 +100,17 @@ def plan(found: Plan, with_steps: bool = True) -> Iterator[str]:
 
 
 def run(log: RunLog) -> Iterator[str]:
+    for number, incident in enumerate(log.incidents):
+        yield f"Failure: {report(incident).text}"
+        if number < log.replans:
+            yield f"  I looked again, and made a new plan from step {incident.steps_done + 1}."
+    if log.stopped:
+        yield f"  Stopped: {log.stopped}"
     if log.success:
         yield f"The robot reached the goal in {log.duration_s:.0f} simulated seconds."
     else:
-        yield "The robot missed the goal."
-        yield from (f"  {unmet.text}" for unmet in log.unmet_goals)
+        unmet = [in_english(goal.condition.negated()) for goal in log.unmet_goals]
+        yield f"The robot missed the goal: {_some(unmet)}."
 
 
 def _some(names: Sequence[str]) -> str:

@@ -6,16 +6,17 @@ from pathlib import Path
 
 from typer import Exit
 
-from demo2plan import solving, teaching
+from demo2plan import teaching
 from demo2plan.cli import as_json, as_text
 from demo2plan.cli.options import JsonOption, WorkspaceOption
 from demo2plan.cli.output import Output
 from demo2plan.cli.showing import tell_lesson
 from demo2plan.posing import Question
+from demo2plan.running import Runner
 from demo2plan.sources import Source
 from demo2plan.workspace import Workspace
+from executor.faults import NO_ADVERSITY
 from planner.fast_downward import Status
-from planner.options import Options
 
 
 def quickstart(
@@ -31,20 +32,22 @@ def quickstart(
     blocks = list(lesson.demonstration.first_scene.on)
     goal = " on ".join(blocks)
     output.say(["", f'Planning "{goal}", which was never shown.'])
-    answer = solving.plan(space, Question(goal), Options())
+    runner = Runner(space)
+    answer = runner.plan(Question(goal))
     found = answer.plan
     output.say(as_text.plan(found, with_steps=False))
-    video, log = space.root / "run.mp4", None
+    video, log, record = space.root / "run.mp4", None, None
     if found.status == Status.SOLVED:
         with output.progress() as progress:
-            log = solving.run(found, video=video, progress=progress)
+            outcome = runner.run(answer, NO_ADVERSITY, video=video, progress=progress)
+        log, record = outcome.log, outcome.record
         output.say(as_text.run(log))
         output.say(_next_steps(space, video, lesson.demonstration.name, blocks))
     output.result(
         {
             "domain": as_json.domain(lesson.relearned.learned, space.domain_path),
             "plan": as_json.plan(answer),
-            "run": as_json.run(answer, log, video),
+            "run": as_json.run(answer, log, video, record),
         }
     )
     raise Exit(0 if log and log.success else 1)
@@ -59,6 +62,7 @@ def _next_steps(workspace: Workspace, video: Path, demo: str, blocks: list[str])
         "Then try:",
         f"  demo2plan demos {demo} --video seen.mp4 {here}",
         f'  demo2plan plan "{" on ".join(reversed(blocks))}" --scene @{demo} {here}',
+        f'  demo2plan run "{" on ".join(blocks[:2])}" --fault slip:{blocks[0]} {here}',
         "  demo2plan record        # your own blocks, with a webcam",
         "  demo2plan add VIDEO     # or filmed with a phone",
     ]

@@ -19,9 +19,17 @@ from demo2plan.cli.options import (
 from demo2plan.cli.output import Output
 from demo2plan.cli.solve import EXIT_STATUS, EngineOption, OptimalOption, TimeoutOption
 from demo2plan.posing import Question
+from demo2plan.running import Runner
 from demo2plan.workspace import Workspace
+from executor.faults import Adversity, check_blocks, parse_faults
 from planner.fast_downward import Status
 from planner.options import Options
+
+_FAULT_HELP = (
+    "Make it go wrong, once: slip:BLOCK, knock:BLOCK, remove:BLOCK, or offset:BLOCK:DX,DY,DZ "
+    "(cm to the robot's right, away from it, and up). Repeatable."
+)
+_NOISE_HELP = "The standard deviation of every release's sideways error."
 
 
 def plan(
@@ -37,7 +45,9 @@ def plan(
 ) -> None:
     """Plan how to reach a goal with the moves that were shown."""
     output, question = Output(json), Question(goal, scene, surface or (), fact or ())
-    answer = _ask(output, Workspace(workspace), question, Options(optimal, timeout, engine))
+    with output.waiting("Planning"):
+        answer = solving.plan(Workspace(workspace), question, Options(optimal, timeout, engine))
+    _tell_notes(output, answer)
     output.say([*as_text.plan(answer.plan), f"In PDDL: {as_text.short(answer.problem.parent)}"])
     output.result(as_json.plan(answer))
     raise Exit(EXIT_STATUS[answer.plan.status])
@@ -52,24 +62,36 @@ def run(
     gui: Annotated[bool, Option("--gui", help="Watch it in PyBullet's viewer.")] = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
+    fault: Annotated[list[str] | None, Option(metavar="KIND:BLOCK", help=_FAULT_HELP)] = None,
+    noise: Annotated[float, Option(metavar="CM", help=_NOISE_HELP)] = 0.0,
+    seed: Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same run.")] = 0,
+    no_recover: Annotated[bool, Option("--no-recover", help="Stop at the first failure.")] = False,
 ) -> None:
-    """Plan, and have a simulated TIAGo carry the plan out."""
+    """Plan, and have a simulated TIAGo carry the plan out, tell what fails, and recover."""
     output, question = Output(json), Question(goal, scene, surface or (), fact or ())
-    answer = _ask(output, Workspace(workspace), question, Options())
+    adversity = Adversity(parse_faults(fault or ()), noise, seed)
+    with output.waiting("Planning"):
+        runner = Runner(Workspace(workspace))
+        answer = runner.plan(question)
+    _tell_notes(output, answer)
+    check_blocks(adversity.faults, answer.plan.task.scene.on)
     output.say(as_text.plan(answer.plan, with_steps=False))
     if answer.plan.status != Status.SOLVED:
         output.result(as_json.run(answer, None, video))
         raise Exit(EXIT_STATUS[answer.plan.status])
     with output.progress() as progress:
-        log = solving.run(answer.plan, video=video, gui=gui, progress=progress)
-    output.say([*as_text.run(log), *([f"Video: {video}"] if video else [])])
-    output.result(as_json.run(answer, log, video))
-    raise Exit(0 if log.success else 1)
+        outcome = runner.run(
+            answer, adversity, recover=not no_recover, video=video, gui=gui, progress=progress
+        )
+    for unstruck in outcome.log.unstruck:
+        output.note(f"Warning: the run never came to the moment for {unstruck}, so it did nothing.")
+    output.say([*as_text.run(outcome.log), f"Record: {as_text.short(outcome.record)}"])
+    if video:
+        output.say([f"Video: {video}"])
+    output.result(as_json.run(answer, outcome.log, video, outcome.record))
+    raise Exit(0 if outcome.log.success else 1)
 
 
-def _ask(output: Output, space: Workspace, question: Question, options: Options) -> solving.Answer:
-    with output.waiting("Planning"):
-        answer = solving.plan(space, question, options)
+def _tell_notes(output: Output, answer: solving.Answer) -> None:
     for note in answer.notes:
         output.note(note)
-    return answer

@@ -1,0 +1,97 @@
+"""Each run as it is kept in the workspace. Atoms and steps are PDDL, for people and scripts."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from demo2plan.solving import Answer
+from demo2plan.storage import save
+from demo2plan.workspace import Workspace
+from executor.faults import Adversity
+from explainer.failure_reports import FailureReport, report
+from world_model.atoms import Atom
+from world_model.run_log import RunLog
+from world_model.scene import Supports
+
+
+@dataclass(frozen=True)
+class RecordedStep:
+    number: int
+    action: str
+    start_s: float
+    end_s: float
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+    """The atoms that were measured to be true."""
+
+
+@dataclass(frozen=True)
+class RunRecord:
+    goal: Supports
+    scene: Supports
+    surfaces: tuple[str, ...]
+    facts: tuple[str, ...]
+    pddl: str
+    """The folder of the first plan's domain and problem, below the workspace's `plans`."""
+    seed: int
+    faults: tuple[str, ...]
+    noise_cm: float
+    recover: bool
+    plan: tuple[str, ...]
+    steps: tuple[RecordedStep, ...]
+    failures: tuple[FailureReport, ...]
+    replans: int
+    stopped: str | None
+    success: bool
+    duration_s: float
+    final_state: tuple[str, ...]
+    final_poses: Mapping[str, tuple[float, float, float]]
+
+
+def record_of(answer: Answer, adversity: Adversity, log: RunLog, *, recover: bool) -> RunRecord:
+    task = answer.plan.task
+    steps = tuple(
+        RecordedStep(
+            number,
+            str(done.step),
+            round(done.start_s, 3),
+            round(done.end_s, 3),
+            _as_pddl(done.before),
+            _as_pddl(done.after),
+        )
+        for number, done in enumerate(log.steps, start=1)
+    )
+    return RunRecord(
+        goal=task.goal,
+        scene=task.scene.on,
+        surfaces=task.scene.surfaces,
+        facts=_as_pddl(task.facts),
+        pddl=answer.problem.parent.name,
+        seed=adversity.seed,
+        faults=tuple(map(str, adversity.faults)),
+        noise_cm=adversity.noise_cm,
+        recover=recover,
+        plan=tuple(map(str, answer.plan.steps)),
+        steps=steps,
+        failures=tuple(map(report, log.incidents)),
+        replans=log.replans,
+        stopped=log.stopped,
+        success=log.success,
+        duration_s=round(log.duration_s, 3),
+        final_state=_as_pddl(log.final_state),
+        final_poses=log.final_centres_m,
+    )
+
+
+def save_record(workspace: Workspace, record: RunRecord) -> Path:
+    """Under the next number, which is how records are put in order."""
+    folder = workspace.root / "runs"
+    with workspace.locked():
+        numbers = (int(path.stem) for path in folder.glob("*.json") if path.stem.isdecimal())
+        path = folder / f"{max(numbers, default=0) + 1:04}.json"
+        save(path, RunRecord, record)
+    return path
+
+
+def _as_pddl(atoms: Iterable[Atom]) -> tuple[str, ...]:
+    return tuple(map(str, sorted(atoms)))

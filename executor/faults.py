@@ -1,0 +1,87 @@
+"""Faults as people ask for them, such as `slip:red` and `offset:red:1.5,0,2`."""
+
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from enum import StrEnum
+
+from world_model.errors import InputError
+
+MOST_OFFSET_CM = 15
+MOST_NOISE_CM = 5
+_FORMS = "Write slip:BLOCK, knock:BLOCK, remove:BLOCK or offset:BLOCK:DX,DY,DZ (in cm)."
+
+
+class FaultKind(StrEnum):
+    SLIP = "slip"
+    KNOCK = "knock"
+    REMOVE = "remove"
+    OFFSET = "offset"
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: FaultKind
+    block: str
+    offset_cm: tuple[float, ...] = ()
+    """To the robot's right, away from it, and up."""
+
+    def __str__(self) -> str:
+        offset = ",".join(f"{cm:g}" for cm in self.offset_cm)
+        return ":".join(filter(None, (self.kind, self.block, offset)))
+
+
+@dataclass(frozen=True)
+class Adversity:
+    """All that is done to a run without the robot's knowledge."""
+
+    faults: tuple[Fault, ...] = ()
+    noise_cm: float = 0.0
+    """The standard deviation of each release's error, along each level axis."""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.noise_cm <= MOST_NOISE_CM:
+            raise InputError(
+                f"--noise is {self.noise_cm:g}. Give centimetres from 0 to {MOST_NOISE_CM}; "
+                "the blocks are 5 cm wide."
+            )
+
+
+NO_ADVERSITY = Adversity()
+
+
+def parse_faults(texts: Iterable[str]) -> tuple[Fault, ...]:
+    return tuple(map(_parse_fault, texts))
+
+
+def check_blocks(faults: Iterable[Fault], blocks: Collection[str]) -> None:
+    for fault in faults:
+        if fault.block not in blocks:
+            near = get_close_matches(fault.block, blocks) or list(blocks)[:20]
+            raise InputError(
+                f"The fault {fault} names {fault.block}, which is no block of the scene. "
+                f"Did you mean {' or '.join(near)}?"
+            )
+
+
+def _parse_fault(text: str) -> Fault:
+    kind, *parts = (part.strip() for part in text.lower().split(":"))
+    if kind not in tuple(FaultKind) or len(parts) != 1 + (kind == FaultKind.OFFSET) or "" in parts:
+        raise InputError(f"Cannot read the fault {text!r}. {_FORMS}")
+    if kind != FaultKind.OFFSET:
+        return Fault(FaultKind(kind), parts[0])
+    try:
+        right, away, up = map(float, parts[1].split(","))
+    except ValueError as error:
+        raise InputError(
+            f"Cannot read the fault {text!r}: an offset is three numbers of centimetres, to the "
+            "robot's right, away from it and up, as in offset:red:-1.5,0,2."
+        ) from error
+    if not (math.hypot(right, away) <= MOST_OFFSET_CM and 0 <= up <= MOST_OFFSET_CM):
+        raise InputError(
+            f"The fault {text!r} goes too far. An offset is at most {MOST_OFFSET_CM} cm sideways, "
+            f"and from 0 to {MOST_OFFSET_CM} cm up."
+        )
+    return Fault(FaultKind.OFFSET, parts[0], (right, away, up))

@@ -1,0 +1,53 @@
+"""Positions with rotations. Metres in the robot's frame: x ahead, y to its left, z up."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation
+
+Vector = NDArray[np.float64]
+
+UP = np.array([0.0, 0.0, 1.0])
+TOP_DOWN = Rotation.from_matrix([[0, 1, 0], [1, 0, 0], [0, 0, -1]])
+"""A gripper's fingers point along its z and close along its x: here down, and along our y."""
+
+
+@dataclass(frozen=True)
+class Pose:
+    position_m: Vector
+    rotation: Rotation
+
+    def __matmul__(self, other: "Pose") -> "Pose":
+        """`other`, given in this pose's frame, in the frame that this pose is given in."""
+        position_m = self.position_m + self.rotation.apply(other.position_m)
+        return Pose(position_m, self.rotation * other.rotation)
+
+    def inverse(self) -> "Pose":
+        back = self.rotation.inv()
+        return Pose(-back.apply(self.position_m), back)
+
+    def shifted(self, by_m: Vector) -> "Pose":
+        return Pose(self.position_m + by_m, self.rotation)
+
+    def at_height(self, z_m: float) -> "Pose":
+        return self.shifted((z_m - self.position_m[2]) * UP)
+
+    def turn_to(self, other: "Pose") -> float:
+        """In radians."""
+        return float((other.rotation * self.rotation.inv()).magnitude())
+
+    def line_to(self, end: "Pose", spacing_m: float, spacing_rad: float) -> list["Pose"]:
+        """Evenly spaced poses up to `end`, this one left out."""
+        way_m = end.position_m - self.position_m
+        turn = (end.rotation * self.rotation.inv()).as_rotvec()
+        count = math.ceil(
+            max(np.linalg.norm(way_m) / spacing_m, np.linalg.norm(turn) / spacing_rad)
+        )
+        return [
+            Pose(
+                self.position_m + share * way_m, Rotation.from_rotvec(share * turn) * self.rotation
+            )
+            for share in np.linspace(0, 1, max(count, 1) + 1)[1:]
+        ]

@@ -1,0 +1,54 @@
+"""Keep a plan's towers within a robot's reach, of which the domain knows nothing."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from planner.fast_downward import Status
+from planner.planning import Plan
+from planner.task import Task
+from world_model.operators import Domain, Operator
+from world_model.replay import replay
+from world_model.scene import Scene, scenes_along
+from world_model.vocabulary import ON_TOP, TABLE, Kind
+
+
+def kept_low(
+    found: Plan, domain: Domain, most_blocks: int, find: Callable[[Domain, Task], Plan]
+) -> Plan:
+    """`found`, unless it builds too high and a dearer plan does not.
+
+    The cheapest plan may park blocks on towers, or build on a block that already stands high.
+    """
+    task = found.task
+
+    def fits(plan: Plan) -> bool:
+        return all(scene.tallest <= most_blocks for scene in scenes_along(task.scene, plan.moves))
+
+    if found.status != Status.SOLVED or fits(found) or task.scene.tallest > most_blocks:
+        return found
+    surcharge = 2 * sum(operator.cost for operator in domain.operators) + 1
+    operators = (replace(o, cost=o.cost + surcharge * _builds_up(o)) for o in domain.operators)
+    wary = replace(domain, operators=tuple(operators), has_costs=True)
+    for stricter in _grounded(task, most_blocks):
+        other = find(wary, stricter)
+        if other.status == Status.SOLVED and fits(other):
+            steps = replay(domain, task.problem(), [(s.name, *s.arguments) for s in other.steps])
+            return Plan(Status.SOLVED, task, steps, other.moves)
+    return found
+
+
+def _builds_up(operator: Operator) -> bool:
+    blocks = {p.variable for p in operator.parameters if p.type == Kind.BLOCK}
+    added = (effect.atom for effect in operator.effects if effect.positive)
+    return any(a.predicate == ON_TOP.name and a.arguments[-1] in blocks for a in added)
+
+
+def _grounded(task: Task, most_blocks: int) -> Iterator[Task]:
+    """The task; and then with the lowest block of each tower of its goal on the table."""
+    on = task.scene.on
+    feet = {b: TABLE for b in task.goal.values() if b not in task.goal and on.get(b) in on}
+    wanted = {b: task.goal.get(b, TABLE) for b in on}
+    if Scene(wanted).tallest <= most_blocks:
+        yield task
+        if feet:
+            yield replace(task, goal={**task.goal, **feet})
