@@ -1,7 +1,7 @@
 """The ways to hold a block, and to set it down, that suit how it lies. The plainest come first."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -13,10 +13,13 @@ from executor.poses import TOP_DOWN, UP, Pose, Vector
 WIDE_M, NARROW_M = 0.08, 0.059
 """Gaps between the fingers. The wide one lets a badly placed block fall freely."""
 
+_PLAIN_CLOSING = TOP_DOWN.as_matrix()[:, 0]
 # Leaning about the closing axis keeps the pads flat, and takes the palm away from a tall neighbour.
 _LEANS_RAD = tuple(map(math.radians, (0, 18, -18, 35, -35)))
 # Gripping a little high keeps the fingertips off whatever the block stands on.
 _GRIP_OFFSET_M = 0.003 * UP
+# In the gripper's frame: by either edge of the block, or by its top, for one that is hemmed in.
+_EDGE_GRIPS_M = np.array([(0, 0.013, -0.004), (0, -0.013, -0.004), (0, 0, -0.014)])
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Grasp:
     opening_m: float
 
 
-def grasps(block: Pose) -> list[Grasp]:
+def grasps(block: Pose) -> Iterator[Grasp]:
     """Across either of the block's two most level pairs of faces."""
     poses = []
     for axis, sign in product(_by_steepness(block.rotation)[:2], (1, -1)):
@@ -37,7 +40,8 @@ def grasps(block: Pose) -> list[Grasp]:
         )
         leaning = (Rotation.from_rotvec(lean * closing) * upright for lean in _LEANS_RAD)
         poses += [Pose(block.position_m + _GRIP_OFFSET_M, rotation) for rotation in leaning]
-    return _plainest_first(poses)
+    yield from _plainest_first(poses)
+    yield from _plainest_first(p.shifted(p.rotation.apply(m)) for p in poses for m in _EDGE_GRIPS_M)
 
 
 def placings(block: Pose, gripper: Pose, resting: Pose) -> list[Grasp]:
@@ -52,14 +56,14 @@ def placings(block: Pose, gripper: Pose, resting: Pose) -> list[Grasp]:
 
 
 def _plainest_first(poses: Iterable[Pose]) -> list[Grasp]:
-    def awkwardness(grasp: Grasp) -> float:
-        rotation = grasp.pose.rotation
-        lean_rad = math.acos(min(1.0, -rotation.apply(UP)[2]))
-        turn_rad = (rotation * TOP_DOWN.inv()).magnitude()
+    ranked = []
+    for pose in poses:
+        closing, _, pointing = pose.rotation.as_matrix().T
+        turn_rad, lean_rad = np.arccos(np.clip([closing @ _PLAIN_CLOSING, -pointing[2]], -1, 1))
         # Rounded, so that the last digits of a measurement do not choose between equals.
-        return round(turn_rad + 8 * lean_rad + 2 * (grasp.opening_m == NARROW_M), 1)
-
-    return sorted((Grasp(p, gap) for p in poses for gap in (WIDE_M, NARROW_M)), key=awkwardness)
+        awkwardness = round(turn_rad + 8 * lean_rad, 1)
+        ranked += [(awkwardness, Grasp(pose, WIDE_M)), (awkwardness + 2, Grasp(pose, NARROW_M))]
+    return [grasp for _, grasp in sorted(ranked, key=lambda pair: pair[0])]
 
 
 def _by_steepness(rotation: Rotation) -> list[Vector]:

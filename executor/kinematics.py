@@ -8,7 +8,7 @@ from executor.poses import TOP_DOWN, Vector
 from executor.robot_model import ARM_JOINTS, FINGER_JOINTS, load_robot
 from world_model.errors import Demo2PlanError
 
-READY_POSTURE = (0.25, 0.8, 0.5, -1.4, 1.9, 0.6, -1.1, -0.4)
+READY_POSTURE = (0.15, 0.8, 0.5, -1.4, 1.9, 0.6, -1.1, -0.4)
 """Elbow out and up. Solutions are drawn towards it, so the arm never winds itself up."""
 
 # The torso is slow, so the arm does most of the work.

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from world_model.errors import InputError
 from world_model.scene import Move, Scene, scenes_along
@@ -20,12 +21,11 @@ MAX_TOWER_BLOCKS = 6
 
 Spot = tuple[float, float]
 
-WORK_CENTRE_M: Spot = (0.51, 0.0)
+WORK_CENTRE_M: Spot = (0.55, 0.0)
 """The middle of the arm's reach. Towers gather here, so that they fall within it."""
 
-# Columns of two spots, one behind the other.
-_COLUMNS_Y_M = tuple(SPOT_PITCH_M * column for column in (0, -1, 1, -2, 2, -3, 3))
-_ROWS_X_M = (0.47, 0.47 + SPOT_PITCH_M)
+_GRIDS = ((0.17, 5), (SPOT_PITCH_M, 7))
+"""The pitch in metres, and how many columns. In the roomier, a falling block seldom hits another."""
 
 
 @dataclass(frozen=True)
@@ -59,22 +59,16 @@ def layout_for(scene: Scene, moves: Sequence[Move]) -> Layout:
 
 def lay_out(scene: Scene, most_towers: dict[str, int]) -> Layout:
     """Place `scene` in reach, with room for `most_towers` at once on the table and each surface."""
-    columns = list(_COLUMNS_Y_M)
-    spots: dict[str, tuple[Spot, ...]] = {}
-    for surface in scene.surfaces:
-        # Neighbouring columns from the robot's right, so that a surface is one rectangle.
-        width = max(1, -(-most_towers[surface] // len(_ROWS_X_M)))
-        taken = sorted(columns)[:width]
-        columns = [y for y in columns if y not in taken]
-        spots[surface] = tuple((x, y) for x in _ROWS_X_M for y in taken)
-    spots[TABLE] = tuple((x, y) for x in _ROWS_X_M for y in columns)
-    for support, places in spots.items():
-        if len(places) < max(most_towers[support], support != TABLE):
-            raise InputError(
-                f"The robot reaches {len(_COLUMNS_Y_M) * len(_ROWS_X_M)} places for towers, and "
-                f"each surface takes at least two. This task needs {sum(most_towers.values())} "
-                "towers at once and does not fit. Use fewer blocks or surfaces."
-            )
+    for pitch_m, columns in _GRIDS:
+        spots = _spots(scene.surfaces, most_towers, pitch_m, columns)
+        if all(len(spots[s]) >= max(most_towers[s], s != TABLE) for s in spots):
+            break
+    else:
+        raise InputError(
+            f"The robot reaches {2 * columns} places for towers, and each surface takes at least "
+            f"two. This task needs {sum(most_towers.values())} towers at once and does not fit. "
+            "Use fewer blocks or surfaces."
+        )
 
     free = {support: iter(sorted(places, key=off_centre_m)) for support, places in spots.items()}
     centres = {}
@@ -84,3 +78,19 @@ def lay_out(scene: Scene, most_towers: dict[str, int]) -> Layout:
         for level, block in enumerate(tower):
             centres[block] = (x, y, top_of(support) + (level + 0.5) * BLOCK_SIZE_M)
     return Layout(spots, centres)
+
+
+def _spots(
+    surfaces: Sequence[str], most_towers: dict[str, int], pitch_m: float, columns: int
+) -> dict[str, tuple[Spot, ...]]:
+    """Columns of two spots, one behind the other."""
+    x_m, y_m = WORK_CENTRE_M
+    rows_x_m = (x_m - 0.4 * pitch_m, x_m + 0.6 * pitch_m)
+    free_y_m = [y_m + (column - columns // 2) * pitch_m for column in range(columns)]
+    spots = {}
+    for surface in surfaces:
+        # Neighbouring columns from the robot's right, so that a surface is one rectangle.
+        width = max(1, math.ceil(most_towers[surface] / len(rows_x_m)))
+        spots[surface] = tuple(product(rows_x_m, free_y_m[:width]))
+        del free_y_m[:width]
+    return spots | {TABLE: tuple(product(rows_x_m, free_y_m))}

@@ -6,13 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from executor.grasps import WIDE_M
 from executor.kinematics import READY_POSTURE, Kinematics
 from executor.physics import Physics
 from executor.poses import TOP_DOWN, Pose, Vector
-from executor.robot_model import ARM_JOINTS, FINGER_JOINTS, load_robot
+from executor.robot_model import ARM_JOINTS, FINGER_JOINTS, link_pose, load_robot
 
 TIME_STEP_S = 1 / 240
 
@@ -68,10 +67,7 @@ class Robot:
     @property
     def pose(self) -> Pose:
         """Of the grasp point, as measured."""
-        link = self._physics.getLinkState(
-            self.body, self._grasp_link, computeForwardKinematics=True
-        )
-        return Pose(np.array(link[4]), Rotation.from_quat(link[5]))
+        return link_pose(self._physics, self.body, self._grasp_link)
 
     @property
     def grasp_point_m(self) -> Vector:

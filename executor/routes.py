@@ -1,13 +1,14 @@
 """Find a way to a grasp: up, across and down, tried on a copy of the scene before it is driven."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
-from executor.grasps import Grasp
+from executor.clearance import AMPLE_M, LEAST_M, NO_ROOM, Clearance
+from executor.grasps import WIDE_M, Grasp
 from executor.kinematics import Kinematics, OutOfReachError
 from executor.layout import BLOCK_SIZE_M
 from executor.physics import Physics
@@ -15,17 +16,12 @@ from executor.poses import Pose, Vector
 from executor.robot import Leg, Robot
 from executor.tabletop import Tabletop
 from world_model.errors import Demo2PlanError
-from world_model.vocabulary import spoken
 
 _SPACING_M, _SPACING_RAD = 0.02, 0.15
 _OVERHEAD_M = 0.025
 """Between a carried block and the towers that it passes."""
 _BESIDE_M = 0.11
 """Towers nearer than this to the gripper's way are passed over."""
-_AMPLE_M, _LEAST_M = 0.004, 0.0005
-_BRUSHING_M = 0.001
-"""A carried block begins and ends in contact, so it may come this far into another."""
-_FOREARM = ("arm_3", "arm_4", "arm_5", "arm_6", "arm_7", "palm", "left_finger", "right_finger")
 
 
 class NoRouteError(Demo2PlanError):
@@ -45,31 +41,36 @@ class Router:
     def __init__(
         self, scratch: Physics, kinematics: Kinematics, tabletop: Tabletop, robot: Robot
     ) -> None:
-        self._scratch = scratch
         self._kinematics = kinematics
         self._tabletop = tabletop
         self._robot = robot
-        self._copy = Tabletop(scratch, tabletop.layout)
-        self._forearm = {kinematics.joints[name].index for name in _FOREARM}
+        self._clearance = Clearance(scratch, kinematics, tabletop, robot)
 
-    def to_any(self, grasps: Sequence[Grasp], held: str | None) -> Route:
+    def to_any(self, grasps: Iterable[Grasp], block: str, *, is_held: bool) -> Route:
         """To the first of `grasps` that leaves ample room, or else to the one that leaves most."""
-        self._copy_scene()
-        most_m, obstacle, best = -math.inf, None, None
-        for route in self._routes(grasps, held):
-            legs = route.rise, route.across, route.descent
-            room_m, nearest = self._room(legs, route.opening_m, held, most_m)
-            if room_m > most_m:
-                most_m, obstacle, best = room_m, nearest, route
-            if room_m >= _AMPLE_M:
-                break
-        if best is None or most_m < _LEAST_M:
-            raise NoRouteError(obstacle)
+        held, clearance = block if is_held else None, self._clearance
+        clearance.update(held)
+        widest, best = NO_ROOM, None
+        for grasp in grasps:
+            at_end = clearance.of_gripper(grasp, block)
+            if at_end.width_m < LEAST_M and best is None:
+                widest = max(widest, at_end)
+            if at_end.width_m < LEAST_M or (best and at_end <= widest):
+                continue
+            for route in self._routes(grasp, held):
+                legs = route.rise, route.across, route.descent
+                gap = min(at_end, clearance.along(legs, grasp.opening_m))
+                if gap.width_m >= AMPLE_M:
+                    return route
+                if gap > widest:
+                    widest, best = gap, route if gap.width_m >= LEAST_M else None
+        if best is None:
+            raise NoRouteError(widest.to)
         return best
 
-    def reaches(self, grasps: Sequence[Grasp]) -> bool:
+    def reaches(self, grasps: Iterable[Grasp]) -> bool:
         """Whether the arm could get there if nothing were in the way."""
-        return any(self._routes(grasps, None))
+        return any(any(self._routes(g, None)) for g in grasps if g.opening_m == WIDE_M)
 
     def straight_to(self, end: Pose) -> Leg:
         """Whatever is in the way."""
@@ -84,24 +85,21 @@ class Router:
         height_m = self._height_m(aim, aim, held, _BESIDE_M)
         leg = self.straight_to(aim.at_height(max(height_m, aim.position_m[2] + _OVERHEAD_M)))
         if held:
-            self._copy_scene()
-            room_m, nearest = self._room([leg], self._robot.opening_m, held, -math.inf)
-            if room_m < _LEAST_M:
-                raise NoRouteError(nearest)
+            self._clearance.update(held)
+            if (gap := self._clearance.along([leg], self._robot.opening_m)).width_m < LEAST_M:
+                raise NoRouteError(gap.to)
         return leg
 
-    def _routes(self, grasps: Sequence[Grasp], held: str | None) -> Iterator[Route]:
-        start = self._robot.aim
-        for grasp in grasps:
-            end = grasp.pose
-            heights_m = {self._height_m(start, end, held, m) for m in (_BESIDE_M, math.inf)}
-            for height_m in sorted(heights_m):
-                with suppress(OutOfReachError):
-                    top = start.at_height(max(height_m, start.position_m[2]))
-                    rise = self._leg(start, self._robot.posture, top)
-                    across = self._leg(top, rise.postures[-1], end.at_height(height_m))
-                    descent = self._leg(across.poses[-1], across.postures[-1], end)
-                    yield Route(rise, across, descent, grasp.opening_m)
+    def _routes(self, grasp: Grasp, held: str | None) -> Iterator[Route]:
+        """Over the towers beside the way, and then over all."""
+        start, end = self._robot.aim, grasp.pose
+        for height_m in sorted({self._height_m(start, end, held, m) for m in (_BESIDE_M, 1)}):
+            with suppress(OutOfReachError):
+                top = start.at_height(max(height_m, start.position_m[2]))
+                rise = self._leg(start, self._robot.posture, top)
+                across = self._leg(top, rise.postures[-1], end.at_height(height_m))
+                descent = self._leg(across.poses[-1], across.postures[-1], end)
+                yield Route(rise, across, descent, grasp.opening_m)
 
     def _height_m(self, start: Pose, end: Pose, held: str | None, beside_m: float) -> float:
         """At which the gripper, and any block in it, passes over the blocks beside its way."""
@@ -124,34 +122,3 @@ class Router:
                     self._kinematics.solve(pose.position_m, postures[-1], pose.rotation)
                 )
         return Leg(tuple(poses), np.array(postures))
-
-    def _copy_scene(self) -> None:
-        for block in self._tabletop.blocks:
-            self._copy.set_pose(block, self._tabletop.pose(block))
-
-    def _room(
-        self, legs: Sequence[Leg], opening_m: float, held: str | None, to_beat_m: float
-    ) -> tuple[float, str | None]:
-        """The least gap along `legs`, and to what. It stops looking once that is `to_beat_m`."""
-        grip = self._robot.pose.inverse() @ self._tabletop.pose(held) if held else None
-        least: tuple[float, str | None] = (_AMPLE_M, None)
-        for leg in reversed(legs):  # The tightest place is usually the last.
-            for pose, posture in zip(leg.poses[:0:-1], leg.postures[:0:-1], strict=True):
-                self._kinematics.pose_copy(posture, opening_m)
-                if held and grip:
-                    self._copy.set_pose(held, pose @ grip)
-                least = min([least, *self._gaps(held)], key=lambda gap: gap[0])
-                if least[0] <= to_beat_m:
-                    return least
-        return least
-
-    def _gaps(self, held: str | None) -> Iterator[tuple[float, str]]:
-        closest, robot = self._scratch.getClosestPoints, self._kinematics.body
-        for name, body in self._copy.bodies.items():
-            if name != held:
-                yield from ((point[8], spoken(name)) for point in closest(robot, body, _AMPLE_M))
-                if held and closest(self._copy.bodies[held], body, -_BRUSHING_M):
-                    yield -_BRUSHING_M, spoken(name)
-        torso = self._kinematics.joints["torso_lift"].index
-        for link in self._forearm:
-            yield from ((p[8], "my own body") for p in closest(robot, robot, _AMPLE_M, torso, link))

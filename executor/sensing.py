@@ -32,7 +32,7 @@ _TOUCHING_M = 0.0015
 _BEARING_COSINE = 0.7
 """A contact bears a block if its normal is within 45 degrees of upright."""
 _GRIP_N = 2.0
-_BETWEEN_FINGERS_M = 0.015
+_BETWEEN_FINGERS_M = 0.022
 _TRAVEL_M = 0.01
 _FINGER_MOTION_M = 0.002
 _STILL_M_S = 0.01

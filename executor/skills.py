@@ -55,10 +55,13 @@ class Skills:
                 self._let_go()
 
     def withdraw(self) -> None:
-        """Come to rest without moving any block. One that is held in the air stays held."""
+        """Draw back from the blocks. One that is held in the air stays held."""
         sight = self._senses.look()
         if sight.held is None or sight.held in supports_in(sight.state):
             self._open_and_rise()
+        else:
+            with _trying(f"lift {sight.held}"):
+                self._robot.follow(self._router.upwards(sight.held))
         self.settle()
 
     def settle(self) -> None:
@@ -84,7 +87,9 @@ class Skills:
             if block in self._senses.look().lost:
                 return
             with _trying(f"get my fingers around {block}"):
-                route = self._router.to_any(grasps(self._tabletop.pose(block)), None)
+                route = self._router.to_any(
+                    grasps(self._tabletop.pose(block)), block, is_held=False
+                )
             robot.follow(route.rise)
             robot.open_gripper(route.opening_m)
             robot.follow(route.across)
@@ -141,7 +146,7 @@ class Skills:
     def _route_onto(self, block: str, support: str) -> Route:
         ways = self._placings(block, support)
         self._robot.look_at(ways[0].pose.position_m)
-        return self._router.to_any(ways, block)
+        return self._router.to_any(ways, block, is_held=True)
 
     def _placings(self, block: str, support: str) -> list[Grasp]:
         """The block is aimed, not the gripper, however it sits between the fingers."""
