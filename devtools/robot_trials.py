@@ -25,7 +25,7 @@ class Trouble:
 
 
 def rearrangement(seed: int) -> tuple[Scene, Scene]:
-    """A scene and a goal of 4 to 8 blocks, in towers of up to five. One block at least is stacked."""
+    """A scene and a goal of 4 to 8 blocks, in towers of up to five, with some stacking to do."""
     rng = random.Random(seed)
     blocks = list(NAMED_COLOURS)[: rng.randint(4, 8)]
     while True:
@@ -67,7 +67,8 @@ def is_built(goal: Supports, poses_m: Poses) -> bool:
     for block, support in goal.items():
         x, y, z = poses_m[block]
         below = (x, y, -BLOCK_M / 2) if support == TABLE else poses_m[support]
-        if abs(z - below[2] - BLOCK_M) > 0.004 or math.dist((x, y), below[:2]) > BLOCK_M / 2:
+        overhang_m = max(abs(x - below[0]), abs(y - below[1]))
+        if abs(z - below[2] - BLOCK_M) > 0.004 or overhang_m > BLOCK_M / 2:
             return False
     return True
 

@@ -71,26 +71,26 @@ class Clearance:
                     gaps += (Gap(point[8], spoken(name)) for point in points)
         return min(gaps)
 
-    def along(self, legs: Sequence[Leg], opening_m: float) -> Gap:
-        """The narrowest gap; or the first that is too narrow, from the end, where they mostly are."""
+    def along(self, legs: Sequence[Leg], opening_m: float, brushing_m: float = _BRUSHING_M) -> Gap:
+        """The narrowest gap, or any that is too narrow. Those are mostly near the end."""
         narrowest = _AMPLE
         for leg in reversed(legs):
             for pose, posture in zip(leg.poses[:0:-1], leg.postures[:0:-1], strict=True):
                 self._kinematics.pose_copy(posture, opening_m)
                 if self._held:
                     self._copy.set_pose(self._held[0], pose @ self._held[1])
-                narrowest = min([narrowest, *self._gaps()])
+                narrowest = min([narrowest, *self._gaps(brushing_m)])
                 if narrowest.width_m < LEAST_M:
                     return narrowest
         return narrowest
 
-    def _gaps(self) -> Iterator[Gap]:
+    def _gaps(self, brushing_m: float) -> Iterator[Gap]:
         closest, robot = self._scratch.getClosestPoints, self._kinematics.body
         held = self._held[0] if self._held else None
         for name, body in self._copy.bodies.items():
             if name != held:
                 yield from (Gap(point[8], spoken(name)) for point in closest(robot, body, AMPLE_M))
-                if held and closest(self._copy.bodies[held], body, -_BRUSHING_M):
+                if held and closest(self._copy.bodies[held], body, -brushing_m):
                     yield Gap(-_BRUSHING_M, spoken(name))
         for link in map(self._link, _FOREARM):
             points = closest(robot, robot, AMPLE_M, self._link("torso_lift"), link)

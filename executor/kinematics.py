@@ -13,6 +13,7 @@ READY_POSTURE = (0.15, 0.8, 0.5, -1.4, 1.9, 0.6, -1.1, -0.4)
 
 # The torso is slow, so the arm does most of the work.
 _MOBILITY = np.array([0.02, 1, 1, 1, 1, 1, 1, 1])
+_ARM_MOBILITY = np.array([0, 1, 1, 1, 1, 1, 1, 1], float)
 _LIMIT_MARGIN = 0.01
 _DAMPING = 1e-4
 _TOLERANCE = 1e-4
@@ -38,16 +39,24 @@ class Kinematics:
         self._upper = np.array([joint.upper for joint in arm]) - _LIMIT_MARGIN
         self._other_joints = sum(joint.upper > joint.lower for joint in joints.values()) - len(arm)
 
-    def solve(self, grasp_point_m: Vector, near: Vector, rotation: Rotation = TOP_DOWN) -> Vector:
+    def solve(
+        self,
+        grasp_point_m: Vector,
+        near: Vector,
+        rotation: Rotation = TOP_DOWN,
+        *,
+        arm_only: bool = False,
+    ) -> Vector:
         """The posture close to `near` that has the gripper so."""
         posture, axes = near.copy(), rotation.as_matrix()
+        mobility = _ARM_MOBILITY if arm_only else _MOBILITY
         for iteration in range(_MAX_ITERATIONS):
             error = self._error(posture, grasp_point_m, axes)
             settling = iteration < _POSTURE_ITERATIONS
             if not settling and np.linalg.norm(error) < _TOLERANCE:
                 return posture
-            drift = 0.02 * _MOBILITY * (READY_POSTURE - posture) if settling else np.zeros(8)
-            step = self._step(posture, error, drift)
+            drift = 0.02 * mobility * (READY_POSTURE - posture) if settling else np.zeros(8)
+            step = self._step(posture, error, drift, mobility)
             step *= min(1.0, 0.2 / max(np.abs(step).max(), 1e-9))
             posture = np.clip(posture + step, self._lower, self._upper)
         x, y, z = grasp_point_m
@@ -59,11 +68,11 @@ class Kinematics:
         positions = [[position] for position in (*posture, opening_m / 2, opening_m / 2)]
         self._physics.resetJointStatesMultiDof(self.body, indices, positions)
 
-    def _step(self, posture: Vector, error: Vector, drift: Vector) -> Vector:
+    def _step(self, posture: Vector, error: Vector, drift: Vector, mobility: Vector) -> Vector:
         jacobian = self._jacobian(posture)
         free = np.ones(len(posture), dtype=bool)
         while True:
-            weighted = jacobian * (_MOBILITY * free)
+            weighted = jacobian * (mobility * free)
             remaining = error - jacobian @ (drift * free)
             gram = weighted @ jacobian.T + _DAMPING * np.eye(6)
             step: Vector = weighted.T @ np.linalg.solve(gram, remaining) + drift * free

@@ -25,7 +25,7 @@ WORK_CENTRE_M: Spot = (0.55, 0.0)
 """The middle of the arm's reach. Towers gather here, so that they fall within it."""
 
 _GRIDS = ((0.17, 5), (SPOT_PITCH_M, 7))
-"""The pitch in metres, and how many columns. In the roomier, a falling block seldom hits another."""
+"""The pitch in metres, and how many columns. In the first, a block has room to fall."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,8 @@ def top_of(support: str) -> float:
 
 
 def off_centre_m(spot: Spot) -> float:
-    return math.dist(spot, WORK_CENTRE_M)
+    """Sideways counts for less, since the reach is wider than it is deep."""
+    return math.hypot(spot[0] - WORK_CENTRE_M[0], 0.4 * (spot[1] - WORK_CENTRE_M[1]))
 
 
 def layout_for(scene: Scene, moves: Sequence[Move]) -> Layout:
@@ -54,7 +55,14 @@ def layout_for(scene: Scene, moves: Sequence[Move]) -> Layout:
             f"{MAX_TOWER_BLOCKS} at most. `plan` has no such limit."
         )
     loads = [Counter(stage.on.values()) for stage in scenes]
-    return lay_out(scene, {s: max(load[s] for load in loads) for s in (TABLE, *scene.surfaces)})
+    # The towers that will grow tallest fall farthest, so they get the middle places.
+    towers = (tower for stage in scenes for tower in stage.towers())
+    heights = {tower[0]: len(tower) for tower in sorted(towers, key=len)}
+    by_height = dict(sorted(scene.on.items(), key=lambda pair: -heights.get(pair[0], 0)))
+    return lay_out(
+        Scene(by_height, scene.surfaces),
+        {s: max(load[s] for load in loads) for s in (TABLE, *scene.surfaces)},
+    )
 
 
 def lay_out(scene: Scene, most_towers: dict[str, int]) -> Layout:

@@ -1,6 +1,5 @@
 """Positions with rotations. Metres in the robot's frame: x ahead, y to its left, z up."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,16 +37,10 @@ class Pose:
         """In radians."""
         return float((other.rotation * self.rotation.inv()).magnitude())
 
-    def line_to(self, end: "Pose", spacing_m: float, spacing_rad: float) -> list["Pose"]:
+    def line_to(self, end: "Pose", count: int) -> list["Pose"]:
         """Evenly spaced poses up to `end`, this one left out."""
         way_m = end.position_m - self.position_m
         turn = (end.rotation * self.rotation.inv()).as_rotvec()
-        count = math.ceil(
-            max(np.linalg.norm(way_m) / spacing_m, np.linalg.norm(turn) / spacing_rad)
-        )
-        return [
-            Pose(
-                self.position_m + share * way_m, Rotation.from_rotvec(share * turn) * self.rotation
-            )
-            for share in np.linspace(0, 1, max(count, 1) + 1)[1:]
-        ]
+        shares = np.linspace(0, 1, count + 1)[1:, None]
+        rotations = Rotation.from_rotvec(shares * turn) * self.rotation
+        return [Pose(m, rotations[n]) for n, m in enumerate(self.position_m + shares * way_m)]

@@ -100,6 +100,8 @@ class Skills:
     def _put(self, support: str | None) -> None:
         if (block := self._senses.held()) is None:
             return
+        if sidestep := self._router.sidestep(block):
+            self._robot.follow(sidestep)
         route = None
         with suppress(NoRouteError):  # That is for the stack step to find, and to say.
             route = self._route_onto(block, support) if support else None

@@ -10,6 +10,7 @@ from planner.setting_down import ways_to_rest
 from planner.task import Task
 from world_model.atoms import State
 from world_model.errors import InputError
+from world_model.invariants import violations
 from world_model.operators import Domain, Step
 from world_model.run_log import CannotGoOnError, Sight
 from world_model.scene import Scene, check_buildable, supports_in
@@ -53,7 +54,9 @@ def _beginnings(
         return len(misplaced(on, task.goal)), sum(support in on for support in on.values())
 
     ways = ways_to_rest(domain, {GRIPPER: Kind.HAND, **kinds}, sight.state)
-    yield from sorted((way for way in ways if sight.held in supports_in(way[1])), key=work_left)
+    # An edited domain may allow what blocks do not.
+    real = (w for w in ways if sight.held in supports_in(w[1]) and not any(violations(w[1], kinds)))
+    yield from sorted(real, key=work_left)
 
 
 def _task_from(state: State, task: Task, sight: Sight) -> Task:

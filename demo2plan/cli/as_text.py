@@ -107,7 +107,7 @@ def run(log: RunLog) -> Iterator[str]:
     if log.stopped:
         yield f"  Stopped: {log.stopped}"
     if log.success:
-        yield f"The robot reached the goal in {log.duration_s:.0f} simulated seconds."
+        yield f"The robot reached the goal in {counted(round(log.duration_s), 'simulated second')}."
     else:
         unmet = [in_english(goal.condition.negated()) for goal in log.unmet_goals]
         yield f"The robot missed the goal: {_some(unmet)}."
