@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from executor.grasps import Grasp
 from executor.kinematics import Kinematics
 from executor.layout import BLOCK_SIZE_M
+from executor.legs import Leg
 from executor.physics import Physics
 from executor.poses import Pose
-from executor.robot import Leg, Robot
+from executor.robot import Robot
 from executor.robot_model import FINGER_JOINTS, link_pose, load_robot
 from executor.tabletop import Tabletop
 from world_model.vocabulary import spoken

@@ -3,12 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from executor.grasps import WIDE_M
 from executor.kinematics import READY_POSTURE, Kinematics
+from executor.legs import Leg
 from executor.physics import Physics
 from executor.poses import TOP_DOWN, Pose, Vector
 from executor.robot_model import ARM_JOINTS, FINGER_JOINTS, link_pose, load_robot
@@ -26,14 +26,6 @@ _PEAK_TO_MEAN_SPEED = 1.875
 _EYE_ABOVE_NECK_M = 0.17
 
 
-@dataclass(frozen=True)
-class Leg:
-    """A straight line of the gripper: evenly spaced poses, each with its joint positions."""
-
-    poses: tuple[Pose, ...]
-    postures: Vector
-
-
 class Robot:
     def __init__(
         self, physics: Physics, kinematics: Kinematics, start_m: Vector, tick: Callable[[], None]
@@ -45,11 +37,10 @@ class Robot:
         self._arm = [self.joints[name] for name in ARM_JOINTS]
         self._fingers = [self.joints[name] for name in FINGER_JOINTS]
         self._grasp_link = self.joints["grasp_point"].index
-        self.posture = kinematics.solve(start_m, np.array(READY_POSTURE))
-        self.aim = Pose(start_m, TOP_DOWN)
-        """Where the grasp point was last sent."""
+        posture = kinematics.solve(start_m, np.array(READY_POSTURE))
+        self.last_leg = Leg.staying(Pose(start_m, TOP_DOWN), posture)
 
-        for joint, position in zip(self._arm, self.posture, strict=True):
+        for joint, position in zip(self._arm, posture, strict=True):
             physics.resetJointState(self.body, joint.index, position)
         for finger in self._fingers:
             physics.resetJointState(self.body, finger.index, WIDE_M / 2)
@@ -61,8 +52,13 @@ class Robot:
                 frictionAnchor=True,
             )
         self._couple_fingers()
-        self._command_arm(self.posture, np.zeros(len(self._arm)))
+        self._command_arm(posture, np.zeros(len(self._arm)))
         self._command_fingers(WIDE_M)
+
+    @property
+    def aim(self) -> Pose:
+        """Where the grasp point was last sent."""
+        return self.last_leg.poses[-1]
 
     @property
     def pose(self) -> Pose:
@@ -110,8 +106,8 @@ class Robot:
                 halfway()
             self._command_arm(targets[number] - velocity * period_s / 2, velocity)
             self.wait(period_s)
-        self.posture, self.aim = leg.postures[-1], leg.poses[-1]
-        self._command_arm(self.posture, np.zeros(len(self._arm)))
+        self.last_leg = leg
+        self._command_arm(leg.postures[-1], np.zeros(len(self._arm)))
         self.wait(0.05)
 
     def close_gripper(self) -> None:

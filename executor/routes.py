@@ -7,24 +7,29 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from executor.clearance import AMPLE_M, LEAST_M, NO_ROOM, Clearance
 from executor.grasps import WIDE_M, Grasp
 from executor.kinematics import Kinematics, OutOfReachError
-from executor.layout import BLOCK_SIZE_M
+from executor.layout import BLOCK_SIZE_M, WORK_CENTRE_M
+from executor.legs import HIGH_TORSO_M, Leg, any_leg_after, leg_after
 from executor.physics import Physics
-from executor.poses import UP, Pose, Vector
-from executor.robot import Leg, Robot
+from executor.poses import UP, Pose
+from executor.robot import Robot
 from executor.tabletop import Tabletop
 from world_model.errors import Demo2PlanError
 
-_SPACING_M, _SPACING_RAD = 0.02, 0.15
 _OVERHEAD_M = 0.025
 """Between a carried block and the towers that it passes."""
-_HIGH_TORSO_M = 0.33
-"""Close to the body, the elbow cannot fold enough unless the shoulder is high."""
-_SIDESTEPS_M = (0.005, 0.015, 0.03)
-_SKIMMING_M = 0.002
+SKIMMING_M = 0.002 * UP
+"""A held block moves sideways this far above its support, so as not to drag it."""
+_SIDESTEPS_M = [np.zeros(3)] + [
+    SKIMMING_M + length_m * np.array([math.cos(angle_rad), math.sin(angle_rad), 0])
+    for length_m in (0.005, 0.015, 0.03, 0.055)
+    for angle_rad in np.arange(8) * math.tau / 8
+]
+_WRIST_OUTWARDS = Rotation.from_euler("y", 30, degrees=True)
 _BESIDE_M = 0.11
 """Towers nearer than this to the gripper's way are passed over."""
 
@@ -36,9 +41,8 @@ class NoRouteError(Demo2PlanError):
 
 @dataclass(frozen=True)
 class Route:
-    rise: Leg
-    across: Leg
-    descent: Leg
+    legs: tuple[Leg, ...]
+    """The first rises, the last descends, and those between go across."""
     opening_m: float
 
 
@@ -49,6 +53,7 @@ class Router:
         self._kinematics = kinematics
         self._tabletop = tabletop
         self._robot = robot
+        self._home = robot.last_leg
         self._clearance = Clearance(scratch, kinematics, tabletop, robot)
 
     def to_any(self, grasps: Iterable[Grasp], block: str, *, is_held: bool) -> Route:
@@ -62,9 +67,8 @@ class Router:
                 widest = max(widest, at_end)
             if at_end.width_m < LEAST_M or (best and at_end <= widest):
                 continue
-            for route in self._routes(grasp, held):
-                legs = route.rise, route.across, route.descent
-                gap = min(at_end, clearance.along(legs, grasp.opening_m))
+            for route in self._routes(self._robot.last_leg, grasp, held):
+                gap = min(at_end, clearance.along(route.legs, grasp.opening_m))
                 if gap.width_m >= AMPLE_M:
                     return route
                 if gap > widest:
@@ -74,13 +78,13 @@ class Router:
         return best
 
     def reaches(self, grasps: Iterable[Grasp]) -> bool:
-        """Whether the arm could get there if nothing were in the way."""
-        return any(any(self._routes(g, None)) for g in grasps if g.opening_m == WIDE_M)
+        """Whether the arm could get there from where it began, if nothing were in the way."""
+        return any(any(self._routes(self._home, g, None)) for g in grasps if g.opening_m == WIDE_M)
 
     def straight_to(self, end: Pose) -> Leg:
         """Whatever is in the way."""
         try:
-            return self._line(self._robot.aim, self._robot.posture, end)
+            return any_leg_after(self._kinematics, self._robot.last_leg, end)
         except OutOfReachError as error:
             raise NoRouteError(None) from error
 
@@ -97,35 +101,40 @@ class Router:
 
     def sidestep(self, held: str) -> Leg | None:
         """Out from beside or under a neighbour, if going straight up would touch that."""
-        aim, clearance = self._robot.aim, self._clearance
-        clearance.update(held)
-        angles_rad = np.arange(8) * math.tau / 8
-        ways = np.column_stack([np.cos(angles_rad), np.sin(angles_rad), np.zeros(8)])
-        for shift_m in (
-            np.zeros(3),
-            *(m * way + _SKIMMING_M * UP for m in _SIDESTEPS_M for way in ways),
-        ):
+        kinematics, robot = self._kinematics, self._robot
+        self._clearance.update(held)
+        for shift_m in _SIDESTEPS_M:
+            end = robot.aim.shifted(shift_m)
+            top = end.at_height(self._height_m(end, end, held, _BESIDE_M))
             with suppress(OutOfReachError):
-                end = aim.shifted(shift_m)
-                out = self._line(aim, self._robot.posture, end)
-                up = self._line(
-                    end, out.postures[-1], end.at_height(self._height_m(end, end, held, _BESIDE_M))
-                )
-                if clearance.along([out, up], self._robot.opening_m, -LEAST_M).width_m >= LEAST_M:
+                out = any_leg_after(kinematics, robot.last_leg, end)
+                legs = out, any_leg_after(kinematics, out, top)
+                if self._clearance.along(legs, robot.opening_m, -LEAST_M).width_m >= LEAST_M:
                     return out
         return None
 
-    def _routes(self, grasp: Grasp, held: str | None) -> Iterator[Route]:
-        """Over the towers beside the way, and then over all."""
-        start, end = self._robot.aim, grasp.pose
-        heights_m = sorted({self._height_m(start, end, held, m) for m in (_BESIDE_M, 1)})
-        for torso_m, height_m in product((None, _HIGH_TORSO_M), heights_m):
+    def _routes(self, last: Leg, grasp: Grasp, held: str | None) -> Iterator[Route]:
+        ways = self._corners(last.poses[-1], grasp.pose, held)
+        for torso_m, corners in product((None, HIGH_TORSO_M), ways):
+            legs = [last]
             with suppress(OutOfReachError):
-                top = start.at_height(max(height_m, start.position_m[2]))
-                rise = self._leg(start, self._robot.posture, top, torso_m)
-                across = self._leg(top, rise.postures[-1], end.at_height(height_m), torso_m)
-                descent = self._leg(across.poses[-1], across.postures[-1], end, torso_m)
-                yield Route(rise, across, descent, grasp.opening_m)
+                for corner in (*corners, grasp.pose):
+                    legs.append(leg_after(self._kinematics, legs[-1], corner, torso_m))
+                yield Route(tuple(legs[1:]), grasp.opening_m)
+
+    def _corners(self, start: Pose, end: Pose, held: str | None) -> Iterator[list[Pose]]:
+        """From above `start` to above `end`: over the towers beside the way, or over all.
+
+        The arm reaches less high at the edges of its reach, so the last ways go by the middle, or
+        rise with the wrist leaning away from the body.
+        """
+        heights_m = sorted({self._height_m(start, end, held, m) for m in (_BESIDE_M, 1)})
+        for height_m in heights_m:
+            yield [start.at_height(max(height_m, start.position_m[2])), end.at_height(height_m)]
+        first, last = (p.at_height(self._height_m(p, p, held, _BESIDE_M)) for p in (start, end))
+        yield [first, Pose(np.array([*WORK_CENTRE_M, heights_m[-1]]), end.rotation), last]
+        leaning = Pose(start.position_m, _WRIST_OUTWARDS * start.rotation)
+        yield [first, leaning.at_height(heights_m[0] + _OVERHEAD_M), end.at_height(heights_m[0])]
 
     def _height_m(self, start: Pose, end: Pose, held: str | None, beside_m: float) -> float:
         """At which the gripper, and any block in it, passes over the blocks beside its way."""
@@ -138,26 +147,3 @@ class Router:
             if np.linalg.norm(ahead_m - share * way_m) < beside_m:
                 tops_m.append(centre_m[2] + BLOCK_SIZE_M / 2)
         return float(max(max(tops_m) + BLOCK_SIZE_M / 2, end.position_m[2]) + _OVERHEAD_M)
-
-    def _line(self, start: Pose, posture: Vector, end: Pose) -> Leg:
-        with suppress(OutOfReachError):
-            return self._leg(start, posture, end)
-        return self._leg(start, posture, end, torso_m=posture[0])
-
-    def _leg(self, start: Pose, posture: Vector, end: Pose, torso_m: float | None = None) -> Leg:
-        """With `torso_m`, the torso goes evenly to that height and the arm makes up for it."""
-        lift_m = 0.0 if torso_m is None else torso_m - posture[0]
-        length_m = max(math.dist(start.position_m, end.position_m), abs(lift_m))
-        poses, postures = [start], [posture]
-        if length_m > 1e-4 or start.turn_to(end) > 1e-3:
-            count = math.ceil(max(length_m / _SPACING_M, start.turn_to(end) / _SPACING_RAD))
-            for pose in start.line_to(end, count):
-                near = postures[-1].copy()
-                near[0] += lift_m / count
-                poses.append(pose)
-                postures.append(
-                    self._kinematics.solve(
-                        pose.position_m, near, pose.rotation, arm_only=torso_m is not None
-                    )
-                )
-        return Leg(tuple(poses), np.array(postures))

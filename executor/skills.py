@@ -3,15 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-import numpy as np
-
 from executor.free_spots import free_spot_m
 from executor.grasps import WIDE_M, Grasp, grasps, placings
 from executor.layout import BLOCK_SIZE_M
 from executor.mishaps import Mishaps
 from executor.poses import UP, Pose
 from executor.robot import Robot
-from executor.routes import NoRouteError, Route, Router
+from executor.routes import SKIMMING_M, NoRouteError, Route, Router
 from executor.sensing import Senses
 from executor.tabletop import Tabletop
 from world_model.errors import Demo2PlanError
@@ -20,7 +18,6 @@ from world_model.scene import supports_in
 from world_model.vocabulary import Activity, spoken
 
 _RELEASE_GAP_M = 0.0004
-_SKIMMING_M = 0.002
 _FIRST_MOMENT_S = 0.2
 _LONGEST_SETTLING_S = 4.0
 
@@ -90,11 +87,10 @@ class Skills:
                 route = self._router.to_any(
                     grasps(self._tabletop.pose(block)), block, is_held=False
                 )
-            robot.follow(route.rise)
+            robot.follow(route.legs[0])
             robot.open_gripper(route.opening_m)
-            robot.follow(route.across)
-            if is_above:
-                robot.follow(route.descent)
+            for leg in route.legs[1:] if is_above else route.legs[1:-1]:
+                robot.follow(leg)
         self._release_opening_m = route.opening_m
 
     def _put(self, support: str | None) -> None:
@@ -106,8 +102,9 @@ class Skills:
         with suppress(NoRouteError):  # That is for the stack step to find, and to say.
             route = self._route_onto(block, support) if support else None
         if route:
-            self._robot.follow(route.rise)
-            self._robot.follow(route.across, halfway=lambda: self._mishaps.mid_carry(block))
+            for leg in route.legs[:-2]:
+                self._robot.follow(leg)
+            self._robot.follow(route.legs[-2], halfway=lambda: self._mishaps.mid_carry(block))
         else:
             with _trying(f"lift {block}"):
                 self._robot.follow(self._router.upwards(block))
@@ -117,9 +114,9 @@ class Skills:
             return
         with _trying(f"set {block} on {spoken(support)}"):
             route = self._route_onto(block, support)
-            self._robot.follow(route.rise)
-            self._robot.follow(route.across)
-            aim = route.descent.poses[-1].shifted(self._mishaps.aiming_error_m())
+            for leg in route.legs[:-1]:
+                self._robot.follow(leg)
+            aim = route.legs[-1].poses[-1].shifted(self._mishaps.aiming_error_m())
             self._robot.follow(self._router.straight_to(aim))
         self._release_opening_m = route.opening_m
 
@@ -131,10 +128,9 @@ class Skills:
             return
         offset_m = self._mishaps.release_offset_m(block, on[block])
         if offset_m.any():
-            # Over the support, so as not to drag it.
-            aim, skim_m = self._robot.aim, _SKIMMING_M * UP
+            aim = self._robot.aim
             with _trying(f"let go of {block} there"):
-                for shift_m in (skim_m, offset_m + skim_m, offset_m):
+                for shift_m in (SKIMMING_M, offset_m + SKIMMING_M, offset_m):
                     self._robot.follow(self._router.straight_to(aim.shifted(shift_m)))
         self._open_and_rise()
         self._mishaps.placed(block, on[block])
@@ -156,7 +152,7 @@ class Skills:
         resting = tabletop.pose(support).shifted(BLOCK_SIZE_M * UP)
         if support not in tabletop.blocks:
             resting = Pose(free_spot_m(tabletop, block, support), resting.rotation)
-        resting = resting.shifted(np.multiply(_RELEASE_GAP_M, UP))
+        resting = resting.shifted(_RELEASE_GAP_M * UP)
         return placings(tabletop.pose(block), self._robot.pose, resting)
 
 

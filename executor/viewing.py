@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from executor.physics import Physics
 from world_model.run_log import Incident
 
-_LOOK_AT_M = (0.42, 0.0, 0.76)
+_LOOK_AT_M = (0.42, 0.0, 0.72)
 _DISTANCE_M = 1.55
 _YAW_DEGREES = 68
 _PITCH_DEGREES = -20
