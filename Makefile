@@ -23,6 +23,7 @@ benchmarks: .venv/.installed-dev
 	$(BIN)/python -m benchmarks.amlgym
 	$(BIN)/python -m benchmarks.many_demos
 	$(BIN)/python -m benchmarks.planning
+	$(BIN)/python -m benchmarks.robot
 
 tree sample animation: .venv/.installed
 	$(BIN)/python -m devtools.build_$@

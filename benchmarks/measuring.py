@@ -16,8 +16,13 @@ class Usage(NamedTuple):
     output: str
 
 
-def measure(*arguments: object, python: str = sys.executable, folder: Path | None = None) -> Usage:
-    """Run Python with `arguments`."""
+def measure(
+    *arguments: object,
+    python: str = sys.executable,
+    folder: Path | None = None,
+    statuses: tuple[int, ...] = (0,),
+) -> Usage:
+    """Run Python with `arguments`. It must exit with one of `statuses`."""
     started_s = time.perf_counter()
     command = [python, *map(str, arguments)]
     with subprocess.Popen(
@@ -27,7 +32,7 @@ def measure(*arguments: object, python: str = sys.executable, folder: Path | Non
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
+    if process.returncode not in statuses:
         raise subprocess.CalledProcessError(process.returncode, command)
     cpu_s = usage.ru_utime + usage.ru_stime
     return Usage(time.perf_counter() - started_s, usage.ru_maxrss / 1024, cpu_s, output)

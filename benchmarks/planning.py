@@ -20,6 +20,14 @@ _SPOTS = {"red": (-0.15, -0.03), "green": (0.0, -0.02), "blue": (0.15, -0.04)}
 _ACTS = (Act("right", "red", "blue"), Act("right", "red", "table", (-0.1, 0.05)))
 
 
+def teach_rearranging(scratch: Path) -> Path:
+    """Make a workspace that can stack and unstack, from a synthetic track log."""
+    script = Script(dict.fromkeys(_SPOTS, "table"), _SPOTS, _ACTS)
+    write_track_log(Performance(script), scratch / "moves.csv")
+    demo2plan("add", scratch / "moves.csv", "-w", scratch / "workspace")
+    return scratch / "workspace"
+
+
 def compare(count: int, seed: int, scratch: Path) -> tuple[float, ...]:
     """Seconds, megabytes and moves, first ours and then plain search's."""
     rng, blocks = random.Random(seed), [f"b{number}" for number in range(count)]
@@ -46,9 +54,7 @@ def main() -> None:
     print(f"Medians. Plain search is stopped at {_PLAIN_LIMIT_S} s, and then has 0 MB and 0 moves.")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        script = Script(dict.fromkeys(_SPOTS, "table"), _SPOTS, _ACTS)
-        write_track_log(Performance(script), scratch / "moves.csv")
-        demo2plan("add", scratch / "moves.csv", "-w", scratch / "workspace")
+        teach_rearranging(scratch)
         for count in _SIZES:
             rows = [compare(count, seed, scratch) for seed in _SEEDS]
             medians = [statistics.median(column) for column in zip(*rows, strict=True)]
