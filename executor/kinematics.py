@@ -1,10 +1,12 @@
 """Inverse kinematics for the arm and torso: damped least squares within the joint limits."""
 
+import math
+
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from executor.physics import Physics
-from executor.poses import TOP_DOWN, Vector
+from executor.poses import TOP_DOWN, Pose, Vector
 from executor.robot_model import ARM_JOINTS, FINGER_JOINTS, load_robot
 from world_model.errors import Demo2PlanError
 
@@ -15,10 +17,19 @@ READY_POSTURE = (0.15, 0.8, 0.5, -1.4, 1.9, 0.6, -1.1, -0.4)
 _MOBILITY = np.array([0.02, 1, 1, 1, 1, 1, 1, 1])
 _ARM_MOBILITY = np.array([0, 1, 1, 1, 1, 1, 1, 1], float)
 _LIMIT_MARGIN = 0.01
+_HIGHEST_ELBOW_RAD = 0.75
+"""Any higher, and the elbow can meet the head as that looks down."""
 _DAMPING = 1e-4
 _TOLERANCE = 1e-4
 _MAX_ITERATIONS = 40
 _POSTURE_ITERATIONS = 3
+_SHOULDER_M, _ARM_LENGTH_M, _WRIST_TO_GRASP_M = (0.093, 0.014), 0.745, 0.2816
+
+
+def is_beyond_arm(gripper: Pose) -> bool:
+    """A quick proof: the wrist would be farther out than the straight arm is long."""
+    wrist_m = gripper.position_m - _WRIST_TO_GRASP_M * gripper.rotation.as_matrix()[:, 2]
+    return math.dist(wrist_m[:2], _SHOULDER_M) > _ARM_LENGTH_M
 
 
 class OutOfReachError(Demo2PlanError):
@@ -37,6 +48,7 @@ class Kinematics:
         self._grasp_link = joints["grasp_point"].index
         self._lower = np.array([joint.lower for joint in arm]) + _LIMIT_MARGIN
         self._upper = np.array([joint.upper for joint in arm]) - _LIMIT_MARGIN
+        self._upper[ARM_JOINTS.index("arm_2")] = _HIGHEST_ELBOW_RAD
         self._other_joints = sum(joint.upper > joint.lower for joint in joints.values()) - len(arm)
 
     def solve(

@@ -4,32 +4,31 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from executor.clearance import AMPLE_M, LEAST_M, NO_ROOM, Clearance
 from executor.grasps import WIDE_M, Grasp
-from executor.kinematics import Kinematics, OutOfReachError
-from executor.layout import BLOCK_SIZE_M, WORK_CENTRE_M
+from executor.kinematics import Kinematics, OutOfReachError, is_beyond_arm
+from executor.layout import BLOCK_SIZE_M
 from executor.legs import HIGH_TORSO_M, Leg, any_leg_after, leg_after
 from executor.physics import Physics
-from executor.poses import UP, Pose
+from executor.poses import Pose
 from executor.robot import Robot
 from executor.tabletop import Tabletop
 from world_model.errors import Demo2PlanError
 
 _OVERHEAD_M = 0.025
 """Between a carried block and the towers that it passes."""
-SKIMMING_M = 0.002 * UP
-"""A held block moves sideways this far above its support, so as not to drag it."""
 _SIDESTEPS_M = [np.zeros(3)] + [
-    SKIMMING_M + length_m * np.array([math.cos(angle_rad), math.sin(angle_rad), 0])
+    length_m * np.array([math.cos(angle_rad), math.sin(angle_rad), 0])
     for length_m in (0.005, 0.015, 0.03, 0.055)
     for angle_rad in np.arange(8) * math.tau / 8
 ]
-_WRIST_OUTWARDS = Rotation.from_euler("y", 30, degrees=True)
+_STAGING_M = ((0.55, 0.0), (0.42, 0.22), (0.42, -0.22))
+_MOST_TRIES = 16
+"""Of grasps that have room. Finding that the arm cannot get to one takes a third of a second."""
 _BESIDE_M = 0.11
 """Towers nearer than this to the gripper's way are passed over."""
 
@@ -60,13 +59,15 @@ class Router:
         """To the first of `grasps` that leaves ample room, or else to the one that leaves most."""
         held, clearance = block if is_held else None, self._clearance
         clearance.update(held)
-        widest, best = NO_ROOM, None
-        for grasp in grasps:
+        widest, best, tries = NO_ROOM, None, 0
+        for grasp in (grasp for grasp in grasps if not is_beyond_arm(grasp.pose)):
             at_end = clearance.of_gripper(grasp, block)
             if at_end.width_m < LEAST_M and best is None:
                 widest = max(widest, at_end)
             if at_end.width_m < LEAST_M or (best and at_end <= widest):
                 continue
+            if (tries := tries + 1) > _MOST_TRIES:
+                break
             for route in self._routes(self._robot.last_leg, grasp, held):
                 gap = min(at_end, clearance.along(route.legs, grasp.opening_m))
                 if gap.width_m >= AMPLE_M:
@@ -79,7 +80,8 @@ class Router:
 
     def reaches(self, grasps: Iterable[Grasp]) -> bool:
         """Whether the arm could get there from where it began, if nothing were in the way."""
-        return any(any(self._routes(self._home, g, None)) for g in grasps if g.opening_m == WIDE_M)
+        near = (g for g in grasps if g.opening_m == WIDE_M and not is_beyond_arm(g.pose))
+        return any(any(self._routes(self._home, g, None)) for g in islice(near, _MOST_TRIES))
 
     def straight_to(self, end: Pose) -> Leg:
         """Whatever is in the way."""
@@ -108,8 +110,9 @@ class Router:
             top = end.at_height(self._height_m(end, end, held, _BESIDE_M))
             with suppress(OutOfReachError):
                 out = any_leg_after(kinematics, robot.last_leg, end)
-                legs = out, any_leg_after(kinematics, out, top)
-                if self._clearance.along(legs, robot.opening_m, -LEAST_M).width_m >= LEAST_M:
+                up, along = any_leg_after(kinematics, out, top), self._clearance.along
+                gaps = along([out], robot.opening_m), along([up], robot.opening_m, -LEAST_M)
+                if min(gaps).width_m >= LEAST_M:
                     return out
         return None
 
@@ -125,16 +128,20 @@ class Router:
     def _corners(self, start: Pose, end: Pose, held: str | None) -> Iterator[list[Pose]]:
         """From above `start` to above `end`: over the towers beside the way, or over all.
 
-        The arm reaches less high at the edges of its reach, so the last ways go by the middle, or
-        rise with the wrist leaning away from the body.
+        The arm reaches less high at the edges of its reach, so the last ways change height
+        well inside it.
         """
         heights_m = sorted({self._height_m(start, end, held, m) for m in (_BESIDE_M, 1)})
         for height_m in heights_m:
             yield [start.at_height(max(height_m, start.position_m[2])), end.at_height(height_m)]
-        first, last = (p.at_height(self._height_m(p, p, held, _BESIDE_M)) for p in (start, end))
-        yield [first, Pose(np.array([*WORK_CENTRE_M, heights_m[-1]]), end.rotation), last]
-        leaning = Pose(start.position_m, _WRIST_OUTWARDS * start.rotation)
-        yield [first, leaning.at_height(heights_m[0] + _OVERHEAD_M), end.at_height(heights_m[0])]
+        for x_m, y_m in _STAGING_M:
+            place_m = np.array([x_m, y_m, min(start.position_m[2], end.position_m[2])])
+            arrival, departure = Pose(place_m, start.rotation), Pose(place_m, end.rotation)
+            yield [
+                pose.at_height(self._height_m(*ends, held, _BESIDE_M))
+                for ends in ((start, arrival), (departure, end))
+                for pose in ends
+            ]
 
     def _height_m(self, start: Pose, end: Pose, held: str | None, beside_m: float) -> float:
         """At which the gripper, and any block in it, passes over the blocks beside its way."""

@@ -9,7 +9,7 @@ from executor.layout import BLOCK_SIZE_M
 from executor.mishaps import Mishaps
 from executor.poses import UP, Pose
 from executor.robot import Robot
-from executor.routes import SKIMMING_M, NoRouteError, Route, Router
+from executor.routes import NoRouteError, Route, Router
 from executor.sensing import Senses
 from executor.tabletop import Tabletop
 from world_model.errors import Demo2PlanError
@@ -18,6 +18,8 @@ from world_model.scene import supports_in
 from world_model.vocabulary import Activity, spoken
 
 _RELEASE_GAP_M = 0.0004
+_SKIMMING_M = 0.002 * UP
+"""A block goes to an offset this far above its support, so as not to drag that."""
 _FIRST_MOMENT_S = 0.2
 _LONGEST_SETTLING_S = 4.0
 
@@ -130,7 +132,7 @@ class Skills:
         if offset_m.any():
             aim = self._robot.aim
             with _trying(f"let go of {block} there"):
-                for shift_m in (SKIMMING_M, offset_m + SKIMMING_M, offset_m):
+                for shift_m in (_SKIMMING_M, offset_m + _SKIMMING_M, offset_m):
                     self._robot.follow(self._router.straight_to(aim.shifted(shift_m)))
         self._open_and_rise()
         self._mishaps.placed(block, on[block])

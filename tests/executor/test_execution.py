@@ -1,18 +1,12 @@
 import math
+import statistics
 
 import pytest
 
 from executor import tabletop
-from executor.execution import execute
-from planner.task import parse_task
-from tests.planner.planning import FOUR_KINDS, plan
+from tests.executor.audit import Audit
+from tests.executor.running import failures, run
 from world_model.errors import InputError
-
-
-def run(goal, scene=None, surfaces=()):
-    task = parse_task(goal, scene, surfaces)
-    found = plan([*FOUR_KINDS, ("table", "tray")], task)
-    return execute(task.scene, task.goal, found.steps, found.moves)
 
 
 def assert_tower(log, top_first):
@@ -20,19 +14,34 @@ def assert_tower(log, top_first):
     for level, block in enumerate(reversed(top_first)):
         x, y, z = log.final_centres_m[block]
         assert z == pytest.approx((level + 0.5) * log.block_size_m, abs=0.002)
-        assert math.dist((x, y), base[:2]) < 0.005
+        assert math.dist((x, y), base[:2]) < 0.001
 
 
 def test_the_robot_builds_its_tallest_tower():
     log = run("a on b on c on d on e on f")
-    assert log.success
+    assert not log.incidents
     assert_tower(log, "abcdef")
 
 
-def test_the_robot_turns_a_tower_upside_down():
-    log = run("c on b on a on table", "a on b on c")
-    assert log.success
+def test_the_robot_turns_a_tower_upside_down_within_its_limits_and_touches_nothing(monkeypatch):
+    audit = Audit(monkeypatch)
+    log = run("c on b on a on table", "a on b on c, d on e on f on g on h")
+    assert not log.incidents
     assert_tower(log, "cba")
+    assert_tower(log, "defgh")
+    assert 0.5 < audit.worst["share of top speed"] < 1.01
+    assert audit.worst["past a limit"] < 1e-4
+    assert audit.worst["overlap with itself m"] == 0
+    assert audit.worst["arm's push n"] == 0
+    assert audit.worst["overlap m"] < 0.001
+    assert statistics.median(audit.gazes_deg) < 10
+
+
+def test_what_is_measured_after_each_step_is_what_the_learned_operators_expect():
+    log = run("b on a", "a on b")
+    assert len(log.steps) == 10
+    for done in log.steps:
+        assert done.after == done.step.apply(done.before), done.step
 
 
 def test_the_robot_puts_blocks_side_by_side_on_a_tray():
@@ -49,7 +58,8 @@ def test_a_goal_that_already_holds_needs_no_motion():
 
 def test_only_friction_holds_a_block_so_a_heavy_one_stays_behind(monkeypatch):
     monkeypatch.setattr(tabletop, "_BLOCK_MASS_KG", 30.0)
-    log = run("a on b")
+    log = run("a on b", recover=False)
+    assert failures(log)[0][1:] in [("(in-hand gripper a)", 4, 2), ("(not (on-top a table))", 3, 3)]
     assert not log.success
     assert log.unmet_goals[0].text.startswith("At the end, a is not on b, although step 4")
 
@@ -57,3 +67,8 @@ def test_only_friction_holds_a_block_so_a_heavy_one_stays_behind(monkeypatch):
 def test_a_tower_out_of_reach_is_refused_before_it_starts():
     with pytest.raises(InputError, match="tower of 7"):
         run(" on ".join("abcdefg"))
+
+
+def test_more_towers_than_places_are_refused_with_the_limit():
+    with pytest.raises(InputError, match="reaches 14 places"):
+        run("b0 on b1", ", ".join(f"b{number}" for number in range(15)))

@@ -1,0 +1,36 @@
+"""Run the robot in domains that the real learner makes, with the real planner for recovery."""
+
+from functools import partial
+
+from devtools.robot_trials import is_built
+from executor.execution import execute
+from executor.faults import Adversity, parse_faults
+from explainer.failure_reports import report
+from planner.replanning import replan
+from planner.task import parse_task
+from tests.planner.planning import FOUR_KINDS, domain_of, plan
+
+KINDS = (*FOUR_KINDS, ("table", "tray"), ("tray", "tray"))
+
+
+def run(
+    goal, scene=None, *faults, surfaces=(), kinds=KINDS, domain=None, recover=True, **adversity
+):
+    task, find = parse_task(goal, scene, surfaces), partial(plan, kinds, domain=domain)
+    found = find(task)
+    log = execute(
+        task.scene,
+        task.goal,
+        found.steps,
+        found.moves,
+        adversity=Adversity(parse_faults(faults), **adversity),
+        replan=partial(replan, domain or domain_of(*kinds), task, find) if recover else None,
+    )
+    if not surfaces:
+        assert log.success == is_built(task.goal, log.final_centres_m)
+    return log
+
+
+def failures(log):
+    reports = map(report, log.incidents)
+    return [(r.kind, r.condition, r.step, r.established_by) for r in reports]

@@ -1,0 +1,88 @@
+"""The monitor and the reports on imagined states, so that any condition can be made to break."""
+
+import random
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from executor.monitor import Monitor
+from explainer.failure_reports import report
+from planner.task import parse_task
+from tests.planner.planning import FOUR_KINDS, plan
+from world_model.atoms import Atom, Literal
+from world_model.operators import Step
+from world_model.run_log import Sight
+from world_model.vocabulary import IN_HAND, ON_TOP, RESTING
+
+TASK = parse_task("c on b on a", "a on b on c")
+STEPS = plan(FOUR_KINDS, TASK).steps
+GOAL = [Literal(ON_TOP(*pair)) for pair in TASK.goal.items()]
+
+
+def follow(count):
+    """A monitor that has seen `count` steps go as planned, and the state after one more."""
+    state = TASK.initial
+    monitor = Monitor(GOAL, (), Sight(state))
+    assert monitor.adopt(STEPS) is None
+    for number, step in enumerate(STEPS[:count], start=1):
+        state = step.apply(state)
+        monitor.see(number, Sight(state))
+        assert monitor.finish_step(None) is None
+    return monitor, STEPS[count].apply(state)
+
+
+def first_to_fail(state, count):
+    """By plain replay: the first later step that cannot be taken, 0 for the goal, or None."""
+    for number, step in enumerate(STEPS[count:], start=count + 1):
+        if not all(need.holds_in(state) for need in step.preconditions):
+            return number
+        state = step.apply(state)
+    return None if all(need.holds_in(state) for need in GOAL) else 0
+
+
+@given(st.integers(0, len(STEPS) - 1), st.integers(0, 10_000))
+def test_a_lost_atom_is_reported_exactly_when_the_rest_of_the_plan_would_fail(count, seed):
+    monitor, state = follow(count)
+    lost = Literal(random.Random(seed).choice(sorted(state)))
+    monitor.see(count + 0.5, Sight(state))
+    monitor.see(count + 1, Sight(state - {lost.atom}))
+    incident, failing = monitor.finish_step(None), first_to_fail(state - {lost.atom}, count + 1)
+    if lost in STEPS[count].effects:
+        expected = "effect", count + 1
+    elif failing is None:
+        assert incident is None
+        return
+    else:
+        expected = ("precondition", failing) if failing else ("goal", count + 1)
+    told = report(incident)
+    makers = [n for n, step in enumerate(STEPS[: count + 1], start=1) if lost in step.effects]
+    assert (told.kind, told.step) == expected
+    assert (told.condition, told.established_by) == (str(lost), max(makers, default=None))
+
+
+def test_what_broke_first_is_told_and_of_what_broke_together_the_grip():
+    grip, support = IN_HAND("gripper", "a"), ON_TOP("b", "c")
+    for first, told in (({support}, support), ({support, RESTING("b"), grip}, grip)):
+        monitor, state = follow(2)
+        monitor.see(2.2, Sight(state))
+        monitor.see(2.4, Sight(state - first))
+        monitor.see(3.0, Sight(state - first - {grip}))
+        assert report(monitor.finish_step(None)).condition == str(told)
+
+
+def test_a_condition_that_flickers_and_returns_is_no_failure():
+    monitor, state = follow(2)
+    monitor.see(2.5, Sight(state - {ON_TOP("b", "c")}))
+    monitor.see(3.0, Sight(state))
+    assert monitor.finish_step(None) is None
+
+
+def test_words_that_cannot_be_measured_are_taken_from_the_domain():
+    fact, mark = Literal(Atom("light", ("a",))), Literal(Atom("touched", ("a",)))
+    steps = [Step("take", (), (fact,), (mark,), 1), Step("take", (), (fact, mark), (), 1)]
+    monitor = Monitor([], [fact.atom], Sight(frozenset()))
+    assert monitor.adopt(steps) is None
+    for time_s in (1, 2):
+        monitor.see(time_s, Sight(frozenset()))
+        assert monitor.finish_step(None) is None
+    assert monitor.sight.state == {fact.atom, mark.atom}
