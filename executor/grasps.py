@@ -14,8 +14,9 @@ WIDE_M, NARROW_M = 0.08, 0.059
 """Gaps between the fingers. The wide one lets a badly placed block fall freely."""
 
 _PLAIN_CLOSING = TOP_DOWN.as_matrix()[:, 0]
+_AS_IT_IS = Pose(np.zeros(3), Rotation.identity())
 # Leaning about the closing axis keeps the pads flat, and takes the palm away from a tall neighbour.
-_LEANS_RAD = tuple(map(math.radians, (0, 18, -18, 35, -35)))
+_LEANS_DEGREES = (18, -18, 35, -35)
 # Gripping a little high keeps the fingertips off whatever the block stands on.
 _GRIP_OFFSET_M = 0.003 * UP
 # In the gripper's frame: by either edge of the block, or by its top, for one that is hemmed in.
@@ -31,17 +32,16 @@ class Grasp:
 
 def grasps(block: Pose) -> Iterator[Grasp]:
     """Across either of the block's two most level pairs of faces."""
-    poses = []
+    upright = []
     for axis, sign in product(_by_steepness(block.rotation)[:2], (1, -1)):
         closing = sign * axis
         pointing = _unit((closing @ UP) * closing - UP)
-        upright = Rotation.from_matrix(
-            np.column_stack([closing, np.cross(pointing, closing), pointing])
-        )
-        leaning = (Rotation.from_rotvec(lean * closing) * upright for lean in _LEANS_RAD)
-        poses += [Pose(block.position_m + _GRIP_OFFSET_M, rotation) for rotation in leaning]
-    yield from _plainest_first(poses)
-    yield from _plainest_first(p.shifted(p.rotation.apply(m)) for p in poses for m in _EDGE_GRIPS_M)
+        axes = np.column_stack([closing, np.cross(pointing, closing), pointing])
+        upright.append(Pose(block.position_m + _GRIP_OFFSET_M, Rotation.from_matrix(axes)))
+    leans = [Pose(np.zeros(3), Rotation.from_euler("x", d, degrees=True)) for d in _LEANS_DEGREES]
+    edges = [Pose(shift_m, Rotation.identity()) for shift_m in _EDGE_GRIPS_M]
+    for changes in ([_AS_IT_IS], edges, leans, [lean @ edge for lean in leans for edge in edges]):
+        yield from _plainest_first(pose @ change for pose in upright for change in changes)
 
 
 def placings(block: Pose, gripper: Pose, resting: Pose) -> list[Grasp]:

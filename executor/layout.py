@@ -21,9 +21,11 @@ MAX_TOWER_BLOCKS = 6
 
 Spot = tuple[float, float]
 
-WORK_CENTRE_M: Spot = (0.55, 0.0)
+WORK_CENTRE_M: Spot = (0.57, 0.0)
 """The middle of the arm's reach. Towers gather here, so that they fall within it."""
 
+_NEAR_ROW_M = 0.52
+"""Any nearer, and the arm cannot fold enough to fetch a block from behind a tall tower."""
 _GRIDS = ((0.17, 5), (SPOT_PITCH_M, 7))
 """The pitch in metres, and how many columns. In the first, a block has room to fall."""
 
@@ -92,9 +94,8 @@ def _spots(
     surfaces: Sequence[str], most_towers: dict[str, int], pitch_m: float, columns: int
 ) -> dict[str, tuple[Spot, ...]]:
     """Columns of two spots, one behind the other."""
-    x_m, y_m = WORK_CENTRE_M
-    rows_x_m = (x_m - 0.4 * pitch_m, x_m + 0.6 * pitch_m)
-    free_y_m = [y_m + (column - columns // 2) * pitch_m for column in range(columns)]
+    rows_x_m = (_NEAR_ROW_M, _NEAR_ROW_M + min(pitch_m, 0.15))
+    free_y_m = [(column - columns // 2) * pitch_m for column in range(columns)]
     spots = {}
     for surface in surfaces:
         # Neighbouring columns from the robot's right, so that a surface is one rectangle.

@@ -117,7 +117,7 @@ class Robot:
     def open_gripper(self, opening_m: float = WIDE_M) -> None:
         self._command_fingers(opening_m)
         if abs(self.opening_m - opening_m) > 0.001:
-            self.wait(abs(self.opening_m - opening_m) / 2 / self._fingers[0].max_speed + 0.1)
+            self.wait(abs(self.opening_m - opening_m) / self._fingers[0].max_speed + 0.05)
 
     def slacken(self) -> None:
         """The fingers give way, far enough that a block which turns cannot jam between them."""
@@ -163,7 +163,7 @@ class Robot:
                 self._physics.POSITION_CONTROL,
                 targetPosition=opening_m / 2,
                 force=_GRIP_FORCE_N,
-                maxVelocity=finger.max_speed,
+                maxVelocity=_SPEED_SHARE * finger.max_speed,
             )
 
     def _couple_fingers(self) -> None:

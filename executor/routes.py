@@ -14,7 +14,7 @@ from executor.kinematics import Kinematics, OutOfReachError, is_beyond_arm
 from executor.layout import BLOCK_SIZE_M
 from executor.legs import HIGH_TORSO_M, Leg, any_leg_after, leg_after
 from executor.physics import Physics
-from executor.poses import Pose
+from executor.poses import UP, Pose
 from executor.robot import Robot
 from executor.tabletop import Tabletop
 from world_model.errors import Demo2PlanError
@@ -26,11 +26,12 @@ _SIDESTEPS_M = [np.zeros(3)] + [
     for length_m in (0.005, 0.015, 0.03, 0.055)
     for angle_rad in np.arange(8) * math.tau / 8
 ]
+_RETREAT_M = (BLOCK_SIZE_M + _OVERHEAD_M) * UP
 _STAGING_M = ((0.55, 0.0), (0.42, 0.22), (0.42, -0.22))
-_MOST_TRIES = 16
+_MOST_TRIES = 24
 """Of grasps that have room. Finding that the arm cannot get to one takes a third of a second."""
-_BESIDE_M = 0.11
-"""Towers nearer than this to the gripper's way are passed over."""
+_BESIDE_M, _BENEATH_M = 0.11, 0.045
+"""Towers nearer than this to the gripper's way are passed over: by choice, and at the least."""
 
 
 class NoRouteError(Demo2PlanError):
@@ -123,6 +124,8 @@ class Router:
             with suppress(OutOfReachError):
                 for corner in (*corners, grasp.pose):
                     legs.append(leg_after(self._kinematics, legs[-1], corner, torso_m))
+                if held:  # The gripper must also be able to leave the block there.
+                    any_leg_after(self._kinematics, legs[-1], grasp.pose.shifted(_RETREAT_M))
                 yield Route(tuple(legs[1:]), grasp.opening_m)
 
     def _corners(self, start: Pose, end: Pose, held: str | None) -> Iterator[list[Pose]]:
@@ -138,7 +141,7 @@ class Router:
             place_m = np.array([x_m, y_m, min(start.position_m[2], end.position_m[2])])
             arrival, departure = Pose(place_m, start.rotation), Pose(place_m, end.rotation)
             yield [
-                pose.at_height(self._height_m(*ends, held, _BESIDE_M))
+                pose.at_height(self._height_m(*ends, held, _BENEATH_M))
                 for ends in ((start, arrival), (departure, end))
                 for pose in ends
             ]

@@ -32,17 +32,17 @@ def tower_at(x, y):
 
 @pytest.mark.parametrize(
     "place",
-    [(0.65, 0.2, 38), (0.5, 0.051, 0), (0.365, -0.02, 0), (0.25, 0.0, 10), (0.84, 0.1, 20)],
+    [(0.65, 0.2, 38), (0.52, 0.051, 0), (0.459, 0.0, 30), (0.25, 0.0, 10), (0.84, 0.1, 20)],
     ids=["turned", "against the tower", "behind the tower", "by the body", "far away"],
 )
 def test_a_fallen_block_is_fetched_without_disturbing_the_tower(monkeypatch, place):
     x, y, turn = place
-    laid(monkeypatch, a=(x, y, 0.025, turn), **tower_at(0.5, 0))
+    laid(monkeypatch, a=(x, y, 0.025, turn), **tower_at(0.52, 0))
     audit = Audit(monkeypatch)
     log = run("a on b", f"a, {TOWER}", recover=False)
     assert not log.incidents
     for block, z in zip("ab", (0.225, 0.175), strict=True):
-        assert log.final_centres_m[block] == pytest.approx((0.5, 0, z), abs=0.001)
+        assert log.final_centres_m[block] == pytest.approx((0.52, 0, z), abs=0.001)
     assert audit.worst["arm's push n"] == audit.worst["overlap with itself m"] == 0
 
 
@@ -66,7 +66,7 @@ def test_a_block_beyond_the_arm_stops_the_run_and_says_so(monkeypatch):
 
 
 def test_a_block_is_parked_with_room_when_others_lie_on_the_usual_places(monkeypatch):
-    strewn = {f"s{n}": (0.565, 0.17 * (n - 2), 0.025, 0) for n in range(5)}
-    laid(monkeypatch, a=(0.75, 0, 0.075, 0), b=(0.75, 0, 0.025, 0), **strewn)
+    strewn = {f"s{n}": (0.595, 0.17 * (n - 2), 0.025, 0) for n in range(5)}
+    laid(monkeypatch, a=(0.75, 0.085, 0.075, 0), b=(0.75, 0.085, 0.025, 0), **strewn)
     poses = run("a on table", ", ".join(["a on b", *strewn])).final_centres_m
     assert min(np.linalg.norm(np.subtract(poses["a"], poses[b])) for b in ("b", *strewn)) > 0.11
