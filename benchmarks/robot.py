@@ -30,9 +30,9 @@ class Trial:
 
     @property
     def is_named(self) -> bool:
-        first, true = next(iter(self.result["failures"]), {}), self.trouble
-        told = [first.get(key) for key in ("condition", "step", "established_by")]
-        return true is not None and told == [true.condition, true.step, true.established_by]
+        true, failures = self.trouble, self.result["failures"]
+        told = [(f["condition"], f["step"], f["established_by"]) for f in failures[:1]]
+        return true is not None and told == [(true.condition, true.step, true.established_by)]
 
 
 def trial(workspace: Path, has_fault: bool, seed: int) -> Trial:

@@ -16,7 +16,7 @@ from executor.tabletop import Tabletop
 from world_model.scene import Move
 from world_model.vocabulary import TABLE
 
-_ELSEWHERE_M = (-3.0, 2.0, BLOCK_SIZE_M / 2)
+_ELSEWHERE_M = (3.5, 0.0, BLOCK_SIZE_M / 2)
 _PUSH_M_S = 0.3
 _PUSH_RESPONSE_S = 0.02
 _LONGEST_PUSH_S = 1.5
