@@ -81,7 +81,7 @@ def _parse_fault(text: str) -> Fault:
         ) from error
     if not (math.hypot(right, away) <= MOST_OFFSET_CM and 0 <= up <= MOST_OFFSET_CM):
         raise InputError(
-            f"The fault {text!r} goes too far. An offset is at most {MOST_OFFSET_CM} cm sideways, "
-            f"and from 0 to {MOST_OFFSET_CM} cm up."
+            f"The fault {text!r} is out of range. An offset is at most {MOST_OFFSET_CM} cm "
+            f"sideways, both ways together, and from 0 to {MOST_OFFSET_CM} cm up."
         )
     return Fault(FaultKind.OFFSET, parts[0], (right, away, up))

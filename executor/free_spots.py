@@ -17,7 +17,7 @@ from executor.poses import Vector
 from executor.tabletop import Tabletop
 from world_model.vocabulary import TABLE
 
-_ROOM_M = 0.9 * SPOT_PITCH_M
+_ROOM_M = 0.85 * SPOT_PITCH_M
 _GRID_M = 0.025
 
 

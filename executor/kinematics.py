@@ -10,11 +10,12 @@ from executor.poses import TOP_DOWN, Pose, Vector
 from executor.robot_model import ARM_JOINTS, FINGER_JOINTS, load_robot
 from world_model.errors import Demo2PlanError
 
-READY_POSTURE = (0.15, 0.8, 0.5, -1.4, 1.9, 0.6, -1.1, -0.4)
-"""Elbow out and up. Solutions are drawn towards it, so the arm never winds itself up."""
+READY_POSTURE = (0.33, 0.8, 0.3, -1.1, 1.9, 0.1, -1.1, -0.4)
+"""Solutions are drawn towards it, so the arm never winds itself up. The torso is high because,
+near the body, the elbow cannot fold enough for the wrist to pass the shoulder's height."""
 
 # The torso is slow, so the arm does most of the work.
-_MOBILITY = np.array([0.02, 1, 1, 1, 1, 1, 1, 1])
+_MOBILITY = np.array([0.004, 1, 1, 1, 1, 1, 1, 1])
 _ARM_MOBILITY = np.array([0, 1, 1, 1, 1, 1, 1, 1], float)
 _LIMIT_MARGIN = 0.01
 _HIGHEST_ELBOW_RAD = 0.75

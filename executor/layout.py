@@ -8,7 +8,7 @@ from itertools import product
 
 from world_model.errors import InputError
 from world_model.scene import Move, Scene, scenes_along
-from world_model.vocabulary import TABLE
+from world_model.vocabulary import TABLE, spoken
 
 BLOCK_SIZE_M = 0.05
 TABLE_TOP_M = 0.40
@@ -16,7 +16,7 @@ TABLE_TOP_M = 0.40
 TABLE_NEAR_EDGE_M = 0.18
 SURFACE_THICKNESS_M = 0.01
 SPOT_PITCH_M = 0.125
-"""Leaves room for the palm, 11 cm wide, beside a tall tower."""
+"""Leaves ample room for the palm, 11 cm wide, beside a tall tower."""
 MAX_TOWER_BLOCKS = 6
 
 Spot = tuple[float, float]
@@ -26,7 +26,7 @@ WORK_CENTRE_M: Spot = (0.57, 0.0)
 
 _NEAR_ROW_M = 0.52
 """Any nearer, and the arm cannot fold enough to fetch a block from behind a tall tower."""
-_GRIDS = ((0.17, 5), (SPOT_PITCH_M, 7))
+_GRIDS = ((0.17, 5), (SPOT_PITCH_M, 7), (0.11, 9))
 """The pitch in metres, and how many columns. In the first, a block has room to fall."""
 
 
@@ -74,10 +74,13 @@ def lay_out(scene: Scene, most_towers: dict[str, int]) -> Layout:
         if all(len(spots[s]) >= max(most_towers[s], s != TABLE) for s in spots):
             break
     else:
+        needs = ", ".join(
+            f"{count if name == TABLE else 2 * _columns_for(count)} on {spoken(name)}"
+            for name, count in most_towers.items()
+        )
         raise InputError(
-            f"The robot reaches {2 * columns} places for towers, and each surface takes at least "
-            f"two. This task needs {sum(most_towers.values())} towers at once and does not fit. "
-            "Use fewer blocks or surfaces."
+            f"The robot reaches {2 * columns} places for towers, and surfaces take them in pairs. "
+            f"This task needs {needs}. Use fewer blocks or surfaces."
         )
 
     free = {support: iter(sorted(places, key=off_centre_m)) for support, places in spots.items()}
@@ -99,7 +102,11 @@ def _spots(
     spots = {}
     for surface in surfaces:
         # Neighbouring columns from the robot's right, so that a surface is one rectangle.
-        width = max(1, math.ceil(most_towers[surface] / len(rows_x_m)))
+        width = _columns_for(most_towers[surface])
         spots[surface] = tuple(product(rows_x_m, free_y_m[:width]))
         del free_y_m[:width]
     return spots | {TABLE: tuple(product(rows_x_m, free_y_m))}
+
+
+def _columns_for(towers: int) -> int:
+    return max(1, math.ceil(towers / 2))

@@ -94,8 +94,9 @@ class Router:
     def upwards(self, held: str | None) -> Leg:
         """Clear of the blocks nearby. An empty gripper leaves as it came, so needs no check."""
         aim = self._robot.aim
-        height_m = self._height_m(aim, aim, held, _BESIDE_M)
-        leg = self.straight_to(aim.at_height(max(height_m, aim.position_m[2] + _OVERHEAD_M)))
+        low = aim if held else aim.at_height(0)  # Empty, it may be high enough already.
+        height_m = max(self._height_m(low, low, held, _BESIDE_M), aim.position_m[2])
+        leg = self.straight_to(aim.at_height(height_m))
         if held:
             self._clearance.update(held)
             if (gap := self._clearance.along([leg], self._robot.opening_m)).width_m < LEAST_M:

@@ -131,7 +131,7 @@ class Skills:
         offset_m = self._mishaps.release_offset_m(block, on[block])
         if offset_m.any():
             aim = self._robot.aim
-            with _trying(f"let go of {block} there"):
+            with suppress(NoRouteError):  # At the edge of its reach, it lets go where it is.
                 for shift_m in (_SKIMMING_M, offset_m + _SKIMMING_M, offset_m):
                     self._robot.follow(self._router.straight_to(aim.shifted(shift_m)))
         self._open_and_rise()

@@ -70,9 +70,9 @@ class Supervisor:
             raise CannotGoOnError("I was told to stop at the first failure.")
         if self.replans == MOST_REPLANS:
             raise CannotGoOnError(f"I have planned again {MOST_REPLANS} times, which is my limit.")
-        alike = Counter(frozenset(b.link.condition for b in i.breaches) for i in self.incidents)
+        alike = Counter(i.steps[i.steps_done - 1] for i in self.incidents)
         if max(alike.values()) == _MOST_ALIKE:
-            raise CannotGoOnError(f"The same thing has gone wrong {_MOST_ALIKE} times.")
+            raise CannotGoOnError(f"The same step has gone wrong {_MOST_ALIKE} times.")
         self._clock.caption = "Looking again"
         self._skills.withdraw()
         self._clock.glance()

@@ -59,7 +59,7 @@ def report(incident: Incident) -> FailureReport:
     found = _found(link.condition, incident.sight)
     sentences = [f"{need} {link.condition}: {found}.", *_history(incident, breach)]
     if others := [fact for fact in _whereabouts(link.condition, incident.sight) if fact != found]:
-        sentences.append(f"Now {' and '.join(others)}.")
+        sentences.append(f"I see that {' and '.join(others)}.")
     sentences += filter(None, [incident.hindrance])
     action = str(incident.steps[number - 1]) if number else None
     text = " ".join(sentences)
@@ -108,7 +108,11 @@ def _history(incident: Incident, breach: Breach) -> Iterator[str]:
     if breach.broke_s is None:
         yield f"The plan takes it to be true {beginning}."
         return
-    origin = f"{_step(incident, maker)}, had made it true" if maker else f"It was true {beginning}"
+    origin = (
+        f"{_step(incident, maker)}, had made it true"
+        if maker
+        else f"The condition was true {beginning}"
+    )
     during = _step(incident, incident.steps_done).replace("Step", "step", 1)
     yield f"{origin}; it stopped being true during {during}."
 
@@ -122,6 +126,8 @@ def _whereabouts(condition: Literal, sight: Sight) -> Iterator[str]:
             yield f"{block} {sight.lost[block]}"
         elif block in on:
             yield in_english(Literal(ON_TOP(block, on[block])))
+        else:
+            yield f"{block} is still in my gripper"
     for above, below in on.items():
         if below in blocks and above not in blocks[:1]:
             yield in_english(Literal(ON_TOP(above, below)))

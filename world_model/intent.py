@@ -9,8 +9,10 @@ from world_model.operators import Step
 from world_model.vocabulary import (
     ACTED_ON,
     GRASPABLE,
+    GRIPPER,
     IN_HAND,
     ON_TOP,
+    TABLE,
     Activity,
     activity_of,
     spoken,
@@ -56,7 +58,8 @@ def intent_of(step: Step) -> Intent:
             raise _unclear(step, GRASPABLE.name)
     # The gripper knows what it holds, so these skills need no name.
     held = _arguments((*step.preconditions, *step.effects), IN_HAND.name)
-    return Intent(activity, held[1] if held else "")
+    named = (name for name in (*held, *step.arguments) if name not in (GRIPPER, TABLE))
+    return Intent(activity, next(named, ""))
 
 
 def _arguments(literals: Iterable[Literal], *predicates: str) -> tuple[str, ...]:
@@ -67,5 +70,5 @@ def _arguments(literals: Iterable[Literal], *predicates: str) -> tuple[str, ...]
 def _unclear(step: Step, predicate: str) -> InputError:
     return InputError(
         f"The robot cannot tell which block {step} is about: in domain.pddl, "
-        f"{step.name} has lost its `{predicate}` effect."
+        f"{step.name} needs a `{predicate}` effect."
     )

@@ -84,7 +84,7 @@ def run(
             answer, adversity, recover=not no_recover, video=video, gui=gui, progress=progress
         )
     for unstruck in outcome.log.unstruck:
-        output.note(f"Warning: the run never came to the moment for {unstruck}, so it did nothing.")
+        output.note(f"Warning: one fault, {unstruck}, did not strike, since its moment never came.")
     output.say([*as_text.run(outcome.log), f"Record: {as_text.short(outcome.record)}"])
     if video:
         output.say([f"Video: {video}"])

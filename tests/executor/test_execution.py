@@ -4,9 +4,11 @@ import statistics
 import pytest
 
 from executor import tabletop
+from executor.layout import layout_for
 from tests.executor.audit import Audit
 from tests.executor.running import failures, run
 from world_model.errors import InputError
+from world_model.scene import Move, Scene
 
 
 def assert_tower(log, top_first):
@@ -70,5 +72,11 @@ def test_a_tower_out_of_reach_is_refused_before_it_starts():
 
 
 def test_more_towers_than_places_are_refused_with_the_limit():
-    with pytest.raises(InputError, match="reaches 14 places"):
-        run("b0 on b1", ", ".join(f"b{number}" for number in range(15)))
+    with pytest.raises(InputError, match=r"reaches 18 places.* needs 19 on the table"):
+        run("b0 on b1", ", ".join(f"b{number}" for number in range(19)))
+
+
+def test_eight_blocks_have_room_on_the_table_and_on_a_tray():
+    scene = Scene(dict.fromkeys("abcdefgh", "table"), ("tray",))
+    spots = layout_for(scene, [Move(block, "table", "tray") for block in scene.on]).spots
+    assert min(map(len, spots.values())) >= 8

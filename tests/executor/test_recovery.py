@@ -12,7 +12,7 @@ def test_a_slip_is_told_by_the_step_that_needs_the_block_and_is_mended():
     log = run("a on b", None, "slip:a")
     assert report(log.incidents[0]).text == (
         "Step 4, stack a on b, needs (in-hand gripper a): I am not holding a. Step 2, take a, had "
-        "made it true; it stopped being true during step 3, put a. Now a is on the table."
+        "made it true; it stopped being true during step 3, put a. I see that a is on the table."
     )
     assert (log.success, log.replans) == (True, 1)
 
@@ -40,6 +40,12 @@ def test_a_tower_that_topples_is_blamed_on_its_lowest_fall_and_is_rebuilt():
     log = run("a on b on c", None, "offset:b:0,-1.9,0", "offset:a:0,-1.9,0")
     assert failures(log)[0] == ("goal", "(on-top b c)", 10, 4)
     assert log.success
+
+
+@pytest.mark.parametrize(("goal", "offset"), [("a on b", "0,-10,12"), ("a on b on c", "0,-10,0")])
+def test_a_block_that_is_dropped_near_the_body_is_fetched(goal, offset):
+    log = run(goal, None, f"offset:a:{offset}")
+    assert (log.success, log.replans) == (True, 1)
 
 
 def test_a_block_that_is_gone_stops_the_run_only_if_the_goal_needs_it():
@@ -91,8 +97,8 @@ def test_a_domain_that_forgets_clear_is_told_what_then_goes_wrong():
         domain=edited(("      (clear ?below)\n      (clear ?top)", "      (clear ?top)")),
     )
     assert [report(incident).text for incident in log.incidents] == [
-        "Step 4, stack c on b, was to give (on-top c b): c is not on b. Now a is on b. "
-        "I cannot set c on b: a is in the way."
+        "Step 4, stack c on b, was to give (on-top c b): c is not on b. I see that c is "
+        "still in my gripper and a is on b. I cannot set c on b: a is in the way."
     ]
     assert log.stopped == "I cannot set c on b: a is in the way."
     assert log.final_centres_m["a"][2] == pytest.approx(0.075, abs=0.001)
