@@ -7,7 +7,7 @@ from executor.robot import TIME_STEP_S
 from executor.viewing import Camera, Viewer, render
 from world_model.run_log import Incident
 
-_TICKS_PER_GLANCE = 12
+_TICKS_PER_GLANCE = 24
 
 
 class Clock:
@@ -18,7 +18,7 @@ class Clock:
         self._ticks = self._frames = 0
         self.caption = ""
         self.glance: Callable[[], None] = lambda: None
-        """Called 20 times in a simulated second."""
+        """Called 10 times in a simulated second."""
 
     @property
     def time_s(self) -> float:

@@ -51,7 +51,11 @@ def execute(
     with connect(gui) as physics, connect() as scratch:
         physics.setGravity(0, 0, -GRAVITY_M_S2)
         physics.setPhysicsEngineParameter(
-            fixedTimeStep=TIME_STEP_S, numSolverIterations=50, deterministicOverlappingPairs=True
+            fixedTimeStep=TIME_STEP_S,
+            numSolverIterations=50,
+            # A quarter faster than the default, for 0.1 mm of accuracy.
+            solverResidualThreshold=1e-5,
+            deterministicOverlappingPairs=True,
         )
         tabletop, kinematics = Tabletop(physics, layout), Kinematics(scratch)
         clock = Clock(physics, camera, Viewer(physics) if gui else None)

@@ -22,7 +22,8 @@ from world_model.vocabulary import (
     in_english,
 )
 
-_TOGETHER_S = 0.12
+_TOGETHER_S = 0.15
+"""A little over the time between two measurements."""
 _TELLING = tuple(p.name for p in (IN_HAND, ON_TOP, GRASPABLE, RESTING, CLEAR, ACTED_ON))
 """Of conditions that break together, the earlier here says more."""
 
