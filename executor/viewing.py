@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from executor.physics import Physics
 from world_model.run_log import Incident
 
-_LOOK_AT_M = (0.42, 0.0, 0.85)
-_DISTANCE_M = 1.75
+_LOOK_AT_M = (0.42, 0.0, 0.89)
+_DISTANCE_M = 1.85
 _YAW_DEGREES = 68
 _PITCH_DEGREES = -20
 
