@@ -8,6 +8,7 @@ from world_model.atoms import Literal, State
 from world_model.causal_links import CausalLink
 from world_model.errors import Demo2PlanError
 from world_model.operators import Step
+from world_model.placements import Correction, Tower
 from world_model.vocabulary import IN_HAND, in_english
 
 
@@ -62,6 +63,8 @@ class Incident:
     is_replanned: bool = False
     hindrance: str | None = None
     """Why the robot did not make the step's motion, if it did not."""
+    tower: Tower = ()
+    """The one that it last built on, as measured just before it let go."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,9 @@ class RunLog:
     final_state: State = frozenset()
     unstruck: tuple[str, ...] = ()
     """The faults whose moment never came."""
+    corrections: tuple[Correction, ...] = ()
+    releases: tuple[Tower, ...] = ()
+    """Each tower as it was measured just before its top block was let go."""
 
     @property
     def success(self) -> bool:

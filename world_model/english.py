@@ -1,0 +1,12 @@
+"""Small pieces of sentences."""
+
+from collections.abc import Sequence
+
+
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if items[1:] else "".join(items)
+
+
+def percent(chance: float) -> str:
+    """A model is never certain."""
+    return "under 1%" if chance < 0.005 else "over 99%" if chance >= 0.995 else f"{chance:.0%}"

@@ -1,0 +1,61 @@
+"""How a block is released over another. Trials, causal models and the robot share these words."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+RIGHT, AWAY, DROP, SUCCESS = "right_cm", "away_cm", "drop_cm", "success"
+"""To the robot's right of the centre of what is below, away from the robot, and above it."""
+OFFSETS = (RIGHT, AWAY, DROP)
+
+_TOO_LITTLE_AND_TOO_MUCH = {
+    RIGHT: ("too far left", "too far right"),
+    AWAY: ("too near", "too far away"),
+    DROP: ("too low", "too high"),
+}
+
+
+def at_level(column: str, level: int) -> str:
+    """The column of the cube that is `level` above a tower's base."""
+    return f"{column}_{level}"
+
+
+def offset_and_level(column: str) -> tuple[str, int | None] | None:
+    """None unless the column is one of `OFFSETS`, with or without a level."""
+    found = re.fullmatch(rf"({'|'.join(OFFSETS)})(?:_(\d{{1,3}}))?", column.lower())
+    return (found[1], int(found[2]) if found[2] else None) if found else None
+
+
+def direction_of(offset: str, *, is_too_much: bool) -> str:
+    return _TOO_LITTLE_AND_TOO_MUCH[offset][is_too_much]
+
+
+@dataclass(frozen=True)
+class Placement:
+    """As the robot measured it."""
+
+    block: str
+    support: str
+    right_cm: float
+    away_cm: float
+    drop_cm: float = 0.0
+    step: int | None = None
+    """The step that stacked it; None if the scene had it so."""
+
+
+Tower = tuple[Placement, ...]
+"""From the block on the base upwards."""
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A shift of the held block, before its release."""
+
+    step: int
+    right_cm: float
+    away_cm: float
+    text: str
+
+
+Prevent = Callable[[Tower, Sequence[Placement]], Correction | None]
+"""From a tower whose top block is still held, and the placements that the plan adds to it."""
