@@ -1,7 +1,7 @@
 PYTHON ?= $(firstword $(shell command -v python3.11 python3.12 python3))
 BIN := .venv/bin
 
-.PHONY: quickstart test lint benchmarks tree sample animation
+.PHONY: quickstart test lint benchmarks tree sample animation stacking
 
 quickstart: .venv/.installed
 	@$(BIN)/demo2plan quickstart
@@ -24,8 +24,12 @@ benchmarks: .venv/.installed-dev
 	$(BIN)/python -m benchmarks.many_demos
 	$(BIN)/python -m benchmarks.planning
 	$(BIN)/python -m benchmarks.robot
+	$(BIN)/python -m benchmarks.causal
+	$(BIN)/python -m benchmarks.transfer
+	$(BIN)/python -m benchmarks.prevention
+	$(BIN)/python -m benchmarks.trial_speed
 
-tree sample animation: .venv/.installed
+tree sample animation stacking: .venv/.installed
 	$(BIN)/python -m devtools.build_$@
 
 $(BIN)/python:

@@ -3,6 +3,18 @@
 import os
 from pathlib import Path
 
+from world_model.errors import InputError
+
+
+def check_writable(path: Path, example: str) -> None:
+    """Before long work, whose result would otherwise be lost."""
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if path.is_dir() or not (folder.is_dir() and os.access(folder, os.W_OK)):
+        cause = (
+            "it is a folder" if path.is_dir() else f"{folder} is no folder that you may write in"
+        )
+        raise InputError(f"Cannot write {path}: {cause}. Give a file's name, such as {example}.")
+
 
 def write_whole(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)

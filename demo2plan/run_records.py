@@ -10,6 +10,7 @@ from demo2plan.workspace import Workspace
 from executor.faults import Adversity
 from explainer.failure_reports import FailureReport, report
 from world_model.atoms import Atom
+from world_model.placements import Correction
 from world_model.run_log import RunLog
 from world_model.scene import Supports
 
@@ -46,9 +47,13 @@ class RunRecord:
     duration_s: float
     final_state: tuple[str, ...]
     final_poses: Mapping[str, tuple[float, float, float]]
+    prevent: bool = False
+    corrections: tuple[Correction, ...] = ()
 
 
-def record_of(answer: Answer, adversity: Adversity, log: RunLog, *, recover: bool) -> RunRecord:
+def record_of(
+    answer: Answer, adversity: Adversity, log: RunLog, *, recover: bool, prevent: bool
+) -> RunRecord:
     task = answer.plan.task
     steps = tuple(
         RecordedStep(
@@ -80,6 +85,8 @@ def record_of(answer: Answer, adversity: Adversity, log: RunLog, *, recover: boo
         duration_s=round(log.duration_s, 3),
         final_state=_as_pddl(log.final_state),
         final_poses=log.final_centres_m,
+        prevent=prevent,
+        corrections=log.corrections,
     )
 
 

@@ -11,6 +11,7 @@ from demo2plan.solving import Answer, Planner
 from demo2plan.workspace import Workspace
 from executor.faults import Adversity
 from executor.layout import MAX_TOWER_BLOCKS
+from explainer.causal import towers
 from planner.low_towers import kept_low
 from planner.options import Options
 from planner.planning import Plan
@@ -43,6 +44,7 @@ class Runner:
         adversity: Adversity,
         *,
         recover: bool = True,
+        prevent: bool = True,
         video: Path | None = None,
         gui: bool = False,
         progress: Progress = no_progress,
@@ -52,11 +54,12 @@ class Runner:
             answer.plan,
             adversity=adversity,
             replan=again if recover else None,
+            prevent=towers.prevent if prevent else None,
             video=video,
             gui=gui,
             progress=progress,
         )
-        record = record_of(answer, adversity, log, recover=recover)
+        record = record_of(answer, adversity, log, recover=recover, prevent=prevent)
         return Outcome(log, save_record(self._workspace, record))
 
     def _find(self, task: Task) -> Plan:

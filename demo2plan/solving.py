@@ -23,6 +23,7 @@ from segmentation.observations import observe
 from world_model.expressions import plain
 from world_model.operators import Domain
 from world_model.pddl_writer import domain_pddl, problem_pddl
+from world_model.placements import Prevent
 from world_model.progress import Progress, no_progress
 from world_model.run_log import Replan, RunLog
 from world_model.scene import Move, Scene
@@ -82,6 +83,7 @@ def run(
     *,
     adversity: Adversity = NO_ADVERSITY,
     replan: Replan | None = None,
+    prevent: Prevent | None = None,
     video: Path | None = None,
     gui: bool = False,
     progress: Progress = no_progress,
@@ -102,6 +104,7 @@ def run(
             facts=solved.task.facts,
             adversity=adversity,
             replan=replan,
+            prevent=prevent,
             camera=camera,
             gui=gui,
             progress=progress,

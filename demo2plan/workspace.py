@@ -22,7 +22,7 @@ from world_model.demonstration import Demonstration
 from world_model.errors import InputError
 from world_model.recording import Recording
 
-_DEMO_NAME = re.compile(r"\w([\w .-]{0,62}\w)?")
+_NAME = re.compile(r"\w([\w .-]{0,62}\w)?")
 
 
 @dataclass(frozen=True)
@@ -97,11 +97,7 @@ class Workspace:
         """A name for a new demonstration: `wanted`, or unless `exactly` something like it."""
         taken = {name.casefold() for name in self.names()}
         if exactly:
-            if not _DEMO_NAME.fullmatch(wanted):
-                raise InputError(
-                    f"{wanted!r} cannot name a demonstration. Use up to 64 letters and digits, "
-                    "with spaces, '.', '-' or '_' between them."
-                )
+            check_name(wanted, "a demonstration")
             if wanted.casefold() in taken:
                 raise InputError(f"There already is a {wanted!r}. Remove it, or use another name.")
             return wanted
@@ -177,6 +173,15 @@ class Workspace:
         write_whole(self.domain_path, content)
         save(self._state_path, _State, _State(digest(self.domain_path)))
         return kept
+
+
+def check_name(name: str, of: str) -> None:
+    """It will be a folder's."""
+    if not _NAME.fullmatch(name):
+        raise InputError(
+            f"{name!r} cannot name {of}. Use up to 64 letters and digits, "
+            "with spaces, '.', '-' or '_' between them."
+        )
 
 
 def digest(path: Path) -> str:

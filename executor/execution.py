@@ -11,6 +11,7 @@ from executor.layout import BLOCK_SIZE_M, TABLE_TOP_M, WORK_CENTRE_M, layout_for
 from executor.mishaps import Mishaps
 from executor.monitor import Monitor
 from executor.physics import GRAVITY_M_S2, connect
+from executor.placing import Placing
 from executor.robot import TIME_STEP_S, Robot
 from executor.routes import Router
 from executor.sensing import Senses
@@ -21,6 +22,7 @@ from executor.viewing import Camera, Viewer
 from world_model.atoms import Atom, Literal
 from world_model.intent import intent_of
 from world_model.operators import Step
+from world_model.placements import Prevent
 from world_model.progress import Progress, no_progress
 from world_model.run_log import Replan, RunLog
 from world_model.scene import Move, Scene, Supports
@@ -36,6 +38,7 @@ def execute(
     facts: Iterable[Atom] = (),
     adversity: Adversity = NO_ADVERSITY,
     replan: Replan | None = None,
+    prevent: Prevent | None = None,
     camera: Camera | None = None,
     gui: bool = False,
     progress: Progress = no_progress,
@@ -66,7 +69,8 @@ def execute(
         senses = Senses(physics, tabletop, robot)
         mishaps = Mishaps(physics, tabletop, robot, adversity, moves)
         router = Router(scratch, kinematics, tabletop, robot)
-        skills = Skills(robot, tabletop, router, senses, mishaps)
+        placing = Placing(tabletop, senses, prevent)
+        skills = Skills(robot, tabletop, router, senses, mishaps, placing)
         monitor = Monitor((Literal(ON_TOP(*pair)) for pair in goal.items()), facts, senses.look())
         clock.glance = lambda: monitor.see(clock.time_s, senses.look())
 
@@ -88,4 +92,6 @@ def execute(
             stopped,
             monitor.sight.state,
             tuple(map(str, mishaps.waiting)),
+            tuple(placing.corrections),
+            tuple(placing.released),
         )

@@ -7,7 +7,8 @@ from executor.free_spots import free_spot_m
 from executor.grasps import WIDE_M, Grasp, grasps, placings
 from executor.layout import BLOCK_SIZE_M
 from executor.mishaps import Mishaps
-from executor.poses import UP, Pose
+from executor.placing import Placing
+from executor.poses import UP, Pose, Vector
 from executor.robot import Robot
 from executor.routes import NoRouteError, Route, Router
 from executor.sensing import Senses
@@ -30,17 +31,24 @@ class HinderedError(Demo2PlanError):
 
 class Skills:
     def __init__(
-        self, robot: Robot, tabletop: Tabletop, router: Router, senses: Senses, mishaps: Mishaps
+        self,
+        robot: Robot,
+        tabletop: Tabletop,
+        router: Router,
+        senses: Senses,
+        mishaps: Mishaps,
+        placing: Placing,
     ) -> None:
         self._robot = robot
         self._tabletop = tabletop
         self._router = router
         self._senses = senses
         self._mishaps = mishaps
+        self.placing = placing
         self._release_opening_m = WIDE_M
 
-    def perform(self, intent: Intent, coming: Sequence[Intent]) -> None:
-        """`coming` tells a put where to carry the block."""
+    def perform(self, intent: Intent, step: int, coming: Sequence[Intent]) -> None:
+        """`coming` tells a put where to carry the block, and a stack what it must bear."""
         match intent.activity:
             case Activity.REACH:
                 self._reach(intent.block)
@@ -49,7 +57,7 @@ class Skills:
             case Activity.PUT:
                 self._put(next((i.support for i in coming if i.activity == Activity.STACK), None))
             case Activity.STACK:
-                self._stack(intent.support)
+                self._stack(intent.support, step, coming)
             case Activity.IDLE_MOTION:
                 self._let_go()
 
@@ -111,7 +119,7 @@ class Skills:
             with _trying(f"lift {block}"):
                 self._robot.follow(self._router.upwards(block))
 
-    def _stack(self, support: str) -> None:
+    def _stack(self, support: str, step: int, coming: Sequence[Intent]) -> None:
         if (block := self._senses.held()) is None:
             return
         with _trying(f"set {block} on {spoken(support)}"):
@@ -120,6 +128,7 @@ class Skills:
                 self._robot.follow(leg)
             aim = route.legs[-1].poses[-1].shifted(self._mishaps.aiming_error_m())
             self._robot.follow(self._router.straight_to(aim))
+        self._shift(self.placing.wanted_shift_m(block, support, step, coming))
         self._release_opening_m = route.opening_m
 
     def _let_go(self) -> None:
@@ -128,14 +137,17 @@ class Skills:
         if block is None or block not in on:
             self._open_and_rise()
             return
-        offset_m = self._mishaps.release_offset_m(block, on[block])
+        self._shift(self._mishaps.release_offset_m(block, on[block]))
+        self.placing.note_release(block, on[block])
+        self._open_and_rise()
+        self._mishaps.placed(block, on[block])
+
+    def _shift(self, offset_m: Vector) -> None:
         if offset_m.any():
             aim = self._robot.aim
             with suppress(NoRouteError):  # At the edge of its reach, it lets go where it is.
                 for shift_m in (_SKIMMING_M, offset_m + _SKIMMING_M, offset_m):
                     self._robot.follow(self._router.straight_to(aim.shifted(shift_m)))
-        self._open_and_rise()
-        self._mishaps.placed(block, on[block])
 
     def _open_and_rise(self) -> None:
         self._robot.open_gripper(self._release_opening_m)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from executor.clock import Clock
@@ -35,6 +36,8 @@ class Supervisor:
         stopped = None
         try:
             while incident := self._follow(steps):
+                incident = replace(incident, tower=self._skills.placing.latest)
+                self._skills.placing.latest = ()
                 self.incidents.append(incident)
                 self._clock.mark(incident)
                 steps = self._recover(incident, replan)
@@ -55,7 +58,7 @@ class Supervisor:
             self._progress("Running the robot", len(monitor.done) / total)
             self._clock.caption = f"Step {len(monitor.done) + 1} of {total}: {intent}"
             try:
-                self._skills.perform(intent, intents)
+                self._skills.perform(intent, len(monitor.done) + 1, intents)
             except HinderedError as error:
                 hindrance = str(error)
             if not intents:  # A tower at the edge of balance is slow to start falling.

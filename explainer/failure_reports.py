@@ -4,11 +4,14 @@ The words come from the vocabulary and the plan's causal links. None is about a 
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import groupby
 
+from explainer.causal.towers import Cause, causes_of_fall
 from world_model.atoms import Literal
+from world_model.english import listed
 from world_model.intent import intent_of
 from world_model.run_log import Breach, Incident, Sight
 from world_model.scene import supports_in
@@ -45,6 +48,7 @@ class FailureReport:
     found_after: int
     """How many steps had been done."""
     text: str
+    causes: tuple[Cause, ...] = ()
 
 
 def report(incident: Incident) -> FailureReport:
@@ -63,8 +67,27 @@ def report(incident: Incident) -> FailureReport:
         sentences.append(f"I see that {' and '.join(others)}.")
     sentences += filter(None, [incident.hindrance])
     action = str(incident.steps[number - 1]) if number else None
-    text = " ".join(sentences)
-    return FailureReport(number, action, kind, str(link.condition), link.established_by, done, text)
+    causes = _causes(incident)
+    text, condition = " ".join([*sentences, *_blame(causes)]), str(link.condition)
+    return FailureReport(number, action, kind, condition, link.established_by, done, text, causes)
+
+
+def _causes(incident: Incident) -> tuple[Cause, ...]:
+    """There are some only if the tower that was last built on has come down."""
+    broken = {breach.link.condition for breach in incident.breaches}
+    has_fallen = any(Literal(ON_TOP(p.block, p.support)) in broken for p in incident.tower)
+    return causes_of_fall(incident.tower) if has_fallen else ()
+
+
+def _blame(causes: Sequence[Cause]) -> Iterator[str]:
+    faults = []
+    for (block, step), errors in groupby(causes, lambda cause: (cause.object, cause.step)):
+        ways = listed([f"{cause.error_cm:.1f} cm {cause.direction}" for cause in errors])
+        faults.append(
+            f"{block} was stacked {ways} at step {step}" if step else f"{block} lay {ways}"
+        )
+    if faults:
+        yield f"It fell because {listed(faults)}."
 
 
 def _first_broken(incident: Incident) -> Breach:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from pathlib import Path
 
 from demo2plan.cli.output import counted
 from explainer.failure_reports import report
@@ -13,11 +12,6 @@ from planner.planning import Plan
 from world_model.demonstration import Demonstration
 from world_model.run_log import RunLog
 from world_model.vocabulary import Kind, in_english, spoken
-
-
-def short(path: Path) -> str:
-    """From the present folder, if it lies below it."""
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 def demo(shown: Demonstration) -> Iterator[str]:
@@ -100,10 +94,14 @@ def plan(found: Plan, with_steps: bool = True) -> Iterator[str]:
 
 
 def run(log: RunLog) -> Iterator[str]:
+    corrections = list(log.corrections)
     for number, incident in enumerate(log.incidents):
+        while corrections and corrections[0].step <= incident.steps_done:
+            yield f"Correction: {corrections.pop(0).text}"
         yield f"Failure: {report(incident).text}"
         if number < log.replans:
             yield f"  I looked again, and made a new plan from step {incident.steps_done + 1}."
+    yield from (f"Correction: {correction.text}" for correction in corrections)
     if log.stopped:
         yield f"  Stopped: {log.stopped}"
     if log.success:

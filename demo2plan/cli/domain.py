@@ -3,7 +3,7 @@
 from demo2plan import teaching
 from demo2plan.cli import as_json, as_text
 from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
-from demo2plan.cli.output import Output
+from demo2plan.cli.output import Output, short
 from demo2plan.posing import nothing_learned
 from demo2plan.workspace import Workspace
 from world_model.errors import NothingDemonstratedError
@@ -20,5 +20,5 @@ def domain(workspace: WorkspaceOption = DEFAULT_WORKSPACE, json: JsonOption = Fa
             learned = teaching.learned_domain(space)
         else:
             learned = teaching.relearn(space).learned
-    output.say([*as_text.domain(learned), f"In PDDL: {as_text.short(space.domain_path)}"])
+    output.say([*as_text.domain(learned), f"In PDDL: {short(space.domain_path)}"])
     output.result(as_json.domain(learned, space.domain_path))

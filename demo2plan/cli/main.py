@@ -21,6 +21,7 @@ _MODULES = {
     **dict.fromkeys(("plan", "run"), "using"),
     "solve": "solve",
     "learn-traces": "traces",
+    "causal": "causal",
 }
 
 
@@ -30,7 +31,11 @@ def _app(first_word: str) -> Typer:
     app.callback()(_options)
     for name in [first_word] if first_word in _MODULES else _MODULES:
         module = import_module(f"demo2plan.cli.{_MODULES[name]}")
-        app.command(name)(getattr(module, name.replace("-", "_")))
+        command = getattr(module, name.replace("-", "_"))
+        if isinstance(command, Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
     return app
 
 

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from demo2plan import teaching
 from demo2plan.cli import as_json, as_text
 from demo2plan.cli.options import DEFAULT_WORKSPACE, DemoArgument, JsonOption, WorkspaceOption
-from demo2plan.cli.output import Output, counted
+from demo2plan.cli.output import Output, counted, short
 from demo2plan.cli.showing import lessons_json, tell_lesson, tell_relearned
 from demo2plan.corrections import AddSurface, Correction, Drop, Insert, Redirect, Rename, Restart
 from demo2plan.files import write_whole
@@ -107,7 +107,7 @@ def remove(
     """Take a demonstration out, and relearn without it."""
     output, space = Output(json), Workspace(workspace)
     kept_in, relearned = teaching.remove(space, space.find(name))
-    output.say([f"Removed. Its files are in {as_text.short(kept_in)} until you delete them."])
+    output.say([f"Removed. Its files are in {short(kept_in)} until you delete them."])
     tell_relearned(output, space, relearned)
     output.result({"demos": [as_json.demo(demo.demonstration) for demo in space.demos()]})
 
@@ -124,7 +124,7 @@ def tree(
     output, space = Output(json), Workspace(workspace)
     relearned = teaching.adopt_tree(space, train_tree(space, train)) if train else None
     own = space.tree_path.exists()
-    origin = f"your labels ({as_text.short(space.tree_path)})" if own else "synthetic motions"
+    origin = f"your labels ({short(space.tree_path)})" if own else "synthetic motions"
     sentences = rules(space.tree())
     output.say([f"Trained on {origin}. A hand's activity is:", *(f"  {s}" for s in sentences)])
     if relearned:

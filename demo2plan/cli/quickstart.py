@@ -9,7 +9,7 @@ from typer import Exit
 from demo2plan import teaching
 from demo2plan.cli import as_json, as_text
 from demo2plan.cli.options import JsonOption, WorkspaceOption
-from demo2plan.cli.output import Output
+from demo2plan.cli.output import Output, short
 from demo2plan.cli.showing import tell_lesson
 from demo2plan.posing import Question
 from demo2plan.running import Runner
@@ -54,11 +54,11 @@ def quickstart(
 
 
 def _next_steps(workspace: Workspace, video: Path, demo: str, blocks: list[str]) -> list[str]:
-    here = f"-w {shlex.quote(as_text.short(workspace.root))}"
+    here = f"-w {shlex.quote(short(workspace.root))}"
     return [
         "",
-        f"Read the domain:  {as_text.short(workspace.domain_path)}",
-        f"Watch the robot:  {as_text.short(video)}",
+        f"Read the domain:  {short(workspace.domain_path)}",
+        f"Watch the robot:  {short(video)}",
         "Then try:",
         f"  demo2plan demos {demo} --video seen.mp4 {here}",
         f'  demo2plan plan "{" on ".join(reversed(blocks))}" --scene @{demo} {here}',

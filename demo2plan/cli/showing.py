@@ -17,7 +17,7 @@ from demo2plan.cli.options import (
     ObjectsOption,
     WorkspaceOption,
 )
-from demo2plan.cli.output import Output, counted
+from demo2plan.cli.output import Output, counted, short
 from demo2plan.sources import Source
 from demo2plan.teaching import Relearned, Taught
 from demo2plan.workspace import Workspace
@@ -126,7 +126,7 @@ def tell_relearned(output: Output, workspace: Workspace, relearned: Relearned) -
         output.note(f"Your edited domain was saved as {relearned.edits_kept_in}")
     operators = counted(len(relearned.learned.operators), "operator")
     output.say(as_text.changes(relearned.changes))
-    output.say([f"The domain has {operators}: {as_text.short(workspace.domain_path)}"])
+    output.say([f"The domain has {operators}: {short(workspace.domain_path)}"])
 
 
 def lessons_json(workspace: Workspace, lessons: Sequence[Taught]) -> as_json.Json:

@@ -16,7 +16,7 @@ from demo2plan.cli.options import (
     SurfaceOption,
     WorkspaceOption,
 )
-from demo2plan.cli.output import Output
+from demo2plan.cli.output import Output, short
 from demo2plan.cli.solve import EXIT_STATUS, EngineOption, OptimalOption, TimeoutOption
 from demo2plan.posing import Question
 from demo2plan.running import Runner
@@ -48,7 +48,7 @@ def plan(
     with output.waiting("Planning"):
         answer = solving.plan(Workspace(workspace), question, Options(optimal, timeout, engine))
     _tell_notes(output, answer)
-    output.say([*as_text.plan(answer.plan), f"In PDDL: {as_text.short(answer.problem.parent)}"])
+    output.say([*as_text.plan(answer.plan), f"In PDDL: {short(answer.problem.parent)}"])
     output.result(as_json.plan(answer))
     raise Exit(EXIT_STATUS[answer.plan.status])
 
@@ -66,6 +66,9 @@ def run(
     noise: Annotated[float, Option(metavar="CM", help=_NOISE_HELP)] = 0.0,
     seed: Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same run.")] = 0,
     no_recover: Annotated[bool, Option("--no-recover", help="Stop at the first failure.")] = False,
+    no_prevent: Annotated[
+        bool, Option("--no-prevent", help="Let go even if the causal model foresees a fall.")
+    ] = False,
 ) -> None:
     """Plan, and have a simulated TIAGo carry the plan out, tell what fails, and recover."""
     output, question = Output(json), Question(goal, scene, surface or (), fact or ())
@@ -81,11 +84,17 @@ def run(
         raise Exit(EXIT_STATUS[answer.plan.status])
     with output.progress() as progress:
         outcome = runner.run(
-            answer, adversity, recover=not no_recover, video=video, gui=gui, progress=progress
+            answer,
+            adversity,
+            recover=not no_recover,
+            prevent=not no_prevent,
+            video=video,
+            gui=gui,
+            progress=progress,
         )
     for unstruck in outcome.log.unstruck:
         output.note(f"Warning: one fault, {unstruck}, did not strike, since its moment never came.")
-    output.say([*as_text.run(outcome.log), f"Record: {as_text.short(outcome.record)}"])
+    output.say([*as_text.run(outcome.log), f"Record: {short(outcome.record)}"])
     if video:
         output.say([f"Video: {video}"])
     output.result(as_json.run(answer, outcome.log, video, outcome.record))

@@ -1,0 +1,78 @@
+"""The settings to explain, from the rows of a CSV file and from COLUMN=VALUE texts."""
+
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from explainer.causal.columns import Column, Value
+from explainer.causal.contrasts import Given
+from explainer.causal.model import CausalModel
+from explainer.causal.trials_file import BLANKS, named
+from world_model.english import listed
+from world_model.errors import InputError
+from world_model.tables import MissingColumnsError, number_in, read_table, tidied
+
+MOST_CASES = 100_000
+
+
+def read_cases(model: CausalModel, path: Path | None, assignments: Iterable[str]) -> list[Given]:
+    """An assignment holds for every row. A column that is no cause may be left out."""
+    texts = _assigned(model, assignments)
+    wanted = [name for name in model.names(model.causes) if name not in texts]
+    if path is None:
+        if wanted:
+            example = model.columns[model.causes[model.names(model.causes).index(wanted[0])]]
+            raise InputError(
+                f"The model also needs {listed(wanted)}. Give a CSV file with a row for each case, "
+                f"or each value like --set {example.name}={example.value(example.typical)}."
+            )
+        return [_given(model, texts, "--set")]
+    cases = []
+    try:
+        for row in islice(read_table(path, [name.lower() for name in wanted]), MOST_CASES + 1):
+            cells = {c.name: row.cells.get(c.name.lower(), "") for c in model.columns}
+            cases.append(_given(model, cells | texts, f"{path}, line {row.line}"))
+    except MissingColumnsError as error:
+        raise InputError(
+            f"{path} has no column {listed(error.missing, 'or')}, which the model needs. "
+            f"Add it, or give one value for all rows with --set {error.missing[0]}=VALUE."
+        ) from error
+    if not cases:
+        raise InputError(f"{path} has no cases. Give a row for each, below the header.")
+    if len(cases) > MOST_CASES:
+        raise InputError(f"{path} has over {MOST_CASES:,} cases, which is the limit.")
+    return cases
+
+
+def _assigned(model: CausalModel, assignments: Iterable[str]) -> dict[str, str]:
+    texts = {}
+    for assignment in assignments:
+        name, equals, text = assignment.partition("=")
+        if not equals:
+            raise InputError(f"--set {assignment!r} has no value. Write it as COLUMN=VALUE.")
+        texts[named(name, (c.name for c in model.columns), "The model")] = tidied(text)
+    return texts
+
+
+def _given(model: CausalModel, texts: Mapping[str, str], source: str) -> Given:
+    codes, values = [], dict[str, Value]()
+    for number, column in enumerate(model.columns):
+        text = texts.get(column.name, "")
+        code = _code(column, text)
+        if code is None and number in model.causes:
+            wanted = f"one of {listed(column.labels, 'or')}" if column.labels else "a number"
+            found = repr(text[:30]) if text else "blank"
+            raise InputError(f"{source}: {column.name} is {found}, but must be {wanted}.")
+        codes.append(column.typical if code is None else code)
+        is_unmet = code is None and text.lower() not in BLANKS
+        values[column.name] = text if is_unmet else column.value(codes[-1])
+    return Given(np.array(codes), values)
+
+
+def _code(column: Column, text: str) -> float | None:
+    if not column.labels:
+        return number_in(text)
+    labels = [label.lower() for label in column.labels]
+    return labels.index(text.lower()) if text.lower() in labels else None

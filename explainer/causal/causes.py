@@ -1,0 +1,76 @@
+"""Check a network's parents of one outcome, and find those that bins hide.
+
+A column is a cause if shuffling it among held-out trials makes a smooth model predict them worse.
+That holds for any model, good or bad, provided that the column was set independently of the others.
+One that was not must also be missed when the model is fitted without it.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+import numpy as np
+
+from explainer.causal.columns import Floats
+from explainer.causal.evidence import Evidence, Fit, log_losses
+from explainer.causal.gate_fitting import Shape
+
+_SCREENING = (Shape(12, 0.6), Shape(0, 0.6))
+_SHAPES = (Shape(12, 0.06), Shape(12, 0.25), Shape(0, 0.1), Shape(0, 0.5))
+_HEAD_START_Z = 2.5
+"""For a column that is known to act through an earlier outcome."""
+_SHUFFLES = 24
+_SUSPECT_Z, _CAUSE_Z, _MISSED_Z = 1.5, 4.5, 2.5
+
+
+def find_causes(
+    evidence: Evidence,
+    parents: Collection[int],
+    entangled: Collection[int],
+    known: Collection[int] = (),
+) -> Fit:
+    """`entangled` are the columns that go with another; `known` cause an outcome that it needs."""
+    varying = [n for n, codes in enumerate(evidence.settings.T) if np.ptp(codes) > 0]
+    suspects = {*parents, *known}
+    for shape in _SCREENING:
+        scores = _scores(evidence, evidence.fit(varying, shape))
+        suspects |= {n for n, z in scores.items() if z > _SUSPECT_Z}
+    fit = best_fit(evidence, sorted(suspects))
+    while scores := _scores(evidence, fit, known):
+        weakest = sorted(scores, key=scores.__getitem__)
+        # One at a time near the bar, since each false cause blurs the true ones.
+        doubtful = [n for n in weakest if scores[n] < _SUSPECT_Z] or weakest[:1]
+        if scores[doubtful[0]] >= _CAUSE_Z:
+            break
+        fit = best_fit(evidence, [n for n in fit.causes if n not in doubtful])
+    for column in sorted(set(scores) & set(entangled), key=scores.__getitem__):
+        without = best_fit(evidence, [n for n in fit.causes if n != column])
+        worse = without.losses - fit.losses
+        if worse.sum() <= _MISSED_Z * worse.std() * np.sqrt(len(worse)):
+            fit = without
+    return fit
+
+
+def best_fit(evidence: Evidence, causes: Sequence[int]) -> Fit:
+    shapes = _SHAPES if causes else _SHAPES[-1:]
+    return min((evidence.fit(causes, shape) for shape in shapes), key=lambda fit: fit.loss)
+
+
+def shuffle_score(
+    predict: Callable[[Floats], Floats], settings: Floats, successes: Floats, column: int
+) -> float:
+    """By how many standard deviations shuffling a column raises the loss."""
+    random, shuffled, losses = np.random.default_rng(column), settings.copy(), []
+    for _ in range(_SHUFFLES):
+        random.shuffle(shuffled[:, column])
+        losses.append(log_losses(successes, predict(shuffled)).sum())
+    rise = np.mean(losses) - log_losses(successes, predict(settings)).sum()
+    # The half nat keeps a column that the model all but ignores from scoring by rounding.
+    return float(rise / (np.std(losses) + 0.5))
+
+
+def _scores(evidence: Evidence, fit: Fit, known: Collection[int] = ()) -> dict[int, float]:
+    predict = partial(evidence.held_out, fit.gates, fit.causes)
+    trials = evidence.settings[evidence.judged], evidence.successes[evidence.judged]
+    return {
+        n: shuffle_score(predict, *trials, n) + _HEAD_START_Z * (n in known) for n in fit.causes
+    }

@@ -1,0 +1,96 @@
+"""The trials that bear on one outcome, and smooth models that are judged on held-out ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from explainer.causal.bins import Indices
+from explainer.causal.columns import Column, Floats, features_of
+from explainer.causal.gate_fitting import Shape, fit_gates
+from explainer.causal.gates import Gates
+from explainer.causal.model import Score
+
+FOLDS = 5
+_MOST_JUDGED = 20_000
+_TRIALS_PER_STEP, _MOST_STEPS = 5, 4000
+
+
+@dataclass(frozen=True)
+class Imagined:
+    """A prior, as trials that it has predicted. Together they count as `worth` real ones."""
+
+    settings: Floats
+    chances: Floats
+    worth: float
+
+
+@dataclass(frozen=True)
+class Fit:
+    causes: tuple[int, ...]
+    shape: Shape
+    gates: Gates
+    chances: Floats
+    """For each judged trial, from the member that was fitted without it."""
+    losses: Floats
+    prior: Imagined | None = None
+
+    @property
+    def loss(self) -> float:
+        return float(self.losses.sum())
+
+
+@dataclass(frozen=True)
+class Evidence:
+    columns: tuple[Column, ...]
+    settings: Floats
+    successes: Floats
+
+    @cached_property
+    def folds(self) -> Indices:
+        """Each has its share of the successes."""
+        shuffled = np.random.default_rng(0).permutation(len(self.successes))
+        order = shuffled[np.argsort(self.successes[shuffled], kind="stable")]
+        return np.argsort(order) % FOLDS
+
+    @cached_property
+    def judged(self) -> Indices:
+        """More would only take longer."""
+        return np.sort(np.random.default_rng(1).permutation(len(self.successes))[:_MOST_JUDGED])
+
+    def fit(self, causes: Sequence[int], shape: Shape, prior: Imagined | None = None) -> Fit:
+        settings, successes = self.settings, self.successes
+        weights = (self.folds != np.arange(FOLDS)[:, None]).astype(np.float32)
+        if prior:
+            settings = np.vstack([settings, prior.settings])
+            successes = np.concatenate([successes, prior.chances])
+            each = prior.worth / len(prior.chances)
+            weights = np.hstack([weights, np.full((FOLDS, len(prior.chances)), each)])
+        steps = min(max(shape.steps, len(successes) // _TRIALS_PER_STEP), _MOST_STEPS)
+        features = self._features(causes, settings)
+        gates = fit_gates(features, successes, weights, replace(shape, steps=steps))
+        chances = self.held_out(gates, causes, self.settings[self.judged])
+        losses = log_losses(self.successes[self.judged], chances)
+        return Fit(tuple(causes), shape, gates, chances, losses, prior)
+
+    def held_out(self, gates: Gates, causes: Sequence[int], settings: Floats) -> Floats:
+        """`settings` has a row for each judged trial."""
+        features, chances = self._features(causes, settings), np.empty(len(settings))
+        for fold, member in enumerate(gates.members):
+            rows = self.folds[self.judged] == fold
+            chances[rows] = member.probability(features[rows])[0]
+        return chances
+
+    def score(self, chances: Floats) -> Score:
+        successes = self.successes[self.judged]
+        accuracy = np.mean((chances > 0.5) == (successes > 0.5))
+        return Score(float(accuracy), float(log_losses(successes, chances).mean()))
+
+    def _features(self, causes: Sequence[int], settings: Floats) -> Floats:
+        return features_of([self.columns[n] for n in causes], settings[:, list(causes)])
+
+
+def log_losses(successes: Floats, chances: Floats) -> Floats:
+    chances = np.clip(chances, 1e-3, 1 - 1e-3)
+    return -successes * np.log(chances) - (1 - successes) * np.log(1 - chances)

@@ -1,0 +1,143 @@
+"""Learn a causal model from trials: structure, then causes, then tables and smooth models."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from explainer.causal.bins import Bins, binned, bins_of, fitting_bins
+from explainer.causal.causes import find_causes
+from explainer.causal.columns import Floats
+from explainer.causal.evidence import FOLDS, Evidence, Fit
+from explainer.causal.model import CausalModel, Mechanism, Method
+from explainer.causal.network import learn_arcs, learn_table
+from explainer.causal.priors import prior_for, with_prior
+from explainer.causal.trials_file import Trials, named
+from world_model.errors import InputError
+from world_model.progress import Progress, no_progress
+
+FEWEST_TRIALS, FEWEST_WITH_PRIOR, MOST_OUTCOMES = 20, 10, 20
+_MOST_EXAMPLES = 300
+_CLEARLY_BETTER = 0.9
+
+
+@dataclass(frozen=True)
+class _Found:
+    outcome: str
+    needs: tuple[str, ...]
+    evidence: Evidence
+    fit: Fit
+    otherwise: float
+
+
+def learn(
+    trials: Trials,
+    fixed: Collection[str] = (),
+    prior: CausalModel | None = None,
+    progress: Progress = no_progress,
+) -> CausalModel:
+    """The same trials give the same model."""
+    names = [column.name for column in trials.columns]
+    fixed = {named(name, names, f"Among its inputs, {trials.source}") for name in fixed}
+    _check(trials, prior)
+    # The matrices are too small for threads to help.
+    with threadpool_limits(1):
+        found = _find(trials, prior, progress)
+    bins = fitting_bins(trials.columns, trials.settings, [item.fit.causes for item in found])
+    mechanisms = tuple(_mechanism(item, bins) for item in found)
+    smooth_loss = sum(m.smooth.log_loss * m.trials for m in mechanisms)
+    binned_loss = sum(m.binned.log_loss * m.trials for m in mechanisms)
+    # A tie goes to the smooth model, whose corrections are smaller.
+    method = Method.BINNED if binned_loss < _CLEARLY_BETTER * smooth_loss else Method.SMOOTH
+    successful = np.random.default_rng(0).permutation(trials.settings[trials.successes.all(axis=1)])
+    examples = tuple(map(tuple, successful[:_MOST_EXAMPLES].tolist()))
+    progress("Learning", 1)
+    return CausalModel(trials.columns, bins, tuple(sorted(fixed)), mechanisms, method, examples)
+
+
+def _check(trials: Trials, prior: CausalModel | None) -> None:
+    count, source = len(trials.settings), trials.source
+    if count < (FEWEST_WITH_PRIOR if prior else FEWEST_TRIALS):
+        raise InputError(
+            f"{source} has too few rows: {count}. It takes at least {FEWEST_TRIALS} trials, or "
+            f"{FEWEST_WITH_PRIOR} with --prior, and some hundreds to find the causes."
+        )
+    if len(trials.outcomes) > MOST_OUTCOMES:
+        raise InputError(f"That is {len(trials.outcomes)} outcomes. The limit is {MOST_OUTCOMES}.")
+    for outcome, successes in zip(trials.outcomes, trials.successes.T, strict=True):
+        if np.ptp(successes) == 0:
+            raise InputError(
+                f"In {source}, {outcome} never varies: every trial "
+                f"{'succeeds' if successes[0] else 'fails'}. Add trials of the other kind."
+            )
+    if prior and not any(prior_for(prior, name, trials.columns) for name in trials.outcomes):
+        raise InputError(
+            f"{source} has none of the prior's causes, which are "
+            f"{', '.join(prior.names(prior.causes)) or 'none'}. Give like columns the same name."
+        )
+
+
+def _find(trials: Trials, prior: CausalModel | None, progress: Progress) -> list[_Found]:
+    inputs, settings = len(trials.columns), trials.settings
+    bins = [bins_of(c, codes) for c, codes in zip(trials.columns, settings.T, strict=True)]
+    places = np.hstack([binned(bins, settings), trials.successes.astype(int)])
+    arcs = learn_arcs(places, [*map(len, bins), *[2] * len(trials.outcomes)], inputs)
+    entangled = {n for arc in arcs if max(arc) < inputs for n in arc}
+    found, needed = list[_Found](), list[set[int]]()
+    for number, outcome in enumerate(trials.outcomes):
+        progress("Learning", number / len(trials.outcomes))
+        parents = {tail for tail, head in arcs if head == inputs + number}
+        own = {n for n in range(number) if inputs + n in parents or _bars(trials, n, number)}
+        inherited = set[int]().union(*(needed[n] for n in own))
+        needed.append(own | inherited)
+        rows = trials.successes[:, sorted(needed[-1])].all(axis=1)
+        if not rows.any():
+            raise InputError(f"In {trials.source}, no trial gets as far as {outcome}.")
+        evidence = Evidence(trials.columns, settings[rows], trials.successes[rows, number])
+        known = {cause for n in needed[-1] for cause in found[n].fit.causes}
+        fit = find_causes(evidence, {n for n in parents if n < inputs}, entangled, known)
+        if start := prior and prior_for(prior, outcome, trials.columns):
+            fit = with_prior(evidence, fit, start)
+        needs = tuple(trials.outcomes[n] for n in sorted(own - inherited))
+        otherwise = trials.successes[~rows, number].sum() / max((~rows).sum(), 1)
+        found.append(_Found(outcome, needs, evidence, fit, float(otherwise)))
+    return found
+
+
+def _bars(trials: Trials, earlier: int, later: int) -> bool:
+    """Whether the later outcome hardly ever succeeds once the earlier has failed."""
+    passed, successes = trials.successes[:, earlier] > 0, trials.successes[:, later]
+    return bool(successes[~passed].mean() < successes[passed].mean() / 4)
+
+
+def _mechanism(found: _Found, all_bins: Sequence[Bins]) -> Mechanism:
+    evidence, fit = found.evidence, found.fit
+    bins, count = [all_bins[n] for n in fit.causes], len(evidence.successes)
+    settings, successes, imagined = evidence.settings, evidence.successes, np.empty(0)
+    if fit.prior:
+        settings = np.vstack([settings, fit.prior.settings])
+        successes = np.concatenate([successes, fit.prior.chances])
+        imagined = np.full(len(fit.prior.chances), fit.prior.worth / len(fit.prior.chances))
+    places = binned(bins, settings[:, fit.causes])
+
+    def table(weights: Floats) -> Floats:
+        return learn_table(places, list(map(len, bins)), successes, np.append(weights, imagined))
+
+    held_out = np.empty(count)
+    for fold in range(FOLDS):
+        is_out = evidence.folds == fold
+        held_out[is_out] = table(1.0 - is_out)[tuple(places[:count][is_out].T)]
+    return Mechanism(
+        found.outcome,
+        found.needs,
+        fit.causes,
+        fit.gates,
+        tuple(table(np.ones(count)).round(4).ravel().tolist()),
+        otherwise=found.otherwise,
+        trials=count,
+        success_rate=float(evidence.successes.mean()),
+        smooth=evidence.score(fit.chances),
+        binned=evidence.score(held_out[evidence.judged]),
+        prior_trials=fit.prior.worth if fit.prior else 0,
+    )
