@@ -28,6 +28,7 @@ benchmarks: .venv/.installed-dev
 	$(BIN)/python -m benchmarks.transfer
 	$(BIN)/python -m benchmarks.prevention
 	$(BIN)/python -m benchmarks.trial_speed
+	$(BIN)/python -m benchmarks.policy
 
 tree sample animation stacking: .venv/.installed
 	$(BIN)/python -m devtools.build_$@

@@ -20,7 +20,7 @@ def against_fixed_stepping(name: str) -> bool:
         started_s = time.process_time()
         outcomes.append(outcomes_of(experiment, settings, is_fixed_stepping=is_fixed))
         cpu_s.append(time.process_time() - started_s)
-    same, ratio = np.equal(*outcomes).all(axis=1).mean(), cpu_s[1] / cpu_s[0]
+    same, ratio = np.equal(outcomes[0], outcomes[1]).all(axis=1).mean(), cpu_s[1] / cpu_s[0]
     print(
         f"{name}: {len(settings) / cpu_s[0]:.0f} trials a second, {ratio:.1f} times fixed stepping "
         f"(target 6), with {same:.1%} the same (target 99%)"

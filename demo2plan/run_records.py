@@ -5,14 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from demo2plan.solving import Answer
-from demo2plan.storage import save
+from demo2plan.storage import load, save
 from demo2plan.workspace import Workspace
 from executor.faults import Adversity
 from explainer.failure_reports import FailureReport, report
+from explainer.policy.behaviour import Behaviour
+from explainer.policy.robot_behaviour import Decision, decisions_of, robot_behaviour
 from world_model.atoms import Atom
+from world_model.errors import InputError
 from world_model.placements import Correction
 from world_model.run_log import RunLog
 from world_model.scene import Supports
+from world_model.vocabulary import TABLE
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,7 @@ class RunRecord:
     final_poses: Mapping[str, tuple[float, float, float]]
     prevent: bool = False
     corrections: tuple[Correction, ...] = ()
+    decisions: tuple[Decision, ...] = ()
 
 
 def record_of(
@@ -87,17 +92,42 @@ def record_of(
         final_poses=log.final_centres_m,
         prevent=prevent,
         corrections=log.corrections,
+        decisions=decisions_of(log),
     )
 
 
 def save_record(workspace: Workspace, record: RunRecord) -> Path:
     """Under the next number, which is how records are put in order."""
-    folder = workspace.root / "runs"
     with workspace.locked():
-        numbers = (int(path.stem) for path in folder.glob("*.json") if path.stem.isdecimal())
-        path = folder / f"{max(numbers, default=0) + 1:04}.json"
+        last = max((int(path.stem) for path in record_paths(workspace)), default=0)
+        path = workspace.root / "runs" / f"{last + 1:04}.json"
         save(path, RunRecord, record)
     return path
+
+
+def record_paths(workspace: Workspace) -> list[Path]:
+    """Oldest first."""
+    paths = (path for path in workspace.root.glob("runs/*.json") if path.stem.isdecimal())
+    return sorted(paths, key=lambda path: int(path.stem))
+
+
+def behaviour_in(workspace: Workspace) -> tuple[Behaviour, list[str]]:
+    """The robot's, over all its runs, with a warning for each record that cannot be read."""
+    decisions, names, warnings = list[Decision](), set[str](), []
+    for path in record_paths(workspace):
+        try:
+            record = load(path, RunRecord)
+        except InputError as error:
+            warnings.append(str(error))
+        else:
+            decisions += record.decisions
+            names |= {*record.scene, *record.surfaces, TABLE}
+    if not decisions:
+        advice = "First `demo2plan run` a goal, or ask about another controller with --log."
+        raise InputError(
+            " ".join([f"{workspace.root} has no run to ask about.", advice, *warnings])
+        )
+    return robot_behaviour(decisions, sorted(names)), warnings
 
 
 def _as_pddl(atoms: Iterable[Atom]) -> tuple[str, ...]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from demo2plan.cli.output import counted
 from explainer.failure_reports import report
 from operator_gen.changes import Changes
 from operator_gen.learning import LearnedDomain
 from planner.fast_downward import Status
 from planner.planning import Plan
 from world_model.demonstration import Demonstration
+from world_model.english import counted
 from world_model.run_log import RunLog
 from world_model.vocabulary import Kind, in_english, spoken
 

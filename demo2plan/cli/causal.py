@@ -17,14 +17,15 @@ from demo2plan.cli.options import (
     UnusedWorkspaceOption,
     WorkspaceOption,
 )
-from demo2plan.cli.output import Output, counted, short
+from demo2plan.cli.output import Output, short
 from demo2plan.files import check_writable, write_whole
 from demo2plan.workspace import Workspace
 from executor.trials.experiments import EXPERIMENTS, experiment_called
 from explainer.causal import cases_file, contrasts
 from explainer.causal.model import CausalModel, Method
-from explainer.causal.trials_file import MOST_TRIALS, read_trials
-from world_model.english import listed
+from explainer.causal.trials_file import read_trials
+from explainer.table_columns import MOST_ROWS
+from world_model.english import counted, listed
 
 causal = Typer(no_args_is_help=True, help="Learn why trials fail, and what would have worked.")
 
@@ -47,7 +48,7 @@ class _TakingLists(TyperCommand):
 @causal.command()
 def simulate(
     experiment: Annotated[str, Argument(help=f"{listed(list(EXPERIMENTS), 'or')}.")],
-    trials: Annotated[int, Option(min=1, max=MOST_TRIALS, metavar="N", help="How many.")],
+    trials: Annotated[int, Option(min=1, max=MOST_ROWS, metavar="N", help="How many.")],
     path: Annotated[Path, Option("--output", "-o", metavar="CSV", help="The file to write.")],
     seed: Annotated[int, Option(min=0, metavar="N", help="The same seed, the same table.")] = 0,
     jobs: Annotated[int | None, Option(min=1, metavar="N", help="Cores to use [all].")] = None,

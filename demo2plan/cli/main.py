@@ -22,6 +22,7 @@ _MODULES = {
     "solve": "solve",
     "learn-traces": "traces",
     "causal": "causal",
+    "ask": "ask",
 }
 
 

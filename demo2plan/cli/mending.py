@@ -8,7 +8,7 @@ from typer import Argument, Option
 from demo2plan import teaching
 from demo2plan.cli import as_json, as_text
 from demo2plan.cli.options import DEFAULT_WORKSPACE, DemoArgument, JsonOption, WorkspaceOption
-from demo2plan.cli.output import Output, counted, short
+from demo2plan.cli.output import Output, short
 from demo2plan.cli.showing import lessons_json, tell_lesson, tell_relearned
 from demo2plan.corrections import AddSurface, Correction, Drop, Insert, Redirect, Rename, Restart
 from demo2plan.files import write_whole
@@ -18,6 +18,7 @@ from demo2plan.workspace import StoredDemo, Workspace
 from planner.task import parse_scene
 from segmentation.activity_tree import rules
 from world_model.demonstration import Demonstration
+from world_model.english import counted
 from world_model.errors import InputError
 from world_model.recording import ObservedMove
 

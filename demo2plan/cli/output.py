@@ -9,10 +9,6 @@ from pathlib import Path
 from world_model.progress import Progress, no_progress
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
 def short(path: Path) -> str:
     """From the present folder, if it lies below it."""
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

@@ -17,12 +17,13 @@ from demo2plan.cli.options import (
     ObjectsOption,
     WorkspaceOption,
 )
-from demo2plan.cli.output import Output, counted, short
+from demo2plan.cli.output import Output, short
 from demo2plan.sources import Source
 from demo2plan.teaching import Relearned, Taught
 from demo2plan.workspace import Workspace
 from demo_capture.objects_file import read_objects
 from demo_capture.track_reading import DEFAULT_BLOCK_SIZE_M
+from world_model.english import counted
 from world_model.errors import InputError, NothingDemonstratedError
 from world_model.facts import parse_facts
 

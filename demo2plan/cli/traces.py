@@ -6,12 +6,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, UnusedWorkspaceOption
-from demo2plan.cli.output import Output, counted
+from demo2plan.cli.output import Output
 from demo2plan.files import write_whole
 from operator_gen.traces.domain_file import domain_text
 from operator_gen.traces.learning import learn_from_traces
 from operator_gen.traces.signature import read_signature
 from operator_gen.traces.trace_file import read_traces
+from world_model.english import counted
 from world_model.errors import InputError, NothingDemonstratedError
 
 _LONG_WORK_BYTES = 5 * 10**6

@@ -9,7 +9,7 @@ import numpy as np
 from explainer.causal.columns import Column, Value
 from explainer.causal.contrasts import Given
 from explainer.causal.model import CausalModel
-from explainer.causal.trials_file import BLANKS, named
+from explainer.table_columns import BLANKS, named
 from world_model.english import listed
 from world_model.errors import InputError
 from world_model.tables import MissingColumnsError, number_in, read_table, tidied

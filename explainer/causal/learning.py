@@ -13,7 +13,8 @@ from explainer.causal.evidence import FOLDS, Evidence, Fit
 from explainer.causal.model import CausalModel, Mechanism, Method
 from explainer.causal.network import learn_arcs, learn_table
 from explainer.causal.priors import prior_for, with_prior
-from explainer.causal.trials_file import Trials, named
+from explainer.causal.trials_file import Trials
+from explainer.table_columns import named
 from world_model.errors import InputError
 from world_model.progress import Progress, no_progress
 

@@ -1,0 +1,1 @@
+"""The three studies of Hayes and Shah (2017), each with a real controller."""

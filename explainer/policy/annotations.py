@@ -1,0 +1,184 @@
+"""Record a controller's decisions through decorators that do not change what it does."""
+
+import inspect
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from functools import partial, wraps
+from string import Formatter
+from types import SimpleNamespace
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from explainer.policy.behaviour import Action, Behaviour, Predicate
+from explainer.policy.policy_log import ACTION, spaced
+from explainer.table_columns import MOST_ROWS
+from world_model.errors import InputError
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass
+class Transition:
+    """The watched variables before and after one call of an action."""
+
+    before: SimpleNamespace
+    action: str
+    after: SimpleNamespace | None = None
+    """None until the call ends."""
+
+
+class Annotations:
+    def __init__(self) -> None:
+        self._getters: dict[str, Callable[[], object]] = {}
+        self._predicates: dict[Predicate, Callable[[SimpleNamespace], object]] = {}
+        self._actions: dict[str, Action] = {}
+        self._trouble: str | None = None
+        self._is_paused = False
+        self.transitions = deque[Transition](maxlen=MOST_ROWS)
+
+    def watch(self, owner: object = None, /, *names: str, **getters: Callable[[], object]) -> None:
+        """State variables: attributes or keys of `owner`, or functions that give their values."""
+        get = owner.__getitem__ if isinstance(owner, Mapping) else partial(getattr, owner)
+        self._getters |= {name: partial(get, name) for name in names} | getters
+
+    def predicate(self, when_true: str, when_false: str) -> Callable[[Function], Function]:
+        """For a function of the watched variables, or of nothing if it looks at the world."""
+
+        def annotate(function: Function) -> Function:
+            name, test = function.__name__, cast(Callable[..., object], function)
+            if name.lower() in (ACTION, "<lambda>", *(p.name.lower() for p in self._predicates)):
+                raise InputError(f"A predicate cannot be called {name}. Give it a name of its own.")
+            if not inspect.signature(function).parameters:
+                self._getters[f"_{name}"], test = function, lambda s: getattr(s, f"_{name}")
+            self._predicates[Predicate(name, when_true, when_false)] = test
+            return function
+
+        return annotate
+
+    def action(
+        self, english: str | None = None, *, arguments: bool = False, result: bool = False
+    ) -> Callable[[Function], Function]:
+        """`english` follows "I". Naming an argument in it, as in "move {way}", records that one."""
+        if callable(english):
+            return self.action()(english)
+
+        def annotate(function: Function) -> Function:
+            namer = _Namer(function, english, arguments)
+            self._actions[function.__name__] = namer.plain
+            recording = partial(self._recording, namer, result)
+
+            @wraps(function)
+            def call(*given: Any, **named: Any) -> Any:
+                with recording(given, named) as returned:
+                    returned.append(function(*given, **named))
+                return returned[0]
+
+            @wraps(function)
+            async def call_later(*given: Any, **named: Any) -> Any:
+                with recording(given, named) as returned:
+                    returned.append(await function(*given, **named))
+                return returned[0]
+
+            return cast(Function, call_later if inspect.iscoroutinefunction(function) else call)
+
+        return annotate
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Nothing is recorded meanwhile, as while the controller is trained."""
+        was_paused, self._is_paused = self._is_paused, True
+        try:
+            yield
+        finally:
+            self._is_paused = was_paused
+
+    def behaviour(self) -> Behaviour:
+        """Predicates are only evaluated here, so one may be added after the controller has run."""
+        transitions = list(self.transitions)
+        if self._trouble or not transitions:
+            raise InputError(self._trouble or "No action has been called yet. Run the controller.")
+        situations = np.empty((len(transitions), len(self._predicates)), dtype=bool)
+        for number, (predicate, test) in enumerate(self._predicates.items()):
+            try:
+                situations[:, number] = [bool(test(item.before)) for item in transitions]
+            except Exception as error:
+                raise InputError(f"The predicate {predicate.name} raised {error!r}.") from error
+        used = dict.fromkeys(item.action for item in transitions)
+        families = {self._actions[name].family for name in used}
+        unused = (n for n, action in self._actions.items() if n == action.family not in families)
+        numbers = {name: number for number, name in enumerate((*used, *unused))}
+        actions = tuple(self._actions[name] for name in numbers)
+        taken = np.array([numbers[item.action] for item in transitions])
+        return Behaviour(tuple(self._predicates), actions, situations, taken)
+
+    @contextmanager
+    def _recording(
+        self, namer: "_Namer", with_result: bool, given: tuple[Any, ...], named: Mapping[str, Any]
+    ) -> Iterator[list[object]]:
+        returned, transition = list[object](), None
+        with self._quietly(namer):
+            if not self._is_paused and (action := namer.called(given, named)):
+                transition = Transition(self._snapshot(), self._known(action))
+                self.transitions.append(transition)
+        try:
+            yield returned
+        finally:
+            with self._quietly(namer):
+                if transition and action:
+                    transition.after = self._snapshot()
+                    if with_result and returned:
+                        transition.action = self._known(_with_result(action, returned[0]))
+
+    @contextmanager
+    def _quietly(self, namer: "_Namer") -> Iterator[None]:
+        """A faulty annotation must not stop a robot, so it is told at the next question."""
+        try:
+            yield
+        except Exception as error:
+            self._trouble = self._trouble or f"Recording {namer.plain.name} raised {error!r}."
+
+    def _snapshot(self) -> SimpleNamespace:
+        return SimpleNamespace(**{name: deepcopy(get()) for name, get in self._getters.items()})
+
+    def _known(self, action: Action) -> str:
+        return self._actions.setdefault(action.name, action).name
+
+
+class _Namer:
+    """Each call of one function, as an action."""
+
+    def __init__(
+        self, function: Callable[..., object], english: str | None, arguments: bool
+    ) -> None:
+        self._signature, name = inspect.signature(function), function.__name__
+        self._english = english or spaced(name)
+        parts = list(Formatter().parse(self._english))
+        self._mentioned = [field for _, field, _, _ in parts if field is not None]
+        if unknown := set(self._mentioned) - set(self._signature.parameters):
+            raise InputError(f"{english!r} names {min(unknown)!r}, which is no argument of {name}.")
+        every = [p for p in self._signature.parameters if p not in ("self", "cls")]
+        self._recorded = every if arguments else self._mentioned
+        self.plain = Action(name, " ".join("".join(text for text, *_ in parts).split()))
+
+    def called(self, given: tuple[Any, ...], named: Mapping[str, Any]) -> Action | None:
+        """None if the call does not fit, which the function itself will say."""
+        if not self._recorded:
+            return self.plain
+        try:
+            bound = self._signature.bind(*given, **named)
+        except TypeError:
+            return None
+        bound.apply_defaults()
+        texts = {name: str(bound.arguments[name]) for name in self._recorded}
+        unsaid = (text for name, text in texts.items() if name not in self._mentioned)
+        english = " ".join([self._english.format(**bound.arguments), *unsaid])
+        return Action(f"{self.plain.name}({', '.join(texts.values())})", english)
+
+
+def _with_result(action: Action, result: object) -> Action:
+    name = f"{action.name}{'()' * ('(' not in action.name)} -> {result}"
+    return replace(action, name=name, synonyms=(f"{action.english} and get {result}",))

@@ -1,0 +1,1 @@
+"""The smallest formula that is true of some states and false of others. The rest do not matter."""

@@ -1,0 +1,114 @@
+"""Match a typed phrase to a name or its English, whatever the inflections and small words."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+import snowballstemmer
+
+_SMALL = """
+    a an the this that any some i you your my it its there anything something anyone someone
+    is are am be been being was were has have had do does did doing can could
+    currently now already yet also still true please
+"""
+_NEGATIONS = "not no never without false nothing nobody none"
+_OPPOSITES = {"off": "on", "closed": "open", "shut": "open", "absent": "present"}
+_IRREGULAR = {"took": "take", "taken": "take", "held": "hold", "went": "go", "gone": "go"}
+_IRREGULAR |= {"goes": "go", "seen": "see", "saw": "see", "people": "person", "nearby": "near"}
+_RELATIONS = frozenset(("on", "in", "of", "abov", "below", "under", "over", "behind", "than"))
+
+
+def words_of(text: str) -> list[str]:
+    """In lower case, with contractions spelt out. Brackets and commas are kept as words."""
+    text = unicodedata.normalize("NFC", text).casefold().replace("\u2019", "'")
+    text = re.sub(r"\bwon'?t\b", "will not", re.sub(r"\bcan(no|'?)t\b", "can not", text))
+    text = re.sub(r"\b(do|does|did|is|are|was|were|has|have|had|[wc]ould)n'?t\b", r"\1 not", text)
+    return re.findall(r"[^\W_]+|[(),]", re.sub(r"'(s|re|m|ve|ll|d)\b", "", text))
+
+
+@dataclass(frozen=True)
+class Phrase:
+    letters: str
+    """All of them, so that `doorOpen` is also "door open"."""
+    stems: tuple[str, ...]
+    negations: int
+    is_negated: bool
+    """By its negations and opposites together."""
+
+
+def phrase_of(words: Iterable[str]) -> Phrase:
+    words = [word for word in words if word not in "(),"]
+    kept = [word for word in words if word not in _NEGATIONS.split()] or words
+    content = [word for word in kept if word not in _SMALL.split()] or kept[:1]
+    negations, flips = len(words) - len(kept), sum(word in _OPPOSITES for word in content)
+    stems = tuple(_stem(_OPPOSITES.get(word, word)) for word in content)
+    return Phrase("".join(words), stems, negations, (negations + flips) % 2 == 1)
+
+
+def form_of(name: str) -> Phrase:
+    return phrase_of(words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
+
+
+@dataclass(frozen=True)
+class Match:
+    number: int
+    form: int
+    is_opposite: bool
+    is_exact: bool
+
+
+def best_matches(typed: Phrase, forms: Mapping[int, Sequence[Phrase]]) -> list[Match]:
+    """One for each of the things, by number, that fit equally well."""
+    known = {stem for phrases in forms.values() for phrase in phrases for stem in phrase.stems}
+    scored = [
+        ((*fit, form.is_negated == typed.is_negated), number, place, form)
+        for number, phrases in forms.items()
+        for place, form in enumerate(phrases)
+        if (fit := _fit(typed, form, known))
+    ]
+    best, found = max((score for score, *_ in scored), default=None), dict[int, Match]()
+    for score, number, place, form in scored:
+        if score == best:
+            is_opposite = form.is_negated != typed.is_negated and typed.letters != form.letters
+            found.setdefault(number, Match(number, place, is_opposite, score[0] >= 2))
+    return list(found.values())
+
+
+def nearest(typed: Phrase, forms: Mapping[int, Sequence[Phrase]]) -> list[int]:
+    def likeness(form: Phrase) -> float:
+        spelling = SequenceMatcher(None, "".join(typed.stems), "".join(form.stems)).ratio()
+        return spelling + 0.3 * bool(set(typed.stems) & set(form.stems))
+
+    scores = {number: max(map(likeness, phrases)) for number, phrases in forms.items()}
+    return sorted((n for n in scores if scores[n] > 0.6), key=lambda n: -scores[n])[:4]
+
+
+def _fit(typed: Phrase, form: Phrase, known: Collection[str]) -> tuple[int, int] | None:
+    """The kind of fit, and how many words it explains."""
+    ours, theirs = set(typed.stems), set(form.stems)
+    if typed.letters == form.letters:
+        return 4, 0
+    if "".join(typed.stems) == "".join(form.stems):
+        return 3, 0
+    # "Red on blue" is not "blue on red", although "a part is detected" is "detected a part".
+    if _RELATIONS & set(typed.stems[1:-1]) & set(form.stems[1:-1]):
+        shared = [[stem for stem in p.stems if stem in ours & theirs] for p in (typed, form)]
+        if shared[0] != shared[1]:
+            return None
+    if ours == theirs:
+        return 2, 0
+    if ours and ours < theirs:
+        return 1, len(ours)
+    # Words to spare are fine, unless they belong to something else.
+    if theirs and theirs < ours and not (ours - theirs - {"on", "open"}) & set(known):
+        return 1, len(theirs)
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _stem(word: str) -> str:
+    stem: str = snowballstemmer.stemmer("english").stemWord(_IRREGULAR.get(word, word))
+    return re.sub(r"(?<=\w{4})abl$", "", stem)

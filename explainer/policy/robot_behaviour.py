@@ -1,0 +1,130 @@
+"""The robot's decisions, lifted over blocks: each state is told of the block that it is moving."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explainer.policy.behaviour import Action, Behaviour, Predicate
+from world_model.atoms import State
+from world_model.intent import Intent, intent_of
+from world_model.run_log import RunLog
+from world_model.vocabulary import (
+    CLEAR,
+    GRASPABLE,
+    GRIPPER,
+    HAND_IDLE,
+    HAND_OPEN,
+    IN_HAND,
+    ON_TOP,
+    Activity,
+)
+
+PLAN_AGAIN, STOP = "plan-again", "stop"
+_LIFTED = "lifted"
+
+_VERBS = {
+    Activity.REACH: ("reach for",),
+    Activity.TAKE: ("take", "grasp", "grab", "pick up"),
+    Activity.PUT: ("put", "lift", "carry", "move"),
+    Activity.STACK: ("stack", "place", "put down", "set down"),
+    Activity.IDLE_MOTION: ("let go of", "release"),
+}
+_ACTIONS = (
+    *(
+        Action(str(activity), f"{verb} a block", tuple(f"{other} a block" for other in others))
+        for activity, (verb, *others) in _VERBS.items()
+    ),
+    Action(PLAN_AGAIN, "plan again", ("replan", "recover")),
+    Action(STOP, "stop"),
+)
+_PREDICATES = (
+    Predicate(
+        IN_HAND.name,
+        "the block is in my gripper",
+        "the block is not in my gripper",
+        ("holding a block", "my gripper is not empty"),
+    ),
+    Predicate(GRASPABLE.name, "I have reached the block", "I have not reached the block"),
+    Predicate(
+        ON_TOP.name, "the block is on its destination", "the block is not on its destination"
+    ),
+    Predicate(
+        CLEAR.name,
+        "nothing is on the block",
+        "something is on the block",
+        ("nothing is on it", "the block is clear"),
+    ),
+    *(Predicate(p.name, *p.robot_says) for p in (HAND_OPEN, HAND_IDLE) if p.robot_says),
+    Predicate(_LIFTED, "I have just lifted it", "I have not just lifted it"),
+)
+
+
+@dataclass(frozen=True)
+class Decision:
+    action: str
+    true: tuple[str, ...]
+    """The names of the predicates that held."""
+    is_foreseen: bool = False
+    """Whether it was only planned, when the run stopped."""
+
+
+def decisions_of(log: RunLog) -> tuple[Decision, ...]:
+    """The last is the one to stop."""
+    done, decisions = [intent_of(item.step) for item in log.steps], list[Decision]()
+    plans = [(i.steps_done, [intent_of(step) for step in i.steps]) for i in log.incidents]
+    for number in range(len(done) + 1):
+        for incident, (count, plan) in zip(log.incidents[: log.replans], plans, strict=False):
+            if count == number:
+                decisions.append(_decision(PLAN_AGAIN, incident.sight.state, plan, number))
+        if number < len(done):
+            # A move that was cut short has its destination in the plan of the time.
+            plan = next((plan for count, plan in plans if count > number), done)
+            decisions.append(
+                _decision(done[number].activity, log.steps[number].before, plan, number)
+            )
+    plan = done
+    if log.stopped and log.steps and log.incidents:
+        plan, state = plans[-1][1], log.steps[-1].step.apply(log.steps[-1].before)
+        for number, step in enumerate(log.incidents[-1].steps[len(done) :], start=len(done)):
+            foreseen = _decision(plan[number].activity, state, plan, number)
+            decisions.append(replace(foreseen, is_foreseen=True))
+            state = step.apply(state)
+    return (*decisions, _decision(STOP, log.final_state, plan, len(done)))
+
+
+def robot_behaviour(decisions: Sequence[Decision], object_names: Iterable[str]) -> Behaviour:
+    """Planned decisions only stand in for an action that was never observed."""
+    observed = {item.action for item in decisions if not item.is_foreseen}
+    kept = [item for item in decisions if not item.is_foreseen or item.action not in observed]
+    planned = {item.action for item in kept} - observed
+    names = [action.name for action in _ACTIONS]
+    return Behaviour(
+        _PREDICATES,
+        tuple(replace(action, is_foreseen=action.name in planned) for action in _ACTIONS),
+        np.array([[predicate.name in item.true for predicate in _PREDICATES] for item in kept]),
+        np.array([names.index(item.action) for item in kept]),
+        tuple(object_names),
+    )
+
+
+def _decision(action: str, state: State, plan: Sequence[Intent], steps_done: int) -> Decision:
+    """It is about the next step's block or, if it is not to go on, the last one's."""
+    number = max(steps_done - (action in (PLAN_AGAIN, STOP)), 0)
+    move = _move_at(plan, number) if plan else Intent(Activity.STACK, "")
+    atoms = (
+        *(predicate(GRIPPER, move.block) for predicate in (IN_HAND, GRASPABLE)),
+        *(predicate(GRIPPER) for predicate in (HAND_OPEN, HAND_IDLE)),
+        ON_TOP(move.block, move.support),
+        CLEAR(move.block),
+    )
+    true = [atom.predicate for atom in atoms if atom in state]
+    has_lifted = steps_done > 0 and plan[steps_done - 1].activity == Activity.PUT
+    return Decision(str(action), (*true, *[_LIFTED] * has_lifted))
+
+
+def _move_at(plan: Sequence[Intent], number: int) -> Intent:
+    """The block of a step, with the place that it is going to or has just been given."""
+    own = plan[number]
+    around = plan[number::-1] if own.activity == Activity.IDLE_MOTION else plan[number:]
+    return next((i for i in around if i.activity == Activity.STACK and i.block == own.block), own)

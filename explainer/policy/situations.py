@@ -1,0 +1,91 @@
+"""Read a situation: predicates joined by "and", "or", "not", commas and brackets."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from explainer.policy.behaviour import Behaviour
+from explainer.policy.covers.clauses import Truths
+from explainer.policy.descriptions import said
+from explainer.policy.phrases import best_matches, form_of, nearest, phrase_of
+from world_model.english import listed
+from world_model.errors import InputError
+
+Situation = tuple[Truths, str]
+"""The observed states that are in it, and its English."""
+
+MOST_BRACKETS_DEEP = 20
+_JOINERS = {"and": "and", "but": "and", "nor": "and", "or": "or", ",": ","}
+_FILLERS = ("either", "both", "when", "if")
+_WHEN_FALSE = 2
+
+
+def situation_in(words: Sequence[str], behaviour: Behaviour) -> Situation:
+    depths = np.cumsum([(word == "(") - (word == ")") for word in words])
+    if depths[-1] or depths.min() < 0 or depths.max() > MOST_BRACKETS_DEEP:
+        raise InputError(f"The brackets must pair up, at most {MOST_BRACKETS_DEEP} deep.")
+    return _Reader(behaviour).whole(list(words))
+
+
+class _Reader:
+    def __init__(self, behaviour: Behaviour) -> None:
+        self._behaviour = behaviour
+        self._forms = {
+            n: [form_of(text) for text in (p.name, p.when_true, p.when_false, *p.synonyms)]
+            for n, p in enumerate(behaviour.predicates)
+        }
+
+    def whole(self, words: list[str]) -> Situation:
+        """ "And" binds tighter than "or". A comma is the joiner that comes next."""
+        parts, joiners = self._split(words)
+        groups, joiner = [[self._part(parts[-1])]], "and"
+        for part, typed in zip(parts[-2::-1], joiners[::-1], strict=True):
+            joiner = joiner if typed == "," else typed
+            groups[:0] = [[]] * (joiner == "or")
+            groups[0].insert(0, self._part(part))
+        states = np.any([np.all([s for s, _ in group], axis=0) for group in groups], axis=0)
+        return states, " or ".join(" and ".join(text for _, text in group) for group in groups)
+
+    def _split(self, words: list[str]) -> tuple[list[list[str]], list[str]]:
+        parts, joiners, depth, start = list[list[str]](), list[str](), 0, 0
+        for place, word in enumerate([*words, ","]):
+            depth += (word == "(") - (word == ")")
+            if depth or word not in _JOINERS or self._is_in_a_name(words, start, place):
+                continue
+            if place > start:
+                parts.append(
+                    ["not"] * (start > 0 and words[start - 1] == "nor") + words[start:place]
+                )
+                joiners.append(_JOINERS[word])
+            elif joiners and word != ",":
+                joiners[-1] = _JOINERS[word]
+            start = place + 1
+        if not parts:
+            raise InputError("Name a situation after 'when'.")
+        return parts, joiners[:-1]
+
+    def _is_in_a_name(self, words: list[str], start: int, place: int) -> bool:
+        """As the "and" of `safe_and_sound` is."""
+        around = "".join(words[max(place - 1, start) : place + 2])
+        is_inside = start < place < len(words) - 1 and words[place] != ","
+        return is_inside and any(around in f.letters for fs in self._forms.values() for f in fs)
+
+    def _part(self, words: list[str]) -> Situation:
+        words = ["not" if word == "neither" else word for word in words if word not in _FILLERS]
+        is_negated = words[:2] == ["not", "("]
+        if words[is_negated : is_negated + 1] == ["("] and words[-1] == ")":
+            states, text = self.whole(words[is_negated + 1 : -1])
+            return states ^ is_negated, f"{'not ' * is_negated}({text})"
+        typed, predicates = phrase_of(words), self._behaviour.predicates
+        matches = best_matches(typed, self._forms)
+        if len(matches) == 1:
+            is_false = matches[0].is_opposite != (matches[0].form == _WHEN_FALSE)
+            literal = 2 * matches[0].number + is_false
+            return self._behaviour.literals[:, literal], said(self._behaviour, literal)
+        text = " ".join(words)
+        near = [match.number for match in matches[:8]] or nearest(typed, self._forms)
+        names = [repr(predicates[n].when_true) for n in near or range(len(predicates))[:20]]
+        if matches:
+            raise InputError(f"{text!r} could mean {listed(names, 'or')}. Say which.")
+        hint = f"Did you mean {listed(names, 'or')}?" if near else f"I know {listed(names)}."
+        raise InputError(f"I have no predicate for {text!r}. {hint}")

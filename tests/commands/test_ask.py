@@ -1,0 +1,19 @@
+def test_the_robot_answers_about_its_own_runs(taught):
+    assert "no run to ask about" in taught("ask", "When do you stack?", status=2).err
+
+    taught("run", "blue on green", "--fault", "slip:blue", "--no-recover", status=1)
+    why = taught("ask", "Why didn't you stack?", "--json").json
+    assert why["because"] == {"in-hand": False}
+    assert why["text"].startswith("I did not stack a block because the block is not in my gripper.")
+    assert "from my plan" in why["text"]
+
+    taught("run", "red on yellow on blue")
+    take = taught("ask", *["when", "do", "you", "take", "the", "red", "block"]).out
+    assert take == "I take a block when I have reached the block.\n"
+    what = taught("ask", "What will you do when you are holding a block?", "--json").json
+    assert set(what["actions"]) == {"put", "stack", "idle-motion"}
+
+    (taught.workspace / "runs" / "0002.json").write_text("{")
+    damaged = taught("ask", "Why didn't you stack blue on green?", "--json")
+    assert damaged.json == why
+    assert "0002.json is damaged" in damaged.err

@@ -1,0 +1,112 @@
+import asyncio
+import inspect
+from pathlib import Path
+
+import pytest
+
+from demo2plan import Demo2PlanError, Observer
+from examples import cartpole, delivery, inspection
+
+
+def test_an_annotated_function_behaves_as_before():
+    observer, items = Observer(), []
+    observer.watch(items=lambda: items)
+
+    @observer.action("add {item}", result=True)
+    def add(item, times=1):
+        """Its docstring."""
+        items.extend([item] * times)
+        return len(items)
+
+    @observer.action
+    async def take_one():
+        return items.pop()
+
+    assert add("a", times=2) == 2
+    assert (add.__doc__, str(inspect.signature(add))) == ("Its docstring.", "(item, times=1)")
+    with observer.paused():
+        assert asyncio.run(take_one()) == "a"
+    assert asyncio.run(take_one()) == "a"
+    with pytest.raises(IndexError):
+        asyncio.run(take_one())
+    with pytest.raises(TypeError, match="add"):
+        add()
+    assert [(t.before.items, t.action, t.after.items) for t in observer.transitions] == [
+        ([], "add(a) -> 2", ["a", "a"]),
+        (["a"], "take_one", []),
+        ([], "take_one", []),
+    ]
+
+
+def test_a_faulty_annotation_spares_the_controller_and_is_told_later():
+    observer = Observer()
+    observer.watch(object(), "missing")
+    assert observer.action()(abs)(-1) == 1
+    with pytest.raises(Demo2PlanError, match="missing"):
+        observer.ask("When do you abs?")
+
+
+def test_methods_are_asked_about_with_or_without_their_arguments(demo2plan):
+    observer = Observer()
+
+    class Lift:
+        floor = 0
+
+        @observer.action(arguments=True)
+        def move(self, way):
+            self.floor += 1 if way == "up" else -1
+
+        @observer.action("ring the bell")
+        def ring(self): ...
+
+    lift = Lift()
+
+    @observer.predicate("I am upstairs", "I am downstairs")
+    def upstairs():
+        return lift.floor > 0
+
+    for _ in range(4):
+        lift.move("down" if upstairs() else "up")
+    assert str(observer.ask("When do you move up?")) == "I move up when I am downstairs."
+    assert observer.ask("When do you move?").clauses == ({},)
+    assert observer.ask("Why didn't you ring?").because == {}
+    assert observer.ask("What will you do when you are downstairs?").actions == {"move(up)": ({},)}
+    observer.save(demo2plan.folder / "lift.csv")
+    found = demo2plan("ask", "Why didn't you move up?", "--log", "lift.csv", "--json").json
+    assert found["because"] == {"upstairs": True}
+
+
+def test_the_inspection_study(capsys):
+    inspection.main()
+    lines = capsys.readouterr().out.splitlines()
+    assert "I did not inspect the part because the stock feed is off. I inspect" in lines[0]
+    assert "I did not inspect the part because I cannot reach the part. I inspect" in lines[1]
+    (clause,) = inspection.observer.ask("When do you inspect the part?").clauses
+    for transition in inspection.observer.transitions:
+        holds = all(getattr(inspection, p)(transition.before) == v for p, v in clause.items())
+        assert holds == (transition.action == "inspect")
+
+
+def test_the_delivery_study(capsys):
+    delivery.main()
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0] == "Delivered 32 of 32 parts."
+    assert "I do not move south." in lines
+    assert "I place the part when I am at the delivery area." in lines
+
+
+def test_the_cartpole_study(capsys):
+    cartpole.main()
+    assert "200 of 200 steps" in capsys.readouterr().out
+    assert cartpole.observer.ask("What will you do when the pole is falling left?").actions == {
+        "move(left)": ({},)
+    }
+    assert 0 < cartpole.observer.ask("When do you move left?").overstatement < 0.25
+
+
+def test_the_manuals_example_prints_what_it_says(capsys, monkeypatch, tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "asking.md").read_text()
+    code = page.split("```python")[1].split("```")[0]
+    monkeypatch.chdir(tmp_path)
+    exec(code, {})
+    assert f"# {capsys.readouterr().out}" in code
