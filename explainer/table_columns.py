@@ -24,8 +24,8 @@ def named(typed: str, names: Iterable[str], owner: str) -> str:
     if (key := tidied(typed).lower()) in by_key:
         return by_key[key]
     near = [by_key[other] for other in get_close_matches(key, by_key)]
-    listed = ", ".join(name[:40] for name in list(by_key.values())[:40]) or "none"
-    hint = f"Did you mean {' or '.join(near)}?" if near else f"It has {listed}."
+    listed = ", ".join(name[:40] for name in list(by_key.values())[:40])
+    hint = f"Did you mean {' or '.join(near)}?" if near else f"It has {listed or 'no text at all'}."
     raise InputError(f"{owner} has no column {typed!r}. {hint}")
 
 
@@ -63,7 +63,7 @@ class Cells:
             return self._spread([indices.get(text.lower()) for text in self._codes], lines, "")
         numbers = (number_in(text) for text in self._codes)
         usable = [n if n is not None and abs(n) < _LARGEST else None for n in numbers]
-        return self._spread(usable, lines, f"a number under {_LARGEST:g}, as the others are")
+        return self._spread(usable, lines, f"a plain number (under {_LARGEST:g}) like the others")
 
     def truths(self, lines: Sequence[int], wanted: str) -> NDArray[np.float64]:
         return self._spread(list(map(truth_in, self._codes)), lines, wanted)

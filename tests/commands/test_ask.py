@@ -8,7 +8,7 @@ def test_the_robot_answers_about_its_own_runs(taught):
     assert "from my plan" in why["text"]
 
     taught("run", "red on yellow on blue")
-    take = taught("ask", *["when", "do", "you", "take", "the", "red", "block"]).out
+    take = taught("ask", "when do you", "pick up the red block").out
     assert take == "I take a block when I have reached the block.\n"
     what = taught("ask", "What will you do when you are holding a block?", "--json").json
     assert set(what["actions"]) == {"put", "stack", "idle-motion"}

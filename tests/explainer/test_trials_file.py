@@ -42,7 +42,7 @@ def test_rows_with_blanks_are_left_out_with_a_warning(tmp_path):
     [
         (CLEAN, "okay", "no column 'okay'. Did you mean ok?"),
         (CLEAN, "force", "line 3: Force is '0.25', which is not an outcome"),
-        (CLEAN + "heavy,brass,1\n", "ok", "line 32: Force is 'heavy', which is not a number"),
+        (CLEAN + "heavy,brass,1\n", "ok", "line 32: Force is 'heavy', which is not a plain number"),
         (CLEAN.replace(",0\n", ",1\n"), "ok", "ok never varies: every trial succeeds"),
         ("Force,ok\n1,0\n2,1\n", "ok", "too few rows: 2"),
         ("Force,ok\n", "ok", "a header but no rows"),
