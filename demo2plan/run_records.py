@@ -13,6 +13,7 @@ from explainer.policy.behaviour import Behaviour
 from explainer.policy.robot_behaviour import Decision, decisions_of, robot_behaviour
 from world_model.atoms import Atom
 from world_model.errors import InputError
+from world_model.intent import intent_of
 from world_model.placements import Correction
 from world_model.run_log import RunLog
 from world_model.scene import Supports
@@ -28,6 +29,7 @@ class RecordedStep:
     before: tuple[str, ...]
     after: tuple[str, ...]
     """The atoms that were measured to be true."""
+    english: str = ""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class RunRecord:
     prevent: bool = False
     corrections: tuple[Correction, ...] = ()
     decisions: tuple[Decision, ...] = ()
+    video: str | None = None
+    """From the workspace, if it was filmed into that."""
 
 
 def record_of(
@@ -68,6 +72,7 @@ def record_of(
             round(done.end_s, 3),
             _as_pddl(done.before),
             _as_pddl(done.after),
+            str(intent_of(done.step)),
         )
         for number, done in enumerate(log.steps, start=1)
     )

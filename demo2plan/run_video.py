@@ -17,7 +17,7 @@ from explainer.failure_reports import report
 from world_model.run_log import Incident
 
 _LINES, _LINE_LENGTH = 4, 76
-_READING_S = 4
+READING_S = 4
 _RED: Colour = (40, 40, 230)
 
 
@@ -32,7 +32,7 @@ def filming(path: Path) -> Iterator[Camera]:
         def on_incident(rgb: Image, incident: Incident) -> None:
             picture = _captioned(rgb, report(incident).text, ALERT)
             cv2.rectangle(picture, (3, 3), (camera.width - 4, camera.height - 4), _RED, 7)
-            for _ in range(_READING_S * camera.fps):
+            for _ in range(READING_S * camera.fps):
                 writer.write(picture, next(numbers) / camera.fps)
 
         camera = Camera(on_frame, on_incident=on_incident)

@@ -60,6 +60,8 @@ class Runner:
             progress=progress,
         )
         record = record_of(answer, adversity, log, recover=recover, prevent=prevent)
+        if video and video.resolve().is_relative_to(root := self._workspace.root):
+            record = replace(record, video=video.resolve().relative_to(root).as_posix())
         return Outcome(log, save_record(self._workspace, record))
 
     def _find(self, task: Task) -> Plan:

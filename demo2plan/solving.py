@@ -9,7 +9,9 @@ from pathlib import Path
 
 from demo2plan.files import write_whole
 from demo2plan.lesson_cache import LessonCache
+from demo2plan.plan_records import PlanRecord, plan_record
 from demo2plan.posing import Question, domain_in_use, pose
+from demo2plan.storage import save
 from demo2plan.workspace import Workspace
 from executor.faults import NO_ADVERSITY, Adversity
 from operator_gen.learning import merge
@@ -57,6 +59,7 @@ class Planner:
         paths = folder / "domain.pddl", folder / "problem.pddl"
         for path, text in zip(paths, texts, strict=True):
             write_whole(path, text.encode())
+        save(self._workspace.last_plan_path, PlanRecord, plan_record(question, found))
         return Answer(found, *paths, notes)
 
     def find(self, domain: Domain, task: Task, options: Options = _DEFAULT_OPTIONS) -> Plan:

@@ -8,6 +8,7 @@ from demo2plan.corrections import Correction, corrected
 from demo2plan.demo_facts import renamed, with_facts
 from demo2plan.lesson_cache import LessonCache
 from demo2plan.sources import Source
+from demo2plan.storage import save
 from demo2plan.workspace import StoredDemo, Workspace
 from operator_gen.changes import Changes, changes
 from operator_gen.domain_file import domain_text
@@ -34,6 +35,12 @@ class Taught:
     demonstration: Demonstration
     relearned: Relearned
     known_before: bool = False
+
+
+@dataclass(frozen=True)
+class LastChange:
+    changes: Changes
+    domain_before: str
 
 
 def learned_domain(workspace: Workspace) -> LearnedDomain:
@@ -129,7 +136,10 @@ def _relearn(workspace: Workspace, lessons: LessonCache, before: LearnedDomain |
     learned = lessons.learned()
     lessons.save()
     kept_in = workspace.save_domain(domain_text(learned))
-    return Relearned(learned, changes(before or learned, learned), kept_in)
+    changed = changes(before or learned, learned)
+    if before and before != learned:
+        save(workspace.last_change_path, LastChange, LastChange(changed, domain_text(before)))
+    return Relearned(learned, changed, kept_in)
 
 
 def _segment_again(

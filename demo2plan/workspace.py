@@ -1,6 +1,7 @@
 """A folder of demonstrations, and the domain that is derived from them."""
 
 import hashlib
+import os
 import re
 import shutil
 import tempfile
@@ -68,6 +69,8 @@ class Workspace:
             raise InputError(f"The workspace {self.root} is a file. Give a folder with -w.")
         self.domain_path = self.root / "domain.pddl"
         self.tree_path = self.root / "tree.json"
+        self.last_change_path = self.root / "last-change.json"
+        self.last_plan_path = self.root / "plans" / "last.json"
         self._state_path = self.root / "workspace.json"
 
     @contextmanager
@@ -79,6 +82,11 @@ class Workspace:
 
     def folder(self, name: str) -> Path:
         return self.root / "demos" / name
+
+    def file(self, relative: str) -> Path | None:
+        """None unless it exists and, with links followed, lies inside the workspace."""
+        path = Path(os.path.realpath(self.root / relative.replace("\0", "?")))
+        return path if path.is_relative_to(self.root) and os.path.isfile(path) else None  # noqa: PTH113
 
     def names(self) -> list[str]:
         folders = (self.root / "demos").glob("[!.]*")

@@ -31,25 +31,35 @@ def annotate_log(
 ) -> None:
     """A track log has no pictures, so its scene is sketched from in front and above."""
     recording, shown = _flattened(recording, shown)
+    sketches = (_sketch(recording, shown, index) for index in range(len(recording.times_s)))
+    _write(sketches, recording, shown, path, progress)
 
-    def sketches() -> Iterator[Frame]:
-        for index, time_s in enumerate(recording.times_s):
-            image = np.full((*_SKETCH_SIZE[::-1], 3), 95, np.uint8)
-            centres = {
-                n: o.position for n, o in places_at(shown.objects, shown.moves, time_s).items()
-            }
-            for move in shown.moves:
-                if move.lift_s < time_s <= move.land_s:
-                    centres[move.block] = recording.hands[move.hand][index] or move.origin
-            for name, centre in centres.items():
-                rgb = NAMED_COLOURS.get(name.partition("-")[0], NAMED_COLOURS["beige"])
-                if centre:
-                    corners = np.add(centre, np.array([[-0.5], [0.5]]) * recording.block_width)
-                    colour = [255 * part for part in rgb[::-1]]
-                    cv2.rectangle(image, *corners.round().astype(int).tolist(), colour, -1)
-            yield Frame(time_s, image)
 
-    _write(sketches(), recording, shown, path, progress)
+def sketch_at(recording: Recording, shown: Demonstration, time_s: float) -> Frame:
+    """One moment of a track log, with a ring for each hand."""
+    recording, shown = _flattened(recording, shown)
+    index = min(int(np.searchsorted(recording.times_s, time_s)), len(recording.times_s) - 1)
+    frame = _sketch(recording, shown, index)
+    for point in filter(None, (points[index] for points in recording.hands.values())):
+        cv2.circle(
+            frame.image, np.rint(point).astype(int).tolist(), 16, drawing.WHITE, 4, cv2.LINE_AA
+        )
+    return frame
+
+
+def _sketch(recording: Recording, shown: Demonstration, index: int) -> Frame:
+    image, time_s = np.full((*_SKETCH_SIZE[::-1], 3), 95, np.uint8), recording.times_s[index]
+    centres = {n: o.position for n, o in places_at(shown.objects, shown.moves, time_s).items()}
+    for move in shown.moves:
+        if move.lift_s < time_s <= move.land_s:
+            centres[move.block] = recording.hands[move.hand][index] or move.origin
+    for name, centre in centres.items():
+        rgb = NAMED_COLOURS.get(name.partition("-")[0], NAMED_COLOURS["beige"])
+        if centre:
+            corners = np.add(centre, np.array([[-0.5], [0.5]]) * recording.block_width)
+            colour = [255 * part for part in rgb[::-1]]
+            cv2.rectangle(image, *corners.round().astype(int).tolist(), colour, -1)
+    return Frame(time_s, image)
 
 
 def _with_skeletons(source: Path) -> Iterator[Frame]:

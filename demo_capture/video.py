@@ -76,6 +76,18 @@ class VideoReader:
         for time_s, frame in self._decoded():
             yield time_s, _turned(frame.to_ndarray(format="bgr24"), frame)
 
+    def frame_at(self, time_s: float) -> Frame:
+        """The first frame from then on, or else the last. It uses the reader up."""
+        stream, found = self._container.streams.video[0], next(self._decoded())[1]
+        if time_s > 0 and found.pts is not None and stream.time_base:
+            wanted = found.pts + round(time_s / stream.time_base)
+            with contextlib.suppress(av.FFmpegError):
+                self._container.seek(wanted, stream=stream)
+                for found in self._container.decode(stream):
+                    if (found.pts or 0) >= wanted:
+                        break
+        return _upright(time_s, found)
+
     def _decoded(self) -> Iterator[tuple[float, av.VideoFrame]]:
         stream = self._container.streams.video[0]
         stream.thread_type = "AUTO"

@@ -1,7 +1,6 @@
 """The table, surfaces and blocks in the simulator."""
 
-from collections.abc import Iterable, Sequence
-from itertools import cycle
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -17,7 +16,7 @@ from executor.layout import (
 )
 from executor.physics import Physics
 from executor.poses import Pose, Vector
-from world_model.colours import NAMED_COLOURS, Rgb
+from world_model.colours import Rgb, paints
 from world_model.vocabulary import TABLE
 
 _BLOCK_MASS_KG = 0.1
@@ -34,7 +33,7 @@ class Tabletop:
             if surface != TABLE:
                 self.bodies[surface] = self._add_surface(spots)
         self.blocks = tuple(layout.block_centres_m)
-        for block, colour in zip(self.blocks, _paints(self.blocks), strict=True):
+        for block, colour in zip(self.blocks, paints(self.blocks), strict=True):
             centre = layout.block_centres_m[block]
             self.bodies[block] = self._add_box((BLOCK_SIZE_M,) * 3, centre, colour, _BLOCK_MASS_KG)
 
@@ -96,13 +95,3 @@ class Tabletop:
         physics.changeDynamics(body, -1, lateralFriction=1.0, frictionAnchor=True)
         self._half_sizes_m[body] = np.array(half)
         return body
-
-
-def _paints(blocks: Iterable[str]) -> list[Rgb]:
-    """The colour that each block's name mentions, or else one that no name does."""
-    named = [
-        next((word for word in block.replace("_", "-").split("-") if word in NAMED_COLOURS), None)
-        for block in blocks
-    ]
-    spare = cycle([word for word in NAMED_COLOURS if word not in named] or NAMED_COLOURS)
-    return [NAMED_COLOURS[word or next(spare)] for word in named]

@@ -1,5 +1,8 @@
 """The colour words that blocks are named by, and that simulated blocks are painted with."""
 
+from collections.abc import Iterable
+from itertools import cycle
+
 Rgb = tuple[float, float, float]
 
 NAMED_COLOURS: dict[str, Rgb] = {
@@ -17,3 +20,13 @@ NAMED_COLOURS: dict[str, Rgb] = {
     "grey": (0.5, 0.5, 0.5),
     "black": (0.1, 0.1, 0.1),
 }
+
+
+def paints(blocks: Iterable[str]) -> list[Rgb]:
+    """The colour that each block's name mentions, or else one that no name does."""
+    named = [
+        next((word for word in block.replace("_", "-").split("-") if word in NAMED_COLOURS), None)
+        for block in blocks
+    ]
+    spare = cycle([word for word in NAMED_COLOURS if word not in named] or NAMED_COLOURS)
+    return [NAMED_COLOURS[word or next(spare)] for word in named]

@@ -23,6 +23,7 @@ _MODULES = {
     "learn-traces": "traces",
     "causal": "causal",
     "ask": "ask",
+    **dict.fromkeys(("studio", "report"), "viewing"),
 }
 
 

@@ -1,12 +1,16 @@
 """Where a command's words go: results to stdout, as text or JSON, and all else to stderr."""
 
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from world_model.progress import Progress, no_progress
+
+FINE_PROGRESS = "DEMO2PLAN_FINE_PROGRESS"
+"""Set by a program that reads a command's progress, to get each percent."""
 
 
 def short(path: Path) -> str:
@@ -26,7 +30,7 @@ class Output:
     def result(self, content: Mapping[str, object]) -> None:
         """The whole result, for a program."""
         if self._as_json:
-            print(json.dumps(content, indent=2))
+            print(json.dumps(content, indent=2), flush=True)
 
     def note(self, text: str) -> None:
         print(text, file=sys.stderr, flush=True)
@@ -38,12 +42,12 @@ class Output:
             yield no_progress
             return
         if not sys.stderr.isatty():
-            reached: dict[str, int] = {}
+            reached, steps = dict[str, int](), 100 if os.environ.get(FINE_PROGRESS) else 4
 
             def log(task: str, fraction: float) -> None:
-                if (quarters := int(fraction * 4)) > reached.get(task, -1):
-                    reached[task] = quarters
-                    self.note(f"{task}: {25 * quarters}%")
+                if (step := int(fraction * steps)) > reached.get(task, -1):
+                    reached[task] = step
+                    self.note(f"{task}: {100 * step // steps}%")
 
             yield log
             return

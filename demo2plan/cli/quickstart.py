@@ -12,6 +12,7 @@ from demo2plan.cli.options import JsonOption, WorkspaceOption
 from demo2plan.cli.output import Output, short
 from demo2plan.cli.showing import tell_lesson
 from demo2plan.posing import Question
+from demo2plan.report import write_report
 from demo2plan.running import Runner
 from demo2plan.sources import Source
 from demo2plan.workspace import Workspace
@@ -43,11 +44,14 @@ def quickstart(
         log, record = outcome.log, outcome.record
         output.say(as_text.run(log))
         output.say(_next_steps(space, video, lesson.demonstration.name, blocks))
+    report = write_report(space)
+    output.say(["", f"See all of this in one page: {short(report)}"])
     output.result(
         {
             "domain": as_json.domain(lesson.relearned.learned, space.domain_path),
             "plan": as_json.plan(answer),
             "run": as_json.run(answer, log, video, record),
+            "report": str(report),
         }
     )
     raise Exit(0 if log and log.success else 1)
@@ -63,6 +67,7 @@ def _next_steps(workspace: Workspace, video: Path, demo: str, blocks: list[str])
         f"  demo2plan demos {demo} --video seen.mp4 {here}",
         f'  demo2plan plan "{" on ".join(reversed(blocks))}" --scene @{demo} {here}',
         f'  demo2plan run "{" on ".join(blocks[:2])}" --fault slip:{blocks[0]} {here}',
+        f"  demo2plan studio {here}",
         "  demo2plan record        # your own blocks, with a webcam",
         "  demo2plan add VIDEO     # or filmed with a phone",
     ]

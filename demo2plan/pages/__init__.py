@@ -1,0 +1,1 @@
+"""What the studio and the report show of a workspace, and their templates."""
