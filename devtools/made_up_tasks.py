@@ -51,8 +51,12 @@ def write_table(rows: Sequence[Mapping[str, object]], path: Path) -> Path:
 
 
 def _drawn(among: Any, random: Random) -> Any:
-    is_range = isinstance(among[0], float)
+    is_range = isinstance(among, tuple) and isinstance(among[0], float)
     return round(random.uniform(*among), 3) if is_range else random.choice(among)
+
+
+def _decades(first: int, last: int) -> list[float]:
+    return [float(f"{10 ** (n / 200):.4g}") for n in range(200 * first, 200 * last)]
 
 
 def _throw_m(t: Trial) -> float:
@@ -105,6 +109,13 @@ TASKS = {
             "seated": lambda t: abs(t["first"]) < 0.7,
             "locked": lambda t: abs(t["first"] + t["second"]) < 0.5 and t["force"] > 3,
         },
+    ),
+    "magnitudes": MadeUpTask(
+        {"gain": _decades(-4, 2), "stiffness": _decades(5, 10), "lag": (0.0, 5.0)},
+        {"ok": lambda t: 0.01 < t["gain"] < 1 and t["stiffness"] > 1e7 and t["lag"] < 3},
+    ),
+    "stray values": MadeUpTask(
+        {"force": [*(n / 50 for n in range(500)), 999, -9999]}, {"ok": lambda t: 4 < t["force"] < 6}
     ),
     "ball of five": MadeUpTask(
         dict.fromkeys("vwxyz", _UNIT), {"ok": lambda t: sum(t[c] ** 2 for c in "vwxyz") < 1.2}

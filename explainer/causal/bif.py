@@ -45,7 +45,7 @@ def _states(column: Column, bins: Bins) -> list[str]:
         return _identifiers(column.labels)
     if bins.middles == column.levels:
         return _identifiers(f"is_{_number(level)}" for level in column.levels)
-    edges = [_number(edge) for edge in bins.edges]
+    edges = [_number(edge) for edge in column.number(np.array(bins.edges))]
     return _identifiers([f"below_{edges[0]}", *(f"from_{edge}" for edge in edges)])
 
 

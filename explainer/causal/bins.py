@@ -34,7 +34,11 @@ def bins_of(column: Column, codes: Floats, count: int = THESIS_BINS) -> Bins:
         return Bins(column.levels[1:], column.levels, _shares(column.levels[1:], codes))
     cuts = np.unique(np.quantile(codes, np.arange(1, count) / count, method="higher"))
     # If nearly all trials have the least value, the others get a bin.
-    edges = cuts[cuts > column.low] if cuts[-1] > column.low else np.unique(codes)[1:2]
+    edges = (
+        cuts[cuts > column.low]
+        if cuts[-1] > column.low
+        else np.unique(codes[codes > column.low])[:1]
+    )
     places = np.searchsorted(edges, codes, side="right")
     middles = [np.quantile(codes[places == n], 0.5, method="lower") for n in range(len(edges) + 1)]
     return Bins(tuple(edges.tolist()), tuple(map(float, middles)), _shares(edges, codes))

@@ -12,7 +12,7 @@ from explainer.causal.model import CausalModel
 from explainer.table_columns import BLANKS, named
 from world_model.english import listed
 from world_model.errors import InputError
-from world_model.tables import MissingColumnsError, number_in, read_table, tidied
+from world_model.tables import MissingColumnsError, number_in, read_table, tidied, truth_in
 
 MOST_CASES = 100_000
 
@@ -66,13 +66,21 @@ def _given(model: CausalModel, texts: Mapping[str, str], source: str) -> Given:
             found = repr(text[:30]) if text else "blank"
             raise InputError(f"{source}: {column.name} is {found}, but must be {wanted}.")
         codes.append(column.typical if code is None else code)
-        is_unmet = code is None and text.lower() not in BLANKS
-        values[column.name] = text if is_unmet else column.value(codes[-1])
+        values[column.name] = column.value(codes[-1])
+        if code is None and text.lower() not in BLANKS:
+            values[column.name] = text
+        elif column.log_from and (typed := number_in(text)) is not None:
+            values[column.name] = typed  # To its last digit.
     return Given(np.array(codes), values)
 
 
 def _code(column: Column, text: str) -> float | None:
     if not column.labels:
-        return number_in(text)
+        is_a_word = column.levels == (0, 1) and text.isalpha()
+        number: float | None = truth_in(text) if is_a_word else number_in(text)
+        return None if number is None else float(column.code(np.array(number)))
     labels = [label.lower() for label in column.labels]
-    return labels.index(text.lower()) if text.lower() in labels else None
+    if text.lower() in labels:
+        return labels.index(text.lower())
+    truths = list(map(truth_in, labels))
+    return truths.index(truth_in(text)) if truth_in(text) in set(truths) - {None} else None

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from explainer.causal.binned_search import BinnedSearch
-from explainer.causal.columns import Column, Floats, Value
+from explainer.causal.binned_search import THRESHOLD, BinnedSearch
+from explainer.causal.columns import Column, Floats, Value, told
 from explainer.causal.model import CausalModel, Method
 from explainer.causal.search import Search
 from world_model.english import listed, percent
@@ -69,7 +69,8 @@ def _case(model: CausalModel, given: Given, closest: Floats, method: Method) -> 
     if changes:
         text = _contrast(changes, before, after)
     elif before >= _EVEN:
-        text = f"This should succeed: the chance is {percent(before)}. Nothing needs to change."
+        advice = "Nothing needs to change" if before >= THRESHOLD else "No change would help"
+        text = f"It is likely to succeed: the chance is {percent(before)}. {advice}."
     else:
         text = _hopeless(model, given, before, after)
     text = " ".join([text, *_beyond_the_trials(model, given.setting)])
@@ -96,7 +97,9 @@ def _contrast(changes: Sequence[Change], before: float, after: float) -> str:
         faults.setdefault(subject, []).append(change.direction)
     reasons = "; ".join(f"{subject} {listed(ways)}" for subject, ways in faults.items())
     verdict = "It is likely to fail" if before < _EVEN else "It may fail"
-    instead = listed([f"{c.variable} at {c.corrected} instead of {c.given}" for c in changes])
+    instead = listed(
+        [f"{c.variable} at {told(c.corrected)} instead of {told(c.given)}" for c in changes]
+    )
     return (
         f"{verdict}: {reasons}. With {instead}, the chance of success goes from "
         f"{percent(before)} to {percent(after)}."
@@ -107,7 +110,9 @@ def _hopeless(model: CausalModel, given: Given, before: float, best: float) -> s
     start = f"It is likely to fail: the chance of success is {percent(before)}."
     if not model.causes:
         return f"{start} No setting would do, since no column was found to matter."
-    fixed = [f"{n} at {given.values[n]}" for n in model.names(model.causes) if n in model.fixed]
+    fixed = [
+        f"{n} at {told(given.values[n])}" for n in model.names(model.causes) if n in model.fixed
+    ]
     held = f" with {listed(fixed)}, which may not change" if fixed else ""
     return f"{start} No setting would do{held}: the best has {percent(max(before, best))}."
 
@@ -120,6 +125,6 @@ def _beyond_the_trials(model: CausalModel, setting: Floats) -> Iterator[str]:
             > _FAR_OUTSIDE_SPANS * column.span
         ):
             yield (
-                f"The trials only had {column.name} from {column.value(column.low)} to "
-                f"{column.value(column.high)}, so the first chance is a guess."
+                f"The trials had {column.name} from {told(column.value(column.low))} to "
+                f"{told(column.value(column.high))}, so a chance outside that is a guess."
             )

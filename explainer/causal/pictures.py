@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from explainer.causal.columns import Column, Floats
+from explainer.causal.columns import Column, Floats, told
 from explainer.causal.model import CausalModel, Mechanism
 from world_model.english import listed
 
@@ -86,7 +86,7 @@ def _draw_heat_maps(figure: Figure, model: CausalModel) -> None:
             setting, title = safest.copy(), _short(mechanism.outcome)
             for n in causes[2:3]:
                 setting[n], column = third, model.columns[n]
-                title += f"\n{_short(column.name)} = {_short(str(column.value(third)))}"
+                title += f"\n{_short(column.name)} = {_short(told(column.value(third)))}"
             _draw_heat_map(axes, model, mechanism, setting, sorted(causes[:2]))
             axes.set_title(title, fontsize=10)
     figure.colorbar(grid[0, 0].images[0], ax=grid, label="Chance of success", shrink=0.8)
@@ -112,8 +112,11 @@ def _draw_heat_map(
             (-0.5, count - 0.5) if count else (column.low, column.high)
         )
         if count:
-            labels = [_short(str(column.value(level))) for level in column.levels]
+            labels = [_short(told(column.value(level))) for level in column.levels]
             axis.set_ticks(range(count), labels, rotation=90 * (place == 0 and count > 4))
+        elif column.log_from:
+            ticks = np.linspace(column.low, column.high, 4)
+            axis.set_ticks(ticks, [f"{number:.2g}" for number in column.number(ticks)])
         else:
             axis.set_major_locator(matplotlib.ticker.AutoLocator())
     left, right, bottom, top = extent

@@ -40,6 +40,8 @@ class Prior:
                 indices = np.array([labels.index(key) if key in labels else -1 for key in keys])
                 codes = indices[codes.astype(int)]
                 codes = np.where(codes < 0, own[:, old], codes)
+            else:
+                codes = self.model.columns[old].code(columns[new].number(codes))
             own[:, old] = codes
         return self.model.chance(self.mechanism, own, self.model.method)
 

@@ -112,7 +112,8 @@ class Search:
         return np.where(ends == given, given, self._allowed(between))
 
     def _allowed(self, values: Floats) -> Floats:
-        return np.column_stack([c.allowed(v) for c, v in zip(self._columns, values.T, strict=True)])
+        allowed = [c.allowed(v) for c, v in zip(self._columns, values.T, strict=True)]
+        return np.reshape(allowed, values.T.shape).T
 
     def _distance(self, given: Floats, values: Floats) -> Floats:
         """In spans of each column. Each change also costs a little, so that few are told."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explainer.causal.columns import Column, Floats, category_column, number_column, stem_of
 from explainer.table_columns import Cells, named, read_cells
@@ -39,15 +40,19 @@ def read_trials(
     outcomes = tuple(dict.fromkeys(named(name, cells, str(path)) for name in outcomes))
     unwanted = {*outcomes, *(named(name, cells, str(path)) for name in ignored)}
     successes = np.array([cells[name].truths(lines, _OUTCOME) for name in outcomes]).T
-    warnings, inputs = [], []
+    # After a failure, later actions are often not tried, and their cells are left blank.
+    is_too_late = np.cumsum(successes == 0, axis=1) > (successes == 0)
+    successes[is_too_late & np.isnan(successes)] = 0
+    is_cut_short, warnings, inputs = is_too_late[:, -1], [], []
     for name in (name for name in cells if name not in unwanted):
-        if reason := _why_left_out(cells[name], outcomes):
+        if reason := _why_left_out(cells[name], outcomes, is_cut_short):
             warnings.append(f"The column {name} is left out: {reason}.")
         else:
             inputs.append(cells[name])
     if not inputs:
         raise InputError(" ".join([f"{path} has no column that could be a cause.", *warnings]))
-    values = [column.values(lines) for column in inputs]
+    random = np.random.default_rng(0)
+    values = [_filled(column.values(lines), is_cut_short, random) for column in inputs]
     blank = np.isnan(np.column_stack([*values, successes]))
     if (is_holed := blank.any(axis=1)).any():
         row, place = np.argwhere(blank)[0]
@@ -59,6 +64,7 @@ def read_trials(
         warnings.append(f"{found} and are left out; {first}.")
     settings = np.column_stack(values)[~is_holed]
     columns = tuple(_column(c, codes) for c, codes in zip(inputs, settings.T, strict=True))
+    settings = np.column_stack([c.code(v) for c, v in zip(columns, settings.T, strict=True)])
     return Trials(str(path), columns, settings, outcomes, successes[~is_holed], tuple(warnings))
 
 
@@ -69,8 +75,17 @@ def _column(cells: Cells, codes: Floats) -> Column:
     )
 
 
-def _why_left_out(cells: Cells, outcomes: Sequence[str]) -> str | None:
-    if cells.is_mostly_blank():
+def _filled(values: Floats, is_cut_short: NDArray[np.bool_], random: np.random.Generator) -> Floats:
+    """What was never done is drawn from the other trials, so that it tells nothing."""
+    is_untried, known = np.isnan(values) & is_cut_short, values[~np.isnan(values)]
+    values[is_untried] = random.choice(known, is_untried.sum())
+    return values
+
+
+def _why_left_out(
+    cells: Cells, outcomes: Sequence[str], is_cut_short: NDArray[np.bool_]
+) -> str | None:
+    if cells.counts().total() <= np.sum(~is_cut_short) / 2:
         return "it is mostly blank"
     if stem_of(cells.name) in map(stem_of, outcomes) and all(
         truth_in(text) is not None for text in cells.counts()

@@ -1,6 +1,7 @@
 """Record a controller's decisions through decorators that do not change what it does."""
 
 import inspect
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -99,8 +100,10 @@ class Annotations:
     def behaviour(self) -> Behaviour:
         """Predicates are only evaluated here, so one may be added after the controller has run."""
         transitions = list(self.transitions)
-        if self._trouble or not transitions:
+        if not transitions:
             raise InputError(self._trouble or "No action has been called yet. Run the controller.")
+        if self._trouble:
+            warnings.warn(f"Some calls are left out. {self._trouble}", stacklevel=3)
         situations = np.empty((len(transitions), len(self._predicates)), dtype=bool)
         for number, (predicate, test) in enumerate(self._predicates.items()):
             try:
@@ -139,10 +142,16 @@ class Annotations:
         try:
             yield
         except Exception as error:
-            self._trouble = self._trouble or f"Recording {namer.plain.name} raised {error!r}."
+            self._trouble = self._trouble or f"In recording {namer.plain.name}: {error}."
 
     def _snapshot(self) -> SimpleNamespace:
-        return SimpleNamespace(**{name: deepcopy(get()) for name, get in self._getters.items()})
+        state = SimpleNamespace()
+        for name, get in self._getters.items():
+            try:
+                setattr(state, name, deepcopy(get()))
+            except Exception as error:
+                raise InputError(f"{name} cannot be read and copied: {error!r}") from error
+        return state
 
     def _known(self, action: Action) -> str:
         return self._actions.setdefault(action.name, action).name

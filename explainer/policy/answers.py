@@ -132,13 +132,14 @@ def _what(behaviour: Behaviour, asked: What) -> PolicyAnswer:
         found = describe(behaviour, cover, behaviour.times([number]) * asked.states, visits)
         action, is_proven = behaviour.actions[number], is_proven and cover.is_proven
         actions[action.name] = _named(behaviour, found.cover.clauses)
-        rule = _rule(behaviour, f"will {action.english}", found, "then")
+        rule = _rule(behaviour, f"will {action.english}", found)
         sentences += [rule, *brief_caveats(found)]
     if rest := len(usual) - len(told):
         sentences.append(f"I also take {counted(rest, 'rarer action')} then.")
     sentences += [NOT_PROVEN] * (not is_proven)
     if len(told) == 1 and actions[action.name] == ({},):
-        sentences[0] = f"I will {action.english} when {asked.english}."
+        share = f", {usual[told[0]]} times in {visits.sum()}" * bool(found.errors.others)
+        sentences[0] = f"I will {action.english} when {asked.english}{share}."
     else:
         choices = listed([behaviour.actions[n].english for n in told], "or")
         sentences.insert(0, f"When {asked.english}, I will {choices}.")
@@ -156,11 +157,14 @@ def _cover_within(behaviour: Behaviour, action: int, asked: What, seconds: float
     return within or smallest_cover(states, is_target, 0.3 * seconds)
 
 
-def _rule(behaviour: Behaviour, deed: str, found: Description, context: str = "") -> str:
+def _rule(behaviour: Behaviour, deed: str, found: Description) -> str:
+    taken, others = found.said_errors.taken, found.said_errors.others
     if not found.said:
         return f"I {deed} in too many different situations to describe briefly."
     if found.said == ((),):
-        return f"I {deed} in every situation that I have been in{f' {context}' * bool(context)}."
+        return (
+            f"I {deed} whatever else is true: {taken} of {counted(taken + others, 'time')} so far."
+        )
     return f"I {deed} when {in_english(behaviour, found.said)}."
 
 

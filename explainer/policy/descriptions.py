@@ -81,7 +81,7 @@ def caveats(description: Description) -> Iterator[str]:
     errors, cover = description.said_errors, description.cover
     if description.is_shortened and description.said:
         yield f"That is shortened from {counted(len(cover.clauses), 'clause')}."
-    if errors.overstated:
+    if errors.overstated and description.said != ((),):
         yield (
             f"It overstates: it also fits {errors.overstated} of the {errors.others} times that I "
             f"did something else ({errors.overstatement:.1%})."
@@ -101,5 +101,5 @@ def brief_caveats(description: Description) -> Iterator[str]:
     shares = {"overstates": errors.overstatement, "understates": errors.understatement}
     flaws = ["is shortened"] * description.is_shortened
     flaws += [f"{flaw} by {share:.1%}" for flaw, share in shares.items() if share]
-    if flaws and description.said:
+    if flaws and any(description.said):
         yield f"That {listed(flaws)}."

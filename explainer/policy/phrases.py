@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import lru_cache
 
@@ -18,6 +18,17 @@ _NEGATIONS = "not no never without false nothing nobody none"
 _OPPOSITES = {"off": "on", "closed": "open", "shut": "open", "absent": "present"}
 _IRREGULAR = {"took": "take", "taken": "take", "held": "hold", "went": "go", "gone": "go"}
 _IRREGULAR |= {"goes": "go", "seen": "see", "saw": "see", "people": "person", "nearby": "near"}
+_SYMBOLS = {
+    r"!=|≠|<>": " is not ",
+    r"(?<![^\s(])[!~¬](?=[\w(])": " not ",
+    r"==?|\bequals\b": " is ",
+    r"\b(is|are)(\s+not)?\s+0\b": r"\1\2 false",
+    r"\b(is|are)(\s+not)?\s+1\b": r"\1\2 true",
+    r"&+": " and ",
+    r"\|+": " or ",
+}
+HARMLESS = frozenset(("on", "open", "set", "activ", "signal", "robot", "me", "present", "yes"))
+"""Stems that can be added to a predicate's name without changing what is meant."""
 _RELATIONS = frozenset(("on", "in", "of", "abov", "below", "under", "over", "behind", "than"))
 
 
@@ -26,6 +37,8 @@ def words_of(text: str) -> list[str]:
     text = unicodedata.normalize("NFC", text).casefold().replace("\u2019", "'")
     text = re.sub(r"\bwon'?t\b", "will not", re.sub(r"\bcan(no|'?)t\b", "can not", text))
     text = re.sub(r"\b(do|does|did|is|are|was|were|has|have|had|[wc]ould)n'?t\b", r"\1 not", text)
+    for symbol, word in _SYMBOLS.items():
+        text = re.sub(symbol, word, text)
     return re.findall(r"[^\W_]+|[(),]", re.sub(r"'(s|re|m|ve|ll|d)\b", "", text))
 
 
@@ -60,14 +73,24 @@ class Match:
     is_exact: bool
 
 
-def best_matches(typed: Phrase, forms: Mapping[int, Sequence[Phrase]]) -> list[Match]:
-    """One for each of the things, by number, that fit equally well."""
+def best_matches(
+    typed: Phrase, forms: Mapping[int, Sequence[Phrase]], spare: Collection[str] | None = None
+) -> list[Match]:
+    """One for each of the things, by number, that fit equally well.
+
+    `typed` may also have `spare` stems; by default, any that belong to nothing else.
+    """
     known = {stem for phrases in forms.values() for phrase in phrases for stem in phrase.stems}
+    for stem in typed.stems:
+        if stem.startswith("un") and stem not in known and stem[2:] in known:
+            stems = tuple(other[2:] if other == stem else other for other in typed.stems)
+            typed = replace(typed, stems=stems, is_negated=not typed.is_negated)
+    spare = set(typed.stems) - known if spare is None else spare
     scored = [
         ((*fit, form.is_negated == typed.is_negated), number, place, form)
         for number, phrases in forms.items()
         for place, form in enumerate(phrases)
-        if (fit := _fit(typed, form, known))
+        if (fit := _fit(typed, form, spare))
     ]
     best, found = max((score for score, *_ in scored), default=None), dict[int, Match]()
     for score, number, place, form in scored:
@@ -86,7 +109,7 @@ def nearest(typed: Phrase, forms: Mapping[int, Sequence[Phrase]]) -> list[int]:
     return sorted((n for n in scores if scores[n] > 0.6), key=lambda n: -scores[n])[:4]
 
 
-def _fit(typed: Phrase, form: Phrase, known: Collection[str]) -> tuple[int, int] | None:
+def _fit(typed: Phrase, form: Phrase, spare: Collection[str]) -> tuple[int, int] | None:
     """The kind of fit, and how many words it explains."""
     ours, theirs = set(typed.stems), set(form.stems)
     if typed.letters == form.letters:
@@ -102,8 +125,7 @@ def _fit(typed: Phrase, form: Phrase, known: Collection[str]) -> tuple[int, int]
         return 2, 0
     if ours and ours < theirs:
         return 1, len(ours)
-    # Words to spare are fine, unless they belong to something else.
-    if theirs and theirs < ours and not (ours - theirs - {"on", "open"}) & set(known):
+    if theirs and theirs < ours and (ours - theirs).issubset(spare):
         return 1, len(theirs)
     return None
 

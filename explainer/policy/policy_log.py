@@ -17,6 +17,16 @@ from world_model.tables import truth_in
 
 ACTION = "action"
 MOST_ACTIONS = 1000
+_STATES = (
+    r"\w{3,}ed|\w{3,}able|on|off|open|low|high|near|nearby|full|empty|ready|present|clear|busy"
+)
+_ENGLISH = {
+    r"(.+ (?:is|are)) (.+)": (r"\1 \2", r"\1 not \2"),
+    r"has (.+)": (r"I have \1", r"I do not have \1"),
+    r"can (.+)": (r"I can \1", r"I cannot \1"),
+    rf"(?!not? )(.+) ({_STATES})": (r"\1 is \2", r"\1 is not \2"),
+}
+"""A column's name as a sentence, when it is true and when false."""
 _NO_ACTION = "do nothing"
 _TRUTH = "true or false: write 1 or 0, true or false, or yes or no"
 
@@ -72,8 +82,12 @@ def _is_predicate(column: Cells) -> bool:
 
 def _predicate(name: str) -> Predicate:
     words = spaced(name)
-    if re.search(r"\w (is|are) \w", words):
-        return Predicate(name, words, re.sub(r" (is|are) ", r" \1 not ", words, count=1))
+    words = re.sub(
+        r"^is (?=\w)", "", words if words.isupper() and len(words) < 4 else words.lower()
+    )
+    for pattern, (when_true, when_false) in _ENGLISH.items():
+        if found := re.fullmatch(pattern, words):
+            return Predicate(name, found.expand(when_true), found.expand(when_false))
     return Predicate(name, f"{words} is true", f"{words} is false")
 
 

@@ -80,7 +80,9 @@ def _lifted(words: Sequence[str], object_names: Sequence[str]) -> list[str]:
 
 
 def _action_in(words: Sequence[str], behaviour: Behaviour) -> tuple[tuple[int, ...], str] | None:
-    """None if the question is negated once more, as in "When do you not stop?"."""
+    """None if the question has a condition, or is negated once more: "When do you not stop?"."""
+    if re.search(rf" ({_IF}|unless|because) ", " ".join(words)):
+        return None
     actions = behaviour.actions
     forms = {
         n: [form_of(t) for t in (a.name, a.english, *a.synonyms)] for n, a in enumerate(actions)
@@ -99,4 +101,6 @@ def _action_in(words: Sequence[str], behaviour: Behaviour) -> tuple[tuple[int, .
     near = [actions[n].english for n in nearest(typed, forms)]
     known = list(dict.fromkeys(action.english for action in actions))[:20]
     hint = f"Did you mean {listed(near, 'or')}?" if near else f"I know {listed(known)}."
+    if {"and", "or"} & set(words):
+        raise InputError(f"Ask about one action at a time. {hint}")
     raise InputError(f"I do not {typed_text}: I have no action of that name. {hint}")

@@ -7,7 +7,7 @@ import numpy as np
 from explainer.policy.behaviour import Behaviour
 from explainer.policy.covers.clauses import Truths
 from explainer.policy.descriptions import said
-from explainer.policy.phrases import best_matches, form_of, nearest, phrase_of
+from explainer.policy.phrases import HARMLESS, best_matches, form_of, nearest, phrase_of
 from world_model.english import listed
 from world_model.errors import InputError
 
@@ -15,8 +15,18 @@ Situation = tuple[Truths, str]
 """The observed states that are in it, and its English."""
 
 MOST_BRACKETS_DEEP = 20
-_JOINERS = {"and": "and", "but": "and", "nor": "and", "or": "or", ",": ","}
-_FILLERS = ("either", "both", "when", "if")
+_JOINERS = {
+    "and": "and",
+    "but": "and",
+    "with": "and",
+    "without": "and",
+    "nor": "and",
+    "or": "or",
+    ",": ",",
+}
+_VERBS = ("is", "are", "was", "were", "has", "have")
+_VALUES = {"true", "false", "on", "off", "open", "closed", "not", "both", "all"}
+_FILLERS = ("either", "both", "all", "when", "if")
 _WHEN_FALSE = 2
 
 
@@ -25,6 +35,18 @@ def situation_in(words: Sequence[str], behaviour: Behaviour) -> Situation:
     if depths[-1] or depths.min() < 0 or depths.max() > MOST_BRACKETS_DEEP:
         raise InputError(f"The brackets must pair up, at most {MOST_BRACKETS_DEEP} deep.")
     return _Reader(behaviour).whole(list(words))
+
+
+def _with_shared_ending(parts: list[list[str]]) -> list[list[str]]:
+    """ "A and B are false" is said of both."""
+    done, ending = [], list[str]()
+    for part in reversed(parts):
+        verb = next((n for n, word in enumerate(part) if word in _VERBS), None)
+        if verb is not None:
+            is_shared = part[verb] in ("are", "were") and set(part[verb + 1 :]) <= _VALUES
+            ending = part[verb:] * is_shared
+        done.append(part + ending if verb is None else part)
+    return done[::-1]
 
 
 class _Reader:
@@ -38,6 +60,7 @@ class _Reader:
     def whole(self, words: list[str]) -> Situation:
         """ "And" binds tighter than "or". A comma is the joiner that comes next."""
         parts, joiners = self._split(words)
+        parts = _with_shared_ending(parts)
         groups, joiner = [[self._part(parts[-1])]], "and"
         for part, typed in zip(parts[-2::-1], joiners[::-1], strict=True):
             joiner = joiner if typed == "," else typed
@@ -54,7 +77,8 @@ class _Reader:
                 continue
             if place > start:
                 parts.append(
-                    ["not"] * (start > 0 and words[start - 1] == "nor") + words[start:place]
+                    ["not"] * (start > 0 and words[start - 1] in ("nor", "without"))
+                    + words[start:place]
                 )
                 joiners.append(_JOINERS[word])
             elif joiners and word != ",":
@@ -77,7 +101,7 @@ class _Reader:
             states, text = self.whole(words[is_negated + 1 : -1])
             return states ^ is_negated, f"{'not ' * is_negated}({text})"
         typed, predicates = phrase_of(words), self._behaviour.predicates
-        matches = best_matches(typed, self._forms)
+        matches = best_matches(typed, self._forms, HARMLESS)
         if len(matches) == 1:
             is_false = matches[0].is_opposite != (matches[0].form == _WHEN_FALSE)
             literal = 2 * matches[0].number + is_false
@@ -87,5 +111,9 @@ class _Reader:
         names = [repr(predicates[n].when_true) for n in near or range(len(predicates))[:20]]
         if matches:
             raise InputError(f"{text!r} could mean {listed(names, 'or')}. Say which.")
-        hint = f"Did you mean {listed(names, 'or')}?" if near else f"I know {listed(names)}."
+        hint = (
+            f"Did you mean {listed(names, 'or')}, or the opposite?"
+            if near
+            else f"I know {listed(names)}."
+        )
         raise InputError(f"I have no predicate for {text!r}. {hint}")

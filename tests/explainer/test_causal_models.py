@@ -37,7 +37,17 @@ def case(model, **values):
     return explain(model, read_cases(model, None, [f"{k}={v}" for k, v in values.items()]))[0]
 
 
-@pytest.mark.parametrize("name", ["wedge with an echo", "exclusive or", "two stages", "categories"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "wedge with an echo",
+        "exclusive or",
+        "two stages",
+        "categories",
+        "magnitudes",
+        "stray values",
+    ],
+)
 def test_causes_are_found_and_only_they_are_changed(name, models, tmp_path):
     task, model = TASKS[name], models(name)
     assert set(model.names(model.causes)) == set(task.causes)
@@ -55,6 +65,18 @@ def test_causes_are_found_and_only_they_are_changed(name, models, tmp_path):
         assert changed <= set(task.causes) - set(task.fixed)
 
 
+def test_what_was_never_tried_after_a_failure_may_be_blank(tmp_path):
+    rows = TASKS["two stages"].table(1000, seed=0, wrong_labels=0)
+    rows = [row if row["seated"] else row | dict.fromkeys(("second", "locked"), "") for row in rows]
+    trials = read_trials(write_table(rows, tmp_path / "t.csv"), ["seated", "locked"])
+    model = learn(trials)
+    assert not trials.warnings
+    assert [model.names(m.causes) for m in model.mechanisms] == [
+        ["first"],
+        ["first", "second", "force"],
+    ]
+
+
 def test_a_late_failure_is_blamed_on_an_early_action(models):
     model = models("two stages")
     assert model.parents(model.mechanisms[1]) == ["first", "second", "force", "seated"]
@@ -67,6 +89,8 @@ def test_it_says_when_no_setting_would_do(models):
     found = case(replace(models("two stages"), fixed=("force",)), first=0, second=0, force=1)
     assert not found.changes
     assert "No setting would do with force at 1" in found.text
+    frozen = replace(models("two stages"), fixed=("first", "second", "force"))
+    assert "No setting would do" in case(frozen, first=0.9, second=0, force=8).text
 
 
 def test_a_safe_setting_is_left_alone_and_an_untried_one_is_doubted(models):

@@ -47,7 +47,7 @@ def test_when_is_understood_as_people_type_it(robot, question):
 def test_why_not_names_only_what_matters(robot, start):
     found = answer(robot, f"{start} the part?")
     assert found.because == {"stock feed on": False}
-    assert found.text.startswith("I did not inspect part because stock feed on is false. I inspect")
+    assert found.text.startswith("I did not inspect part because stock feed is not on. I inspect")
 
 
 @pytest.mark.parametrize(
@@ -63,6 +63,11 @@ def test_why_not_names_only_what_matters(robot, start):
         ("person near, door open, or stock feed on", lambda n, o, s, _: n or o or s),
         ("no person is near and you are safe and sound", lambda n, o, s, safe: not n and safe),
         ("door open is false", lambda n, o, s, _: not o),
+        ("doorOpen=0 && !person_near", lambda n, o, s, _: not o and not n),
+        ("doorOpen is 1 or person_near != true", lambda n, o, s, _: o or not n),
+        ("person_near and doorOpen are false", lambda n, o, s, _: not n and not o),
+        ("the door is open without a person nearby", lambda n, o, s, _: o and not n),
+        ("the door is unopened", lambda n, o, s, _: not o),
     ],
 )
 def test_a_situation_is_understood_as_people_type_it(robot, situation, meaning):
@@ -86,9 +91,11 @@ def test_what_gives_each_action_with_its_conditions(robot):
     ("question", "message"),
     [
         ("When do you insepct the prat?", "Did you mean inspect part?"),
-        ("What will you do when the dor is opn?", "Did you mean 'door open is true'?"),
+        ("What will you do when the dor is opn?", "Did you mean 'door is open', or the opposite?"),
         ("What will you do when a person is near the door?", "no predicate for"),
         ("What will you do when (door open", "brackets must pair up"),
+        ("What will you do when the stock feed on is missing?", "no predicate for"),
+        ("Why didn't you stop when a person was near?", "Three forms work"),
         ("Why did you stop?", "Three forms work"),
         ("When do you not stop?", "Three forms work"),
         ("", "Three forms work"),
