@@ -3,6 +3,7 @@
 import json
 import re
 import uuid
+from importlib.resources import files
 from pathlib import Path
 from urllib.parse import quote
 
@@ -52,9 +53,14 @@ def teaching_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
 
         def learned(result: Result) -> str:
             path.unlink(missing_ok=True)  # The demonstration has its own copy now.
-            return f"/demos/{quote(result['demos'][0]['name'])}"
+            return _its_page(result)
 
         return jobs.start("add", f"Reading {name}", ["add", "--keep"], [str(path)], learned)
+
+    @router.post("/sample")
+    def sample() -> Job:
+        path = str(files("demo2plan") / "sample.mp4")
+        return jobs.start("add", "Reading the sample", ["add"], [path], _its_page)
 
     @router.post("/takes/{name}/delete")
     def delete(name: str) -> None:
@@ -123,6 +129,10 @@ def using_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
         jobs.end(number)
 
     return router
+
+
+def _its_page(added: Result) -> str:
+    return f"/demos/{quote(added['demos'][0]['name'])}"
 
 
 def _unless_run(result: Result) -> str | None:

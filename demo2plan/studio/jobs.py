@@ -106,8 +106,8 @@ class Jobs:
                     if progress := _PROGRESS.fullmatch(line.rstrip()):
                         job.task = job.task if job.task == "Cancelling" else progress[1]
                         job.percent = int(progress[2])
-                    else:
-                        job.notes.append(line.rstrip())
+                    elif not line.startswith("Wrote "):  # The page shows the file itself.
+                        job.notes.append(line.rstrip().replace(f"{self._workspace.root}/", ""))
                 process.wait()
                 output.seek(0)
                 result = json.loads(output.read() or "{}")

@@ -50,8 +50,7 @@ def _app(workspace: Workspace, jobs: Jobs) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.middleware("http")(guard)
     app.mount("/static", StaticFiles(packages=[("demo2plan.pages", "static")]))
-    app.include_router(page_routes(workspace))
-    for routes in (data_routes, teaching_routes, using_routes):
+    for routes in (page_routes, data_routes, teaching_routes, using_routes):
         app.include_router(routes(workspace, jobs))
 
     def tell(request: Request, error: Exception) -> Response:

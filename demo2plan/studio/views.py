@@ -6,8 +6,8 @@ from dataclasses import asdict
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, HTTPException, Query, Response
-from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
+from fastapi import APIRouter, Header, HTTPException, Query, Response
+from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse, RedirectResponse
 
 from demo2plan.pages.contents import Contents
 from demo2plan.pages.rendering import render
@@ -33,16 +33,21 @@ def page(workspace: Workspace, template: str, status: int = 200, **context: obje
     return HTMLResponse(render(template, still=still, video=video, **context), status)
 
 
-def page_routes(workspace: Workspace) -> APIRouter:
+def page_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
     router = APIRouter()
 
     @router.get("/")
     def demonstrate(teach: bool = False) -> HTMLResponse:
         takes = sorted(path.name for path in workspace.root.glob("takes/[!.]*") if path.is_file())
-        return page(workspace, "demonstrate.html", takes=takes, is_teaching=teach)
+        is_busy = any((job.slot, job.state) == ("add", "running") for job in jobs.all())
+        return page(
+            workspace, "demonstrate.html", takes=[] if is_busy else takes, is_teaching=teach
+        )
 
     @router.get("/demos/{name}")
-    def demo(name: str) -> HTMLResponse:
+    def demo(name: str, x_refresh: Annotated[bool, Header()] = False) -> Response:
+        if x_refresh and name not in workspace.names():  # It was removed while it was shown.
+            return RedirectResponse("/")
         stored = workspace.demo(name := workspace.find(name))
         source, tracks, size = workspace.folder(name) / stored.source, workspace.tracks(name), None
         if not is_track_log(source):
@@ -80,7 +85,9 @@ def data_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
     @router.get("/state")
     def state() -> dict[str, object]:
         """The jobs come first, so that the version has all that the finished ones did."""
-        return {"jobs": [asdict(job) for job in jobs.all()], "version": _version(workspace)}
+        found = [asdict(job) for job in jobs.all()]
+        running = [job["number"] for job in found if job["state"] == "running"]
+        return {"jobs": found, "version": f"{_version(workspace)}{running or ''}"}
 
     @router.get("/demos/{name}/still.jpg")
     def still(name: str, at: Annotated[float, Query(ge=0, le=10**6)] = 0) -> Response:

@@ -1,6 +1,8 @@
 // Sends forms as jobs, shows their progress in place, and keeps the page in step with the workspace.
 
 const started = new Map(); // This tab's jobs, each with what to do when it is over.
+const watched = new Set(); // The jobs that this page has seen under way.
+const begun = new Set(); // Work that a page starts by itself is started only once.
 const served = new WeakMap(); // Each live region's HTML, as it came.
 let version = document.body.dataset.version;
 let timer;
@@ -25,7 +27,7 @@ function row(slot, id, state, text, label, onPress) {
   shown.className = `job ${state}`;
   if (words.textContent !== text) words.textContent = text;
   bar.hidden = state !== "running";
-  Object.assign(button, { textContent: label, onclick: onPress });
+  Object.assign(button, { textContent: label, onclick: onPress, hidden: false });
   return shown;
 }
 
@@ -36,6 +38,7 @@ export function complain(slot, message) {
 export async function start(slot, address, options = {}, onDone = () => {}) {
   const stop = new AbortController();
   const sending = row(slot, `local ${slot}`, "running", "Sending", "Cancel", () => stop.abort());
+  sending.lastChild.hidden = options.method !== "PUT"; // All else is there at once.
   try {
     const response = await fetch(address, { method: "POST", signal: stop.signal, ...options });
     const job = await response.json();
@@ -56,7 +59,8 @@ function show(job) {
   const said = [job.text, ...job.notes].filter(Boolean).join("\n");
   const text = isRunning ? job.task : job.state === "cancelled" ? "Cancelled." : said;
   const isElsewhere = slotOf(job.slot).matches(".tray");
-  if (job.state === "done" && (!text || isElsewhere)) return null;
+  if (isRunning) watched.add(job.number);
+  if ((job.state === "done" && (!text || isElsewhere)) || (isElsewhere && !watched.has(job.number))) return null;
   const label = isRunning ? "Cancel" : "Close";
   const shown = row(job.slot, `job ${job.number}`, job.state, text || "It stopped.", label, () => end(job));
   if (job.percent !== null) shown.children[1].value = job.percent;
@@ -64,9 +68,9 @@ function show(job) {
 }
 
 async function refresh() {
-  const response = await fetch(location.href, { headers: { Accept: "text/html" } });
+  const response = await fetch(location.href, { headers: { Accept: "text/html", "X-Refresh": "true" } });
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (!response.ok) return location.assign("/");
+  if (!response.ok || response.redirected) return location.assign("/");
   for (const region of document.querySelectorAll("[data-live]")) {
     const html = fresh.getElementById(region.id)?.innerHTML;
     if (html === undefined || html === served.get(region)) continue;
@@ -112,7 +116,6 @@ async function poll() {
   clearTimeout(timer);
   timer = setTimeout(poll, isBusy ? 250 : 1000);
 }
-const begun = new Set(); // Work that a page starts by itself is started only once.
 
 document.addEventListener("submit", (event) => {
   const { target: form, submitter: button } = event;

@@ -1,15 +1,15 @@
-"""For few predicates: every prime implicant, and the cheapest set by integer programming."""
+"""For few predicates: every prime implicant, and a chart of the targets that each covers."""
 
 import numpy as np
-from scipy.optimize import Bounds, LinearConstraint, milp
 
 from explainer.policy.covers.clauses import Clause, Counts, Cover, Truths, literals_of
+from explainer.policy.covers.set_cover import cheapest_picks, good_picks
 
 MOST_PREDICATES = 12
 _EITHER = 2
 _MOST_CELLS = 20_000_000
-_PROVABLE_CELLS = 40_000
-"""Of a chart that cannot be reduced. Past this, the proof takes seconds."""
+_ALWAYS_PROVEN_PREDICATES, _PROVABLE_CELLS = 8, 5000
+"""With more predicates and a larger chart that cannot be reduced, the proof can take seconds."""
 
 
 def prime_cover(targets: Truths, others: Truths, seconds: float) -> Cover | None:
@@ -22,9 +22,9 @@ def prime_cover(targets: Truths, others: Truths, seconds: float) -> Cover | None
     chosen, rows, columns = _reduced(chart, lengths)
     core, is_proven = chart[np.ix_(rows, columns)], not len(columns)
     if not is_proven:
-        picks = _greedy(core, lengths[rows])
-        if core.size <= _PROVABLE_CELLS:
-            picks, is_proven = _cheapest(core, lengths[rows], picks, seconds)
+        picks = good_picks(core, lengths[rows])
+        if core.size <= _PROVABLE_CELLS or targets.shape[1] <= _ALWAYS_PROVEN_PREDICATES:
+            picks, is_proven = cheapest_picks(core, lengths[rows], picks, seconds)
         chosen += rows[picks].tolist()
     clauses: list[Clause] = [tuple(np.flatnonzero(primes[n]).tolist()) for n in chosen]
     return Cover(tuple(clauses), is_proven)
@@ -75,38 +75,3 @@ def _is_subset(sets: Truths) -> Truths:
 def _is_outdone(yields_to: Truths) -> Truths:
     """Of two that yield to each other, the first stays."""
     return (yields_to & (~yields_to.T | np.tri(len(yields_to), k=-1, dtype=bool))).any(axis=1)
-
-
-def _greedy(chart: Truths, lengths: Counts) -> list[int]:
-    """Targets that few implicants cover count for more."""
-    cells, picks = chart.astype(np.float32), []
-    worths = 1 / cells.sum(axis=0)
-    gains = cells @ worths
-    while worths.any():
-        picks.append(int(np.argmax(gains - 1e-3 * lengths * gains)))
-        done = np.flatnonzero(chart[picks[-1]])
-        gains -= cells[:, done] @ worths[done]
-        worths[done] = 0
-    times = chart[picks].sum(axis=0)
-    for pick in picks[::-1]:
-        if (times[chart[pick]] > 1).all():
-            picks.remove(pick)
-            times -= chart[pick]
-    return picks
-
-
-def _cheapest(
-    chart: Truths, lengths: Counts, known: list[int], seconds: float
-) -> tuple[list[int], bool]:
-    # One clause costs more than all the literals by which two covers can differ.
-    costs = lengths + np.ptp(lengths) * len(known) + 1
-    result = milp(
-        costs,
-        constraints=LinearConstraint(chart.T, lb=1),
-        integrality=np.ones(len(costs)),
-        bounds=Bounds(0, 1),
-        options={"time_limit": max(seconds, 0.05), "mip_rel_gap": 0},
-    )
-    if result.x is None or result.fun > costs[known].sum() + 0.5:
-        return known, False
-    return np.flatnonzero(result.x > 0.5).tolist(), result.status == 0
