@@ -137,7 +137,7 @@ def _relearn(workspace: Workspace, lessons: LessonCache, before: LearnedDomain |
     lessons.save()
     kept_in = workspace.save_domain(domain_text(learned))
     changed = changes(before or learned, learned)
-    if before and before != learned:
+    if before and changed.recounts:
         save(workspace.last_change_path, LastChange, LastChange(changed, domain_text(before)))
     return Relearned(learned, changed, kept_in)
 

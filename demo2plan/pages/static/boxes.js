@@ -57,7 +57,9 @@ if (form) {
     if (drag?.row) field(drag.row, "name").focus();
     drag = null;
   };
-  form.onclick = ({ target }) => target.matches("[data-add-box]") && field(addRow(), "name").focus();
+  form.addEventListener("click", ({ target }) => {
+    if (target.matches("[data-add-box]")) field(addRow(), "name").focus();
+  });
   form.addEventListener("gather", ({ detail }) => (detail.objects = objects()));
   for (const kind of ["input", "refreshed"]) form.addEventListener(kind, draw);
   draw();
