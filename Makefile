@@ -1,7 +1,9 @@
 PYTHON ?= $(firstword $(shell command -v python3.11 python3.12 python3))
 BIN := .venv/bin
+BENCHMARKS ?= real_clips rendered speed amlgym many_demos planning robot causal \
+  transfer prevention trial_speed policy single_demos scaling kills installs
 
-.PHONY: quickstart test lint benchmarks tree sample animation stacking
+.PHONY: quickstart test lint bench tree sample animation stacking
 
 quickstart: .venv/.installed
 	@$(BIN)/demo2plan quickstart
@@ -16,19 +18,10 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmarks: .venv/.installed-dev
-	$(BIN)/python -m benchmarks.real_clips
-	$(BIN)/python -m benchmarks.rendered
-	$(BIN)/python -m benchmarks.speed
-	$(BIN)/python -m benchmarks.amlgym
-	$(BIN)/python -m benchmarks.many_demos
-	$(BIN)/python -m benchmarks.planning
-	$(BIN)/python -m benchmarks.robot
-	$(BIN)/python -m benchmarks.causal
-	$(BIN)/python -m benchmarks.transfer
-	$(BIN)/python -m benchmarks.prevention
-	$(BIN)/python -m benchmarks.trial_speed
-	$(BIN)/python -m benchmarks.policy
+bench: .venv/.installed-dev
+	@failed=; for name in $(BENCHMARKS); do \
+	  echo "== $$name"; $(BIN)/python -m benchmarks.$$name || failed="$$failed $$name"; \
+	done; [ -z "$$failed" ] || { echo "Missed a target:$$failed"; exit 1; }
 
 tree sample animation stacking: .venv/.installed
 	$(BIN)/python -m devtools.build_$@

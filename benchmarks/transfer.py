@@ -31,7 +31,7 @@ def scores(source: Path, test: Path, task: str, size: int, seed: int) -> list[tu
     for options in ((), ("--prior", source.stem)):
         learned(table, outcomes, *options)
         model = load_model(Workspace(table.parent), table.stem)
-        settings = np.array([case.setting for case in read_cases(model, test, ())])[reached]
+        settings = np.array([case.setting for case in read_cases(model, test, {})])[reached]
         chances = model.chance(model.mechanisms[-1], settings, model.method)
         found.append((np.mean((chances > 0.5) == successes), log_losses(successes, chances).mean()))
     return found

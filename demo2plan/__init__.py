@@ -3,17 +3,36 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from demo2plan.installation import explaining_imports
+
 if TYPE_CHECKING:
     from demo2plan.observer import Observer
+    from demo2plan.project import Project
+    from demo2plan.results import Demo, Domain, Plan, Run
+    from explainer.causal.contrasts import Case
     from explainer.policy.answers import PolicyAnswer
-    from world_model.errors import Demo2PlanError
+    from world_model.errors import Demo2PlanError, Demo2PlanWarning
 
-__all__ = ["Demo2PlanError", "Observer", "PolicyAnswer"]
+__all__ = [
+    "Case",
+    "Demo",
+    "Demo2PlanError",
+    "Demo2PlanWarning",
+    "Domain",
+    "Observer",
+    "Plan",
+    "PolicyAnswer",
+    "Project",
+    "Run",
+]
 
 _HOMES = {
-    "Demo2PlanError": "world_model.errors",
+    **dict.fromkeys(("Demo", "Domain", "Plan", "Run"), "demo2plan.results"),
+    **dict.fromkeys(("Demo2PlanError", "Demo2PlanWarning"), "world_model.errors"),
+    "Case": "explainer.causal.contrasts",
     "Observer": "demo2plan.observer",
     "PolicyAnswer": "explainer.policy.answers",
+    "Project": "demo2plan.project",
 }
 
 
@@ -21,4 +40,9 @@ def __getattr__(name: str) -> object:
     """Imported on first use, so that a command does not wait for libraries that it never needs."""
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    with explaining_imports():
+        return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

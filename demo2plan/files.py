@@ -1,6 +1,8 @@
 """Write files so that a crash leaves the old one or the new, and none is replaced by chance."""
 
 import os
+import shutil
+import uuid
 from pathlib import Path
 
 from world_model.errors import InputError
@@ -18,15 +20,24 @@ def check_writable(path: Path, example: str) -> None:
 
 def write_whole(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
     try:
         with draft.open("wb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:  # A full disk's error names no file.
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)
+
+
+def copy_durably(source: Path, path: Path) -> None:
+    """The copy may soon be the only one."""
+    shutil.copyfile(source, path)
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
 
 
 def unused(path: Path) -> Path:

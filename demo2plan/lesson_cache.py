@@ -74,14 +74,16 @@ class LessonCache:
         """Of the demonstrations as they are now, by name."""
         digests = {name: self._workspace.demo_digest(name) for name in self._workspace.names()}
         for name, digest in digests.items():
-            if digest not in self._file.entries:
-                self._file.entries[digest] = self._drawn(name)
+            if digest not in self._file.entries and (
+                demo := self._workspace.demo_unless_damaged(name)
+            ):
+                self._file.entries[digest] = self._drawn(demo)
+        digests = {name: digest for name, digest in digests.items() if digest in self._file.entries}
         self._in_use = {digest: self._file.entries[digest] for digest in digests.values()}
         return {name: self._in_use[digest] for name, digest in digests.items()}
 
-    def _drawn(self, name: str) -> _Entry:
-        demo, schemas = self._workspace.demo(name), self._file.schemas
-        lesson = draw_lesson(observe(demo.demonstration))
+    def _drawn(self, demo: StoredDemo) -> _Entry:
+        schemas, lesson = self._file.schemas, draw_lesson(observe(demo.demonstration))
         schemas += [schema for schema in lesson.starts_s if schema not in schemas]
         starts_s = {schemas.index(schema): times for schema, times in lesson.starts_s.items()}
         return _Entry(demo.reading.sha256, starts_s, lesson.set_aside, dict(lesson.arities))

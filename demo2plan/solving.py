@@ -1,22 +1,19 @@
-"""Plan for a goal in a workspace's domain, and have the robot carry the plan out."""
+"""Plan for a goal in a workspace's domain."""
 
 import hashlib
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from demo2plan.files import write_whole
 from demo2plan.lesson_cache import LessonCache
-from demo2plan.plan_records import PlanRecord, plan_record
 from demo2plan.posing import Question, domain_in_use, pose
-from demo2plan.storage import save
 from demo2plan.workspace import Workspace
-from executor.faults import NO_ADVERSITY, Adversity
 from operator_gen.learning import merge
 from operator_gen.lessons import Lesson, draw_lesson
 from planner.complaints import PddlFile, PddlTask
+from planner.fast_downward import Status
 from planner.options import Options
 from planner.planning import Plan, find_plan
 from planner.task import Task
@@ -25,9 +22,7 @@ from segmentation.observations import observe
 from world_model.expressions import plain
 from world_model.operators import Domain
 from world_model.pddl_writer import domain_pddl, problem_pddl
-from world_model.placements import Prevent
-from world_model.progress import Progress, no_progress
-from world_model.run_log import Replan, RunLog
+from world_model.replay import moves_in, replay
 from world_model.scene import Move, Scene
 
 _DEFAULT_OPTIONS = Options()
@@ -51,15 +46,22 @@ class Planner:
         self._imagine = _Imagination(workspace)
         self.domain = self._in_use.domain
 
-    def answer(self, question: Question, options: Options) -> Answer:
+    def answer(
+        self, question: Question, options: Options, calls: Sequence[Sequence[str]] | None = None
+    ) -> Answer:
+        """`calls` are a plan from elsewhere, which is checked instead of searching."""
         task, notes = pose(self._workspace, question, self._in_use)
-        found, texts = self.find(self.domain, task, options), self._texts(self.domain, task)
+        if calls is None:
+            found = self.find(self.domain, task, options)
+        else:
+            steps = replay(self.domain, task.problem(), calls)
+            found = Plan(Status.SOLVED, task, steps, moves_in(task.problem(), steps))
+        texts = self._texts(self.domain, task)
         name = hashlib.sha256("".join(texts).encode()).hexdigest()[:16]
         folder = self._workspace.root / "plans" / name
         paths = folder / "domain.pddl", folder / "problem.pddl"
         for path, text in zip(paths, texts, strict=True):
             write_whole(path, text.encode())
-        save(self._workspace.last_plan_path, PlanRecord, plan_record(question, found))
         return Answer(found, *paths, notes)
 
     def find(self, domain: Domain, task: Task, options: Options = _DEFAULT_OPTIONS) -> Plan:
@@ -75,43 +77,6 @@ class Planner:
     def _texts(self, domain: Domain, task: Task) -> tuple[str, str]:
         text = self._in_use.text if domain is self.domain else domain_pddl(domain)
         return text, problem_pddl(domain, task.problem())
-
-
-def plan(workspace: Workspace, question: Question, options: Options) -> Answer:
-    return Planner(workspace).answer(question, options)
-
-
-def run(
-    solved: Plan,
-    *,
-    adversity: Adversity = NO_ADVERSITY,
-    replan: Replan | None = None,
-    prevent: Prevent | None = None,
-    video: Path | None = None,
-    gui: bool = False,
-    progress: Progress = no_progress,
-) -> RunLog:
-    from executor.execution import execute  # PyBullet is optional, and only this needs it.
-
-    with ExitStack() as stack:
-        camera = None
-        if video is not None:
-            from demo2plan.run_video import filming
-
-            camera = stack.enter_context(filming(video))
-        return execute(
-            solved.task.scene,
-            solved.task.goal,
-            solved.steps,
-            solved.moves,
-            facts=solved.task.facts,
-            adversity=adversity,
-            replan=replan,
-            prevent=prevent,
-            camera=camera,
-            gui=gui,
-            progress=progress,
-        )
 
 
 class _Imagination:

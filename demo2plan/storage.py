@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 from pydantic import TypeAdapter, ValidationError
 
 from demo2plan.files import write_whole
-from world_model.errors import InputError
+from world_model.errors import InputError, NewerFormatError
 
 FORMAT = 1
 
@@ -20,12 +20,21 @@ def save(path: Path, kind: type[T], value: T, *, indent: int | None = 1) -> None
     write_whole(path, json.dumps(content, indent=indent).encode() + b"\n")
 
 
+def refuse_if_newer(path: Path) -> None:
+    try:
+        load(path, dict)
+    except NewerFormatError:
+        raise
+    except InputError:
+        pass  # Whatever needs the file will say what is wrong with it.
+
+
 def load(path: Path, kind: type[T]) -> T:
     advice = "Restore it from a backup"
     try:
         content = json.loads(path.read_bytes())
-        if content["format"] != FORMAT:
-            raise InputError(
+        if content["format"] > FORMAT:
+            raise NewerFormatError(
                 f"{path} has format {content['format']}, and this demo2plan knows up to {FORMAT}. "
                 "Upgrade demo2plan."
             )

@@ -1,6 +1,7 @@
 """Add, correct and remove demonstrations, and relearn the domain after each change."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -43,8 +44,21 @@ class LastChange:
     domain_before: str
 
 
-def learned_domain(workspace: Workspace) -> LearnedDomain:
-    return LessonCache(workspace).learned()
+def opened(root: Path) -> Workspace:
+    """If a change was cut short, the domain first catches up with the demonstrations."""
+    workspace = Workspace(root)
+    if workspace.was_cut_short():
+        with suppress(OSError), workspace.changing():  # A full disk can still be read.
+            workspace.drop_drafts()
+            if workspace.names() or workspace.domain_path.exists():
+                _caught_up(workspace)
+    return workspace
+
+
+def up_to_date(workspace: Workspace) -> LearnedDomain:
+    """What the demonstrations teach. Unless the user has edited it, the file then says the same."""
+    with workspace.locked():
+        return _caught_up(workspace)
 
 
 def add(
@@ -65,7 +79,7 @@ def add(
     unchanged = earlier is not None and earlier.reading == reading
     tracks = workspace.tracks(earlier.name) if earlier and unchanged else source.read(progress)
 
-    with workspace.locked():
+    with workspace.changing():
         before, earlier = lessons.learned(), lessons.demo_from(reading.sha256)
         if earlier and name in (None, earlier.name):
             name = earlier.name
@@ -80,8 +94,8 @@ def add(
         copy_name = earlier.source if earlier else f"source{source.path.suffix.lower()[:8]}"
         demo = StoredDemo(copy_name, reading, corrections, shown)
         if earlier:
+            workspace.update(demo.named(earlier.name), tracks)
             workspace.folder(earlier.name).rename(workspace.folder(name))
-            workspace.update(demo, tracks)
             unchanged &= earlier.demonstration.facts == shown.facts
         else:
             workspace.create(demo, tracks, source.path)
@@ -89,7 +103,7 @@ def add(
 
 
 def correct(workspace: Workspace, name: str, corrections: Sequence[Correction]) -> Taught:
-    with workspace.locked():
+    with workspace.changing():
         lessons, demo = LessonCache(workspace), workspace.demo(name)
         before, recording = lessons.learned(), corrected_tracks(workspace, demo)
         try:
@@ -105,17 +119,17 @@ def correct(workspace: Workspace, name: str, corrections: Sequence[Correction]) 
 
 def remove(workspace: Workspace, name: str) -> tuple[Path, Relearned]:
     """Returns where the demonstration was put."""
-    with workspace.locked():
+    with workspace.changing():
         lessons = LessonCache(workspace)
         try:
             before = lessons.learned()
-        except InputError:  # Removing is the cure for a damaged demonstration.
+        except InputError:  # Removing is the cure for one that is from a later release.
             before = None
         return workspace.discard(name), _relearn(workspace, lessons, before)
 
 
 def adopt_tree(workspace: Workspace, tree: Tree) -> Relearned:
-    with workspace.locked():
+    with workspace.changing():
         lessons = LessonCache(workspace)
         before = lessons.learned()
         workspace.save_tree(tree)
@@ -128,8 +142,14 @@ def corrected_tracks(workspace: Workspace, demo: StoredDemo) -> Recording:
     return corrected(workspace.tracks(demo.name), demo.corrections)
 
 
-def relearn(workspace: Workspace) -> Relearned:
-    return _relearn(workspace, LessonCache(workspace), None)
+def _caught_up(workspace: Workspace) -> LearnedDomain:
+    lessons = LessonCache(workspace)
+    learned = lessons.learned()
+    is_current = workspace.domain_path.exists() and (
+        workspace.domain_is_edited()
+        or workspace.domain_path.read_bytes() == domain_text(learned).encode()
+    )
+    return learned if is_current else _relearn(workspace, lessons, None).learned
 
 
 def _relearn(workspace: Workspace, lessons: LessonCache, before: LearnedDomain | None) -> Relearned:

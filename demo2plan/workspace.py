@@ -6,6 +6,7 @@ import re
 import shutil
 import tempfile
 import unicodedata
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -15,12 +16,12 @@ from pathlib import Path
 from filelock import FileLock
 
 from demo2plan.corrections import Correction
-from demo2plan.files import unused, write_whole
-from demo2plan.storage import load, save
+from demo2plan.files import copy_durably, unused, write_whole
+from demo2plan.storage import load, refuse_if_newer, save
 from demo_capture.objects_file import KnownObject
 from segmentation.activity_tree import Tree, shipped_tree
 from world_model.demonstration import Demonstration
-from world_model.errors import InputError
+from world_model.errors import Demo2PlanError, Demo2PlanWarning, InputError, NewerFormatError
 from world_model.recording import Recording
 
 _NAME = re.compile(r"\w([\w .-]{0,62}\w)?")
@@ -43,6 +44,8 @@ class StoredDemo:
     corrections: tuple[Correction, ...]
     demonstration: Demonstration
     """Derived from the tracks, the corrections and the tree."""
+    tracks: str = "tracks.json"
+    """A new reading has a new file, so that it takes effect together with this one."""
 
     @property
     def name(self) -> str:
@@ -55,6 +58,8 @@ class StoredDemo:
 @dataclass(frozen=True)
 class _State:
     learned_domain_sha256: str
+    replaced_sha256: str = ""
+    """While the domain is being replaced, the old one is no edit either."""
 
 
 @dataclass(frozen=True)
@@ -72,13 +77,38 @@ class Workspace:
         self.last_change_path = self.root / "last-change.json"
         self.last_plan_path = self.root / "plans" / "last.json"
         self._state_path = self.root / "workspace.json"
+        self._mark_path = self.root / ".changing"
+        refuse_if_newer(self._state_path)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keeps two commands from changing the workspace at once."""
         self.root.mkdir(parents=True, exist_ok=True)
         with FileLock(self.root / ".lock"):
+            if not self._state_path.exists():  # It has the format number of the whole workspace.
+                save(self._state_path, _State, _State(""))
             yield
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Locked, with a mark that stays until the domain has followed the demonstrations."""
+        with self.locked():
+            self._mark_path.touch()
+            try:
+                yield
+            except Demo2PlanError:  # A refusal comes before any change.
+                self._mark_path.unlink()
+                raise
+            self._mark_path.unlink()
+
+    def was_cut_short(self) -> bool:
+        """Or is being changed just now."""
+        return self._mark_path.exists()
+
+    def drop_drafts(self) -> None:
+        """Those of a command that was killed. Call it with the lock held."""
+        for draft in self.root.glob("demos/.draft-*"):
+            shutil.rmtree(draft, ignore_errors=True)
 
     def folder(self, name: str) -> Path:
         return self.root / "demos" / name
@@ -126,26 +156,39 @@ class Workspace:
         return digest(path) if path.is_file() else ""
 
     def demos(self) -> list[StoredDemo]:
-        return [self.demo(name) for name in self.names()]
+        return list(filter(None, map(self.demo_unless_damaged, self.names())))
+
+    def demo_unless_damaged(self, name: str) -> StoredDemo | None:
+        try:
+            return self.demo(name)
+        except NewerFormatError:
+            raise
+        except InputError as error:
+            warnings.warn(f"{name} is left out. {error}", Demo2PlanWarning, stacklevel=1)
+            return None
 
     def tracks(self, name: str) -> Recording:
         """What perception read, before any correction."""
-        return load(self.folder(name) / "tracks.json", Recording)
+        return load(self.folder(name) / self.demo(name).tracks, Recording)
 
     def create(self, demo: StoredDemo, tracks: Recording, source: Path) -> None:
         folder = self.folder(demo.name)
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+        with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder.parent) as scratch:
             draft = Path(scratch, "draft")
             save(draft / "demo.json", StoredDemo, demo)
             save(draft / "tracks.json", Recording, tracks, indent=None)
-            shutil.copyfile(source, draft / demo.source)
+            copy_durably(source, draft / demo.source)
             draft.rename(folder)
 
     def update(self, demo: StoredDemo, tracks: Recording | None = None) -> None:
+        folder = self.folder(demo.name)
         if tracks is not None:
-            save(self.folder(demo.name) / "tracks.json", Recording, tracks, indent=None)
-        save(self.folder(demo.name) / "demo.json", StoredDemo, demo)
+            demo = replace(demo, tracks=unused(folder / "tracks.json").name)
+            save(folder / demo.tracks, Recording, tracks, indent=None)
+        save(folder / "demo.json", StoredDemo, demo)
+        for old in set(folder.glob("tracks*.json")) - {folder / demo.tracks}:
+            old.unlink()
 
     def discard(self, name: str) -> Path:
         """Move a demonstration aside, since its source may be the only copy."""
@@ -161,8 +204,11 @@ class Workspace:
     def domain_is_edited(self) -> bool:
         if not self.domain_path.exists():
             return False
-        state = load(self._state_path, _State) if self._state_path.exists() else _State("")
-        return digest(self.domain_path) != state.learned_domain_sha256
+        try:
+            state = load(self._state_path, _State)
+        except InputError:  # With no record, the file is kept as if it were the user's.
+            return True
+        return digest(self.domain_path) not in (state.learned_domain_sha256, state.replaced_sha256)
 
     def edited_domain(self) -> str | None:
         """Its comments may be in any encoding, since only they can hold more than ASCII."""
@@ -178,8 +224,11 @@ class Workspace:
         if self.domain_is_edited() and self.domain_path.read_bytes() != content:
             kept = unused(self.root / "domain-edited.pddl")
             write_whole(kept, self.domain_path.read_bytes())
+        old = digest(self.domain_path) if self.domain_path.exists() else ""
+        new = hashlib.sha256(content).hexdigest()
+        save(self._state_path, _State, _State(new, old))
         write_whole(self.domain_path, content)
-        save(self._state_path, _State, _State(digest(self.domain_path)))
+        save(self._state_path, _State, _State(new))
         return kept
 
 

@@ -6,8 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from demo_capture.images import Floats
-from world_model.motion import speeds
+from world_model.motion import Floats, speeds
 from world_model.recording import Box, Doubt, ObservedMove, Point
 from world_model.scene import Move
 

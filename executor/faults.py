@@ -69,19 +69,19 @@ def check_blocks(faults: Iterable[Fault], blocks: Collection[str]) -> None:
 def _parse_fault(text: str) -> Fault:
     kind, *parts = (part.strip() for part in text.lower().split(":"))
     if kind not in tuple(FaultKind) or len(parts) != 1 + (kind == FaultKind.OFFSET) or "" in parts:
-        raise InputError(f"Cannot read the fault {text!r}. {_FORMS}")
+        raise InputError(f"Cannot read the fault {text[:80]!r}. {_FORMS}")
     if kind != FaultKind.OFFSET:
         return Fault(FaultKind(kind), parts[0])
     try:
         right, away, up = map(float, parts[1].split(","))
     except ValueError as error:
         raise InputError(
-            f"Cannot read the fault {text!r}: an offset is three numbers of centimetres, to the "
+            f"Cannot read the fault {text[:80]!r}: an offset is three numbers of centimetres, to the "
             "robot's right, away from it and up, as in offset:red:-1.5,0,2."
         ) from error
     if not (math.hypot(right, away) <= MOST_OFFSET_CM and 0 <= up <= MOST_OFFSET_CM):
         raise InputError(
-            f"The fault {text!r} is out of range. An offset is at most {MOST_OFFSET_CM} cm "
+            f"The fault {text[:80]!r} is out of range. An offset is at most {MOST_OFFSET_CM} cm "
             f"sideways, both ways together, and from 0 to {MOST_OFFSET_CM} cm up."
         )
     return Fault(FaultKind.OFFSET, parts[0], (right, away, up))

@@ -58,7 +58,7 @@ def parse_task(
         surfaces = (surfaces - set(scene.on)) | set(scene.surfaces)
     goal_names, wanted = _parse_towers(goal, "goal", surfaces)
     if not wanted:
-        raise InputError(f"The goal {goal!r} does not put any block on anything. {_EXAMPLE}")
+        raise InputError(f"The goal {_quoted(goal)} does not put any block on anything. {_EXAMPLE}")
 
     if scene is None:
         scene = Scene({name: TABLE for name in goal_names if name not in surfaces})

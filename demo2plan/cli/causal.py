@@ -21,15 +21,13 @@ from demo2plan.cli.output import Output, short
 from demo2plan.files import check_writable, write_whole
 from demo2plan.workspace import Workspace
 from executor.trials.experiments import EXPERIMENTS, experiment_called
-from explainer.causal import cases_file, contrasts
 from explainer.causal.model import CausalModel, Method
 from explainer.causal.trials_file import read_trials
 from explainer.table_columns import MOST_ROWS
 from world_model.english import counted, listed
+from world_model.errors import InputError
 
-causal = Typer(no_args_is_help=True, help="Learn why trials fail, and what would have worked.")
-
-_MANY_CASES = 100
+causal = Typer(no_args_is_help=True, rich_markup_mode=None)
 
 
 class _TakingLists(TyperCommand):
@@ -149,10 +147,12 @@ def explain(
     json: JsonOption = False,
 ) -> None:
     """Predict success, and say what is wrong and the closest setting that would work."""
-    output, learned = Output(json), load_model(Workspace(workspace), model)
-    given = cases_file.read_cases(learned, table, assignments or ())
-    with output.progress(len(given) > _MANY_CASES) as progress:
-        cases = contrasts.explain(learned, given, method, progress)
+    output = Output(json)
+    if bare := [text for text in assignments or () if "=" not in text]:
+        raise InputError(f"--set {bare[0]!r} has no value. Write it as COLUMN=VALUE.")
+    values: dict[str, object] = dict(text.partition("=")[::2] for text in assignments or ())
+    with output.project(workspace) as project:
+        cases = project.explain(model, table, values=values, method=method)
     output.say(f"{n}. " * bool(table) + case.text for n, case in enumerate(cases, start=1))
     output.result({"cases": [asdict(case) for case in cases]})
 

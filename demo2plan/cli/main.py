@@ -5,40 +5,70 @@ import json
 import os
 import signal
 import sys
+import warnings
 from importlib import import_module
 from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
 
-from world_model.errors import Demo2PlanError, NothingDemonstratedError
+from demo2plan.installation import explaining_imports
+from world_model.errors import (
+    Demo2PlanError,
+    Demo2PlanWarning,
+    InputError,
+    NothingDemonstratedError,
+)
 
 _DEBUG = "DEMO2PLAN_DEBUG"
-_MODULES = {
-    "quickstart": "quickstart",
-    **dict.fromkeys(("record", "add"), "showing"),
-    **dict.fromkeys(("demos", "correct", "remove", "tree"), "mending"),
-    "domain": "domain",
-    **dict.fromkeys(("plan", "run"), "using"),
-    "solve": "solve",
-    "learn-traces": "traces",
-    "causal": "causal",
-    "ask": "ask",
-    **dict.fromkeys(("studio", "report"), "viewing"),
+_COMMANDS = {
+    "quickstart": (
+        "quickstart",
+        "Learn from a sample video, plan a new tower, and have the robot build it.",
+    ),
+    "record": ("showing", "Record a demonstration with a camera, and learn from it."),
+    "add": ("showing", "Learn from videos or track logs of blocks being moved."),
+    "demos": ("mending", "List the demonstrations, or show one."),
+    "correct": ("mending", "Mend a wrong, invented or missed move, and relearn."),
+    "remove": ("mending", "Take a demonstration out, and relearn without it."),
+    "tree": ("mending", "Print the decision tree that labels each frame with an activity."),
+    "domain": ("domain", "List the learned operators."),
+    "plan": ("using", "Plan how to reach a goal with the moves that were shown."),
+    "run": (
+        "using",
+        "Plan, and have a simulated TIAGo carry it out, tell what fails, and recover.",
+    ),
+    "studio": ("viewing", "Record, inspect, plan and run in a web page on this machine."),
+    "report": ("viewing", "Write one HTML file to send, of all that the studio shows."),
+    "ask": ("ask", "Ask when an action is taken, why it was not, or what is done when."),
+    "causal": ("causal", "Learn why trials fail, and what would have worked."),
+    "solve": ("solve", "Solve any classical PDDL problem."),
+    "learn-traces": ("traces", "Learn a typed STRIPS domain from traces, which may be noisy."),
 }
+"""Each with its module in this package."""
 
 
 def _app(first_word: str) -> Typer:
-    """With only the command that is asked for, if one is: importing all takes half a second."""
-    app = Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    """Only the command that is asked for is imported. To list them all, none need be."""
+    app = Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
     app.callback()(_options)
-    for name in [first_word] if first_word in _MODULES else _MODULES:
-        module = import_module(f"demo2plan.cli.{_MODULES[name]}")
-        command = getattr(module, name.replace("-", "_"))
+    for name, (module, summary) in _COMMANDS.items():
+        command = _listed_only
+        if name == first_word:
+            command = getattr(import_module(f"demo2plan.cli.{module}"), name.replace("-", "_"))
         if isinstance(command, Typer):
-            app.add_typer(command, name=name)
+            app.add_typer(command, name=name, help=summary)
         else:
-            app.command(name)(command)
+            app.command(name, help=summary, short_help=summary)(command)
     return app
+
+
+def _listed_only() -> None:
+    raise InputError("Give the command first, as in `demo2plan plan --help`.")
 
 
 def _print_version(asked: bool) -> None:
@@ -65,8 +95,10 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), _leave_tidily)
+    warnings.showwarning = _show_warning
     try:
-        _app(first_word)(prog_name="demo2plan")
+        with explaining_imports():
+            _app(first_word)(prog_name="demo2plan")
     except NothingDemonstratedError as error:
         _fail(str(error), 1)
     except Demo2PlanError as error:
@@ -75,6 +107,12 @@ def main() -> None:
         _fail(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.", 2)
     except Exception as error:
         _fail(f"demo2plan has a fault: {error!r}. Set {_DEBUG}=1 for details to report.", 2)
+
+
+def _show_warning(message: object, category: type[Warning], *_: object, **__: object) -> None:
+    """The libraries' own are for their programmers."""
+    if issubclass(category, Demo2PlanWarning):
+        print(f"Warning: {message}", file=sys.stderr)
 
 
 def _leave_tidily(number: int, _frame: object) -> NoReturn:

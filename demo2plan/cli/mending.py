@@ -5,13 +5,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from demo2plan import teaching
-from demo2plan.cli import as_json, as_text
+from demo2plan import as_json, as_text, teaching
 from demo2plan.cli.options import DEFAULT_WORKSPACE, DemoArgument, JsonOption, WorkspaceOption
 from demo2plan.cli.output import Output, short
-from demo2plan.cli.showing import lessons_json, tell_lesson, tell_relearned
+from demo2plan.cli.showing import demos_json, tell_demo
 from demo2plan.corrections import AddSurface, Correction, Drop, Insert, Redirect, Rename, Restart
 from demo2plan.files import write_whole
+from demo2plan.results import Demo
 from demo2plan.sources import is_track_log
 from demo2plan.tree_training import labels_text, train_tree
 from demo2plan.workspace import StoredDemo, Workspace
@@ -34,8 +34,7 @@ def demos(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    """List the demonstrations, or show one."""
-    output, space = Output(json), Workspace(workspace)
+    output, space = Output(json), teaching.opened(workspace)
     if video and name is None:
         raise InputError("--video draws one demonstration, so name it: demos NAME --video FILE.")
     stored = space.demos() if name is None else [space.demo(space.find(name))]
@@ -71,8 +70,7 @@ def correct(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    """Mend a wrong, invented or missed move, and relearn."""
-    output, space = Output(json), Workspace(workspace)
+    output, space = Output(json), teaching.opened(workspace)
     shown = space.demo(space.find(name)).demonstration
     corrections: list[Correction] = [AddSurface(_word(surface))] if surface else []
     match move, onto, drop, insert, at, start, rename:
@@ -97,19 +95,18 @@ def correct(
                 "Give one correction: --move N --onto X, --move N --drop, "
                 "--insert OBJECT --onto X --at SECONDS, --start SCENE or --rename OLD=NEW."
             )
-    lesson = teaching.correct(space, shown.name, corrections)
-    tell_lesson(output, space, lesson)
-    output.result(lessons_json(space, [lesson]))
+    demo = Demo(teaching.correct(space, shown.name, corrections))
+    tell_demo(output, space, demo)
+    output.result(demos_json(space, [demo]))
 
 
 def remove(
     name: DemoArgument, workspace: WorkspaceOption = DEFAULT_WORKSPACE, json: JsonOption = False
 ) -> None:
-    """Take a demonstration out, and relearn without it."""
-    output, space = Output(json), Workspace(workspace)
+    output, space = Output(json), teaching.opened(workspace)
     kept_in, relearned = teaching.remove(space, space.find(name))
     output.say([f"Removed. Its files are in {short(kept_in)} until you delete them."])
-    tell_relearned(output, space, relearned)
+    _tell(output, relearned)
     output.result({"demos": [as_json.demo(demo.demonstration) for demo in space.demos()]})
 
 
@@ -121,16 +118,20 @@ def tree(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    """Print the decision tree that labels each frame with an activity."""
-    output, space = Output(json), Workspace(workspace)
+    output, space = Output(json), teaching.opened(workspace)
     relearned = teaching.adopt_tree(space, train_tree(space, train)) if train else None
     own = space.tree_path.exists()
     origin = f"your labels ({short(space.tree_path)})" if own else "synthetic motions"
     sentences = rules(space.tree())
     output.say([f"Trained on {origin}. A hand's activity is:", *(f"  {s}" for s in sentences)])
     if relearned:
-        tell_relearned(output, space, relearned)
+        _tell(output, relearned)
     output.result({"rules": sentences})
+
+
+def _tell(output: Output, relearned: teaching.Relearned) -> None:
+    output.note(*as_text.edits_kept(relearned))
+    output.say(as_text.relearned(relearned))
 
 
 def _draw(output: Output, workspace: Workspace, demo: StoredDemo, video: Path) -> None:

@@ -6,8 +6,12 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from world_model.progress import Progress, no_progress
+
+if TYPE_CHECKING:
+    from demo2plan.project import Project
 
 FINE_PROGRESS = "DEMO2PLAN_FINE_PROGRESS"
 """Set by a program that reads a command's progress, to get each percent."""
@@ -32,8 +36,17 @@ class Output:
         if self._as_json:
             print(json.dumps(content, indent=2), flush=True)
 
-    def note(self, text: str) -> None:
-        print(text, file=sys.stderr, flush=True)
+    def note(self, *lines: str) -> None:
+        for line in lines:
+            print(line, file=sys.stderr, flush=True)
+
+    @contextmanager
+    def project(self, workspace: Path) -> Iterator["Project"]:
+        """With its long work shown."""
+        from demo2plan.project import Project
+
+        with self.progress() as progress:
+            yield Project(workspace, progress=progress)
 
     @contextmanager
     def progress(self, is_long: bool = True) -> Iterator[Progress]:

@@ -8,8 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from demo2plan import teaching
-from demo2plan.cli import as_json, as_text
+from demo2plan import as_json
 from demo2plan.cli.options import (
     DEFAULT_WORKSPACE,
     FactOption,
@@ -18,12 +17,11 @@ from demo2plan.cli.options import (
     WorkspaceOption,
 )
 from demo2plan.cli.output import Output, short
+from demo2plan.results import Demo
 from demo2plan.sources import Source
-from demo2plan.teaching import Relearned, Taught
 from demo2plan.workspace import Workspace
 from demo_capture.objects_file import read_objects
 from demo_capture.track_reading import DEFAULT_BLOCK_SIZE_M
-from world_model.english import counted
 from world_model.errors import InputError, NothingDemonstratedError
 from world_model.facts import parse_facts
 
@@ -42,30 +40,33 @@ def add(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    """Learn from videos or track logs of blocks being moved."""
     output, space = Output(json), Workspace(workspace)
     if name is not None and len(files) > 1:
         raise InputError("--name names one demonstration, so give it with one file.")
-    known = read_objects(objects) if objects else None
-    facts = parse_facts(fact or ())
-    sources = [Source(path, known, block_size) for path in files]
-    for source in sources:
-        source.check()
-    lessons, status = [], 0
-    for source in sources:
+    parse_facts(fact or ())
+    for path in files * (len(files) > 1):  # So that none fails after the others' long work.
+        Source(path, read_objects(objects) if objects else None, block_size).check()
+    demos, status = [], 0
+    for path in files:
         try:
-            with output.progress() as progress:
-                lessons.append(
-                    teaching.add(space, source, name, facts, keep_empty=keep, progress=progress)
+            with output.project(workspace) as project:
+                demo = project.add(
+                    path,
+                    name=name,
+                    objects=objects,
+                    facts=fact or (),
+                    block_size_m=block_size,
+                    keep=keep,
                 )
         except (InputError, NothingDemonstratedError) as error:
-            if len(sources) == 1:
+            if len(files) == 1:
                 raise
             output.note(str(error))
             status = max(status, 2 if isinstance(error, InputError) else 1)
         else:
-            tell_lesson(output, space, lessons[-1])
-    output.result(lessons_json(space, lessons))
+            demos.append(demo)
+            tell_demo(output, space, demo)
+    output.result(demos_json(space, demos))
     raise Exit(status)
 
 
@@ -83,12 +84,11 @@ def record(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    """Record a demonstration with a camera, and learn from it."""
     output, space = Output(json), Workspace(workspace)
     if seconds is not None and not (math.isfinite(seconds) and seconds > 0):
         raise InputError("--seconds must be over 0.")
     known = read_objects(objects) if objects else None
-    facts = parse_facts(fact or ())
+    parse_facts(fact or ())  # A typing error should not cost a take.
     take_name = space.free_name("take" if name is None else name, exactly=name is not None)
     from demo2plan.recording_session import RecordingSession  # MediaPipe is slow to import.
 
@@ -101,39 +101,27 @@ def record(
     if not take.wanted:
         raise NothingDemonstratedError(f"You quit, so nothing was learned. {kept}")
     try:
-        with output.progress() as progress:
-            source = Source(take.path, known)
-            lesson = teaching.add(space, source, take_name, facts, progress=progress)
+        with output.project(workspace) as project:
+            demo = project.add(take.path, name=take_name, objects=objects, facts=fact or ())
     except BaseException:
         output.note(kept)
         raise
     take.path.unlink()  # The demonstration has its own copy now.
-    tell_lesson(output, space, lesson)
-    output.result(lessons_json(space, [lesson]))
+    tell_demo(output, space, demo)
+    output.result(demos_json(space, [demo]))
 
 
-def tell_lesson(output: Output, workspace: Workspace, lesson: Taught) -> None:
-    shown = lesson.demonstration
-    if lesson.known_before:
-        output.note(f"{shown.name} was added before, and counts once.")
-    output.say(as_text.demo(shown))
-    for warning in (*shown.warnings, *as_text.set_aside(lesson.relearned.learned, shown.name)):
-        output.note(f"Warning: {warning}")
-    tell_relearned(output, workspace, lesson.relearned)
+def tell_demo(output: Output, workspace: Workspace, demo: Demo) -> None:
+    output.say([str(demo), f"In PDDL: {short(workspace.domain_path)}"])
+    output.note(*demo.warnings)
 
 
-def tell_relearned(output: Output, workspace: Workspace, relearned: Relearned) -> None:
-    if relearned.edits_kept_in:
-        output.note(f"Your edited domain was saved as {relearned.edits_kept_in}")
-    operators = counted(len(relearned.learned.operators), "operator")
-    output.say(as_text.changes(relearned.changes))
-    output.say([f"The domain has {operators}: {short(workspace.domain_path)}"])
-
-
-def lessons_json(workspace: Workspace, lessons: Sequence[Taught]) -> as_json.Json:
-    demos = {lesson.demonstration.name: as_json.demo(lesson.demonstration) for lesson in lessons}
+def demos_json(workspace: Workspace, demos: Sequence[Demo]) -> as_json.Json:
+    each = [demo.to_json() for demo in demos]
+    changes = [content.pop("changes") for content in each]
+    distinct = {content["name"]: content for content in each}
     return {
-        "demos": list(demos.values()),
+        "demos": list(distinct.values()),
         "domain": str(workspace.domain_path),
-        "changes": [as_json.changes(lesson.relearned.changes) for lesson in lessons],
+        "changes": changes,
     }

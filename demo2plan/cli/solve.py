@@ -32,7 +32,6 @@ def solve(
     _workspace: UnusedWorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    """Solve any classical PDDL problem."""
     output, options = Output(json), Options(optimal, timeout, engine)
     task = any_pddl.read_task(domain, problem)
     with output.waiting("Planning"):

@@ -25,7 +25,6 @@ def learn_traces(
     _workspace: UnusedWorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    """Learn a typed STRIPS domain from traces of states and actions, which may be noisy."""
     output = Output(json)
     inputs = [given for given in (signature, *traces) if given.is_file()]
     if path.is_dir() or (path.exists() and any(map(path.samefile, inputs))):

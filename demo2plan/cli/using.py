@@ -5,8 +5,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from demo2plan import solving
-from demo2plan.cli import as_json, as_text
+from demo2plan import as_text
 from demo2plan.cli.options import (
     DEFAULT_WORKSPACE,
     FactOption,
@@ -18,10 +17,8 @@ from demo2plan.cli.options import (
 )
 from demo2plan.cli.output import Output, short
 from demo2plan.cli.solve import EXIT_STATUS, EngineOption, OptimalOption, TimeoutOption
-from demo2plan.posing import Question
-from demo2plan.running import Runner
-from demo2plan.workspace import Workspace
-from executor.faults import Adversity, check_blocks, parse_faults
+from demo2plan.project import Project
+from executor.faults import Adversity, parse_faults
 from planner.fast_downward import Status
 from planner.options import Options
 
@@ -43,14 +40,23 @@ def plan(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    """Plan how to reach a goal with the moves that were shown."""
-    output, question = Output(json), Question(goal, scene, surface or (), fact or ())
+    output = Output(json)
     with output.waiting("Planning"):
-        answer = solving.plan(Workspace(workspace), question, Options(optimal, timeout, engine))
-    _tell_notes(output, answer)
-    output.say([*as_text.plan(answer.plan), f"In PDDL: {short(answer.problem.parent)}"])
-    output.result(as_json.plan(answer))
-    raise Exit(EXIT_STATUS[answer.plan.status])
+        found = Project(workspace).plan(
+            goal,
+            scene,
+            surfaces=surface or (),
+            facts=fact or (),
+            optimal=optimal,
+            timeout_s=timeout,
+            engine=engine,
+        )
+    output.note(*found.warnings)
+    output.say(
+        [str(found), *as_text.steps(found.steps), f"In PDDL: {short(found.problem_path.parent)}"]
+    )
+    output.result(found.to_json())
+    raise Exit(EXIT_STATUS[Status(found.status)])
 
 
 def run(
@@ -70,37 +76,27 @@ def run(
         bool, Option("--no-prevent", help="Let go even if the causal model foresees a fall.")
     ] = False,
 ) -> None:
-    """Plan, and have a simulated TIAGo carry the plan out, tell what fails, and recover."""
-    output, question = Output(json), Question(goal, scene, surface or (), fact or ())
-    adversity = Adversity(parse_faults(fault or ()), noise, seed)
+    output = Output(json)
+    Adversity(parse_faults(fault or ()), noise)  # A typing error should not wait for the planner.
     with output.waiting("Planning"):
-        runner = Runner(Workspace(workspace))
-        answer = runner.plan(question)
-    _tell_notes(output, answer)
-    check_blocks(adversity.faults, answer.plan.task.scene.on)
-    output.say(as_text.plan(answer.plan, with_steps=False))
-    if answer.plan.status != Status.SOLVED:
-        output.result(as_json.run(answer, None, video))
-        raise Exit(EXIT_STATUS[answer.plan.status])
-    with output.progress() as progress:
-        outcome = runner.run(
-            answer,
-            adversity,
+        found = Project(workspace).plan(
+            goal, scene, surfaces=surface or (), facts=fact or (), buildable=True
+        )
+    output.note(*found.warnings)
+    output.say([str(found)])
+    with output.project(workspace) as project:
+        done = project.run(
+            found,
+            faults=fault or (),
+            noise_cm=noise,
+            seed=seed,
             recover=not no_recover,
             prevent=not no_prevent,
             video=video,
             gui=gui,
-            progress=progress,
         )
-    for unstruck in outcome.log.unstruck:
-        output.note(f"Warning: one fault, {unstruck}, did not strike, since its moment never came.")
-    output.say([*as_text.run(outcome.log), f"Record: {short(outcome.record)}"])
-    if video:
-        output.say([f"Video: {video}"])
-    output.result(as_json.run(answer, outcome.log, video, outcome.record))
-    raise Exit(0 if outcome.log.success else 1)
-
-
-def _tell_notes(output: Output, answer: solving.Answer) -> None:
-    for note in answer.notes:
-        output.note(note)
+    output.note(*done.warnings)
+    if done.record:
+        output.say([str(done), f"Record: {short(done.record)}", *[f"Video: {video}"] * bool(video)])
+    output.result(done.to_json())
+    raise Exit(EXIT_STATUS[Status(found.status)] or int(not done.success))

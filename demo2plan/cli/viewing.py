@@ -10,7 +10,7 @@ from typer import Option
 from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from demo2plan.cli.output import Output, short
 from demo2plan.files import check_writable
-from demo2plan.workspace import Workspace
+from demo2plan.teaching import opened
 from world_model.errors import InputError
 
 
@@ -22,7 +22,6 @@ def studio(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    """Record, inspect, plan and run in a web page on this machine."""
     from demo2plan.studio.server import serve
 
     output = Output(json)
@@ -34,7 +33,7 @@ def studio(
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    serve(Workspace(workspace), port, on_ready)
+    serve(opened(workspace), port, on_ready)
 
 
 def report(
@@ -45,7 +44,6 @@ def report(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    """Write one HTML file to send: demonstrations, operators, domain, the latest plan and run."""
     from demo2plan.report import write_report
 
     output = Output(json)
@@ -56,6 +54,6 @@ def report(
                 f"Cannot write {path}: the report is a page, so end its name in .html."
             )
     with output.progress() as progress:
-        written = write_report(Workspace(workspace), path, progress)
+        written = write_report(opened(workspace), path, progress)
     output.say([f"Report: {short(written)}"])
     output.result({"path": str(written)})

@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from demo2plan.cli import as_text
+from demo2plan import as_text
 from demo2plan.lesson_cache import LessonCache
 from demo2plan.pages.operator_cards import Card, card_of
 from demo2plan.plan_records import PlanRecord

@@ -8,7 +8,7 @@ from explainer.causal.bins import Indices, binned
 from explainer.causal.columns import Floats
 from explainer.causal.model import CausalModel, Method
 
-THRESHOLD = 0.8
+THRESHOLD = 0.9
 _WIDEST_LAYER = 100_000
 
 

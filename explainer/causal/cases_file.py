@@ -1,6 +1,6 @@
-"""The settings to explain, from the rows of a CSV file and from COLUMN=VALUE texts."""
+"""The settings to explain, from the rows of a CSV file and from single values."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -17,9 +17,10 @@ from world_model.tables import MissingColumnsError, number_in, read_table, tidie
 MOST_CASES = 100_000
 
 
-def read_cases(model: CausalModel, path: Path | None, assignments: Iterable[str]) -> list[Given]:
-    """An assignment holds for every row. A column that is no cause may be left out."""
-    texts = _assigned(model, assignments)
+def read_cases(model: CausalModel, path: Path | None, values: Mapping[str, object]) -> list[Given]:
+    """Each of `values` holds for every row. A column that is no cause may be left out."""
+    names = [column.name for column in model.columns]
+    texts = {named(key, names, "The model"): tidied(str(value)) for key, value in values.items()}
     wanted = [name for name in model.names(model.causes) if name not in texts]
     if path is None:
         if wanted:
@@ -44,16 +45,6 @@ def read_cases(model: CausalModel, path: Path | None, assignments: Iterable[str]
     if len(cases) > MOST_CASES:
         raise InputError(f"{path} has over {MOST_CASES:,} cases, which is the limit.")
     return cases
-
-
-def _assigned(model: CausalModel, assignments: Iterable[str]) -> dict[str, str]:
-    texts = {}
-    for assignment in assignments:
-        name, equals, text = assignment.partition("=")
-        if not equals:
-            raise InputError(f"--set {assignment!r} has no value. Write it as COLUMN=VALUE.")
-        texts[named(name, (c.name for c in model.columns), "The model")] = tidied(text)
-    return texts
 
 
 def _given(model: CausalModel, texts: Mapping[str, str], source: str) -> Given:

@@ -35,6 +35,9 @@ class Case:
     changes: tuple[Change, ...]
     text: str
 
+    def __repr__(self) -> str:
+        return self.text
+
 
 @dataclass(frozen=True)
 class Given:

@@ -17,7 +17,7 @@ import numpy as np
 from explainer.policy.behaviour import Action, Behaviour, Predicate
 from explainer.policy.policy_log import ACTION, spaced
 from explainer.table_columns import MOST_ROWS
-from world_model.errors import InputError
+from world_model.errors import Demo2PlanWarning, InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -103,7 +103,7 @@ class Annotations:
         if not transitions:
             raise InputError(self._trouble or "No action has been called yet. Run the controller.")
         if self._trouble:
-            warnings.warn(f"Some calls are left out. {self._trouble}", stacklevel=3)
+            warnings.warn(f"Some calls are left out. {self._trouble}", Demo2PlanWarning, 3)
         situations = np.empty((len(transitions), len(self._predicates)), dtype=bool)
         for number, (predicate, test) in enumerate(self._predicates.items()):
             try:

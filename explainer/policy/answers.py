@@ -43,7 +43,7 @@ class PolicyAnswer:
     because: Mapping[str, bool] | None = None
     actions: Mapping[str, Clauses] | None = None
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return self.text
 
 

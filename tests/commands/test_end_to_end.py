@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from importlib.metadata import distribution
+from pathlib import Path
 
 import pddl
 import pytest
@@ -32,6 +33,7 @@ def test_quickstart_builds_a_tower_and_leaves_the_users_workspace_alone(demo2pla
     assert heights == pytest.approx([0.025, 0.075, 0.125, 0.175], abs=0.002)
     with VideoReader(demo2plan.folder / "sample-workspace" / "run.mp4") as video:
         assert video.duration_s > 10
+    assert "The robot reached the goal" in Path(result["report"]).read_text()
     assert not demo2plan.workspace.exists()
     assert all(line.endswith("%") for line in outcome.err.splitlines())
 

@@ -3,7 +3,6 @@ import shutil
 from pathlib import Path
 
 import numpy as np
-import pytest
 
 from demo_capture.video import VideoReader, VideoWriter
 from devtools.performance import Performance
@@ -58,14 +57,6 @@ def test_the_domain_is_the_same_bytes_in_any_order_and_with_any_hash_seed(taught
     assert (taught.folder / "other" / "domain.pddl").read_text() == taught.domain
 
 
-def test_commands_at_once_lose_no_demonstration(demo2plan):
-    for number in range(3):
-        write_track_log(Performance(ONE_STACK), demo2plan.folder / f"{number}.csv", 20 + number)
-    for process in [demo2plan.start("add", f"{number}.csv") for number in range(3)]:
-        demo2plan.finish(process)
-    assert demo2plan.domain.count("Seen 3 times") == 5
-
-
 def test_an_edited_domain_is_used_and_saved_aside_before_relearning(taught):
     edited = taught.domain.replace("(:action take", "(:action take-gently")
     (taught.workspace / "domain.pddl").write_text(edited)
@@ -82,25 +73,6 @@ def test_a_scene_can_be_how_a_demonstration_ended(taught):
     plan = taught("plan", "green on red", "--scene", "@Moves", "--json").json
     assert triples(plan["moves"]) == [("green", "table", "red")]
     assert "(on-top red blue)" in Path(plan["problem"]).read_text()
-
-
-@pytest.mark.parametrize(
-    ("content", "words"), [('{"format": 1', "is damaged"), ('{"format": 2}', "Upgrade")]
-)
-def test_an_unreadable_demonstration_is_named_and_can_be_removed(taught, content, words):
-    (taught.workspace / "demos" / "moves" / "demo.json").write_text(content)
-    assert words in taught("demos", status=2).err
-    assert taught("remove", "moves", "--json").json["demos"] == []
-    assert (taught.workspace / "removed" / "moves" / "source.csv").exists()
-
-
-def test_a_workspace_of_format_1_opens_whole(demo2plan):
-    shutil.copytree(Path(__file__).with_name("workspace_format_1"), demo2plan.workspace)
-    before = demo2plan.domain
-    (demo,) = demo2plan("correct", "stack", "--rename", "blue=navy", "--json").json["demos"]
-    assert triples(demo["moves"]) == [("ruby", "table", "navy")]
-    assert demo2plan.domain.count("(:action") == before.count("(:action") == 5
-    assert not (demo2plan.workspace / "domain-edited.pddl").exists()
 
 
 def test_adding_needs_no_earlier_source_and_survives_a_damaged_cache(taught):

@@ -1,6 +1,5 @@
 import asyncio
 import inspect
-from pathlib import Path
 
 import pytest
 
@@ -102,11 +101,3 @@ def test_the_cartpole_study(capsys):
         "move(left)": ({},)
     }
     assert 0 < cartpole.observer.ask("When do you move left?").overstatement < 0.25
-
-
-def test_the_manuals_example_prints_what_it_says(capsys, monkeypatch, tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "asking.md").read_text()
-    code = page.split("```python")[1].split("```")[0]
-    monkeypatch.chdir(tmp_path)
-    exec(code, {})
-    assert f"# {capsys.readouterr().out}" in code

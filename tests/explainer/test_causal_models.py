@@ -30,11 +30,11 @@ def models(tmp_path_factory):
 
 def fresh_cases(task, model, folder, rows=150):
     trials = task.table(rows, seed=1, wrong_labels=0)
-    return trials, read_cases(model, write_table(trials, folder / "cases.csv"), ())
+    return trials, read_cases(model, write_table(trials, folder / "cases.csv"), {})
 
 
 def case(model, **values):
-    return explain(model, read_cases(model, None, [f"{k}={v}" for k, v in values.items()]))[0]
+    return explain(model, read_cases(model, None, values))[0]
 
 
 @pytest.mark.parametrize(

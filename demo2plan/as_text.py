@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from demo2plan.teaching import Relearned, Taught
 from explainer.failure_reports import report
 from operator_gen.changes import Changes
 from operator_gen.learning import LearnedDomain
@@ -27,6 +28,20 @@ def demo(shown: Demonstration) -> Iterator[str]:
             f"{move.grasp_s:.1f} to {move.release_s:.1f} s ({hand} hand)"
         )
     yield f"  End: {shown.last_scene}"
+
+
+def lesson_warnings(taught: Taught) -> Iterator[str]:
+    shown = taught.demonstration
+    if taught.known_before:
+        yield f"{shown.name} was added before, and counts once."
+    for warning in (*shown.warnings, *set_aside(taught.relearned.learned, shown.name)):
+        yield f"Warning: {warning}"
+    yield from edits_kept(taught.relearned)
+
+
+def edits_kept(result: Relearned) -> Iterator[str]:
+    if result.edits_kept_in:
+        yield f"Your edited domain was saved as {result.edits_kept_in}"
 
 
 def demo_list(demos: Sequence[Demonstration]) -> Iterator[str]:
@@ -65,6 +80,11 @@ def changes(changed: Changes) -> Iterator[str]:
     yield from lines or ["No operator has changed."]
 
 
+def relearned(result: Relearned) -> Iterator[str]:
+    yield from changes(result.changes)
+    yield f"The domain has {counted(len(result.learned.operators), 'operator')}."
+
+
 def set_aside(learned: LearnedDomain, only_demo: str | None = None) -> Iterator[str]:
     runs = groupby(learned.set_aside, key=lambda item: (item.sighting.demo, item.reason))
     for (name, reason), items in runs:
@@ -73,7 +93,7 @@ def set_aside(learned: LearnedDomain, only_demo: str | None = None) -> Iterator[
             yield f"Set aside: the move of {name} from {start_s:.1f} s, in which {reason}."
 
 
-def plan(found: Plan, with_steps: bool = True) -> Iterator[str]:
+def plan(found: Plan) -> Iterator[str]:
     if found.explanation is not None:
         yield f"{'No plan. ' * (found.status == Status.UNSOLVABLE)}{found.explanation}"
         if found.demonstrate:
@@ -88,9 +108,12 @@ def plan(found: Plan, with_steps: bool = True) -> Iterator[str]:
         yield f"A plan of {counted(len(found.moves), 'move')} (cost {found.cost}{proof}):"
         for number, move in enumerate(found.moves, start=1):
             yield f"  {number}. {move.block} onto {spoken(move.onto)}"
-        if with_steps:
-            yield f"Its {counted(len(found.steps), 'step')}:"
-            yield from (f"  {n:>2}. {step}" for n, step in enumerate(found.steps, start=1))
+
+
+def steps(calls: Sequence[str]) -> Iterator[str]:
+    if calls:
+        yield f"Its {counted(len(calls), 'step')}:"
+    yield from (f"  {n:>2}. {call}" for n, call in enumerate(calls, start=1))
 
 
 def run(log: RunLog) -> Iterator[str]:

@@ -1,0 +1,85 @@
+"""Time and memory at the usual size and at ten times that, on synthetic input; and `--help`."""
+
+import statistics
+import sys
+import tempfile
+from collections.abc import Callable
+from importlib.resources import files
+from pathlib import Path
+
+from benchmarks.measuring import Usage, demo2plan, measure
+from demo_capture.video import VideoReader, VideoWriter
+from devtools.made_up_tasks import TASKS, write_table
+from devtools.performance import Performance
+from devtools.policy_logs import random_rule, write_log
+from devtools.scripts import random_script
+from devtools.track_recording import write_track_log
+from explainer.policy.covers.clauses import holds, literals_of
+
+_SIGNATURE = """(define (domain rooms) (:requirements :strips :typing) (:types room)
+(:predicates (at ?r - room) (lit ?r - room))
+(:action go :parameters (?from ?to - room) :precondition (and) :effect (and)))"""
+
+
+def video(folder: Path, seconds: int) -> Usage:
+    """The sample forwards and backwards."""
+    with VideoReader(Path(str(files("demo2plan") / "sample.mp4"))) as reader:
+        frames = list(reader.frames())
+    loop, rate = [*frames, *frames[::-1]], (len(frames) - 1) / frames[-1].time_s
+    with VideoWriter(folder / "long.mp4", live=True) as writer:
+        for number in range(round(seconds * rate)):
+            writer.write(loop[number % len(loop)].image, number / rate)
+    return demo2plan("add", folder / "long.mp4", "-w", folder)
+
+
+def demonstrations(folder: Path, count: int) -> Usage:
+    logs = [folder / f"{seed}.csv" for seed in range(count)]
+    for seed, log in enumerate(logs):
+        write_track_log(Performance(random_script(seed)), log)
+    return demo2plan("add", *logs, "--keep", "-w", folder)
+
+
+def trace(folder: Path, steps: int) -> Usage:
+    lit = " ".join(f"(lit r{n})" for n in range(0, 20, 2))
+    states = [f"(:state (at r{n % 20}) {lit})" for n in range(steps + 1)]
+    lines = (f"{states[n]} (:action (go r{n % 20} r{(n + 1) % 20}))\n" for n in range(steps))
+    (folder / "trace").write_text(f"(:trajectory {''.join(lines)} {states[-1]})")
+    (folder / "signature").write_text(_SIGNATURE)
+    return demo2plan("learn-traces", folder / "signature", folder / "trace", "-o", folder / "out")
+
+
+def trials(folder: Path, rows: int) -> Usage:
+    table = write_table(TASKS["box"].table(rows, seed=0), folder / "trials.csv")
+    return demo2plan("causal", "learn", table, "--outcome", "ok", "--name", "m", "-w", folder)
+
+
+def policy_log(folder: Path, rows: int) -> Usage:
+    states, rule = random_rule(0, 24, rows, (2, 3, 3))
+    log = write_log(states, holds(rule, literals_of(states)), folder / "log.csv")
+    return demo2plan("ask", "When do you act?", "--log", log)
+
+
+def scales(job: Callable[[Path, int], Usage], size: int) -> bool:
+    with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
+        usual, tenfold = job(Path(one), size), job(Path(other), 10 * size)
+    time, memory = tenfold.cpu_s / usual.cpu_s, tenfold.peak_mb / usual.peak_mb
+    print(
+        f"{job.__name__}, {size} to {10 * size}: {usual.cpu_s:.1f} to {tenfold.cpu_s:.1f} CPU s "
+        f"({time:.1f} times), {usual.peak_mb:.0f} to {tenfold.peak_mb:.0f} MB ({memory:.1f} times)",
+        flush=True,
+    )
+    return time <= 11 and memory <= 10
+
+
+def quick_help() -> bool:
+    pairs = [
+        (demo2plan("--help").wall_s, measure("-c", "import mediapipe").wall_s) for _ in range(9)
+    ]
+    help_s, import_s = map(statistics.median, zip(*pairs, strict=True))
+    print(f"--help: {help_s:.2f} s, {help_s / import_s:.2f} of importing MediaPipe (target 0.3)")
+    return help_s <= 0.3 * import_s
+
+
+if __name__ == "__main__":
+    sizes = {video: 20, demonstrations: 20, trace: 10_000, trials: 5000, policy_log: 10_000}
+    sys.exit(not all([quick_help(), *(scales(job, size) for job, size in sizes.items())]))

@@ -1,0 +1,121 @@
+"""What the Python API returns. Each prints as the command does, in a notebook too."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from demo2plan import as_json, as_text, exchange
+from demo2plan.running import Outcome
+from demo2plan.solving import Answer, Planner
+from demo2plan.teaching import Taught
+from explainer.failure_reports import FailureReport, report
+from operator_gen.learning import LearnedDomain
+from world_model.scene import Move
+
+if TYPE_CHECKING:
+    from unified_planning.model import Problem
+    from unified_planning.plans import SequentialPlan
+
+
+class Result(ABC):
+    @abstractmethod
+    def to_json(self) -> dict[str, object]:
+        """What the command prints with `--json`."""
+
+    @abstractmethod
+    def _lines(self) -> Iterable[str]: ...
+
+    def __repr__(self) -> str:
+        return "\n".join(self._lines())
+
+
+class Demo(Result):
+    """A demonstration as it was read, and what that changed."""
+
+    def __init__(self, taught: Taught) -> None:
+        self._taught, shown = taught, taught.demonstration
+        self.name: str = shown.name
+        self.moves: tuple[Move, ...] = tuple(Move(m.block, m.source, m.onto) for m in shown.moves)
+        self.warnings: tuple[str, ...] = tuple(as_text.lesson_warnings(taught))
+
+    def to_json(self) -> dict[str, object]:
+        changes = as_json.changes(self._taught.relearned.changes)
+        return as_json.demo(self._taught.demonstration) | {"changes": changes}
+
+    def _lines(self) -> Iterable[str]:
+        yield from as_text.demo(self._taught.demonstration)
+        yield from as_text.relearned(self._taught.relearned)
+
+
+class Domain(Result):
+    """The operators as learned. `pddl` is the file's text, with the user's edits if it has any."""
+
+    def __init__(self, learned: LearnedDomain, path: Path, edited: str | None, text: str) -> None:
+        self._learned = learned
+        self.path: Path = path
+        self.pddl: str = edited or text
+        self.is_edited: bool = edited is not None
+        self.costs: Mapping[str, int] = {o.name: o.cost for o in learned.domain.operators}
+
+    def to_json(self) -> dict[str, object]:
+        return as_json.domain(self._learned, self.path)
+
+    def to_unified_planning(self) -> "Problem":
+        """With no blocks, initial state or goal yet."""
+        return exchange.problem_from(self.pddl)
+
+    def _lines(self) -> Iterable[str]:
+        return as_text.domain(self._learned)
+
+
+class Plan(Result):
+    """A plan, or why there is none. `status` is "solved", "unsolvable" or "timeout"."""
+
+    def __init__(self, answer: Answer, planner: Planner) -> None:
+        self._answer, self._planner, found = answer, planner, answer.plan
+        self.status: str = found.status.value
+        self.optimal: bool = found.optimal
+        self.cost: int | None = found.cost
+        self.steps: tuple[str, ...] = tuple(map(str, found.steps))
+        self.moves: tuple[Move, ...] = found.moves
+        self.explanation: str | None = found.explanation
+        self.demonstrate: tuple[Move, ...] = found.demonstrate
+        self.problem_path: Path = answer.problem
+        self.warnings: tuple[str, ...] = answer.notes
+
+    def to_json(self) -> dict[str, object]:
+        return as_json.plan(self._answer)
+
+    def to_unified_planning(self) -> "tuple[Problem, SequentialPlan | None]":
+        texts = (path.read_text("utf-8") for path in (self._answer.domain, self._answer.problem))
+        problem = exchange.problem_from(*texts)
+        return problem, None if self.cost is None else exchange.plan_from(problem, self.steps)
+
+    def _lines(self) -> Iterable[str]:
+        return as_text.plan(self._answer.plan)
+
+
+class Run(Result):
+    """What the robot did. With no plan it did nothing, and `plan` says why."""
+
+    def __init__(self, plan: Plan, outcome: Outcome | None, video: Path | None) -> None:
+        self._log = log = outcome.log if outcome else None
+        self.plan: Plan = plan
+        self.success: bool = bool(log and log.success)
+        self.failures: tuple[FailureReport, ...] = tuple(map(report, log.incidents)) if log else ()
+        self.final_poses: Mapping[str, tuple[float, float, float]] = (
+            log.final_centres_m if log else {}
+        )
+        self.video: Path | None = video if log else None
+        self.record: Path | None = outcome.record if outcome else None
+        self.warnings: tuple[str, ...] = tuple(
+            f"Warning: one fault, {fault}, did not strike, since its moment never came."
+            for fault in (log.unstruck if log else ())
+        )
+
+    def to_json(self) -> dict[str, object]:
+        return as_json.run(self.plan._answer, self._log, self.video, self.record)
+
+    def _lines(self) -> Iterable[str]:
+        return as_text.run(self._log) if self._log else self.plan._lines()

@@ -1,0 +1,82 @@
+import inspect
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from unified_planning.engines import SequentialPlanValidator, ValidationResultStatus
+from unified_planning.plans import SequentialPlan
+
+import demo2plan as package
+from demo2plan import Demo2PlanError, Project
+
+
+def public_members(taught):
+    """Names and parameters, with their defaults. Programs depend on every line."""
+    project = Project(taught.workspace)
+    plan = project.plan("a on b", "b on a", facts=[], surfaces="tray")
+    values = {"force": 0}
+    examples = {
+        "Demo": project.add(taught.folder / "moves.csv"),
+        "Domain": project.domain(),
+        "Plan": plan,
+        "Run": project.run(project.plan("a on tray", surfaces="tray")),
+        "Case": Project(Path(__file__).with_name("workspace_format_1")).explain(
+            "grip", values=values
+        )[0],
+        "Observer": package.Observer(),
+        "PolicyAnswer": package.PolicyAnswer(""),
+        "Project": project,
+    }
+    for name in package.__all__:
+        yield name + (
+            signature_of(getattr(package, name)) if name in ("Observer", "Project") else ""
+        )
+        for member in (m for m in dir(examples.get(name, object())) if m[0] != "_"):
+            value = getattr(examples[name], member)
+            yield f"  {member}{signature_of(value) if inspect.ismethod(value) else ''}"
+
+
+def signature_of(function):
+    bare = (p.replace(annotation=p.empty) for p in inspect.signature(function).parameters.values())
+    return re.sub(r"<function (\w+).*?>", r"\1", str(inspect.Signature(list(bare))))
+
+
+def test_the_public_names_and_signatures_are_kept(taught):
+    listed = Path(__file__).with_name("public_api.txt")
+    assert list(public_members(taught)) == listed.read_text().splitlines()
+
+
+def test_a_problem_and_a_plan_go_out_to_unified_planning_and_come_back(taught):
+    project = Project(taught.workspace)
+    first = project.plan("a on b on c", "c on a, b")
+    problem, steps = first.to_unified_planning()
+    assert SequentialPlanValidator().validate(problem, steps).status == ValidationResultStatus.VALID
+    assert project.plan(problem).moves == first.moves
+    assert project.plan(problem, steps=steps).steps == first.steps
+    with pytest.raises(Demo2PlanError, match="Step 1"):
+        project.plan(problem, steps=SequentialPlan(steps.actions[1:]))
+    problem.add_goal(problem.fluent("clear")(problem.object("a")))
+    with pytest.raises(Demo2PlanError, match="give only `on-top`"):
+        project.plan(problem)
+    assert len(project.domain().to_unified_planning().actions) == 8
+
+
+def test_help_loads_no_heavy_library(demo2plan):
+    imports = demo2plan.start("--help", PYTHONPROFILEIMPORTTIME="1", DEMO2PLAN_DEBUG="1")
+    loaded = set(re.findall(r"\| +(\w+)", imports.communicate()[1]))
+    assert "typer" in loaded
+    assert not loaded & {"numpy", "pydantic", "cv2", "mediapipe", "scipy", "pybullet", "fastapi"}
+
+
+def test_a_missing_system_library_gets_the_command_that_installs_it(demo2plan, sample):
+    cause = "libGL.so.1: cannot open shared object file: No such file or directory"
+    (demo2plan.folder / "cv2.py").write_text(f"raise ImportError({cause!r})")
+    assert "apt-get install libgl1" in demo2plan("add", sample, status=2).err
+    code = f"import demo2plan; demo2plan.Project().add({str(sample)!r})"
+    program = subprocess.run(
+        [sys.executable, "-c", code], cwd=demo2plan.folder, capture_output=True, env=os.environ
+    )
+    assert b"SetupError: The system library libGL.so.1 is missing" in program.stderr
