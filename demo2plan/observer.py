@@ -14,8 +14,8 @@ class Observer(Annotations):
 
     def ask(self, question: str) -> PolicyAnswer:
         """ "When do you ...?", "Why didn't you ...?" or "What will you do when ...?"."""
-        return answer(self.behaviour(), question)
+        return answer(self._behaviour(), question)
 
     def save(self, path: str | PathLike[str]) -> None:
         """As a policy log, for `demo2plan ask --log`."""
-        write_whole(Path(path), policy_log_text(self.behaviour()).encode())
+        write_whole(Path(path), policy_log_text(self._behaviour()).encode())

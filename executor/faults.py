@@ -76,8 +76,8 @@ def _parse_fault(text: str) -> Fault:
         right, away, up = map(float, parts[1].split(","))
     except ValueError as error:
         raise InputError(
-            f"Cannot read the fault {text[:80]!r}: an offset is three numbers of centimetres, to the "
-            "robot's right, away from it and up, as in offset:red:-1.5,0,2."
+            f"Cannot read the fault {text[:80]!r}: an offset is three numbers of centimetres, "
+            "to the robot's right, away from it and up, as in offset:red:-1.5,0,2."
         ) from error
     if not (math.hypot(right, away) <= MOST_OFFSET_CM and 0 <= up <= MOST_OFFSET_CM):
         raise InputError(

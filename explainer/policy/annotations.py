@@ -97,7 +97,7 @@ class Annotations:
         finally:
             self._is_paused = was_paused
 
-    def behaviour(self) -> Behaviour:
+    def _behaviour(self) -> Behaviour:
         """Predicates are only evaluated here, so one may be added after the controller has run."""
         transitions = list(self.transitions)
         if not transitions:
