@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from world_model.atoms import Atom, Literal, State
-from world_model.causal_links import CausalLink, causal_links, net_effects
-from world_model.operators import Step
+from world_model.causal_links import CausalLink, causal_links
+from world_model.operators import Step, net_effects
 from world_model.run_log import Breach, Incident, Sight, StepDone, UnmetGoal
 from world_model.vocabulary import PREDICATES
 
@@ -47,7 +47,7 @@ class Monitor:
         measured = frozenset(atom for atom in after if atom.predicate in PREDICATES)
         self.see(end_s, Sight(measured, self.sight.lost))
         self.done.append(StepDone(step, start_s, end_s, before, self.sight.state))
-        effects = net_effects(step)
+        effects = net_effects(step.effects)
         self._makers |= dict.fromkeys(effects, number)
         self._forget_undone()
         return self._check([CausalLink(effect, number, number) for effect in effects], hindrance)

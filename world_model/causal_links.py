@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from world_model.atoms import Literal
-from world_model.operators import Step
+from world_model.operators import Step, net_effects
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,5 @@ def causal_links(
     makers, links = dict(earlier or {}), []
     for number, step in enumerate(steps, start=steps_done + 1):
         links += [CausalLink(need, makers.get(need), number) for need in step.preconditions]
-        makers |= dict.fromkeys(net_effects(step), number)
+        makers |= dict.fromkeys(net_effects(step.effects), number)
     return links + [CausalLink(need, makers.get(need), None) for need in goal]
-
-
-def net_effects(step: Step) -> list[Literal]:
-    """As in PDDL, adding an atom wins over deleting it."""
-    return [e for e in step.effects if e.positive or Literal(e.atom) not in step.effects]

@@ -1,6 +1,6 @@
 """Typed STRIPS with action costs: operators, domains, problems and ground steps."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -97,3 +97,8 @@ class Problem:
     """Each object's type."""
     initial: State
     goal: tuple[Literal, ...]
+
+
+def net_effects(effects: Collection[Literal]) -> list[Literal]:
+    """As in PDDL, adding an atom wins over deleting it."""
+    return [effect for effect in effects if effect.positive or effect.negated() not in effects]

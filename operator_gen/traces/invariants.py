@@ -10,7 +10,7 @@ from itertools import chain, combinations_with_replacement, islice, permutations
 
 from operator_gen.traces.beliefs import Beliefs, Exclusion, Pattern
 from world_model.atoms import EQUALS, Atom, Literal
-from world_model.operators import Domain, Operator
+from world_model.operators import Domain, Operator, net_effects
 
 # Past these, a claim counts as unproven, and so a precondition is kept.
 _MOST_CASES, _MOST_DEPTH, _MOST_QUESTIONS = 300, 40, 300_000
@@ -48,7 +48,7 @@ class Prover:
         """Whether `literal` is true wherever `others` are, whichever parameters coincide."""
         return len(self._cases[action]) <= _MOST_CASES and all(
             self._impossible(
-                _negation(literal.substitute(case.merged)),
+                literal.substitute(case.merged).negated(),
                 list(dict.fromkeys(other.substitute(case.merged) for other in others)),
                 case.types,
             )
@@ -99,7 +99,7 @@ class Prover:
                     return False
                 for case in self._cases[action]:
                     for partner, types in _partners(case, caused, other, exclusion.types):
-                        if _negation(partner) in case.effects:
+                        if partner.negated() in case.effects:
                             continue
                         held_before = None if partner in case.effects else partner
                         if not self._impossible(held_before, case.preconditions, types):
@@ -118,7 +118,7 @@ def _cases(domain: Domain, operator: Operator) -> Iterator[Case]:
             merged,
             types,
             list(dict.fromkeys(literal.substitute(merged) for literal in operator.preconditions)),
-            [effect for effect in effects if effect.positive or _negation(effect) not in effects],
+            net_effects(effects),
         )
 
 
@@ -170,7 +170,3 @@ def _exclusion(one: Literal, other: Literal, types: Types) -> Exclusion | None:
         for x in (one, other)
     )
     return Exclusion(first, second, tuple(types[term] for term in terms))
-
-
-def _negation(literal: Literal) -> Literal:
-    return Literal(literal.atom, not literal.positive)
