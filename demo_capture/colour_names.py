@@ -1,12 +1,12 @@
 """Name blocks as people would: `red`, `green`, `green-2`."""
 
 import colorsys
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from demo_capture.images import Image, Patch
+from world_model.names import numbered
 
 _HUES_UP_TO_DEGREES = (
     (14, "red"),
@@ -23,14 +23,11 @@ _HUES_UP_TO_DEGREES = (
 
 def name_by_colour(image: Image, patches: Sequence[Patch]) -> list[str]:
     """Blocks of one colour are numbered from left to right."""
-    names = [""] * len(patches)
-    uses: Counter[str] = Counter()
-    for index in sorted(range(len(patches)), key=lambda index: patches[index].centre):
-        blue, green, red = np.median(patches[index].pixels(image), axis=0) / 255
-        word = colour_word(red, green, blue)
-        uses[word] += 1
-        names[index] = word if uses[word] == 1 else f"{word}-{uses[word]}"
-    return names
+    from_left = sorted(patches, key=lambda patch: patch.centre)
+    colours = (np.median(patch.pixels(image), axis=0) / 255 for patch in from_left)
+    words = (colour_word(red, green, blue) for blue, green, red in colours)
+    names = dict(zip(from_left, numbered(words), strict=True))
+    return [names[patch] for patch in patches]
 
 
 def colour_word(red: float, green: float, blue: float) -> str:

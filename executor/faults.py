@@ -3,10 +3,10 @@
 import math
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from enum import StrEnum
 
 from world_model.errors import InputError
+from world_model.names import suggestions
 
 MOST_OFFSET_CM = 15
 MOST_NOISE_CM = 5
@@ -59,7 +59,7 @@ def parse_faults(texts: Iterable[str]) -> tuple[Fault, ...]:
 def check_blocks(faults: Iterable[Fault], blocks: Collection[str]) -> None:
     for fault in faults:
         if fault.block not in blocks:
-            near = get_close_matches(fault.block, blocks) or list(blocks)[:20]
+            near = suggestions(fault.block, blocks)
             raise InputError(
                 f"The fault {fault} names {fault.block}, which is no block of the scene. "
                 f"Did you mean {' or '.join(near)}?"

@@ -1,11 +1,11 @@
 """Lift one observation to an operator over typed variables, by rules that name no action."""
 
-from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 
 from world_model.atoms import EQUALS, Atom, Literal
 from world_model.demonstration import Observation
+from world_model.names import numbered
 from world_model.operators import Parameter
 from world_model.vocabulary import (
     GRASPABLE,
@@ -83,17 +83,14 @@ def _variables(observation: Observation) -> dict[str, str]:
             if name in atom.arguments
         )
 
-    variables = {hand: "?hand"}
-    uses: Counter[str] = Counter()
-    # Ordering by part played, not by name, is what makes like observations equal.
-    for name in sorted(names, key=lambda name: (name not in handled, part_played(name), name)):
+    def stem(name: str) -> str:
         if name in handled:
-            stem = "?top" if len(names) > 1 else "?block"
-        else:
-            stem = "?below" if observation.kinds[name] == Kind.BLOCK else "?surface"
-        uses[stem] += 1
-        variables[name] = stem if uses[stem] == 1 else f"{stem}-{uses[stem]}"
-    return variables
+            return "?top" if len(names) > 1 else "?block"
+        return "?below" if observation.kinds[name] == Kind.BLOCK else "?surface"
+
+    # Ordering by part played, not by name, is what makes like observations equal.
+    ordered = sorted(names, key=lambda name: (name not in handled, part_played(name), name))
+    return {hand: "?hand"} | dict(zip(ordered, numbered(map(stem, ordered)), strict=True))
 
 
 def _lifted(literals: set[Literal], variables: dict[str, str]) -> tuple[Literal, ...]:

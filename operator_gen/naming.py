@@ -1,22 +1,18 @@
 """Name operators: the activity, the support that the variant deals with, the facts it needs."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from operator_gen.lifting import Schema
 from world_model.facts import is_users
+from world_model.names import numbered
 from world_model.vocabulary import ACTED_ON, ON_TOP
 
 
 def name_schemas(schemas: Iterable[Schema]) -> dict[Schema, str]:
     """Distinct names that depend on the schemas alone, not on the order that they came in."""
-    names = {}
-    uses: Counter[str] = Counter()
-    for schema in sorted(schemas):
-        stem = schema.activity + _variant(schema) + _condition(schema)
-        uses[stem] += 1
-        names[schema] = stem if uses[stem] == 1 else f"{stem}-{uses[stem]}"
-    return names
+    ordered = sorted(schemas)
+    stems = (schema.activity + _variant(schema) + _condition(schema) for schema in ordered)
+    return dict(zip(ordered, numbered(stems), strict=True))
 
 
 def _condition(schema: Schema) -> str:

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from difflib import get_close_matches
 
 from world_model.atoms import EQUALS, Atom
+from world_model.english import counted
 from world_model.errors import InputError
-from world_model.names import object_name
+from world_model.names import object_name, suggestions
 from world_model.vocabulary import PREDICATES, TABLE
 
 MOST_OBJECTS = 20
@@ -41,7 +41,7 @@ def check_objects(facts: Iterable[Atom], names: Collection[str], place: str) -> 
             raise InputError(f"The fact {fact} begins with an object of {place}. {_EXAMPLE}")
         for name in fact.arguments:
             if name != TABLE and name not in names:
-                known = ", ".join(get_close_matches(name, names) or list(names)[:20])
+                known = ", ".join(suggestions(name, names))
                 raise InputError(
                     f"The fact {fact} names {name}, which is not in {place}. It has {known}. "
                     + _EXAMPLE
@@ -54,6 +54,6 @@ def check_arities(facts: Iterable[Atom], known: Mapping[str, int]) -> None:
         count = arities.setdefault(fact.predicate, len(fact.arguments))
         if count != len(fact.arguments):
             raise InputError(
-                f"The fact {fact} does not fit: elsewhere, {fact.predicate} is said of {count} "
-                f"object{'s' * (count != 1)}. Give it as many, or use another word."
+                f"The fact {fact} does not fit: elsewhere, {fact.predicate} is said of "
+                f"{counted(count, 'object')}. Give it as many, or use another word."
             )

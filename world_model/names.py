@@ -1,6 +1,9 @@
-"""Which names an object may have. They go into PDDL as they are, so every parser must take them."""
+"""Check, number and suggest names. They go into PDDL as they are, so any parser must take them."""
 
 import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
 
 from world_model.errors import InputError
 from world_model.vocabulary import GRIPPER, PREDICATES, TABLE, Activity, Kind
@@ -29,3 +32,17 @@ def object_name(text: str) -> str:
     if name in _TAKEN:
         raise InputError(f"{name!r} already has a meaning in the domain; try '{name}-1'")
     return name
+
+
+def numbered(stems: Iterable[str]) -> list[str]:
+    """A distinct name for each: `green`, `red`, `green-2`."""
+    names, uses = [], Counter[str]()
+    for stem in stems:
+        uses[stem] += 1
+        names.append(stem if uses[stem] == 1 else f"{stem}-{uses[stem]}")
+    return names
+
+
+def suggestions(typed: str, names: Collection[str]) -> list[str]:
+    """For a name that is not among `names`: those that are like it, or else the first few."""
+    return get_close_matches(typed, names) or list(names)[:20]

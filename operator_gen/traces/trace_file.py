@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from math import prod
 from pathlib import Path
 
 from world_model.expressions import LineError, plain_text
+from world_model.names import suggestions
 from world_model.operators import Domain, Parameter
 
 Ground = tuple[str, ...]
@@ -135,7 +135,7 @@ class _Trajectory:
         if "(" in item[0][1:]:
             raise self._fault(item.start(), f"`({name}` holds a bracket. Is a `)` missing?")
         if name not in declared:
-            known = ", ".join(get_close_matches(name, declared) or list(declared)[:20])
+            known = ", ".join(suggestions(name, declared))
             cause = f"the signature has no {what} `{name[:40]}`. It has {known or 'none'}."
             raise self._fault(item.start(), cause)
         ground = (name, *objects)
