@@ -11,7 +11,7 @@ from operator_gen.naming import name_schemas
 from world_model.demonstration import Observation
 from world_model.errors import InputError
 from world_model.operators import Domain, Operator, Parameter
-from world_model.vocabulary import PREDICATES, SUPERTYPES, TABLE, Activity, Kind
+from world_model.vocabulary import MOVE_CYCLE, PREDICATES, SUPERTYPES, TABLE, Activity, Kind
 
 _REQUIREMENTS = (":strips", ":typing", ":negative-preconditions", ":equality", ":action-costs")
 
@@ -132,6 +132,4 @@ def _operators(sightings: dict[Schema, list[Sighting]]) -> tuple[LearnedOperator
         )
         for schema, name in name_schemas(sightings).items()
     ]
-    # A move reads from its reach to its release.
-    order = [*list(Activity)[1:], Activity.IDLE_MOTION]
-    return tuple(sorted(operators, key=lambda o: (order.index(o.activity), o.operator.name)))
+    return tuple(sorted(operators, key=lambda o: (MOVE_CYCLE.index(o.activity), o.operator.name)))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from world_model.errors import InputError
 from world_model.expressions import Expression, LineError, parse
+from world_model.operators import OBJECT
 
 _WORD = r"[^\s()]+"
 _WHOLE_WORD = r"(?:(?=\?)|(?<![^\s()])){}(?![^\s()?])"
@@ -91,7 +92,7 @@ def plain_faults(task: PddlTask) -> Iterator[InputError]:
         except LineError as error:
             yield error.within(file.path)
     declared = re.search(r"\(\s*:types([^)]*)", task.domain.text)
-    types = {"object", "number", *(declared[1].split() if declared else ())}
+    types = {OBJECT, "number", *(declared[1].split() if declared else ())}
     for file in (task.domain, task.problem):
         for use in _TYPE_USE.finditer(file.text):
             if use[1] not in types:

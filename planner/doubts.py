@@ -8,6 +8,7 @@ from itertools import chain
 
 from planner.complaints import PddlFile, PddlTask
 from world_model.expressions import Expression, LineError, Types, typed_names
+from world_model.operators import OBJECT
 
 
 def doubts(task: PddlTask) -> Iterator[str]:
@@ -47,7 +48,7 @@ class _Typing:
 
     def circles(self) -> Iterator[LineError]:
         for name in self._parents:
-            if name != "object" and name in self._above(name):
+            if name != OBJECT and name in self._above(name):
                 cause = f"the type {name} is a kind of itself. Let the circle end in `- object`."
                 yield LineError(self._sections[0].line, cause)
                 return
@@ -73,8 +74,8 @@ class _Typing:
     def _find_fit(self, given: Types, wanted: Types, is_variable: bool) -> bool:
         """A variable of a wider type fits, since some of its values do."""
         return any(
-            place in ("object", kind, *self._above(kind))
-            or (is_variable and kind in ("object", *self._above(place)))
+            place in (OBJECT, kind, *self._above(kind))
+            or (is_variable and kind in (OBJECT, *self._above(place)))
             for kind in given
             for place in wanted
         )

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from world_model.demonstration import Demonstration, Segment
 from world_model.recording import ObservedMove, SceneObject
 from world_model.scene import Move, Scene
-from world_model.vocabulary import TABLE, Activity
+from world_model.vocabulary import MOVE_CYCLE, TABLE
 
 _HAND = "imagined"
-_CYCLE = (Activity.REACH, Activity.TAKE, Activity.PUT, Activity.STACK, Activity.IDLE_MOTION)
 
 
 def imagined(scene: Scene, moves: Sequence[Move]) -> Demonstration:
@@ -16,11 +15,11 @@ def imagined(scene: Scene, moves: Sequence[Move]) -> Demonstration:
     objects = (SceneObject(n, kind, scene.on.get(n, TABLE), ()) for n, kind in scene.kinds.items())
     observed, segments = [], []
     for index, move in enumerate(moves):
-        start_s = index * len(_CYCLE)
+        start_s = index * len(MOVE_CYCLE)
         events_s = (start_s + 1, start_s + 2, start_s + 3.5, start_s + 4)
         observed.append(ObservedMove(move.block, move.source, move.onto, _HAND, *events_s, (), ()))
         segments += [
             Segment(_HAND, activity, start_s + number, start_s + number + 1, index)
-            for number, activity in enumerate(_CYCLE)
+            for number, activity in enumerate(MOVE_CYCLE)
         ]
     return Demonstration("imagined", tuple(objects), tuple(observed), tuple(segments))

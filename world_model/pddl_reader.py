@@ -16,7 +16,7 @@ from pddl.parser.domain import DomainParser
 from world_model.atoms import EQUALS, Atom, Literal
 from world_model.errors import InputError
 from world_model.expressions import plain
-from world_model.operators import Domain, Operator, Parameter
+from world_model.operators import OBJECT, Domain, Operator, Parameter
 
 
 def read_domain(path: Path) -> Domain:
@@ -31,9 +31,7 @@ def parse_domain(text: str, path: Path) -> Domain:
         has_costs = any(function.name == "total-cost" for function in parsed.functions)
         return Domain(
             name=str(parsed.name),
-            supertypes={
-                str(name): str(parent or "object") for name, parent in parsed.types.items()
-            },
+            supertypes={str(name): str(parent or OBJECT) for name, parent in parsed.types.items()},
             constants={str(constant.name): _type(constant) for constant in parsed.constants},
             operators=tuple(
                 _operator(action, has_costs)
@@ -103,4 +101,4 @@ def _term(term: Term) -> str:
 def _type(term: Term) -> str:
     if len(term.type_tags) > 1:
         raise InputError(f"{_term(term)} has an `either` type; give it one type.")
-    return str(next(iter(term.type_tags), "object"))
+    return str(next(iter(term.type_tags), OBJECT))

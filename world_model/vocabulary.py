@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from world_model.atoms import Atom, Literal
+from world_model.operators import OBJECT
 
 TABLE = "table"
 GRIPPER = "gripper"
@@ -19,6 +20,10 @@ class Activity(StrEnum):
     STACK = "stack"
 
 
+MOVE_CYCLE = (Activity.REACH, Activity.TAKE, Activity.PUT, Activity.STACK, Activity.IDLE_MOTION)
+"""One move, from its reach to its release."""
+
+
 class Kind(StrEnum):
     """The PDDL types. The table is a plain support, so no surface variable can stand for it."""
 
@@ -29,8 +34,8 @@ class Kind(StrEnum):
 
 
 SUPERTYPES: dict[str, str] = {
-    Kind.HAND: "object",
-    Kind.SUPPORT: "object",
+    Kind.HAND: OBJECT,
+    Kind.SUPPORT: OBJECT,
     Kind.BLOCK: Kind.SUPPORT,
     Kind.SURFACE: Kind.SUPPORT,
 }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from world_model.errors import InputError
-from world_model.placements import AWAY, DROP, RIGHT, SUCCESS, at_level
+from world_model.placements import AWAY, DROP, OFFSETS, RIGHT, SUCCESS, at_level
 
 Setting = Mapping[str, float | str]
 """A value for each input column."""
@@ -28,7 +28,7 @@ class Stacking:
     def draw(self, random: Random) -> Setting:
         setting: dict[str, float | str] = {at_level("colour", 0): random.choice(_COLOURS)}
         for level in range(1, self.cubes + 1):
-            for column, cm in zip((RIGHT, AWAY, DROP), self._offsets_cm(random), strict=True):
+            for column, cm in zip(OFFSETS, self._offsets_cm(random), strict=True):
                 setting[at_level(column, level)] = round(cm, 2)
             setting[at_level("colour", level)] = random.choice(_COLOURS)
         return setting

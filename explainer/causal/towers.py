@@ -15,7 +15,6 @@ from explainer.causal.search import Search
 from world_model.english import listed, percent
 from world_model.placements import (
     AWAY,
-    DROP,
     OFFSETS,
     RIGHT,
     Correction,
@@ -116,6 +115,6 @@ def _column(offset: str, level: int) -> int:
 def _setting(tower: Tower) -> Floats:
     setting = np.array([column.typical for column in stacking_model().columns])
     for level, placement in enumerate(tower, start=1):
-        for offset in (RIGHT, AWAY, DROP):
+        for offset in OFFSETS:
             setting[_column(offset, level)] = getattr(placement, offset)
     return setting
