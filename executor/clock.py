@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from executor.physics import Physics
-from executor.robot import TIME_STEP_S
+from executor.physics import TIME_STEP_S, Physics
 from executor.viewing import Camera, Viewer, render
 from world_model.run_log import Incident
 

@@ -10,9 +10,9 @@ from executor.kinematics import Kinematics
 from executor.layout import BLOCK_SIZE_M, TABLE_TOP_M, WORK_CENTRE_M, layout_for
 from executor.mishaps import Mishaps
 from executor.monitor import Monitor
-from executor.physics import GRAVITY_M_S2, connect
+from executor.physics import GRAVITY_M_S2, TIME_STEP_S, connect
 from executor.placing import Placing
-from executor.robot import TIME_STEP_S, Robot
+from executor.robot import Robot
 from executor.routes import Router
 from executor.sensing import Senses
 from executor.skills import Skills

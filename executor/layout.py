@@ -11,6 +11,7 @@ from world_model.scene import Move, Scene, scenes_along
 from world_model.vocabulary import TABLE, spoken
 
 BLOCK_SIZE_M = 0.05
+BLOCK_MASS_KG = 0.1
 TABLE_TOP_M = 0.40
 """Low, because the wrist cannot point the fingers down from much below the shoulder."""
 TABLE_NEAR_EDGE_M = 0.18

@@ -9,9 +9,9 @@ from scipy.spatial.transform import Rotation
 
 from executor.faults import Adversity, Fault, FaultKind
 from executor.layout import BLOCK_SIZE_M
-from executor.physics import GRAVITY_M_S2, Physics
+from executor.physics import GRAVITY_M_S2, TIME_STEP_S, Physics
 from executor.poses import UP, Pose, Vector
-from executor.robot import TIME_STEP_S, Robot
+from executor.robot import Robot
 from executor.tabletop import Tabletop
 from world_model.scene import Move
 from world_model.vocabulary import TABLE

@@ -18,6 +18,7 @@ except ImportError as missing:
     ) from missing
 
 GRAVITY_M_S2 = 9.81
+TIME_STEP_S = 1 / 240
 
 
 class Physics:

@@ -9,11 +9,9 @@ import numpy as np
 from executor.grasps import WIDE_M
 from executor.kinematics import READY_POSTURE, Kinematics
 from executor.legs import Leg
-from executor.physics import Physics
+from executor.physics import TIME_STEP_S, Physics
 from executor.poses import TOP_DOWN, Pose, Vector
 from executor.robot_model import ARM_JOINTS, FINGER_JOINTS, link_pose, load_robot
-
-TIME_STEP_S = 1 / 240
 
 _STEPS_PER_COMMAND = 4
 _GRIPPER_SPEED_M_S = 0.35

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from executor.layout import (
+    BLOCK_MASS_KG,
     BLOCK_SIZE_M,
     SPOT_PITCH_M,
     SURFACE_THICKNESS_M,
@@ -19,7 +20,6 @@ from executor.poses import Pose, Vector
 from world_model.colours import Rgb, paints
 from world_model.vocabulary import TABLE
 
-_BLOCK_MASS_KG = 0.1
 _TABLE_SIZE_M = (0.72, 1.3, 0.03)
 
 
@@ -35,7 +35,7 @@ class Tabletop:
         self.blocks = tuple(layout.block_centres_m)
         for block, colour in zip(self.blocks, paints(self.blocks), strict=True):
             centre = layout.block_centres_m[block]
-            self.bodies[block] = self._add_box((BLOCK_SIZE_M,) * 3, centre, colour, _BLOCK_MASS_KG)
+            self.bodies[block] = self._add_box((BLOCK_SIZE_M,) * 3, centre, colour, BLOCK_MASS_KG)
 
     def centre_m(self, name: str) -> Vector:
         return np.array(self._physics.getBasePositionAndOrientation(self.bodies[name])[0])

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from executor.physics import GRAVITY_M_S2, Physics
+from executor.physics import GRAVITY_M_S2, TIME_STEP_S, Physics
 
 Point = Sequence[float]
 
-_TIME_STEP_S = 1 / 240
 _STEPS_PER_LOOK = 8
 _STILL_M_S, _STILL_RAD_S = 0.002, 0.02
 _UPRIGHT = (0, 0, 0, 1)
@@ -21,7 +20,7 @@ class Bench:
         self._in_play: list[int] = []
         physics.setGravity(0, 0, -GRAVITY_M_S2)
         physics.setPhysicsEngineParameter(
-            fixedTimeStep=_TIME_STEP_S * self._steps_per_call,
+            fixedTimeStep=TIME_STEP_S * self._steps_per_call,
             numSubSteps=self._steps_per_call,
             numSolverIterations=50,
             deterministicOverlappingPairs=True,
@@ -53,7 +52,7 @@ class Bench:
         return bool(max(map(abs, linear)) < _STILL_M_S and max(map(abs, angular)) < _STILL_RAD_S)
 
     def run(self, longest_s: float, is_decided: Callable[[], bool]) -> None:
-        for _ in range(round(longest_s / _TIME_STEP_S / self._steps_per_call)):
+        for _ in range(round(longest_s / TIME_STEP_S / self._steps_per_call)):
             self.physics.stepSimulation()
             if not self._is_fixed_stepping and is_decided():
                 return

@@ -1,11 +1,10 @@
 """Drop cubes one after another on one that stands on a table, and see how far the tower gets."""
 
-from executor.layout import BLOCK_SIZE_M
+from executor.layout import BLOCK_MASS_KG, BLOCK_SIZE_M
 from executor.trials.bench import Bench
 from executor.trials.experiments import Setting, Stacking
 from world_model.placements import OFFSETS, at_level
 
-_MASS_KG = 0.1
 _LONGEST_S = 2.0
 _FALLEN_M, _LEANING_M = 0.02, 0.003
 
@@ -20,7 +19,9 @@ class Cubes:
             for half_size_m in ((0.5, 0.5, BLOCK_SIZE_M / 2), (BLOCK_SIZE_M / 2,) * 3)
         )
         self._table = bench.add(table, 0, **dynamics)
-        self._cubes = [bench.add(cube, _MASS_KG, **dynamics) for _ in range(experiment.cubes + 1)]
+        self._cubes = [
+            bench.add(cube, BLOCK_MASS_KG, **dynamics) for _ in range(experiment.cubes + 1)
+        ]
 
     def outcomes(self, setting: Setting) -> tuple[bool, ...]:
         """Whether the tower stands after each cube."""

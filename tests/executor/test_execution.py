@@ -59,7 +59,7 @@ def test_a_goal_that_already_holds_needs_no_motion():
 
 
 def test_only_friction_holds_a_block_so_a_heavy_one_stays_behind(monkeypatch):
-    monkeypatch.setattr(tabletop, "_BLOCK_MASS_KG", 30.0)
+    monkeypatch.setattr(tabletop, "BLOCK_MASS_KG", 30.0)
     log = run("a on b", recover=False)
     assert failures(log)[0][1:] in [("(in-hand gripper a)", 4, 2), ("(not (on-top a table))", 3, 3)]
     assert not log.success
