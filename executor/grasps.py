@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from executor.poses import TOP_DOWN, UP, Pose, Vector
+from executor.poses import TOP_DOWN, UP, Pose, Vector, by_steepness, heading_rad
 
 WIDE_M, NARROW_M = 0.08, 0.059
 """Gaps between the fingers. The wide one lets a badly placed block fall freely."""
@@ -33,7 +33,7 @@ class Grasp:
 def grasps(block: Pose) -> Iterator[Grasp]:
     """Across either of the block's two most level pairs of faces."""
     upright = []
-    for axis, sign in product(_by_steepness(block.rotation)[:2], (1, -1)):
+    for axis, sign in product(by_steepness(block.rotation)[:2], (1, -1)):
         closing = sign * axis
         pointing = _unit((closing @ UP) * closing - UP)
         axes = np.column_stack([closing, np.cross(pointing, closing), pointing])
@@ -46,10 +46,10 @@ def grasps(block: Pose) -> Iterator[Grasp]:
 
 def placings(block: Pose, gripper: Pose, resting: Pose) -> list[Grasp]:
     """Those that bring a held block level to the position of `resting`, and square with it."""
-    upright = _by_steepness(block.rotation)[2]
+    upright = by_steepness(block.rotation)[2]
     levelling = Rotation.align_vectors([UP], [upright * np.sign(upright[2])])[0]
     level = levelling * block.rotation
-    askew_rad = _heading_rad(resting.rotation) - _heading_rad(level)
+    askew_rad = heading_rad(resting.rotation) - heading_rad(level)
     turns = (Rotation.from_rotvec((askew_rad + quarter * math.pi / 2) * UP) for quarter in range(4))
     grip = block.inverse() @ gripper
     return _plainest_first(Pose(resting.position_m, turn * level) @ grip for turn in turns)
@@ -64,16 +64,6 @@ def _plainest_first(poses: Iterable[Pose]) -> list[Grasp]:
         awkwardness = round(turn_rad + 8 * lean_rad, 1)
         ranked += [(awkwardness, Grasp(pose, WIDE_M)), (awkwardness + 2, Grasp(pose, NARROW_M))]
     return [grasp for _, grasp in sorted(ranked, key=lambda pair: pair[0])]
-
-
-def _by_steepness(rotation: Rotation) -> list[Vector]:
-    """A cube's three axes, the most level first."""
-    return sorted(rotation.as_matrix().T, key=lambda axis: abs(axis[2]))
-
-
-def _heading_rad(rotation: Rotation) -> float:
-    x, y, _ = _by_steepness(rotation)[0]
-    return math.atan2(y, x)
 
 
 def _unit(vector: Vector) -> Vector:

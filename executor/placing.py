@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from executor.layout import BLOCK_SIZE_M, MAX_TOWER_BLOCKS
-from executor.poses import Vector
+from executor.poses import Vector, heading_rad
 from executor.sensing import Senses
 from executor.tabletop import Tabletop
 from world_model.intent import Intent
@@ -65,9 +65,8 @@ class Placing:
 
     def _edges(self, block: str) -> Rotation:
         """The least turn that lays the robot's axes along a block's, on whichever face it lies."""
-        axes = self._tabletop.pose(block).rotation.as_matrix()
-        x, y, _ = axes[:, np.abs(axes[2]).argmin()]
-        return Rotation.from_euler("z", math.remainder(math.atan2(y, x), math.pi / 2))
+        turn_rad = heading_rad(self._tabletop.pose(block).rotation)
+        return Rotation.from_euler("z", math.remainder(turn_rad, math.pi / 2))
 
 
 def _added_to(top: str, coming: Sequence[Intent]) -> list[Placement]:

@@ -1,5 +1,6 @@
 """Positions with rotations. Metres in the robot's frame: x ahead, y to its left, z up."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,3 +45,14 @@ class Pose:
         shares = np.linspace(0, 1, count + 1)[1:, None]
         rotations = Rotation.from_rotvec(shares * turn) * self.rotation
         return [Pose(m, rotations[n]) for n, m in enumerate(self.position_m + shares * way_m)]
+
+
+def by_steepness(rotation: Rotation) -> list[Vector]:
+    """A cube's three axes, the most level first."""
+    return sorted(rotation.as_matrix().T, key=lambda axis: abs(axis[2]))
+
+
+def heading_rad(rotation: Rotation) -> float:
+    """Of a cube's most level axis, seen from above."""
+    x, y, _ = by_steepness(rotation)[0]
+    return math.atan2(y, x)
