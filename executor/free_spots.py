@@ -11,7 +11,7 @@ from executor.layout import (
     WORK_CENTRE_M,
     Spot,
     off_centre_m,
-    top_of,
+    top_height_m,
 )
 from executor.poses import Vector
 from executor.tabletop import Tabletop
@@ -42,4 +42,4 @@ def free_spot_m(tabletop: Tabletop, block: str, support: str) -> Vector:
         grid = product(np.arange(x - 0.1, x + 0.17, _GRID_M), np.arange(-0.45, 0.46, _GRID_M) + y)
         spots += filter(fits, grid)
     x, y = min(spots, key=lambda s: (crowding_m(s), off_centre_m(s) + math.dist(s, here) / 2))
-    return np.array([x, y, top_of(support) + BLOCK_SIZE_M / 2])
+    return np.array([x, y, top_height_m(support) + BLOCK_SIZE_M / 2])

@@ -38,8 +38,8 @@ class Layout:
     block_centres_m: dict[str, tuple[float, float, float]]
 
 
-def top_of(support: str) -> float:
-    """The height of the table's top, or of a surface's."""
+def top_height_m(support: str) -> float:
+    """Of the table or a surface."""
     return TABLE_TOP_M + (0.0 if support == TABLE else SURFACE_THICKNESS_M)
 
 
@@ -90,7 +90,7 @@ def lay_out(scene: Scene, most_towers: dict[str, int]) -> Layout:
         support = scene.on[tower[0]]
         x, y = next(free[support])
         for level, block in enumerate(tower):
-            centres[block] = (x, y, top_of(support) + (level + 0.5) * BLOCK_SIZE_M)
+            centres[block] = (x, y, top_height_m(support) + (level + 0.5) * BLOCK_SIZE_M)
     return Layout(spots, centres)
 
 

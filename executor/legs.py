@@ -32,7 +32,7 @@ def leg_after(kinematics: Kinematics, last: Leg, end: Pose, torso_m: float | Non
     poses, postures = [start], [last.postures[-1]]
     lift_m = 0.0 if torso_m is None else torso_m - postures[0][0]
     length_m = max(math.dist(start.position_m, end.position_m), abs(lift_m))
-    turn_rad = start.turn_to(end)
+    turn_rad = start.turn_rad_to(end)
     if length_m > 1e-4 or turn_rad > 1e-3:
         count = math.ceil(max(length_m / _SPACING_M, turn_rad / _SPACING_RAD))
         for pose in start.line_to(end, count):

@@ -34,8 +34,7 @@ class Pose:
     def at_height(self, z_m: float) -> "Pose":
         return self.shifted((z_m - self.position_m[2]) * UP)
 
-    def turn_to(self, other: "Pose") -> float:
-        """In radians."""
+    def turn_rad_to(self, other: "Pose") -> float:
         return float((other.rotation * self.rotation.inv()).magnitude())
 
     def line_to(self, end: "Pose", count: int) -> list["Pose"]:
