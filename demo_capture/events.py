@@ -10,13 +10,16 @@ from world_model.motion import Floats, speeds
 from world_model.recording import Box, Doubt, ObservedMove, Point
 from world_model.scene import Move
 
+NUDGE = 0.6
+"""Block widths. A block that shifts less on the same support was only set straight."""
+
 _DWELLING_SPEED = 1.0
-"""Reaches a second. A reach is a block's width, or more where the hand dwarfs the blocks."""
+"""Block widths a second."""
 _FIDGET = 0.5
 _ONSET_MARKS = (0.3, 0.9)
 _LEAST_S = 0.05
 _LONGEST_UNSEEN_S = 2.5
-# Doubt that a hand was at a place grows with its distance, in reaches, and with its speed.
+# Doubt that a hand was at a place grows with its distance, in block widths, and with its speed.
 _UNSEEN = 2.0
 _ELSEWHERE = 3.7
 _PASSING_PENALTY = 1.0
@@ -58,12 +61,12 @@ def unhanded(block: str, time_s: float) -> Doubt:
 
 
 class HandPaths:
-    def __init__(self, times_s: Floats, paths: Mapping[str, Floats], reach: float) -> None:
+    def __init__(self, times_s: Floats, paths: Mapping[str, Floats], block_width: float) -> None:
         """`paths` has each hand's grasp point in each frame, NaN where it was not seen."""
         self._times_s = times_s
-        self._paths = {hand: path / reach for hand, path in paths.items()}
+        self._paths = {hand: path / block_width for hand, path in paths.items()}
         self._speeds = {hand: speeds(times_s, path) for hand, path in self._paths.items()}
-        self._reach = reach
+        self._block_width = block_width
 
     def move(self, transfer: Transfer) -> ObservedMove | None:
         """The transfer as a hand's move; None if no hand was at its ends."""
@@ -109,7 +112,7 @@ class HandPaths:
         apart = np.linalg.norm(self._paths[giver][frames] - self._paths[receiver][frames], axis=1)
         unmet = max(0.0, float(np.nan_to_num(apart, nan=9).min(initial=9)) - 2)
         # A hand that was at the destination all along more likely steadies the tower.
-        place = np.divide(transfer.destination.place, self._reach)
+        place = np.divide(transfer.destination.place, self._block_width)
         came = (np.linalg.norm(self._paths[receiver][frames] - place, axis=1) > _TRAVELLED).any()
         return _PASSING_PENALTY * (1 if came else 2) + unmet
 
@@ -127,8 +130,8 @@ class HandPaths:
             if end.is_landing and len(seen_s):
                 end = replace(end, latest_s=float(seen_s[0]) + 0.2)
                 frames = self._between(end.earliest_s, end.latest_s)
-        gaps = np.linalg.norm(path[frames] - np.divide(end.place, self._reach), axis=1)
-        gaps = np.maximum(gaps - end.radius / self._reach, 0)
+        gaps = np.linalg.norm(path[frames] - np.divide(end.place, self._block_width), axis=1)
+        gaps = np.maximum(gaps - end.radius / self._block_width, 0)
         doubts = np.nan_to_num(gaps + np.minimum(speed[frames], 6) / 6, nan=np.inf)
         if not (doubts < _UNSEEN).any():
             # Seen elsewhere is worse than not seen.
@@ -142,7 +145,7 @@ class HandPaths:
         if start_s > end_s:
             start_s = end_s = (start_s + end_s) / 2
         start_s, end_s = max(start_s, 0), min(end_s, end.latest_s + 0.3)
-        offset = path[anchor] - np.divide(end.place, self._reach)
+        offset = path[anchor] - np.divide(end.place, self._block_width)
         return _Dwell(min(start_s, end_s - _LEAST_S), end_s, float(doubts.min()), offset)
 
     def _edge(self, hand: str, anchor: int, step: int) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from demo_capture.arrangement import Arrangement
 from demo_capture.block_tracker import BlockTracker
 from demo_capture.cast import cast_blocks
-from demo_capture.events import End, HandPaths, Transfer, unhanded
+from demo_capture.events import NUDGE, End, HandPaths, Transfer, unhanded
 from demo_capture.hand_tracks import name_hands
 from demo_capture.images import Floats, Patch
 from demo_capture.stays import Stay, real_stays
@@ -18,9 +18,7 @@ from world_model.motion import without_jumps
 from world_model.recording import Box, Doubt, ObservedMove, Point, Recording, SceneObject, as_points
 from world_model.vocabulary import TABLE, Kind, spoken
 
-_NUDGE = 0.6
-"""Block widths. A block that shifts less on the same support was only set straight."""
-_REACH_PER_HAND_SPAN = 0.3
+_LEAST_WIDTH_HAND_SPANS = 0.3
 
 
 def interpret(tracker: BlockTracker) -> Recording:
@@ -51,27 +49,27 @@ class _Interpretation:
     def recording(self) -> Recording:
         paths = {side: path for side in ("left", "right") if (path := self._path(side)) is not None}
         if not self._known:
-            hand_paths = HandPaths(np.array(self._times_s), paths, self._reach())
+            hand_paths = HandPaths(np.array(self._times_s), paths, self._block_width())
             trial = {block: list(self._moves(block, hand_paths)) for block in self._names}
             self._names = cast_blocks(self._tracker, self._footings, trial)
             self._doubts.clear()
-        hand_paths = HandPaths(np.array(self._times_s), paths, self._reach())
+        hand_paths = HandPaths(np.array(self._times_s), paths, self._block_width())
         objects = tuple(self._objects())
         moves = [move for block in self._names for move in self._moves(block, hand_paths)]
         return Recording(
             times_s=tuple(round(time_s, 4) for time_s in self._times_s),
-            block_width=round(self._reach(), 1),
+            block_width=round(self._block_width(), 1),
             hands={side: as_points(path, decimals=1) for side, path in paths.items()},
             objects=objects,
             moves=tuple(sorted(moves, key=lambda move: move.release_s)),
             doubts=tuple(self._doubts),
         )
 
-    def _reach(self) -> float:
+    def _block_width(self) -> float:
         """The unit of distance: a block's width, unless a hand's jitter would dwarf that."""
         sizes = [self._tracker.first_patches[block].size for block in self._names]
         spans = [hand.span for hands in self._hands for hand in hands.values()]
-        pixels = max(np.median(sizes or 1), _REACH_PER_HAND_SPAN * np.median(spans or 1))
+        pixels = max(np.median(sizes or 1), _LEAST_WIDTH_HAND_SPANS * np.median(spans or 1))
         return float(pixels) * self._scale
 
     def _path(self, side: str) -> Floats | None:
@@ -100,7 +98,7 @@ class _Interpretation:
             transfer = self._transfer(old, new)
             shift = math.dist(old.patch.centre, new.patch.centre) / old.patch.size
             on_a_block = self._footings[new].below is not None
-            if transfer.source == transfer.onto and (shift < _NUDGE or on_a_block):
+            if transfer.source == transfer.onto and (shift < NUDGE or on_a_block):
                 continue
             move = hand_paths.move(transfer)
             if move is None:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from demo_capture.events import End, HandPaths, Transfer, unhanded
+from demo_capture.events import NUDGE, End, HandPaths, Transfer, unhanded
 from demo_capture.track_log import TrackLog, read_track_log
 from world_model.errors import InputError
 from world_model.motion import Floats
@@ -18,11 +18,10 @@ from world_model.vocabulary import TABLE, Kind
 
 DEFAULT_BLOCK_SIZE_M = 0.05
 
-# In block sizes.
+# In block widths.
 _STILL = 0.22
 _SEATED = 0.35
 _OVERHANG = 0.75
-_NUDGE = 0.6
 _SHORTEST_REST_S = 0.25
 
 
@@ -114,7 +113,7 @@ def _supported(rests: Sequence[_Rest], size_m: float) -> list[_Rest]:
 
 def _transfers(rests: Sequence[_Rest], size_m: float) -> Iterator[Transfer]:
     for old, new in pairwise(rests):
-        nudged = math.dist(old.centre, new.centre) < _NUDGE * size_m
+        nudged = math.dist(old.centre, new.centre) < NUDGE * size_m
         if old.on != new.on or not (nudged or new.on != TABLE):
             origin = End(old.centre, size_m / 2, old.end_s - 0.6, old.end_s)
             destination = End(new.centre, size_m / 2, new.start_s, new.start_s + 0.6)

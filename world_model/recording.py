@@ -60,6 +60,7 @@ class Doubt:
 class Recording:
     times_s: tuple[float, ...]
     block_width: float
+    """The unit of distance. In a video, it is more than a block where the hand dwarfs them."""
     hands: Mapping[str, tuple[Point | None, ...]]
     """Each hand's grasp point in each frame; None where it was not seen."""
     objects: tuple[SceneObject, ...]
