@@ -22,11 +22,11 @@ DEFAULT_BLOCK_SIZE_M = 0.05
 _STILL = 0.22
 _SEATED = 0.35
 _OVERHANG = 0.75
-_SHORTEST_REST_S = 0.25
+_SHORTEST_STAY_S = 0.25
 
 
 @dataclass(frozen=True)
-class _Rest:
+class _Stay:
     block: str
     centre: Point
     start_s: float
@@ -36,13 +36,13 @@ class _Rest:
 
 def read_tracks(path: Path, block_size_m: float = DEFAULT_BLOCK_SIZE_M) -> Recording:
     log = read_track_log(path)
-    rests = [r for b, track in log.blocks.items() for r in _rests(b, log, track, block_size_m)]
-    _check_units(path, rests, block_size_m)
-    rests = _supported(rests, block_size_m)
+    stays = [s for b, track in log.blocks.items() for s in _stays(b, log, track, block_size_m)]
+    _check_units(path, stays, block_size_m)
+    stays = _supported(stays, block_size_m)
     hand_paths = HandPaths(log.times_s, log.hands, block_size_m)
     objects, moves, doubts = [], [], []
     for block in log.blocks:
-        own = [rest for rest in rests if rest.block == block]
+        own = [stay for stay in stays if stay.block == block]
         if not own:
             text = (
                 f"{block} never rests on the table or on a block, so it is left out. Check that "
@@ -66,7 +66,7 @@ def read_tracks(path: Path, block_size_m: float = DEFAULT_BLOCK_SIZE_M) -> Recor
     )
 
 
-def _rests(block: str, log: TrackLog, track: Floats, size_m: float) -> Iterator[_Rest]:
+def _stays(block: str, log: TrackLog, track: Floats, size_m: float) -> Iterator[_Stay]:
     """The stretches in which a block keeps its place. One that is not reported has not moved."""
     seen = np.flatnonzero(~np.isnan(track[:, 0]))
     held = track[seen[(np.searchsorted(seen, np.arange(len(track)), "right") - 1).clip(0)]]
@@ -75,15 +75,15 @@ def _rests(block: str, log: TrackLog, track: Floats, size_m: float) -> Iterator[
     for index, point in enumerate([*smooth, np.full(3, np.inf)]):
         if index > start and math.dist(point, total / (index - start)) > _STILL * size_m:
             start_s, end_s = log.times_s[[start, index - 1]].tolist()
-            if end_s - start_s >= _SHORTEST_REST_S or start == 0 or index == len(smooth):
+            if end_s - start_s >= _SHORTEST_STAY_S or start == 0 or index == len(smooth):
                 centre = np.median(smooth[start:index], axis=0).round(4)
-                yield _Rest(block, tuple(centre.tolist()), start_s, end_s)
+                yield _Stay(block, tuple(centre.tolist()), start_s, end_s)
             start, total = index, np.zeros(3)
         total += point
 
 
-def _check_units(path: Path, rests: Sequence[_Rest], size_m: float) -> None:
-    spread_m = float(np.ptp([rest.centre for rest in rests], axis=0).max()) if rests else 0
+def _check_units(path: Path, stays: Sequence[_Stay], size_m: float) -> None:
+    spread_m = float(np.ptp([stay.centre for stay in stays], axis=0).max()) if stays else 0
     if spread_m > 150 * size_m:
         raise InputError(
             f"The blocks of {path} are {spread_m:,.0f} apart and {size_m:g} wide. Give positions "
@@ -91,28 +91,28 @@ def _check_units(path: Path, rests: Sequence[_Rest], size_m: float) -> None:
         )
 
 
-def _supported(rests: Sequence[_Rest], size_m: float) -> list[_Rest]:
-    """Each rest with its support. One with none was a pause in mid-air, and is dropped."""
-    table_m = min((rest.centre[2] for rest in rests), default=0)
-    latest: dict[str, _Rest] = {}
+def _supported(stays: Sequence[_Stay], size_m: float) -> list[_Stay]:
+    """Each stay with its support. One with none was a pause in mid-air, and is dropped."""
+    table_m = min((stay.centre[2] for stay in stays), default=0)
+    latest: dict[str, _Stay] = {}
     supported = []
-    for rest in sorted(rests, key=lambda rest: (rest.start_s, rest.centre[2])):
+    for stay in sorted(stays, key=lambda stay: (stay.start_s, stay.centre[2])):
         beneath = [
-            (math.dist(rest.centre[:2], other.centre[:2]), other.block)
+            (math.dist(stay.centre[:2], other.centre[:2]), other.block)
             for other in latest.values()
-            if other.block != rest.block
-            and other.end_s >= rest.start_s - _SHORTEST_REST_S
-            and abs(rest.centre[2] - other.centre[2] - size_m) < _SEATED * size_m
+            if other.block != stay.block
+            and other.end_s >= stay.start_s - _SHORTEST_STAY_S
+            and abs(stay.centre[2] - other.centre[2] - size_m) < _SEATED * size_m
         ]
         offset_m, below = min(beneath, default=(math.inf, TABLE))
-        if offset_m < _OVERHANG * size_m or rest.centre[2] - table_m < _SEATED * size_m:
-            latest[rest.block] = replace(rest, on=below if offset_m < _OVERHANG * size_m else TABLE)
-            supported.append(latest[rest.block])
+        if offset_m < _OVERHANG * size_m or stay.centre[2] - table_m < _SEATED * size_m:
+            latest[stay.block] = replace(stay, on=below if offset_m < _OVERHANG * size_m else TABLE)
+            supported.append(latest[stay.block])
     return supported
 
 
-def _transfers(rests: Sequence[_Rest], size_m: float) -> Iterator[Transfer]:
-    for old, new in pairwise(rests):
+def _transfers(stays: Sequence[_Stay], size_m: float) -> Iterator[Transfer]:
+    for old, new in pairwise(stays):
         nudged = math.dist(old.centre, new.centre) < NUDGE * size_m
         if old.on != new.on or not (nudged or new.on != TABLE):
             origin = End(old.centre, size_m / 2, old.end_s - 0.6, old.end_s)
