@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from demo_capture.hand import Hand
+from world_model.motion import LONGEST_BRIDGE_S
 
 NamedHands = dict[str, Hand]
 
-_LONGEST_BRIDGE_S = 0.45
 _LONGEST_STILL_BRIDGE_S = 2.5
 _SHORTEST_SIGHTING_S = 0.1
 
@@ -68,7 +68,7 @@ def _link(times_s: Sequence[float], found: Sequence[Sequence[Hand]]) -> list[_Tr
             for hand in waiting
         ]
         for apart, gap_s, tracklet, hand in sorted(pairs, key=_link_cost):
-            reach = 1.2 if gap_s <= _LONGEST_BRIDGE_S else 0.6
+            reach = 1.2 if gap_s <= LONGEST_BRIDGE_S else 0.6
             if hand in waiting and tracklet.last != index and apart < reach:
                 tracklet.hands[index] = hand
                 tracklet.lean += hand.rightness - 0.5
@@ -91,7 +91,7 @@ def _bridge(times_s: Sequence[float], named: list[NamedHands], side: str) -> Non
     for before, after in pairwise(seen):
         start, end = named[before][side], named[after][side]
         gap_s = times_s[after] - times_s[before]
-        if after > before + 1 and gap_s <= _LONGEST_BRIDGE_S and _apart(start, end) < 1.2:
+        if after > before + 1 and gap_s <= LONGEST_BRIDGE_S and _apart(start, end) < 1.2:
             for index in range(before + 1, after):
                 share = (times_s[index] - times_s[before]) / gap_s
                 between = start.landmarks + share * (end.landmarks - start.landmarks)

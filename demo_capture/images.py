@@ -10,9 +10,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from world_model.motion import Floats as Floats
+
 Image = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
-Floats = NDArray[np.floating[Any]]
 Window = tuple[slice, slice]
 
 

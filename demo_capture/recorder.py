@@ -6,7 +6,8 @@ from typing import Self
 
 from demo_capture.camera import is_file, open_camera
 from demo_capture.images import Image
-from demo_capture.video import MAX_DURATION_S, Frame, VideoWriter, at_working_size
+from demo_capture.video import Frame, VideoWriter, at_working_size
+from world_model.recording import MAX_DURATION_S
 
 
 class Recorder:

@@ -9,15 +9,14 @@ import numpy as np
 
 from demo_capture.objects_file import MAX_OBJECTS
 from world_model.errors import InputError
-from world_model.motion import Floats
+from world_model.motion import LONGEST_BRIDGE_S, Floats
 from world_model.names import object_name
+from world_model.recording import MAX_DURATION_S
 from world_model.tables import Row, read_table
 from world_model.vocabulary import Kind
 
-MAX_DURATION_S = 3600
 MAX_HANDS = 8
 _FRAMES_PER_S = 30
-_LONGEST_BRIDGE_S = 0.45
 _COLUMNS = ("time", "name", "kind", "x", "y", "z")
 _UNTRACKED = ("", "nan", "na", "n/a", "null")
 
@@ -83,5 +82,5 @@ def _resampled(track: Floats, times_s: Floats) -> Floats:
     path = np.column_stack([np.interp(times_s, track[:, 0], axis) for axis in track[:, 1:].T])
     after = np.searchsorted(track[:, 0], times_s).clip(0, len(track) - 1)
     nearest_s = np.abs(track[[after, np.maximum(after - 1, 0)], 0] - times_s).min(axis=0)
-    path[nearest_s > _LONGEST_BRIDGE_S / 2] = np.nan
+    path[nearest_s > LONGEST_BRIDGE_S / 2] = np.nan
     return path

@@ -14,8 +14,8 @@ import numpy as np
 
 from demo_capture.images import Image
 from world_model.errors import InputError
+from world_model.recording import MAX_DURATION_S
 
-MAX_DURATION_S = 3600
 WORKING_SIDE_PX = 640
 _FORMATS = "MP4, MOV and WebM files work, with H.264, HEVC or VP9 inside."
 # A playlist or concat file would make FFmpeg open other files and addresses.

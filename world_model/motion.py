@@ -1,4 +1,4 @@
-"""Velocities from positions that come at uneven times, with noise and gaps."""
+"""Paths and velocities from positions that come at uneven times, with noise and gaps."""
 
 from typing import Any
 
@@ -6,6 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
+
+LONGEST_BRIDGE_S = 0.45
+"""A gap in a track is filled in up to this. In a longer one, it may have been anywhere."""
 
 _SPANS_S = (0.075, 0.15, 0.225)
 _MEDIAN_SPAN_S = 0.42

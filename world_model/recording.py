@@ -14,6 +14,8 @@ from world_model.motion import Floats
 from world_model.scene import Move, Supports
 from world_model.vocabulary import Kind
 
+MAX_DURATION_S = 3600
+
 Point = tuple[float, ...]
 Box = tuple[float, float, float, float]
 """Left, top, right, bottom."""
