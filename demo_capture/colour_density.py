@@ -29,6 +29,10 @@ def density(
     return np.asarray(smooth.ravel() / max(float(smooth.sum()), 1e-9))
 
 
+def skin_density(colours: Image) -> Floats:
+    return density(colours, gains=(0.8, 1, 1.15))
+
+
 def cells(colours: Image) -> NDArray[np.intp]:
     """The cell of each colour, in an array of colours of any shape."""
     if not colours.size:

@@ -6,11 +6,10 @@ from typing import Self
 import cv2
 import numpy as np
 
-from demo_capture.hand import Hand
+from demo_capture.hand import Hand, hand_mask
 from demo_capture.images import Image
 from demo_capture.steadying import Steadier, transformed
 from demo_capture.video import Frame
-from demo_capture.views import hand_mask
 
 FRAMES_PER_S = 15
 """Looked at, at most. A release takes several such frames, and more cost time and add nothing."""

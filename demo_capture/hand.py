@@ -1,5 +1,6 @@
 """A hand in one picture: MediaPipe's 21 landmarks, and what follows from them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -7,7 +8,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from demo_capture.images import Floats, Image
+from demo_capture.images import Floats, Image, Mask
 
 WRIST, THUMB_TIP, INDEX_TIP, MIDDLE_KNUCKLE, MIDDLE_TIP = 0, 4, 8, 9, 12
 PALM = (0, 1, 2, 5, 9, 13, 17)
@@ -60,3 +61,10 @@ class Hand:
         x, y = np.rint(starts + along * (ends - starts)).reshape(-1, 2).astype(int).T
         inside = (x >= 0) & (x < image.shape[1]) & (y >= 0) & (y < image.shape[0])
         return np.asarray(image[y[inside], x[inside]])
+
+
+def hand_mask(hands: Sequence[Hand], shape: tuple[int, ...]) -> Mask:
+    canvas = np.zeros(shape[:2], np.uint8)
+    for hand in hands:
+        hand.paint(canvas, 1)
+    return canvas.view(np.bool_)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from demo_capture.colour_density import cells, density
+from demo_capture.colour_density import cells
 from demo_capture.images import Floats, Image, Mask, Patch, blobs, reshaped
 
 MAX_PROPOSALS = 24
@@ -133,7 +133,3 @@ def _block_like(patch: Patch, image: Image) -> bool:
 def _marks(small: Patch, large: Patch) -> bool:
     """Whether `small` is a stud, a glint or a print on `large`."""
     return bool(small.area < large.area / 4 and large.distances_to(np.array(small.centre)) == 0)
-
-
-def skin_density(colours: Image) -> Floats:
-    return density(colours, gains=(0.8, 1, 1.15))

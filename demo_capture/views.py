@@ -7,7 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from demo_capture.hand import Hand
+from demo_capture.hand import Hand, hand_mask
 from demo_capture.images import Image, Mask, Patch, reshaped
 from demo_capture.palette import SKIN
 
@@ -52,13 +52,6 @@ def grips(hand: Hand, patch: Patch) -> bool:
     """Whether both the thumb and a finger are at `patch`."""
     thumb, *fingers = _fingertip_gaps(hand, patch)
     return max(thumb, min(fingers)) < 1
-
-
-def hand_mask(hands: Sequence[Hand], shape: tuple[int, ...]) -> Mask:
-    canvas = np.zeros(shape[:2], np.uint8)
-    for hand in hands:
-        hand.paint(canvas, 1)
-    return canvas.view(np.bool_)
 
 
 def _fingertip_gaps(hand: Hand, patch: Patch) -> list[float]:
