@@ -9,15 +9,14 @@ import numpy as np
 
 from demo_capture import drawing
 from demo_capture.images import Floats, Image
+from demo_capture.sketches import flattened, sketch
 from demo_capture.steadying import Steadier, transformed
 from demo_capture.video import Frame, VideoReader, finished_video
-from world_model.colours import NAMED_COLOURS
 from world_model.demonstration import Demonstration
 from world_model.progress import Progress
-from world_model.recording import Box, Recording, as_points, places_at
+from world_model.recording import Recording, places_at
 
 _TRAIL_S = 0.8
-_SKETCH_SIZE = (640, 400)
 
 
 def annotate_video(
@@ -29,37 +28,21 @@ def annotate_video(
 def annotate_log(
     recording: Recording, shown: Demonstration, path: Path, progress: Progress
 ) -> None:
-    """A track log has no pictures, so its scene is sketched from in front and above."""
-    recording, shown = _flattened(recording, shown)
-    sketches = (_sketch(recording, shown, index) for index in range(len(recording.times_s)))
+    recording, shown = flattened(recording, shown)
+    sketches = (sketch(recording, shown, index) for index in range(len(recording.times_s)))
     _write(sketches, recording, shown, path, progress)
 
 
 def sketch_at(recording: Recording, shown: Demonstration, time_s: float) -> Frame:
     """One moment of a track log, with a ring for each hand."""
-    recording, shown = _flattened(recording, shown)
+    recording, shown = flattened(recording, shown)
     index = min(int(np.searchsorted(recording.times_s, time_s)), len(recording.times_s) - 1)
-    frame = _sketch(recording, shown, index)
+    frame = sketch(recording, shown, index)
     for point in filter(None, (points[index] for points in recording.hands.values())):
         cv2.circle(
             frame.image, np.rint(point).astype(int).tolist(), 16, drawing.WHITE, 4, cv2.LINE_AA
         )
     return frame
-
-
-def _sketch(recording: Recording, shown: Demonstration, index: int) -> Frame:
-    image, time_s = np.full((*_SKETCH_SIZE[::-1], 3), 95, np.uint8), recording.times_s[index]
-    centres = {n: o.position for n, o in places_at(shown.objects, shown.moves, time_s).items()}
-    for move in shown.moves:
-        if move.lift_s < time_s <= move.land_s:
-            centres[move.block] = recording.hands[move.hand][index] or move.origin
-    for name, centre in centres.items():
-        rgb = NAMED_COLOURS.get(name.partition("-")[0], NAMED_COLOURS["beige"])
-        if centre:
-            corners = np.add(centre, np.array([[-0.5], [0.5]]) * recording.block_width)
-            colour = [255 * part for part in rgb[::-1]]
-            cv2.rectangle(image, *corners.round().astype(int).tolist(), colour, -1)
-    return Frame(time_s, image)
 
 
 def _with_skeletons(source: Path) -> Iterator[Frame]:
@@ -118,39 +101,3 @@ def _caption(shown: Demonstration, time_s: float) -> str:
         return ""
     number, move = begun[-1]
     return f"move {number}: {move.block} from {move.source} onto {move.onto}"
-
-
-def _flattened(recording: Recording, shown: Demonstration) -> tuple[Recording, Demonstration]:
-    """The same, with places in pixels of a sketch."""
-    slant = np.array([(1, 0), (0, -0.45), (0, -0.9)])
-    paths = {hand: recording.path(hand) * recording.block_width @ slant for hand in recording.hands}
-    blocks = np.reshape([item.position for item in shown.objects if item.position], (-1, 3))
-    everything = np.vstack([*paths.values(), blocks @ slant])
-    low, high = np.nanmin(everything, axis=0), np.nanmax(everything, axis=0)
-    zoom = float(np.min(_SKETCH_SIZE / (high - low + 3 * recording.block_width)))
-    offset, width = (
-        np.divide(_SKETCH_SIZE, 2) - zoom * (low + high) / 2,
-        zoom * recording.block_width,
-    )
-
-    def placed(point: tuple[float, ...]) -> tuple[tuple[float, ...], Box | None]:
-        if not point:
-            return (), None
-        x, y = (point @ slant * zoom + offset).tolist()
-        return (x, y), (x - width / 2, y - width / 2, x + width / 2, y + width / 2)
-
-    objects = [
-        replace(o, position=placed(o.position)[0], box=placed(o.position)[1]) for o in shown.objects
-    ]
-    moves = [
-        replace(
-            m,
-            origin=placed(m.origin)[0],
-            destination=placed(m.destination)[0],
-            box=placed(m.destination)[1],
-        )
-        for m in shown.moves
-    ]
-    hands = {hand: as_points(path * zoom + offset, decimals=1) for hand, path in paths.items()}
-    flat = replace(recording, hands=hands, block_width=width)
-    return flat, replace(shown, objects=tuple(objects), moves=tuple(moves))
