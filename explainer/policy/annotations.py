@@ -6,16 +6,16 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial, wraps
-from string import Formatter
 from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from explainer.policy.behaviour import Action, Behaviour, Predicate
-from explainer.policy.policy_log import ACTION, spaced
+from explainer.policy.call_names import Namer, with_result
+from explainer.policy.policy_log import ACTION
 from explainer.table_columns import MOST_ROWS
 from world_model.errors import Demo2PlanWarning, InputError
 
@@ -68,7 +68,7 @@ class Annotations:
             return self.action()(english)
 
         def annotate(function: Function) -> Function:
-            namer = _Namer(function, english, arguments)
+            namer = Namer(function, english, arguments)
             self._actions[function.__name__] = namer.plain
             recording = partial(self._recording, namer, result)
 
@@ -120,7 +120,7 @@ class Annotations:
 
     @contextmanager
     def _recording(
-        self, namer: "_Namer", with_result: bool, given: tuple[Any, ...], named: Mapping[str, Any]
+        self, namer: Namer, names_result: bool, given: tuple[Any, ...], named: Mapping[str, Any]
     ) -> Iterator[list[object]]:
         returned, transition = list[object](), None
         with self._quietly(namer):
@@ -133,11 +133,11 @@ class Annotations:
             with self._quietly(namer):
                 if transition and action:
                     transition.after = self._snapshot()
-                    if with_result and returned:
-                        transition.action = self._known(_with_result(action, returned[0]))
+                    if names_result and returned:
+                        transition.action = self._known(with_result(action, returned[0]))
 
     @contextmanager
-    def _quietly(self, namer: "_Namer") -> Iterator[None]:
+    def _quietly(self, namer: Namer) -> Iterator[None]:
         """A faulty annotation must not stop a robot, so it is told at the next question."""
         try:
             yield
@@ -155,39 +155,3 @@ class Annotations:
 
     def _known(self, action: Action) -> str:
         return self._actions.setdefault(action.name, action).name
-
-
-class _Namer:
-    """Each call of one function, as an action."""
-
-    def __init__(
-        self, function: Callable[..., object], english: str | None, arguments: bool
-    ) -> None:
-        self._signature, name = inspect.signature(function), function.__name__
-        self._english = english or spaced(name)
-        parts = list(Formatter().parse(self._english))
-        self._mentioned = [field for _, field, _, _ in parts if field is not None]
-        if unknown := set(self._mentioned) - set(self._signature.parameters):
-            raise InputError(f"{english!r} names {min(unknown)!r}, which is no argument of {name}.")
-        every = [p for p in self._signature.parameters if p not in ("self", "cls")]
-        self._recorded = every if arguments else self._mentioned
-        self.plain = Action(name, " ".join("".join(text for text, *_ in parts).split()))
-
-    def called(self, given: tuple[Any, ...], named: Mapping[str, Any]) -> Action | None:
-        """None if the call does not fit, which the function itself will say."""
-        if not self._recorded:
-            return self.plain
-        try:
-            bound = self._signature.bind(*given, **named)
-        except TypeError:
-            return None
-        bound.apply_defaults()
-        texts = {name: str(bound.arguments[name]) for name in self._recorded}
-        unsaid = (text for name, text in texts.items() if name not in self._mentioned)
-        english = " ".join([self._english.format(**bound.arguments), *unsaid])
-        return Action(f"{self.plain.name}({', '.join(texts.values())})", english)
-
-
-def _with_result(action: Action, result: object) -> Action:
-    name = f"{action.name}{'()' * ('(' not in action.name)} -> {result}"
-    return replace(action, name=name, synonyms=(f"{action.english} and get {result}",))
