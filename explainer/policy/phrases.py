@@ -70,7 +70,6 @@ class Match:
     number: int
     form: int
     is_opposite: bool
-    is_exact: bool
 
 
 def best_matches(
@@ -96,7 +95,7 @@ def best_matches(
     for score, number, place, form in scored:
         if score == best:
             is_opposite = form.is_negated != typed.is_negated and typed.letters != form.letters
-            found.setdefault(number, Match(number, place, is_opposite, score[0] >= 2))
+            found.setdefault(number, Match(number, place, is_opposite))
     return list(found.values())
 
 
