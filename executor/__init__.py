@@ -1,1 +1,1 @@
-"""A plan in; a run of a TIAGo-like robot in PyBullet, judged by the final poses, out."""
+"""A plan in; a monitored run of a TIAGo-like robot in PyBullet, out. Also physics trials."""

@@ -1,1 +1,1 @@
-"""What a run logged in; what went wrong and why, in English, out."""
+"""Runs, trials and policy logs in; failure reports, causal models and answers, out."""

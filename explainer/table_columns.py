@@ -50,7 +50,7 @@ class Cells:
         return self.counts().total() < len(self._rows) / 2
 
     def labels(self) -> list[str]:
-        """Each in its commonest spelling. None if the column is of numbers."""
+        """Each in its commonest spelling. Empty if the column is of numbers."""
         counts = self.counts()
         numbers = sum(count for text, count in counts.items() if number_in(text) is not None)
         if numbers >= 0.8 * counts.total():

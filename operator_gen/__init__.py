@@ -1,1 +1,1 @@
-"""Observations in, typed and costed operators out. No action is written down in here."""
+"""Observations or traces in; typed and costed operators out. No action is written in here."""

@@ -1,4 +1,4 @@
-"""Find the file and line that Fast Downward's translator complains of. It gives neither."""
+"""PDDL files as text, and the line that Fast Downward's translator complains of but omits."""
 
 import re
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ class PddlFile:
     """In lower case and without comments, as from `plain_text`."""
 
     def sections(self, *keywords: str) -> list[Expression]:
-        """None if the brackets do not match, which `plain_faults` reports."""
+        """Empty if the brackets do not match, which `plain_faults` reports."""
         return [section for section in self._sections if section.head in keywords]
 
     @cached_property

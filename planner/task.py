@@ -1,4 +1,4 @@
-"""Scenes and goals as people type them: `red on green on blue, yellow on table`."""
+"""A task, and its scene and goal as people type them: `red on green, yellow on table`."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
