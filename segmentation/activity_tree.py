@@ -13,6 +13,7 @@ from world_model.vocabulary import Activity
 
 ACTIVITIES = tuple(Activity)
 _FEATURES = tuple(Feature)
+_MOST_LEAVES = 12
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,11 @@ def tree_json(tree: Tree) -> bytes:
     return _JSON.dump_json(tree, indent=1) + b"\n"
 
 
-def fit(features: Floats, labels: Sequence[Activity], most_leaves: int = 12) -> Tree:
+def fit(features: Floats, labels: Sequence[Activity]) -> Tree:
     """A tree that is small enough to read."""
     from sklearn.tree import DecisionTreeClassifier  # Takes a second, and only training needs it.
 
-    model = DecisionTreeClassifier(max_leaf_nodes=most_leaves, min_samples_leaf=2, random_state=0)
+    model = DecisionTreeClassifier(max_leaf_nodes=_MOST_LEAVES, min_samples_leaf=2, random_state=0)
     nodes = model.fit(features, [label.value for label in labels]).tree_
 
     def subtree(node: int) -> Tree:
