@@ -22,8 +22,9 @@ from devtools.action_models import mean_scores, noisy_traces, precision_and_reca
 from operator_gen.traces.signature import read_signature
 from planner.any_pddl import read_task
 from planner.child_process import Deadline, OutOfTimeError
-from planner.complaints import PddlFile, PddlTask
-from planner.fast_downward import Status, fast_downward
+from planner.fast_downward import fast_downward
+from planner.pddl_files import PddlFile, PddlTask
+from planner.search_result import Status
 from world_model.pddl_reader import read_domain
 from world_model.pddl_writer import domain_pddl
 

@@ -7,8 +7,8 @@ from demo2plan.teaching import Relearned, Taught
 from explainer.failure_reports import report
 from operator_gen.changes import Changes
 from operator_gen.learning import LearnedDomain
-from planner.fast_downward import Status
 from planner.planning import Plan
+from planner.search_result import Status
 from world_model.demonstration import Demonstration
 from world_model.english import counted
 from world_model.run_log import RunLog

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from demo2plan.posing import Question
-from planner.fast_downward import Status
 from planner.planning import Plan
+from planner.search_result import Status
 from world_model.scene import Move, Scene
 
 

@@ -8,7 +8,8 @@ from demo2plan.lesson_cache import LessonCache
 from demo2plan.workspace import Workspace
 from operator_gen.domain_file import domain_text
 from planner.edited_domain import read_edited
-from planner.task import Task, parse_task
+from planner.task import Task
+from planner.typed_tasks import parse_task
 from world_model.atoms import Atom
 from world_model.errors import InputError
 from world_model.facts import check_arities, check_objects, parse_facts

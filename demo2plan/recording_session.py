@@ -10,7 +10,6 @@ from pathlib import Path
 from demo2plan.files import unused
 from demo2plan.workspace import Workspace
 from demo_capture.footage import FRAMES_PER_S
-from demo_capture.images import Floats
 from demo_capture.live_reading import Glimpse, LiveReader
 from demo_capture.live_window import Key, LiveWindow
 from demo_capture.objects_file import KnownObject
@@ -18,6 +17,7 @@ from demo_capture.recorder import Recorder
 from demo_capture.video_reading import check_boxes
 from segmentation.activity_tree import ACTIVITIES, probabilities
 from segmentation.features import live_features
+from world_model.motion import Floats
 from world_model.vocabulary import Activity
 
 _LOOK_AFRESH_S = 2.0

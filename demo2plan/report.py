@@ -10,7 +10,7 @@ from demo2plan.pages.stills import still_jpeg
 from demo2plan.workspace import Workspace
 from world_model.progress import Progress, no_progress
 
-MOST_VIDEO_BYTES = 15 * 10**6
+MAX_VIDEO_BYTES = 15 * 10**6
 """So that the file can be sent by email."""
 _STILL_WIDTH_PX = 400
 
@@ -36,7 +36,7 @@ def report_html(workspace: Workspace, progress: Progress = no_progress) -> str:
 
     def video(name: str) -> str | None:
         path = workspace.file(name)
-        is_small = path and path.stat().st_size <= MOST_VIDEO_BYTES
+        is_small = path and path.stat().st_size <= MAX_VIDEO_BYTES
         return _inline("video/mp4", path.read_bytes()) if path and is_small else None
 
     return render("report.html", contents=contents, still=still, video=video, is_live=False)

@@ -12,10 +12,10 @@ from demo2plan.posing import Question, domain_in_use, pose
 from demo2plan.workspace import Workspace
 from operator_gen.learning import merge
 from operator_gen.lessons import Lesson, draw_lesson
-from planner.complaints import PddlFile, PddlTask
-from planner.fast_downward import Status
 from planner.options import Options
+from planner.pddl_files import PddlFile, PddlTask
 from planner.planning import Plan, find_plan
+from planner.search_result import Status
 from planner.task import Task
 from segmentation.imagined import imagined
 from segmentation.observations import observe

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from demo_capture.images import Floats, Image
+from demo_capture.images import Image
+from world_model.motion import Floats
 
 _CELLS = (64, 64, 26)
 _CHROMA_STEP, _LIGHTNESS_STEP = 3, 10

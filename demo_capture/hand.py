@@ -8,7 +8,8 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from demo_capture.images import Floats, Image, Mask
+from demo_capture.images import Image, Mask
+from world_model.motion import Floats
 
 WRIST, THUMB_TIP, INDEX_TIP, MIDDLE_KNUCKLE, MIDDLE_TIP = 0, 4, 8, 9, 12
 PALM = (0, 1, 2, 5, 9, 13, 17)

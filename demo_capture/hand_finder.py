@@ -7,7 +7,8 @@ import numpy as np
 from mediapipe.python.solutions.hands import Hands
 
 from demo_capture.hand import PALM, WRIST, Hand
-from demo_capture.images import Floats, Image
+from demo_capture.images import Image
+from world_model.motion import Floats
 
 
 class HandFinder:

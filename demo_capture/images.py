@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from world_model.motion import Floats as Floats
+from world_model.motion import Floats
 
 Image = NDArray[np.uint8]
 Mask = NDArray[np.bool_]

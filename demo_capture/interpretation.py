@@ -11,10 +11,10 @@ from demo_capture.block_tracker import BlockTracker
 from demo_capture.cast import cast_blocks
 from demo_capture.events import NUDGE, End, HandPaths, Transfer, unhanded
 from demo_capture.hand_tracks import name_hands
-from demo_capture.images import Floats, Patch
+from demo_capture.images import Patch
 from demo_capture.stays import Stay, real_stays
 from demo_capture.supports import surface_under
-from world_model.motion import without_jumps
+from world_model.motion import Floats, without_jumps
 from world_model.recording import Box, Doubt, ObservedMove, Point, Recording, SceneObject, as_points
 from world_model.vocabulary import TABLE, Kind, spoken
 

@@ -11,12 +11,12 @@ from demo_capture.block_tracker import BlockTracker
 from demo_capture.footage import Footage
 from demo_capture.hand import Hand
 from demo_capture.hand_finder import HandFinder
-from demo_capture.images import Floats
 from demo_capture.interpretation import interpret
 from demo_capture.objects_file import KnownObject
 from demo_capture.steadying import transformed
 from demo_capture.video import Frame
 from demo_capture.video_reading import TOO_DARK
+from world_model.motion import Floats
 from world_model.recording import ObservedMove, Recording, SceneObject, places_at
 from world_model.vocabulary import Activity, Kind
 

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from demo_capture.colour_density import cells, density, resemblance
-from demo_capture.images import Floats, Image, Mask, Patch, blobs, reshaped
+from demo_capture.images import Image, Mask, Patch, blobs, reshaped
+from world_model.motion import Floats
 
 SHADING = (0.6, 0.72, 0.85, 0.93, 1.0, 1.0, 1.06, 1.15, 1.3, 1.5, 1.7)
 """Up to a top face that is hidden at first, and much brighter than the sides."""

@@ -8,11 +8,14 @@ import cv2
 import numpy as np
 
 from demo_capture import drawing
-from demo_capture.images import Floats, Image
+from demo_capture.hand import hand_mask
+from demo_capture.images import Image
 from demo_capture.sketches import flattened, sketch
 from demo_capture.steadying import Steadier, transformed
-from demo_capture.video import Frame, VideoReader, finished_video
+from demo_capture.video import Frame, VideoReader
+from demo_capture.video_writing import finished_video
 from world_model.demonstration import Demonstration
+from world_model.motion import Floats
 from world_model.progress import Progress
 from world_model.recording import Recording, places_at
 
@@ -52,9 +55,12 @@ def _with_skeletons(source: Path) -> Iterator[Frame]:
     with VideoReader(source) as reader, HandFinder() as finder:
         steadier = None
         for frame in reader.frames(30):
-            steadier = steadier or Steadier(frame.image)
+            hands = finder.find(frame.image)
+            if steadier is None:
+                steadier = Steadier(frame.image)
+                steadier.overlook(hand_mask(hands, frame.image.shape[:2]))
             image = steadier.steady(frame.image).copy()
-            for hand in finder.find(frame.image):
+            for hand in hands:
                 moved = transformed(hand.landmarks, steadier.to_first)
                 drawing.draw_hand(image, replace(hand, landmarks=moved))
             yield replace(frame, image=image)

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from demo_capture.colour_density import cells, density
-from demo_capture.images import Floats, Image, Mask, reshaped
+from demo_capture.images import Image, Mask, reshaped
 from demo_capture.outlines import SHADING, SHADOWS, Outline
+from world_model.motion import Floats
 
 BACKGROUND, SKIN = 0, 1
 _FIRST_GROUP = 2

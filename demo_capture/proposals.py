@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from demo_capture.colour_density import cells
-from demo_capture.images import Floats, Image, Mask, Patch, blobs, reshaped
+from demo_capture.images import Image, Mask, Patch, blobs, reshaped
+from world_model.motion import Floats
 
 MAX_PROPOSALS = 24
 _SIDE_RANGE = (0.015, 0.3)

@@ -6,7 +6,9 @@ from typing import Self
 
 from demo_capture.camera import is_file, open_camera
 from demo_capture.images import Image
-from demo_capture.video import Frame, VideoWriter, at_working_size
+from demo_capture.video import Frame, at_working_size
+from demo_capture.video_writing import VideoWriter
+from world_model.errors import InputError
 from world_model.recording import MAX_DURATION_S
 
 
@@ -15,7 +17,9 @@ class Recorder:
         self._source = source
         self._most_s = min(most_s or MAX_DURATION_S, MAX_DURATION_S - 1)
         self._pictures = open_camera(source)
-        self._first = next(self._pictures)
+        if (first := next(self._pictures, None)) is None:
+            raise InputError(f"Camera {source} stopped before its first picture. Plug it in again.")
+        self._first = first
         self.latest: tuple[Path | None, Frame] = None, at_working_size(*self._first)
         """The newest frame, timed from the start of the take that it belongs to, if any."""
         self.finished = threading.Event()

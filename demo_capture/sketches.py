@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from demo_capture.video import Frame
-from world_model.colours import NAMED_COLOURS
+from world_model.colours import paints
 from world_model.demonstration import Demonstration
 from world_model.recording import Box, Recording, as_points, places_at
 
@@ -56,9 +56,9 @@ def sketch(recording: Recording, shown: Demonstration, index: int) -> Frame:
     for move in shown.moves:
         if move.lift_s < time_s <= move.land_s:
             centres[move.block] = recording.hands[move.hand][index] or move.origin
-    for name, centre in centres.items():
-        rgb = NAMED_COLOURS.get(name.partition("-")[0], NAMED_COLOURS["beige"])
-        if centre:
+    names = [item.name for item in shown.objects]
+    for name, rgb in zip(names, paints(names), strict=True):
+        if centre := centres.get(name):
             corners = np.add(centre, np.array([[-0.5], [0.5]]) * recording.block_width)
             colour = [255 * part for part in rgb[::-1]]
             cv2.rectangle(image, *corners.round().astype(int).tolist(), colour, -1)

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from demo_capture.images import Floats, Image, Mask, reshaped
+from demo_capture.images import Image, Mask, reshaped
+from world_model.motion import Floats
 
 _FEWEST_CORNERS = 8
 _STILL_PX = 0.7

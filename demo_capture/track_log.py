@@ -57,8 +57,9 @@ def read_track_log(path: Path) -> TrackLog:
         }
         for kind in (Kind.HAND, Kind.BLOCK)
     )
-    if len(hands) > MAX_HANDS:
-        raise InputError(f"{path} tracks {len(hands)} hands, and the limit is {MAX_HANDS}.")
+    for noun, found, most in (("hands", hands, MAX_HANDS), ("blocks", blocks, MAX_OBJECTS)):
+        if len(found) > most:
+            raise InputError(f"{path} tracks {len(found)} {noun}, and the limit is {most}.")
     return TrackLog(times_s, hands, blocks)
 
 

@@ -9,7 +9,8 @@ from typing import Any
 import cv2
 
 from demo_capture.objects_file import KnownObject
-from demo_capture.video import VideoReader, VideoWriter
+from demo_capture.video import VideoReader
+from demo_capture.video_writing import VideoWriter
 from world_model.vocabulary import Kind
 
 VARIANTS = ("plain", "mirrored", "half size", "15 fps", "boxes shifted", "backwards")

@@ -8,8 +8,8 @@ from enum import StrEnum
 from world_model.errors import InputError
 from world_model.names import suggestions
 
-MOST_OFFSET_CM = 15
-MOST_NOISE_CM = 5
+MAX_OFFSET_CM = 15
+MAX_NOISE_CM = 5
 _FORMS = "Write slip:BLOCK, knock:BLOCK, remove:BLOCK or offset:BLOCK:DX,DY,DZ (in cm)."
 
 
@@ -42,9 +42,9 @@ class Adversity:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if not 0 <= self.noise_cm <= MOST_NOISE_CM:
+        if not 0 <= self.noise_cm <= MAX_NOISE_CM:
             raise InputError(
-                f"--noise is {self.noise_cm:g}. Give centimetres from 0 to {MOST_NOISE_CM}; "
+                f"--noise is {self.noise_cm:g}. Give centimetres from 0 to {MAX_NOISE_CM}; "
                 "the blocks are 5 cm wide."
             )
 
@@ -79,9 +79,9 @@ def _parse_fault(text: str) -> Fault:
             f"Cannot read the fault {text[:80]!r}: an offset is three numbers of centimetres, "
             "to the robot's right, away from it and up, as in offset:red:-1.5,0,2."
         ) from error
-    if not (math.hypot(right, away) <= MOST_OFFSET_CM and 0 <= up <= MOST_OFFSET_CM):
+    if not (math.hypot(right, away) <= MAX_OFFSET_CM and 0 <= up <= MAX_OFFSET_CM):
         raise InputError(
-            f"The fault {text[:80]!r} is out of range. An offset is at most {MOST_OFFSET_CM} cm "
-            f"sideways, both ways together, and from 0 to {MOST_OFFSET_CM} cm up."
+            f"The fault {text[:80]!r} is out of range. An offset is at most {MAX_OFFSET_CM} cm "
+            f"sideways, both ways together, and from 0 to {MAX_OFFSET_CM} cm up."
         )
     return Fault(FaultKind.OFFSET, parts[0], (right, away, up))

@@ -14,7 +14,7 @@ from world_model.operators import Step
 from world_model.progress import Progress
 from world_model.run_log import CannotGoOnError, Incident, Replan
 
-MOST_REPLANS = 5
+MAX_REPLANS = 5
 _MOST_ALIKE = 3
 _LAST_WAIT_S = 1.0
 
@@ -71,8 +71,8 @@ class Supervisor:
     def _recover(self, incident: Incident, replan: Replan | None) -> Sequence[Step]:
         if replan is None:
             raise CannotGoOnError("I was told to stop at the first failure.")
-        if self.replans == MOST_REPLANS:
-            raise CannotGoOnError(f"I have planned again {MOST_REPLANS} times, which is my limit.")
+        if self.replans == MAX_REPLANS:
+            raise CannotGoOnError(f"I have planned again {MAX_REPLANS} times, which is my limit.")
         alike = Counter(i.steps[i.steps_done - 1] for i in self.incidents)
         if max(alike.values()) == _MOST_ALIKE:
             raise CannotGoOnError(f"The same step has gone wrong {_MOST_ALIKE} times.")

@@ -13,7 +13,7 @@ from world_model.errors import InputError
 from world_model.progress import Progress
 from world_model.tables import MissingColumnsError, number_in, read_table, tidied, truth_in
 
-MOST_ROWS, MOST_COLUMNS = 1_000_000, 200
+MAX_ROWS, MAX_COLUMNS = 1_000_000, 200
 BLANKS = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "?", "-"))
 _LARGEST = 1e30
 
@@ -99,8 +99,8 @@ def read_cells(
             if len(lines) % 20_000 == 0:
                 read_bytes += 20_000 * len(",".join(row.cells.values()))
                 progress(f"Reading {path.name}", min(read_bytes / path.stat().st_size, 1))
-            if len(lines) > MOST_ROWS:
-                raise InputError(f"{path} has over {MOST_ROWS:,} rows, which is the limit.")
+            if len(lines) > MAX_ROWS:
+                raise InputError(f"{path} has over {MAX_ROWS:,} rows, which is the limit.")
     except MissingColumnsError as error:
         named(error.missing[0], error.found, str(path))
         raise
@@ -111,8 +111,8 @@ def read_cells(
 
 def _empty_columns(path: Path, header: Sequence[str]) -> dict[str, Cells]:
     names = [name for name in header if name]  # A data frame's index has none.
-    if len(names) > MOST_COLUMNS:
-        raise InputError(f"{path} has {len(names)} columns. The limit is {MOST_COLUMNS}.")
+    if len(names) > MAX_COLUMNS:
+        raise InputError(f"{path} has {len(names)} columns. The limit is {MAX_COLUMNS}.")
     name, count = Counter(name.lower() for name in names).most_common(1)[0]
     if count > 1:
         raise InputError(f"{path} has two columns called {name}. Keep one.")

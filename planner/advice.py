@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from planner.deciding import status_of
-from planner.fast_downward import Status
 from planner.goal_order import misplaced
+from planner.search_result import Status
 from planner.task import Task
 from world_model.operators import Domain, Operator
 from world_model.scene import Move, Scene, Supports

@@ -4,12 +4,14 @@ from itertools import islice
 from pathlib import Path
 
 from planner.child_process import Deadline, OutOfTimeError, PlannerError
-from planner.complaints import PddlFile, PddlTask, plain_faults
+from planner.complaints import plain_faults
 from planner.doubts import doubts
 from planner.engines import ask_engine
-from planner.fast_downward import SearchResult, Status, fast_downward
+from planner.fast_downward import fast_downward
 from planner.misreadings import misreadings
 from planner.options import Options
+from planner.pddl_files import PddlFile, PddlTask
+from planner.search_result import SearchResult, Status
 from world_model.expressions import plain_text
 
 _PROOF_CPU_S = 2.0

@@ -1,18 +1,14 @@
-"""PDDL files as text, and the line that Fast Downward's translator complains of but omits."""
+"""The line that Fast Downward's translator complains of but omits."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property
-from pathlib import Path
 
+from planner.pddl_files import WORD, PddlFile, PddlTask
 from world_model.errors import InputError
 from world_model.expressions import Expression, LineError, parse
 from world_model.operators import OBJECT
 
-_WORD = r"[^\s()]+"
-_WHOLE_WORD = r"(?:(?=\?)|(?<![^\s()])){}(?![^\s()?])"
 _LANDMARK = re.compile(
     r"Parsing (?:action '(?P<action>[^']*)'|(?P<section>requirements|types|constants|predicates"
     r"|functions|objects|goal|metric|parameters|precondition|effect|derived)\b)"
@@ -25,49 +21,6 @@ _CAUSES = {
     "Undefined variable": "`{}` is not among the parameters.",
     "Fractional numbers": "the cost {} is a fraction as written. Use whole numbers, with no point.",
 }
-
-
-@dataclass(frozen=True)
-class PddlFile:
-    path: Path
-    """What messages call it."""
-    text: str
-    """In lower case and without comments, as from `plain_text`."""
-
-    def sections(self, *keywords: str) -> list[Expression]:
-        """Empty if the brackets do not match, which `plain_faults` reports."""
-        return [section for section in self._sections if section.head in keywords]
-
-    @cached_property
-    def _sections(self) -> list[Expression]:
-        try:
-            return [part for definition in parse(self.text).parts for part in definition.parts]
-        except LineError:
-            return []
-
-    def fault(self, position: int, cause: str) -> InputError:
-        return LineError.at(self.text, position, cause).within(self.path)
-
-    def find(self, pddl: str, start: int = 0) -> int:
-        """Where some words and brackets next stand, however spaced; `start` if they do not."""
-        pattern = r"\s*".join(
-            re.escape(token) if token in "()" else _WHOLE_WORD.format(re.escape(token))
-            for token in re.findall(rf"[()]|{_WORD}", pddl)
-        )
-        found = re.compile(pattern).search(self.text, start)
-        return found.start() if found else start
-
-
-@dataclass(frozen=True)
-class PddlTask:
-    domain: PddlFile
-    problem: PddlFile
-
-    def write_to(self, folder: Path) -> list[str]:
-        paths = [folder / "domain.pddl", folder / "problem.pddl"]
-        for path, file in zip(paths, (self.domain, self.problem), strict=True):
-            path.write_text(file.text, encoding="utf-8")
-        return [str(path) for path in paths]
 
 
 def located(output: str, task: PddlTask) -> InputError:
@@ -103,7 +56,7 @@ def plain_faults(task: PddlTask) -> Iterator[InputError]:
 def _from_complaint(output: str, task: PddlTask) -> InputError:
     complaint = output.rpartition("Parsing...")[2].strip()
     if twice := re.search(r"duplicate objects: ([^\s,]+)", complaint):
-        file = task.problem if twice[1] in re.findall(_WORD, task.problem.text) else task.domain
+        file = task.problem if twice[1] in re.findall(WORD, task.problem.text) else task.domain
         cause = f"{twice[1]} is declared twice among the constants and objects. Keep one."
         return file.fault(file.find(twice[1], file.find(":objects")), cause)
     if "does not match the name" in complaint:
@@ -134,9 +87,9 @@ def _scope(file: PddlFile, trail: str) -> int:
     for landmark in _LANDMARK.finditer(trail):
         words = f":action {landmark['action']}" if landmark["action"] else f":{landmark['section']}"
         position = file.find(words, position)
-    if numbered := re.search(r"#(\d+) in init block", trail):
+    if (numbered := re.search(r"#(\d+) in init block", trail)) and file.sections(":init"):
         init = file.sections(":init")[0]
-        fact = init[int(numbered[1])]
+        fact = init[min(int(numbered[1]), len(init) - 1)]
         line = (fact if isinstance(fact, Expression) else init).line
         position = sum(map(len, file.text.splitlines(keepends=True)[: line - 1]))
     return position

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from planner.complaints import PddlTask
+from planner.pddl_files import PddlTask
 from world_model.errors import InputError
 
 MAX_ACTION_COST, MAX_PLAN_COST = 100_000_000, 400_000_000

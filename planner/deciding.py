@@ -5,12 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from planner.child_process import Deadline, OutOfTimeError
-from planner.complaints import PddlFile, PddlTask
-from planner.fast_downward import FastDownward, SearchResult, Status, fast_downward
+from planner.fast_downward import FastDownward, fast_downward
 from planner.goal_order import misplaced
 from planner.obstacles import obstacles
+from planner.pddl_files import PddlFile, PddlTask
 from planner.rearranging import rearrange
 from planner.repertoire import Repertoire, Way
+from planner.search_result import SearchResult, Status
 from planner.shortening import performed, shortened
 from planner.task import Task
 from world_model.operators import Domain

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import chain
 
-from planner.complaints import PddlFile, PddlTask
+from planner.pddl_files import PddlFile, PddlTask
 from world_model.expressions import Expression, LineError, Types, typed_names
 from world_model.operators import OBJECT
 

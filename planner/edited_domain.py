@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 
 from planner.child_process import Deadline
-from planner.complaints import PddlFile, PddlTask, plain_faults
+from planner.complaints import plain_faults
 from planner.fast_downward import fast_downward
 from planner.misreadings import misreadings
+from planner.pddl_files import PddlFile, PddlTask
 from world_model.errors import InputError
 from world_model.expressions import plain
 from world_model.operators import Domain

@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 
 from planner.child_process import Deadline, OutOfTimeError, PlannerError, private_folder, run_child
-from planner.complaints import PddlTask, plain_faults
-from planner.fast_downward import SearchResult, Status
+from planner.complaints import plain_faults
+from planner.pddl_files import PddlTask
+from planner.search_result import SearchResult, Status
 from world_model.errors import InputError
 
 

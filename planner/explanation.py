@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from planner.advice import Advice
 from planner.deciding import status_of
-from planner.fast_downward import Status
 from planner.goal_order import bottom_up, misplaced
 from planner.obstacles import Obstacle, obstacles
 from planner.repertoire import Repertoire
+from planner.search_result import Status
 from planner.task import Task
 from world_model.abilities import Ability, abilities
 from world_model.atoms import EQUALS

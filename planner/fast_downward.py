@@ -4,15 +4,16 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import replace
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
 from planner.child_process import Deadline, OutOfTimeError, PlannerError, private_folder, run_child
-from planner.complaints import PddlTask, located
+from planner.complaints import located
 from planner.cost_limits import CostLimits
+from planner.pddl_files import PddlTask
+from planner.search_result import SearchResult, Status
 
 # The searches that Fast Downward calls `lama-first` and `seq-opt-lmcut`, with `{}` for options.
 _LAMA_FIRST = (
@@ -27,22 +28,6 @@ _BLIND = "astar(blind(), {})"
 _NO_PLAN, _NONE_WITHIN_BOUND, _INCOMPLETE, _OUT_OF_TIME, _UNSUPPORTED = 11, 13, 12, 23, 34
 _OUT_OF_MEMORY = (20, 22)
 _REFUSED = (1, 31)
-
-
-class Status(StrEnum):
-    SOLVED = "solved"
-    UNSOLVABLE = "unsolvable"
-    TIMEOUT = "timeout"
-
-
-@dataclass(frozen=True)
-class SearchResult:
-    status: Status
-    calls: tuple[tuple[str, ...], ...] = ()
-    """Each step as `(operator, object, ...)`."""
-    cost: int | None = None
-    optimal: bool = False
-    """True only when it is proven that no plan is cheaper."""
 
 
 class FastDownward:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from planner.fast_downward import Status
 from planner.planning import Plan
+from planner.search_result import Status
 from planner.task import Task
 from world_model.operators import Domain, Operator
 from world_model.replay import replay

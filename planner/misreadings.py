@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from planner.complaints import PddlFile, PddlTask
+from planner.pddl_files import PddlFile, PddlTask
 from world_model.errors import InputError
 from world_model.expressions import Expression, LineError
 

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 from planner.advice import Imagine, advise
 from planner.child_process import Deadline, OutOfTimeError, PlannerError
-from planner.complaints import PddlTask
 from planner.deciding import by_search, without_search
 from planner.engines import ask_engine
 from planner.explanation import explain
-from planner.fast_downward import SearchResult, Status, fast_downward
+from planner.fast_downward import fast_downward
 from planner.goal_order import misplaced
 from planner.options import Options
+from planner.pddl_files import PddlTask
+from planner.search_result import SearchResult, Status
 from planner.task import Task
 from world_model.operators import Domain, Step
 from world_model.replay import moves_in, replay

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from planner.fast_downward import Status
 from planner.goal_order import misplaced
 from planner.planning import Plan
+from planner.search_result import Status
 from planner.setting_down import ways_to_rest
 from planner.task import Task
 from world_model.atoms import State

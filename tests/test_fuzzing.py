@@ -5,10 +5,9 @@ import re
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from random import Random
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from demo2plan import storage
 from demo2plan.workspace import StoredDemo
@@ -27,7 +26,7 @@ from operator_gen.traces.trace_file import read_traces
 from planner import any_pddl
 from planner.edited_domain import read_edited
 from planner.options import Options
-from planner.task import parse_task
+from planner.typed_tasks import parse_task
 from world_model.errors import InputError
 from world_model.facts import parse_facts
 
@@ -111,6 +110,7 @@ PARSERS = {
         lambda p: storage.load(p, StoredDemo),
     ),
 }
+SLOW = ("problem", "edited domain")
 JUNK = [
     *"()[]{},;:\"'\n\t\0 -?=\\",
     "",
@@ -125,29 +125,25 @@ JUNK = [
     "\udcff",
 ]
 JUNK += ["null", "not", "and", "on", "table", "²", "[]", ":types", "(either)"]
-edits = st.lists(
-    st.tuples(
-        st.integers(0, 10**4), st.integers(0, 3), st.sampled_from(JUNK) | st.integers(0, 10**4)
-    ),
-    min_size=1,
-    max_size=4,
-)
+
+
+def broken(sample, seed):
+    """With a few of its words or signs dropped, doubled, or replaced by junk."""
+    random, tokens = Random(seed), re.findall(r"[\w.?-]+|\s+|.", sample)
+    replacements = (JUNK, list(tokens))
+    for _ in range(random.randint(1, 3)):
+        start, new = random.randrange(len(tokens) + 1), random.choice(random.choice(replacements))
+        tokens[start : start + random.choice((0, 1, 1, 1, 3, 30))] = [new]
+    return "".join(tokens).encode(errors="surrogateescape")
 
 
 @pytest.mark.parametrize("name", PARSERS)
-@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(edits=edits)
-def test_broken_input_raises_nothing_but_a_refusal(name, tmp_path, edits):
+def test_broken_input_raises_nothing_but_a_refusal(name, tmp_path):
     sample, parse = PARSERS[name]
-    tokens = re.findall(r"[\w.?-]+|\s+|.", sample)
-    for place, length, new in edits:
-        start = place % (len(tokens) + 1)
-        tokens[start : start + length] = [
-            new if isinstance(new, str) else (tokens or [""])[new % (len(tokens) or 1)]
-        ]
-    (tmp_path / "input").write_bytes("".join(tokens).encode(errors="surrogateescape"))
-    with suppress(InputError):
-        parse(tmp_path / "input")
+    for seed in range(25 if name in SLOW else 200):
+        (tmp_path / "input").write_bytes(broken(sample, seed))
+        with suppress(InputError):
+            parse(tmp_path / "input")
 
 
 @pytest.mark.parametrize("name", PARSERS)

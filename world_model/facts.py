@@ -9,7 +9,7 @@ from world_model.errors import InputError
 from world_model.names import object_name, suggestions
 from world_model.vocabulary import PREDICATES, TABLE
 
-MOST_OBJECTS = 20
+MAX_FACT_OBJECTS = 20
 _EXAMPLE = 'Give each --fact a word and then its objects, like "lighter red green" or "wooden red".'
 
 
@@ -25,8 +25,8 @@ def parse_facts(texts: Iterable[str]) -> tuple[Atom, ...]:
         try:
             if len(words) < 2:
                 raise InputError("it names no object")
-            if len(words) > MOST_OBJECTS + 1:
-                raise InputError(f"it names over {MOST_OBJECTS} objects, which is the limit")
+            if len(words) > MAX_FACT_OBJECTS + 1:
+                raise InputError(f"it names over {MAX_FACT_OBJECTS} objects, which is the limit")
             objects = tuple(word if word == TABLE else object_name(word) for word in words[1:])
             facts.add(Atom(object_name(words[0]), objects))
         except InputError as error:

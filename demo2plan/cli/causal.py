@@ -23,7 +23,7 @@ from demo2plan.workspace import Workspace
 from executor.trials.experiments import EXPERIMENTS, experiment_called
 from explainer.causal.model import CausalModel, Method
 from explainer.causal.trials_file import read_trials
-from explainer.table_columns import MOST_ROWS
+from explainer.table_columns import MAX_ROWS
 from world_model.english import counted, listed
 from world_model.errors import InputError
 
@@ -46,7 +46,7 @@ class _TakingLists(TyperCommand):
 @causal.command()
 def simulate(
     experiment: Annotated[str, Argument(help=f"{listed(list(EXPERIMENTS), 'or')}.")],
-    trials: Annotated[int, Option(min=1, max=MOST_ROWS, metavar="N", help="How many.")],
+    trials: Annotated[int, Option(min=1, max=MAX_ROWS, metavar="N", help="How many.")],
     path: Annotated[Path, Option("--output", "-o", metavar="CSV", help="The file to write.")],
     seed: Annotated[int, Option(min=0, metavar="N", help="The same seed, the same table.")] = 0,
     jobs: Annotated[int | None, Option(min=1, metavar="N", help="Cores to use [all].")] = None,

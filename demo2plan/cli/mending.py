@@ -15,7 +15,7 @@ from demo2plan.results import Demo
 from demo2plan.sources import is_track_log
 from demo2plan.tree_training import labels_text, train_tree
 from demo2plan.workspace import StoredDemo, Workspace
-from planner.task import parse_scene
+from planner.typed_tasks import parse_scene
 from segmentation.activity_tree import rules
 from world_model.demonstration import Demonstration
 from world_model.english import counted

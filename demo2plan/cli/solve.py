@@ -8,8 +8,8 @@ from typer import Argument, Exit, Option
 from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, UnusedWorkspaceOption
 from demo2plan.cli.output import Output
 from planner import any_pddl
-from planner.fast_downward import Status
 from planner.options import Options
+from planner.search_result import Status
 from world_model.english import counted
 
 EXIT_STATUS = {Status.SOLVED: 0, Status.UNSOLVABLE: 1, Status.TIMEOUT: 3}

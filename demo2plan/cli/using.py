@@ -19,8 +19,8 @@ from demo2plan.cli.output import Output, short
 from demo2plan.cli.solve import EXIT_STATUS, EngineOption, OptimalOption, TimeoutOption
 from demo2plan.project import Project
 from executor.faults import Adversity, parse_faults
-from planner.fast_downward import Status
 from planner.options import Options
+from planner.search_result import Status
 
 _FAULT_HELP = (
     "Make it go wrong, once: slip:BLOCK, knock:BLOCK, remove:BLOCK, or offset:BLOCK:DX,DY,DZ "

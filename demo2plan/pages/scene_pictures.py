@@ -8,7 +8,7 @@ from world_model.colours import Rgb, paints
 from world_model.scene import Move, Scene, scenes_along
 from world_model.vocabulary import TABLE
 
-MOST_PICTURES = 60
+MAX_PICTURES = 60
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class Picture:
 
 
 def pictures(scene: Scene, moves: Sequence[Move] = ()) -> list[Picture]:
-    """The scene, and what it is after each move, up to `MOST_PICTURES`."""
-    moves, colours = moves[:MOST_PICTURES], dict(zip(scene.on, paints(scene.on), strict=True))
+    """The scene, and what it is after each move, up to `MAX_PICTURES`."""
+    moves, colours = moves[:MAX_PICTURES], dict(zip(scene.on, paints(scene.on), strict=True))
     scenes, layouts = list(scenes_along(scene, moves)), list[dict[str, Square]]()
     for now, move in zip(scenes, (None, *moves), strict=True):
         before, squares = layouts[-1] if layouts else {}, {}

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
-MOST_UPLOAD_BYTES, MOST_FORM_BYTES = 2 * 10**9, 10**6
+MAX_UPLOAD_BYTES, MAX_FORM_BYTES = 2 * 10**9, 10**6
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; "
     "style-src-attr 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'",
@@ -37,7 +37,7 @@ def _refusal(request: Request) -> tuple[int, str] | None:
     )
     if is_foreign or headers.get("origin", f"http://{host}") != f"http://{host}":
         return 403, "The studio does not take requests from other sites."
-    most = MOST_UPLOAD_BYTES if request.method == "PUT" else MOST_FORM_BYTES
+    most = MAX_UPLOAD_BYTES if request.method == "PUT" else MAX_FORM_BYTES
     if "transfer-encoding" in headers:
         return 411, "Give the length of what is sent."
     if int(headers.get("content-length", 0)) > most:

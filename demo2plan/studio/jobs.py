@@ -16,7 +16,7 @@ from demo2plan.cli.output import FINE_PROGRESS
 from demo2plan.workspace import Workspace
 from world_model.errors import InputError
 
-MOST_AT_ONCE = 4
+MAX_AT_ONCE = 4
 _PROGRESS = re.compile(r"(.+): (\d+)%")
 
 Result = dict[str, Any]
@@ -61,8 +61,8 @@ class Jobs:
         if any("\0" in word or len(word) > 50_000 for word in (*command, *arguments)):
             raise InputError("That is too long, or is not plain text.")
         with self._lock:
-            if len(self._processes) >= MOST_AT_ONCE:
-                raise InputError(f"{MOST_AT_ONCE} things are under way. Wait, or cancel one.")
+            if len(self._processes) >= MAX_AT_ONCE:
+                raise InputError(f"{MAX_AT_ONCE} things are under way. Wait, or cancel one.")
             kept = (j for j in self._jobs.values() if j.slot != slot or j.state == "running")
             job = Job(next(self._numbers), slot, task)
             self._jobs = {other.number: other for other in (*kept, job)}

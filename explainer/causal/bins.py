@@ -13,7 +13,7 @@ from world_model.errors import InputError
 Indices = NDArray[np.intp]
 
 THESIS_BINS = 5
-_ROOMY_CELLS, MOST_CELLS = 50_000, 500_000
+_ROOMY_CELLS, MAX_CELLS = 50_000, 500_000
 
 
 @dataclass(frozen=True)
@@ -59,10 +59,10 @@ def fitting_bins(
             if math.prod(len(bins[n]) for n in family) > _ROOMY_CELLS:
                 for n in (n for n in family if len(bins[n]) > count):
                     bins[n] = bins_of(columns[n], settings[:, n], count)
-        if math.prod(len(bins[n]) for n in family) > MOST_CELLS:
+        if math.prod(len(bins[n]) for n in family) > MAX_CELLS:
             raise InputError(
                 f"One outcome has the causes {', '.join(columns[n].name for n in family)}. Their "
-                f"table would have over {MOST_CELLS:,} rows, which is the limit. --ignore some."
+                f"table would have over {MAX_CELLS:,} rows, which is the limit. --ignore some."
             )
     return tuple(bins)
 

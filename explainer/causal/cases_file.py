@@ -14,7 +14,7 @@ from world_model.english import listed
 from world_model.errors import InputError
 from world_model.tables import MissingColumnsError, number_in, read_table, tidied, truth_in
 
-MOST_CASES = 100_000
+MAX_CASES = 100_000
 
 
 def read_cases(model: CausalModel, path: Path | None, values: Mapping[str, object]) -> list[Given]:
@@ -32,7 +32,7 @@ def read_cases(model: CausalModel, path: Path | None, values: Mapping[str, objec
         return [_given(model, texts, "--set")]
     cases = []
     try:
-        for row in islice(read_table(path, [name.lower() for name in wanted]), MOST_CASES + 1):
+        for row in islice(read_table(path, [name.lower() for name in wanted]), MAX_CASES + 1):
             cells = {c.name: row.cells.get(c.name.lower(), "") for c in model.columns}
             cases.append(_given(model, cells | texts, f"{path}, line {row.line}"))
     except MissingColumnsError as error:
@@ -42,8 +42,8 @@ def read_cases(model: CausalModel, path: Path | None, values: Mapping[str, objec
         ) from error
     if not cases:
         raise InputError(f"{path} has no cases. Give a row for each, below the header.")
-    if len(cases) > MOST_CASES:
-        raise InputError(f"{path} has over {MOST_CASES:,} cases, which is the limit.")
+    if len(cases) > MAX_CASES:
+        raise InputError(f"{path} has over {MAX_CASES:,} cases, which is the limit.")
     return cases
 
 

@@ -18,7 +18,7 @@ from explainer.table_columns import named
 from world_model.errors import InputError
 from world_model.progress import Progress, no_progress
 
-FEWEST_TRIALS, FEWEST_WITH_PRIOR, MOST_OUTCOMES = 20, 10, 20
+FEWEST_TRIALS, FEWEST_WITH_PRIOR, MAX_OUTCOMES = 20, 10, 20
 _MOST_EXAMPLES = 300
 _CLEARLY_BETTER = 0.9
 
@@ -64,8 +64,8 @@ def _check(trials: Trials, prior: CausalModel | None) -> None:
             f"{source} has too few rows: {count}. It takes at least {FEWEST_TRIALS} trials, or "
             f"{FEWEST_WITH_PRIOR} with --prior, and some hundreds to find the causes."
         )
-    if len(trials.outcomes) > MOST_OUTCOMES:
-        raise InputError(f"That is {len(trials.outcomes)} outcomes. The limit is {MOST_OUTCOMES}.")
+    if len(trials.outcomes) > MAX_OUTCOMES:
+        raise InputError(f"That is {len(trials.outcomes)} outcomes. The limit is {MAX_OUTCOMES}.")
     for outcome, successes in zip(trials.outcomes, trials.successes.T, strict=True):
         if np.ptp(successes) == 0:
             raise InputError(

@@ -13,7 +13,7 @@ from world_model.errors import InputError
 from world_model.progress import Progress, no_progress
 from world_model.tables import truth_in
 
-MOST_CATEGORIES = 30
+MAX_CATEGORIES = 30
 _OUTCOME = "an outcome: write 1 or 0, true or false, yes or no, or success or failure"
 
 
@@ -91,6 +91,6 @@ def _why_left_out(
         truth_in(text) is not None for text in cells.counts()
     ):
         return "it looks like another outcome. If it is one, add it to --outcome, in time order"
-    if (count := len(cells.labels())) > MOST_CATEGORIES:
-        return f"it has {count} different texts, and a category has at most {MOST_CATEGORIES}"
+    if (count := len(cells.labels())) > MAX_CATEGORIES:
+        return f"it has {count} different texts, and a category has at most {MAX_CATEGORIES}"
     return None

@@ -16,7 +16,7 @@ import numpy as np
 from explainer.policy.behaviour import Action, Behaviour, Predicate
 from explainer.policy.call_names import Namer, with_result
 from explainer.policy.policy_log import ACTION
-from explainer.table_columns import MOST_ROWS
+from explainer.table_columns import MAX_ROWS
 from world_model.errors import Demo2PlanWarning, InputError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -39,7 +39,7 @@ class Annotations:
         self._actions: dict[str, Action] = {}
         self._trouble: str | None = None
         self._is_paused = False
-        self.transitions = deque[Transition](maxlen=MOST_ROWS)
+        self.transitions = deque[Transition](maxlen=MAX_ROWS)
 
     def watch(self, owner: object = None, /, *names: str, **getters: Callable[[], object]) -> None:
         """State variables: attributes or keys of `owner`, or functions that give their values."""

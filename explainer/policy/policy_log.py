@@ -16,7 +16,7 @@ from world_model.progress import Progress, no_progress
 from world_model.tables import truth_in
 
 ACTION = "action"
-MOST_ACTIONS = 1000
+MAX_ACTIONS = 1000
 _STATES = (
     r"\w{3,}ed|\w{3,}able|on|off|open|low|high|near|nearby|full|empty|ready|present|clear|busy"
 )
@@ -94,8 +94,8 @@ def _predicate(name: str) -> Predicate:
 def _actions(column: Cells, path: Path) -> tuple[tuple[Action, ...], Counts]:
     """Spellings that differ in case or spacing are one action, under the commonest."""
     texts, rows = column.texts()
-    if len(texts) > MOST_ACTIONS:
-        raise InputError(f"{path} has {len(texts)} different actions. The limit is {MOST_ACTIONS}.")
+    if len(texts) > MAX_ACTIONS:
+        raise InputError(f"{path} has {len(texts)} different actions. The limit is {MAX_ACTIONS}.")
     names, keys = dict[str, str](), [spaced(text or _NO_ACTION).lower() for text in texts]
     for number in np.argsort(-np.bincount(rows), kind="stable"):
         names.setdefault(keys[number], texts[number] or _NO_ACTION)

@@ -11,7 +11,7 @@ from explainer.policy.situations import situation_in
 from world_model.english import listed
 from world_model.errors import InputError
 
-MOST_CHARACTERS = 2000
+MAX_CHARACTERS = 2000
 
 _YOU = r"(?:you|u|it|the \w+)"
 _DOES = r"(?:do|does|did|will|would|are|is|were|was|have|has|should|can|might)"
@@ -48,8 +48,8 @@ class What:
 
 
 def understand(behaviour: Behaviour, question: str) -> When | What:
-    if len(question) > MOST_CHARACTERS:
-        raise InputError(f"The question is over {MOST_CHARACTERS} characters, which is the limit.")
+    if len(question) > MAX_CHARACTERS:
+        raise InputError(f"The question is over {MAX_CHARACTERS} characters, which is the limit.")
     text = " ".join(words_of(question))
     for form, pattern in _FORMS.items():
         if not (

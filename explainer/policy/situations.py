@@ -14,7 +14,7 @@ from world_model.errors import InputError
 Situation = tuple[Truths, str]
 """The observed states that are in it, and its English."""
 
-MOST_BRACKETS_DEEP = 20
+MAX_BRACKETS_DEEP = 20
 _JOINERS = {
     "and": "and",
     "but": "and",
@@ -32,8 +32,8 @@ _WHEN_FALSE = 2
 
 def situation_in(words: Sequence[str], behaviour: Behaviour) -> Situation:
     depths = np.cumsum([(word == "(") - (word == ")") for word in words])
-    if depths[-1] or depths.min() < 0 or depths.max() > MOST_BRACKETS_DEEP:
-        raise InputError(f"The brackets must pair up, at most {MOST_BRACKETS_DEEP} deep.")
+    if depths[-1] or depths.min() < 0 or depths.max() > MAX_BRACKETS_DEEP:
+        raise InputError(f"The brackets must pair up, at most {MAX_BRACKETS_DEEP} deep.")
     return _Reader(behaviour).whole(list(words))
 
 

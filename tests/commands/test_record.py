@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from demo_capture.camera import device_trouble
-from demo_capture.video import VideoReader, VideoWriter
+from demo_capture.video import VideoReader
+from demo_capture.video_writing import VideoWriter
 from tests.scenes import triples
 
 FIRST_MOVE = ("red", "table", "blue")

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from demo_capture.video import VideoReader, VideoWriter
+from demo_capture.video import VideoReader
+from demo_capture.video_writing import VideoWriter
 from devtools.performance import Performance
 from devtools.track_recording import write_track_log
 from tests.scenes import ONE_STACK, triples

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from demo_capture.video import VideoWriter
 from demo_capture.video_reading import read_video
+from demo_capture.video_writing import VideoWriter
 from devtools.demonstrations import seeded
 from devtools.looks import Look
 from devtools.performance import Performance

@@ -4,8 +4,9 @@ import av
 import numpy as np
 import pytest
 
-from demo_capture.video import VideoReader, VideoWriter
+from demo_capture.video import VideoReader
 from demo_capture.video_reading import read_video
+from demo_capture.video_writing import VideoWriter
 from devtools.scoring import as_triples
 from world_model.errors import InputError
 

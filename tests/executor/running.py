@@ -7,7 +7,7 @@ from executor.execution import execute
 from executor.faults import Adversity, parse_faults
 from explainer.failure_reports import report
 from planner.replanning import replan
-from planner.task import parse_task
+from planner.typed_tasks import parse_task
 from tests.planner.planning import FOUR_KINDS, domain_of, plan
 
 KINDS = (*FOUR_KINDS, ("table", "tray"), ("tray", "tray"))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from executor.monitor import Monitor
 from explainer.failure_reports import report
-from planner.task import parse_task
+from planner.typed_tasks import parse_task
 from tests.planner.planning import FOUR_KINDS, plan
 from world_model.atoms import Atom, Literal
 from world_model.operators import Step

@@ -13,7 +13,8 @@ from devtools.performance import Performance
 from devtools.scoring import as_triples
 from devtools.scripts import STYLES, Act, arrangement
 from devtools.track_recording import write_track_log
-from planner.task import Task, parse_task
+from planner.task import Task
+from planner.typed_tasks import parse_task
 from segmentation.activity_tree import shipped_tree
 from segmentation.decoding import segment
 from segmentation.imagined import imagined

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from operator_gen.learning import learn
-from planner.complaints import PddlFile, PddlTask
 from planner.options import Options
+from planner.pddl_files import PddlFile, PddlTask
 from planner.planning import find_plan
 from segmentation.imagined import imagined
 from segmentation.observations import observe

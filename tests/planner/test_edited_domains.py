@@ -11,7 +11,8 @@ from devtools.scripts import arrangement
 from planner.child_process import Deadline
 from planner.edited_domain import read_edited
 from planner.fast_downward import fast_downward
-from planner.task import Task, parse_task
+from planner.task import Task
+from planner.typed_tasks import parse_task
 from segmentation.imagined import imagined
 from tests.planner.planning import FOUR_KINDS, domain_of, learned_from, pddl_task, plan
 from tests.scenes import carry_out

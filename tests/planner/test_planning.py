@@ -8,7 +8,8 @@ from planner.child_process import Deadline
 from planner.fast_downward import fast_downward
 from planner.repertoire import Repertoire
 from planner.shortening import performed, shortened
-from planner.task import Task, parse_task
+from planner.task import Task
+from planner.typed_tasks import parse_task
 from tests.planner.planning import FOUR_KINDS, domain_of, pddl_task, plan
 from tests.scenes import carry_out
 from world_model.scene import Move, Scene

@@ -4,7 +4,7 @@ import pytest
 
 from planner.low_towers import kept_low
 from planner.replanning import replan
-from planner.task import parse_task
+from planner.typed_tasks import parse_task
 from tests.planner.planning import FOUR_KINDS, domain_of, plan
 from tests.planner.test_planning import assert_sound
 from world_model.run_log import CannotGoOnError, Sight

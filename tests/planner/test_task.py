@@ -1,6 +1,6 @@
 import pytest
 
-from planner.task import parse_task
+from planner.typed_tasks import parse_task
 from world_model.errors import InputError
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from operator_gen.domain_file import domain_text
-from planner.task import parse_task
+from planner.typed_tasks import parse_task
 from tests.scenes import EVERY_MOVE, ONE_STACK, learned
 from world_model.errors import InputError
 from world_model.pddl_reader import read_domain

@@ -5,7 +5,7 @@ import numpy as np
 from explainer.policy.covers.clauses import Clause, Counts, Cover, Truths, literals_of
 from explainer.policy.covers.set_cover import cheapest_picks, good_picks
 
-MOST_PREDICATES = 12
+MAX_PREDICATES = 12
 _EITHER = 2
 _MOST_CELLS = 20_000_000
 _ALWAYS_PROVEN_PREDICATES, _PROVABLE_CELLS = 8, 5000
