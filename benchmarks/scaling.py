@@ -7,7 +7,7 @@ from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 
-from benchmarks.measuring import Usage, demo2plan, measure
+from benchmarks.measuring import Usage, measure
 from demo_capture.video import VideoReader
 from demo_capture.video_writing import VideoWriter
 from devtools.made_up_tasks import TASKS, write_table
@@ -17,9 +17,18 @@ from devtools.scripts import random_script
 from devtools.track_recording import write_track_log
 from explainer.policy.covers.clauses import holds, literals_of
 
+_LAUNCHER = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 _SIGNATURE = """(define (domain rooms) (:requirements :strips :typing) (:types room)
 (:predicates (at ?r - room) (lit ?r - room))
 (:action go :parameters (?from ?to - room) :precondition (and) :effect (and)))"""
+
+
+def demo2plan(*arguments: object) -> Usage:
+    """Through a small process, since a child's peak memory starts at its parent's."""
+    usage = measure("-c", _LAUNCHER, sys.executable, "-m", "demo2plan", *arguments)
+    return usage._replace(peak_mb=int(usage.output.split()[-1]) / 1024)
 
 
 def video(folder: Path, seconds: int) -> Usage:
@@ -74,7 +83,8 @@ def scales(job: Callable[[Path, int], Usage], size: int) -> bool:
 
 def quick_help() -> bool:
     pairs = [
-        (demo2plan("--help").wall_s, measure("-c", "import mediapipe").wall_s) for _ in range(9)
+        (measure("-m", "demo2plan", "--help").wall_s, measure("-c", "import mediapipe").wall_s)
+        for _ in range(9)
     ]
     help_s, import_s = map(statistics.median, zip(*pairs, strict=True))
     print(f"--help: {help_s:.2f} s, {help_s / import_s:.2f} of importing MediaPipe (target 0.3)")

@@ -45,15 +45,22 @@ class LessonCache:
             if stored.code_sha256 == self._file.code_sha256:
                 self._file = stored
         self._in_use: dict[str, _Entry] = {}
+        self._merged = dict[str, _Entry](), merge({})
 
     def learned(self) -> LearnedDomain:
-        return merge(self.lessons())
+        entries = self._entries()
+        if entries != self._merged[0]:
+            self._merged = entries, merge(self._lessons(entries))
+        return self._merged[1]
 
     def lessons(self) -> dict[str, Lesson]:
+        return self._lessons(self._entries())
+
+    def _lessons(self, entries: dict[str, _Entry]) -> dict[str, Lesson]:
         schemas = self._file.schemas
         return {
             name: Lesson({schemas[n]: s for n, s in e.starts_s.items()}, e.set_aside, e.arities)
-            for name, e in self._entries().items()
+            for name, e in entries.items()
         }
 
     def demo_from(self, source_sha256: str) -> StoredDemo | None:

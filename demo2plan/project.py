@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 from demo2plan import exchange, teaching
 from demo2plan.causal_models import load_model
 from demo2plan.installation import explaining_imports
+from demo2plan.lesson_cache import LessonCache
 from demo2plan.plan_records import PlanRecord, plan_record
 from demo2plan.posing import Question, nothing_learned
 from demo2plan.results import Demo, Domain, Plan, Run
@@ -74,9 +76,20 @@ class Project:
             source.check()
             atoms = parse_facts(_each(facts))
             taught = teaching.add(
-                self._workspace, source, name, atoms, keep_empty=keep, progress=self._progress
+                self._workspace,
+                source,
+                name,
+                atoms,
+                keep_empty=keep,
+                lessons=self._lessons,
+                progress=self._progress,
             )
         return Demo(taught)
+
+    @cached_property
+    def _lessons(self) -> LessonCache:
+        """Kept, so that many demonstrations in a row do not each load all the others."""
+        return LessonCache(self._workspace)
 
     def domain(self) -> Domain:
         workspace = self._workspace

@@ -68,10 +68,11 @@ def add(
     facts: Sequence[Atom] = (),
     *,
     keep_empty: bool = False,
+    lessons: LessonCache | None = None,
     progress: Progress = no_progress,
 ) -> Taught:
     """Read `source` into the workspace. A source that is there already counts once."""
-    reading, lessons = source.reading(), LessonCache(workspace)
+    reading, lessons = source.reading(), lessons or LessonCache(workspace)
     earlier = lessons.demo_from(reading.sha256)
     if name is not None and not (earlier and earlier.name == name):
         workspace.free_name(name, exactly=True)

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 
 from filelock import FileLock
@@ -119,8 +120,8 @@ class Workspace:
         return path if path.is_relative_to(self.root) and os.path.isfile(path) else None  # noqa: PTH113
 
     def names(self) -> list[str]:
-        folders = (self.root / "demos").glob("[!.]*")
-        return sorted(folder.name for folder in folders if folder.is_dir())
+        folders = next(os.walk(self.root / "demos"), ("", [], []))[1]
+        return sorted(name for name in folders if not name.startswith("."))
 
     def find(self, typed: str) -> str:
         """The name of the demonstration that a user means."""
@@ -152,8 +153,12 @@ class Workspace:
 
     def demo_digest(self, name: str) -> str:
         """Empty if the demonstration cannot be read, which `demo` explains."""
-        path = self.folder(name) / "demo.json"
-        return digest(path) if path.is_file() else ""
+        path = f"{self.root}/demos/{name}/demo.json"
+        try:
+            found = os.stat(path)  # noqa: PTH116
+            return _remembered_digest(path, found.st_ino, found.st_size, found.st_ctime_ns)
+        except OSError:
+            return ""
 
     def demos(self) -> list[StoredDemo]:
         return list(filter(None, map(self.demo_unless_damaged, self.names())))
@@ -239,6 +244,11 @@ def check_name(name: str, of: str) -> None:
             f"{name!r} cannot name {of}. Use up to 64 letters and digits, "
             "with spaces, '.', '-' or '_' between them."
         )
+
+
+@lru_cache(maxsize=10_000)
+def _remembered_digest(path: str, *_version: int) -> str:
+    return digest(Path(path))
 
 
 def digest(path: Path) -> str:

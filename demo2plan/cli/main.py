@@ -1,5 +1,6 @@
 """Start a command, and turn whatever goes wrong into a message and an exit status."""
 
+import gc
 import io
 import json
 import os
@@ -92,6 +93,8 @@ def main() -> None:
     if os.environ.get(_DEBUG):
         _app(first_word)(prog_name="demo2plan")
     _silence_native_libraries()
+    # Long inputs make millions of small lasting objects, which the collector would keep rescanning.
+    gc.set_threshold(50_000)
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), _leave_tidily)

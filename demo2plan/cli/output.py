@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 from world_model.progress import Progress, no_progress
 
 if TYPE_CHECKING:
+    from rich.progress import Progress as Bars
+
     from demo2plan.project import Project
 
 FINE_PROGRESS = "DEMO2PLAN_FINE_PROGRESS"
@@ -25,9 +27,12 @@ def short(path: Path) -> str:
 class Output:
     def __init__(self, as_json: bool) -> None:
         self._as_json = as_json
+        self._bars: Bars | None = None
+        self._reached: dict[str, int] = {}
 
     def say(self, lines: Iterable[str]) -> None:
         """Part of the result, for a person."""
+        self._end_progress()
         if not self._as_json:
             print(*lines, sep="\n", flush=True)
 
@@ -38,6 +43,7 @@ class Output:
 
     def note(self, *lines: str) -> None:
         for line in lines:
+            self._end_progress()
             print(line, file=sys.stderr, flush=True)
 
     @contextmanager
@@ -51,34 +57,40 @@ class Output:
     @contextmanager
     def progress(self, is_long: bool = True) -> Iterator[Progress]:
         """A bar on a terminal; in a log, a line for each quarter of a task."""
-        if not is_long:
-            yield no_progress
-            return
-        if not sys.stderr.isatty():
-            reached, steps = dict[str, int](), 100 if os.environ.get(FINE_PROGRESS) else 4
+        try:
+            yield no_progress if not is_long else self._draw if sys.stderr.isatty() else self._log
+        finally:
+            self._end_progress()
 
-            def log(task: str, fraction: float) -> None:
-                if (step := int(fraction * steps)) > reached.get(task, -1):
-                    reached[task] = step
-                    self.note(f"{task}: {100 * step // steps}%")
+    def _log(self, task: str, fraction: float) -> None:
+        steps = 100 if os.environ.get(FINE_PROGRESS) else 4
+        if (step := int(fraction * steps)) > self._reached.get(task, -1):
+            self._reached[task] = step
+            print(f"{task}: {100 * step // steps}%", file=sys.stderr, flush=True)
 
-            yield log
-            return
-        from rich.console import Console  # Quick commands should not wait for Rich.
-        from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeRemainingColumn
-        from rich.progress import Progress as Bars
+    def _draw(self, task: str, fraction: float) -> None:
+        from rich import console, progress  # Quick commands should not wait for Rich.
 
-        columns = (TextColumn("{task.description}", markup=False), BarColumn())
-        columns_after = (TaskProgressColumn(), TimeRemainingColumn())
-        with Bars(*columns, *columns_after, console=Console(stderr=True), transient=True) as bars:
-            rows = {}
+        if self._bars is None:
+            self._bars = progress.Progress(
+                progress.TextColumn("{task.description}", markup=False),
+                progress.BarColumn(),
+                progress.TaskProgressColumn(),
+                progress.TimeRemainingColumn(),
+                console=console.Console(stderr=True),
+                transient=True,
+            )
+            self._bars.start()
+        row = next((row.id for row in self._bars.tasks if row.description == task), None)
+        self._bars.update(
+            self._bars.add_task(task, total=1) if row is None else row, completed=fraction
+        )
 
-            def show(task: str, fraction: float) -> None:
-                if task not in rows:
-                    rows[task] = bars.add_task(task, total=1)
-                bars.update(rows[task], completed=fraction)
-
-            yield show
+    def _end_progress(self) -> None:
+        """Also before any other words, which a bar would take over to its own stream."""
+        if self._bars is not None:
+            self._bars.stop()
+        self._bars, self._reached = None, {}
 
     @contextmanager
     def waiting(self, task: str) -> Iterator[None]:

@@ -47,9 +47,9 @@ def add(
     for path in files * (len(files) > 1):  # So that none fails after the others' long work.
         Source(path, read_objects(objects) if objects else None, block_size).check()
     demos, status = [], 0
-    for path in files:
-        try:
-            with output.project(workspace) as project:
+    with output.project(workspace) as project:
+        for path in files:
+            try:
                 demo = project.add(
                     path,
                     name=name,
@@ -58,14 +58,14 @@ def add(
                     block_size_m=block_size,
                     keep=keep,
                 )
-        except (InputError, NothingDemonstratedError) as error:
-            if len(files) == 1:
-                raise
-            output.note(str(error))
-            status = max(status, 2 if isinstance(error, InputError) else 1)
-        else:
-            demos.append(demo)
-            tell_demo(output, space, demo)
+            except (InputError, NothingDemonstratedError) as error:
+                if len(files) == 1:
+                    raise
+                output.note(str(error))
+                status = max(status, 2 if isinstance(error, InputError) else 1)
+            else:
+                demos.append(demo)
+                tell_demo(output, space, demo)
     output.result(demos_json(space, demos))
     raise Exit(status)
 
