@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from demo2plan.files import write_whole
+from demo2plan.folder_names import check_name
 from demo2plan.storage import load, save
-from demo2plan.workspace import Workspace, check_name
+from demo2plan.workspace import Workspace
 from explainer.causal.model import CausalModel
 from explainer.causal.towers import stacking_model
 from world_model.errors import InputError

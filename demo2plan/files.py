@@ -1,11 +1,19 @@
 """Write files so that a crash leaves the old one or the new, and none is replaced by chance."""
 
+import errno
+import hashlib
 import os
 import shutil
 import uuid
 from pathlib import Path
 
 from world_model.errors import InputError
+
+
+def told(error: OSError) -> str:
+    is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+    advice = " Free some space and try again; nothing stored is lost." * is_full
+    return f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.{advice}"
 
 
 def check_writable(path: Path, example: str) -> None:
@@ -38,6 +46,11 @@ def copy_durably(source: Path, path: Path) -> None:
     shutil.copyfile(source, path)
     with path.open("rb+") as file:
         os.fsync(file.fileno())
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def unused(path: Path) -> Path:

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from demo2plan.workspace import Reading, digest
+from demo2plan.files import digest
+from demo2plan.workspace import Reading
 from demo_capture.objects_file import KnownObject
 from demo_capture.track_reading import DEFAULT_BLOCK_SIZE_M, read_tracks
 from world_model.errors import InputError

@@ -146,17 +146,15 @@ def corrected_tracks(workspace: Workspace, demo: StoredDemo) -> Recording:
 def _caught_up(workspace: Workspace) -> LearnedDomain:
     lessons = LessonCache(workspace)
     learned = lessons.learned()
-    is_current = workspace.domain_path.exists() and (
-        workspace.domain_is_edited()
-        or workspace.domain_path.read_bytes() == domain_text(learned).encode()
-    )
-    return learned if is_current else _relearn(workspace, lessons, None).learned
+    if workspace.kept_domain.is_behind(domain_text(learned)):
+        _relearn(workspace, lessons, None)
+    return learned
 
 
 def _relearn(workspace: Workspace, lessons: LessonCache, before: LearnedDomain | None) -> Relearned:
     learned = lessons.learned()
     lessons.save()
-    kept_in = workspace.save_domain(domain_text(learned))
+    kept_in = workspace.kept_domain.replace(domain_text(learned))
     changed = changes(before or learned, learned)
     if before and changed.recounts:
         save(workspace.last_change_path, LastChange, LastChange(changed, domain_text(before)))

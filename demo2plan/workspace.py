@@ -1,11 +1,8 @@
 """A folder of demonstrations, and the domain that is derived from them."""
 
-import hashlib
 import os
-import re
 import shutil
 import tempfile
-import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,15 +14,15 @@ from pathlib import Path
 from filelock import FileLock
 
 from demo2plan.corrections import Correction
-from demo2plan.files import copy_durably, unused, write_whole
+from demo2plan.files import copy_durably, digest, unused
+from demo2plan.folder_names import check_name, name_like
+from demo2plan.kept_domain import DomainRecord, KeptDomain
 from demo2plan.storage import load, refuse_if_newer, save
 from demo_capture.objects_file import KnownObject
 from segmentation.activity_tree import Tree, shipped_tree
 from world_model.demonstration import Demonstration
 from world_model.errors import Demo2PlanError, Demo2PlanWarning, InputError, NewerFormatError
 from world_model.recording import Recording
-
-_NAME = re.compile(r"\w([\w .-]{0,62}\w)?")
 
 
 @dataclass(frozen=True)
@@ -57,13 +54,6 @@ class StoredDemo:
 
 
 @dataclass(frozen=True)
-class _State:
-    learned_domain_sha256: str
-    replaced_sha256: str = ""
-    """While the domain is being replaced, the old one is no edit either."""
-
-
-@dataclass(frozen=True)
 class _OwnTree:
     tree: Tree
 
@@ -78,6 +68,7 @@ class Workspace:
         self.last_change_path = self.root / "last-change.json"
         self.last_plan_path = self.root / "plans" / "last.json"
         self._state_path = self.root / "workspace.json"
+        self.kept_domain = KeptDomain(self.domain_path, self._state_path)
         self._mark_path = self.root / ".changing"
         refuse_if_newer(self._state_path)
 
@@ -87,7 +78,7 @@ class Workspace:
         self.root.mkdir(parents=True, exist_ok=True)
         with FileLock(self.root / ".lock"):
             if not self._state_path.exists():  # It has the format number of the whole workspace.
-                save(self._state_path, _State, _State(""))
+                save(self._state_path, DomainRecord, DomainRecord())
             yield
 
     @contextmanager
@@ -134,18 +125,12 @@ class Workspace:
 
     def free_name(self, wanted: str, *, exactly: bool) -> str:
         """A name for a new demonstration: `wanted`, or unless `exactly` something like it."""
-        taken = {name.casefold() for name in self.names()}
-        if exactly:
-            check_name(wanted, "a demonstration")
-            if wanted.casefold() in taken:
-                raise InputError(f"There already is a {wanted!r}. Remove it, or use another name.")
-            return wanted
-        stem = (
-            "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", wanted)))[:56].rstrip("-")
-            or "demo"
-        )
-        names = (stem if n == 1 else f"{stem}-{n}" for n in range(1, len(taken) + 2))
-        return next(name for name in names if name.casefold() not in taken)
+        if not exactly:
+            return name_like(wanted, self.names())
+        check_name(wanted, "a demonstration")
+        if wanted.casefold() in map(str.casefold, self.names()):
+            raise InputError(f"There already is a {wanted!r}. Remove it, or use another name.")
+        return wanted
 
     def demo(self, name: str) -> StoredDemo:
         """Its folder's name counts, so that folders can be renamed, or copied from elsewhere."""
@@ -206,51 +191,15 @@ class Workspace:
     def save_tree(self, tree: Tree) -> None:
         save(self.tree_path, _OwnTree, _OwnTree(tree))
 
-    def domain_is_edited(self) -> bool:
-        if not self.domain_path.exists():
-            return False
-        try:
-            state = load(self._state_path, _State)
-        except InputError:  # With no record, the file is kept as if it were the user's.
-            return True
-        return digest(self.domain_path) not in (state.learned_domain_sha256, state.replaced_sha256)
-
     def edited_domain(self) -> str | None:
         """Its comments may be in any encoding, since only they can hold more than ASCII."""
         if self.domain_path.exists():
-            with self.locked():  # Half way through relearning, the file looks edited.
-                if self.domain_is_edited():
+            with self.locked():
+                if self.kept_domain.is_edited():
                     return self.domain_path.read_text("utf-8-sig", "replace")
         return None
-
-    def save_domain(self, text: str) -> Path | None:
-        """Returns where the user's edited domain was put, if there was one."""
-        content, kept = text.encode(), None
-        if self.domain_is_edited() and self.domain_path.read_bytes() != content:
-            kept = unused(self.root / "domain-edited.pddl")
-            write_whole(kept, self.domain_path.read_bytes())
-        old = digest(self.domain_path) if self.domain_path.exists() else ""
-        new = hashlib.sha256(content).hexdigest()
-        save(self._state_path, _State, _State(new, old))
-        write_whole(self.domain_path, content)
-        save(self._state_path, _State, _State(new))
-        return kept
-
-
-def check_name(name: str, of: str) -> None:
-    """It will be a folder's."""
-    if not _NAME.fullmatch(name):
-        raise InputError(
-            f"{name!r} cannot name {of}. Use up to 64 letters and digits, "
-            "with spaces, '.', '-' or '_' between them."
-        )
 
 
 @lru_cache(maxsize=10_000)
 def _remembered_digest(path: str, *_version: int) -> str:
     return digest(Path(path))
-
-
-def digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

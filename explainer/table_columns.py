@@ -1,5 +1,6 @@
 """A user's table, by column. Tables of trials and policy logs are both read so."""
 
+import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -61,6 +62,7 @@ class Cells:
     def values(self, lines: Sequence[int]) -> NDArray[np.float64]:
         if indices := {label.lower(): n for n, label in enumerate(self.labels())}:
             return self._spread([indices.get(text.lower()) for text in self._codes], lines, "")
+        self._check_commas()
         numbers = (number_in(text) for text in self._codes)
         usable = [n if n is not None and abs(n) < _LARGEST else None for n in numbers]
         return self._spread(usable, lines, f"a plain number (under {_LARGEST:g}) like the others")
@@ -71,6 +73,20 @@ class Cells:
     def texts(self) -> tuple[list[str], NDArray[np.intp]]:
         """The distinct ones, and which of them each row has."""
         return list(self._codes), np.array(self._rows, dtype=np.intp)
+
+    def _check_commas(self) -> None:
+        """Beside 950 or 2.5, the comma of 1,200 is unlikely to be a decimal one."""
+        commas = [text for text in self._codes if "," in text]
+        are_thousands = all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text) for text in commas)
+        if (
+            commas
+            and are_thousands
+            and any(re.fullmatch(r"-?\d{3}|.*\..*", t) for t in self._codes)
+        ):
+            raise InputError(
+                f"{self._path}: in {self.name}, the comma of {commas[0]} could mark thousands or "
+                "decimals. Save the numbers with no thousands separator."
+            )
 
     def _spread(
         self, read: Sequence[float | None], lines: Sequence[int], wanted: str

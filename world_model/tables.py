@@ -24,7 +24,7 @@ def truth_in(text: str) -> bool | None:
 def number_in(text: str) -> float | None:
     try:
         # Spreadsheets in much of the world write a decimal comma.
-        value = float(text.replace(",", "."))
+        value = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         return None
     return value if math.isfinite(value) else None

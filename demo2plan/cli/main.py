@@ -12,6 +12,7 @@ from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
 
+from demo2plan.files import told
 from demo2plan.installation import explaining_imports
 from world_model.errors import (
     Demo2PlanError,
@@ -107,7 +108,7 @@ def main() -> None:
     except Demo2PlanError as error:
         _fail(str(error), 2)
     except OSError as error:
-        _fail(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.", 2)
+        _fail(told(error), 2)
     except Exception as error:
         _fail(f"demo2plan has a fault: {error!r}. Set {_DEBUG}=1 for details to report.", 2)
 

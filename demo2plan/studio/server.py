@@ -12,6 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from demo2plan.files import told
 from demo2plan.studio.actions import teaching_routes, using_routes
 from demo2plan.studio.guard import guard
 from demo2plan.studio.jobs import Jobs
@@ -72,5 +73,5 @@ def _explained(error: Exception) -> tuple[int, str]:
             first = error.errors()[0]
             return 422, f"Cannot use {first['loc'][-1]}: {first['msg']}."
         case OSError():
-            return 500, f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
+            return 500, told(error)
     return 400, str(error)

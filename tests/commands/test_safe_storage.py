@@ -23,7 +23,7 @@ def state_of(root):
     """All that a user can see, once the workspace has been opened."""
     workspace = teaching.opened(root)
     demos = [(demo.demonstration, workspace.tracks(demo.name)) for demo in workspace.demos()]
-    return demos, workspace.domain_path.read_text(), workspace.domain_is_edited()
+    return demos, workspace.domain_path.read_text(), workspace.edited_domain()
 
 
 class Killed(BaseException):

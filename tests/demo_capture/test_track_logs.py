@@ -72,3 +72,10 @@ def test_a_block_that_moves_by_itself_is_a_warning_and_no_move(tmp_path):
     recording = read_tracks(path)
     assert recording.moves == ()
     assert "red changed places" in recording.doubts[0].text
+
+
+def test_a_log_of_too_many_blocks_is_refused(tmp_path):
+    rows = "".join(f"0,b{number},block,{number},0,0\n" for number in range(101))
+    (tmp_path / "log.csv").write_text("time,name,kind,x,y,z\n" + rows)
+    with pytest.raises(InputError, match="101 blocks, and the limit is 100"):
+        read_tracks(tmp_path / "log.csv", 0.05)

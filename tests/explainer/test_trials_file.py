@@ -45,6 +45,7 @@ def test_rows_with_blanks_are_left_out_with_a_warning(tmp_path):
         (CLEAN + "heavy,brass,1\n", "ok", "line 32: Force is 'heavy', which is not a plain number"),
         (CLEAN.replace(",0\n", ",1\n"), "ok", "ok never varies: every trial succeeds"),
         ("Force,ok\n1,0\n2,1\n", "ok", "too few rows: 2"),
+        ('Force,ok\n950,0\n"1,200",1\n', "ok", "could mark thousands or decimals"),
         ("Force,ok\n", "ok", "a header but no rows"),
         ("a,A,ok\n1,2,1\n", "ok", "two columns called a"),
         (",".join(f"c{n}" for n in range(200)) + ",ok\n1\n", "ok", "The limit is 200"),
