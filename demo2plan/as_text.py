@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from demo2plan.corrections import Correction, Drop, Insert, Redirect, Rename, Restart
 from demo2plan.teaching import Relearned, Taught
 from explainer.failure_reports import report
 from operator_gen.changes import Changes
@@ -12,6 +13,7 @@ from planner.search_result import Status
 from world_model.demonstration import Demonstration
 from world_model.english import counted
 from world_model.run_log import RunLog
+from world_model.scene import Scene
 from world_model.vocabulary import Kind, in_english, spoken
 
 
@@ -28,6 +30,23 @@ def demo(shown: Demonstration) -> Iterator[str]:
             f"{move.grasp_s:.1f} to {move.release_s:.1f} s ({hand} hand)"
         )
     yield f"  End: {shown.last_scene}"
+
+
+def correction(change: Correction) -> str:
+    match change:
+        case Redirect():
+            return f"At {change.release_s:.1f} s, {change.block} went onto {spoken(change.onto)}"
+        case Insert():
+            return (
+                f"At {change.release_s:.1f} s, {change.block} was also put on {spoken(change.onto)}"
+            )
+        case Drop():
+            return f"At {change.release_s:.1f} s, {change.block} did not move"
+        case Restart():
+            return f"It began as {Scene(change.on)}"
+        case Rename():
+            return f"{change.old} is called {change.new}"
+    return f"{change.name} is a surface"
 
 
 def lesson_warnings(taught: Taught) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """To and from unified-planning's objects. It is slow to import, so only its users wait for it."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from demo2plan.posing import Question
@@ -25,8 +26,10 @@ def plan_from(problem: "Problem", steps: Iterable[str]) -> "SequentialPlan":
     return plan
 
 
-def calls_in(plan: "SequentialPlan") -> list[tuple[str, ...]]:
-    return [(step.action.name, *map(str, step.actual_parameters)) for step in plan.actions]
+def calls_in(plan: "SequentialPlan | Sequence[object]") -> list[list[str]]:
+    """A step prints as `take(gripper, red)`, or is PDDL text."""
+    steps = plan if isinstance(plan, Sequence) else plan.actions
+    return [re.findall(r"[^\s(),]+", str(step).lower()) or [""] for step in steps]
 
 
 def question_in(problem: "Problem") -> Question:
@@ -40,6 +43,9 @@ def question_in(problem: "Problem") -> Question:
         if word not in (ON_TOP.name, HAND_IDLE.name, HAND_OPEN.name):
             raise InputError(f"The goal {goal} cannot be used: give only `{ON_TOP.name}` atoms.")
         wanted.append(_words(goal))
+
+    if not wanted:
+        raise InputError(f"The problem has no goal. Add `{ON_TOP.name}` atoms with `add_goal`.")
 
     def named(kind: Kind) -> list[str]:
         return [item.name for item in problem.all_objects if item.type.name == kind]

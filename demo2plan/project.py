@@ -111,7 +111,7 @@ class Project:
         timeout_s: float = Options.timeout_s,
         engine: str | None = None,
         buildable: bool = False,
-        steps: "SequentialPlan | None" = None,
+        steps: "SequentialPlan | Sequence[object] | None" = None,
     ) -> Plan:
         """A problem brings its own scene, surfaces and facts.
 
@@ -134,6 +134,7 @@ class Project:
     def run(
         self,
         plan: "Plan | str | Problem",
+        scene: str | None = None,
         *,
         faults: Texts = (),
         noise_cm: float = 0.0,
@@ -145,7 +146,10 @@ class Project:
     ) -> Run:
         """Have the robot carry out a plan, or first plan for a goal."""
         adversity = Adversity(parse_faults(_each(faults)), noise_cm, seed)
-        plan = plan if isinstance(plan, Plan) else self.plan(plan, buildable=True)
+        if not isinstance(plan, Plan):
+            plan = self.plan(plan, scene, buildable=True)
+        elif scene is not None:
+            raise InputError("A plan has its own scene. Give a scene only with a goal.")
         check_blocks(adversity.faults, plan._answer.plan.task.scene.on)
         film, outcome = None if video is None else Path(video), None
         if plan.status == "solved":

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from demo2plan.corrections import Correction, corrected
+from demo2plan.corrections import Correction, Rename, corrected
 from demo2plan.demo_facts import renamed, with_facts
 from demo2plan.lesson_cache import LessonCache
 from demo2plan.sources import Source
@@ -118,6 +118,20 @@ def correct(workspace: Workspace, name: str, corrections: Sequence[Correction]) 
         return Taught(shown, _relearn(workspace, lessons, before))
 
 
+def undo(workspace: Workspace, name: str) -> Taught:
+    """Take the last correction back."""
+    with workspace.changing():
+        lessons, demo = LessonCache(workspace), workspace.demo(name)
+        if not demo.corrections:
+            raise InputError(f"{name} has no correction to undo.")
+        before, (*kept, last) = lessons.learned(), demo.corrections
+        back = [Rename(last.new, last.old)] if isinstance(last, Rename) else []
+        facts = renamed(demo.demonstration.facts, back)
+        demo = replace(demo, corrections=tuple(kept))
+        shown = _segment_again(workspace, demo, workspace.tree(), facts)
+        return Taught(shown, _relearn(workspace, lessons, before))
+
+
 def remove(workspace: Workspace, name: str) -> tuple[Path, Relearned]:
     """Returns where the demonstration was put."""
     with workspace.changing():
@@ -154,7 +168,10 @@ def _caught_up(workspace: Workspace) -> LearnedDomain:
 def _relearn(workspace: Workspace, lessons: LessonCache, before: LearnedDomain | None) -> Relearned:
     learned = lessons.learned()
     lessons.save()
-    kept_in = workspace.kept_domain.replace(domain_text(learned))
+    text, kept_in = domain_text(learned), None
+    # The user's edits stay in use for as long as there is nothing new to write.
+    if not before or domain_text(before) != text or workspace.kept_domain.is_behind(text):
+        kept_in = workspace.kept_domain.replace(text)
     changed = changes(before or learned, learned)
     if before and changed.recounts:
         save(workspace.last_change_path, LastChange, LastChange(changed, domain_text(before)))

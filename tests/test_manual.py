@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 from pathlib import Path
 
 import pytest
@@ -57,9 +56,8 @@ def test_the_commands_run_and_print_what_is_shown(name, taught):
 
 
 @pytest.mark.parametrize("name", ["docs/python.md", "docs/asking.md"])
-def test_the_programs_run_and_print_what_their_comments_say(name, taught, monkeypatch, capsys):
-    monkeypatch.chdir(taught.folder)
-    shutil.rmtree(taught.workspace)
+def test_the_programs_run_and_print_what_their_comments_say(name, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
     variables, programs = {}, blocks_of(ROOT / name, "python")
     for program in programs:
         exec(program, variables)

@@ -17,6 +17,8 @@ Types = tuple[str, ...]
 
 _COMMENT = re.compile(r";[^\n]*")
 # A `?` begins a word even with no space before it.
+_SHALLOW = re.compile(r":(types|constants|predicates|action|precondition|effect|init|goal|metric)")
+"""Words that stand directly in a section, and so show where a bracket was left open."""
 _TOKEN = re.compile(r"[()\n]|\??[^\s()?]+")
 
 
@@ -76,7 +78,7 @@ def plain(text: str) -> str:
 
 def parse(text: str) -> Expression:
     """All that `text` holds, as one list."""
-    line, unclosed = 1, [Expression(1)]
+    line, unclosed, overrun = 1, [Expression(1)], None
     for token in _TOKEN.findall(text):
         if token == "\n":
             line += 1
@@ -88,13 +90,17 @@ def parse(text: str) -> Expression:
             unclosed.append(inner)
         elif token != ")":
             unclosed[-1].append(token)
+            if overrun is None and len(unclosed) > 3 and _SHALLOW.fullmatch(token):
+                overrun = LineError(line, f"a `)` is missing in what comes just before `{token}`.")
         elif len(unclosed) > 1:
             unclosed.pop()
         else:
             raise LineError(line, "this `)` closes nothing. Look for an extra one above it.")
     if len(unclosed) > 1:
         opening = unclosed[-1]
-        raise LineError(opening.line, f"`({opening.head}` is never closed. A `)` is missing.")
+        raise overrun or LineError(
+            opening.line, f"`({opening.head}` is never closed. A `)` is missing."
+        )
     return unclosed[0]
 
 

@@ -67,6 +67,7 @@ def correct(
     surface: Annotated[
         str | None, Option(metavar="NAME", help="Add a tray or plate, for --onto to name.")
     ] = None,
+    undo: Annotated[bool, Option("--undo", help="Take the last correction back.")] = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
@@ -88,14 +89,20 @@ def correct(
         case None, None, False, None, None, None, str() if "=" in rename:
             old, _, new = rename.partition("=")
             corrections.append(Rename(_word(old), _word(new)))
-        case None, None, False, None, None, None, None if surface:
+        case None, None, False, None, None, None, None if surface or undo:
             pass
         case _:
             raise InputError(
                 "Give one correction: --move N --onto X, --move N --drop, "
-                "--insert OBJECT --onto X --at SECONDS, --start SCENE or --rename OLD=NEW."
+                "--insert OBJECT --onto X --at SECONDS, --start SCENE, --rename OLD=NEW or --undo."
             )
-    demo = Demo(teaching.correct(space, shown.name, corrections))
+    if undo and corrections:
+        raise InputError("Give --undo by itself, and then the new correction.")
+    demo = Demo(
+        teaching.undo(space, shown.name)
+        if undo
+        else teaching.correct(space, shown.name, corrections)
+    )
     tell_demo(output, space, demo)
     output.result(demos_json(space, [demo]))
 

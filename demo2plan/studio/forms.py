@@ -57,6 +57,7 @@ class CorrectForm(BaseModel):
     old: str = ""
     new: str = ""
     surface: str = ""
+    undo: bool = False
 
     def correct_options(self) -> list[str]:
         given = self.model_dump(exclude={"old", "new"}) | ({"onto": ""} if self.drop else {})

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, Header, HTTPException, Query, Response
 from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse, RedirectResponse
 
+from demo2plan import as_text
 from demo2plan.pages.contents import Contents
 from demo2plan.pages.rendering import render
 from demo2plan.pages.stills import still_frame, still_jpeg
@@ -61,6 +62,7 @@ def page_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
             duration_s=max(tracks.times_s[-1], 0.1),
             overlay=overlay_name(workspace, name),
             size=size,
+            corrections=list(map(as_text.correction, stored.corrections)),
             why_nothing=Source(source).why_nothing(tracks).replace(str(source), name),
         )
 

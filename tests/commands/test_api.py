@@ -56,6 +56,7 @@ def test_a_problem_and_a_plan_go_out_to_unified_planning_and_come_back(taught):
     assert SequentialPlanValidator().validate(problem, steps).status == ValidationResultStatus.VALID
     assert project.plan(problem).moves == first.moves
     assert project.plan(problem, steps=steps).steps == first.steps
+    assert project.plan(problem, steps=list(first.steps)).moves == first.moves
     with pytest.raises(Demo2PlanError, match="Step 1"):
         project.plan(problem, steps=SequentialPlan(steps.actions[1:]))
     problem.add_goal(problem.fluent("clear")(problem.object("a")))

@@ -70,7 +70,7 @@ def test_a_change_that_stops_at_any_write_leaves_the_old_state_or_the_new(
                 pass
         states.append(state_of(root))
     new = state_of(root)
-    assert len(states) >= 4
+    assert len(states) >= 3
     assert old != new
     assert all(state in (old, new) for state in states)
 

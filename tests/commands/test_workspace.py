@@ -65,9 +65,20 @@ def test_an_edited_domain_is_used_and_saved_aside_before_relearning(taught):
     outcome = taught("run", "a on b", "--json")
     assert "as you have edited it" in outcome.err
     assert "(take-gently gripper a)" in outcome.json["plan"]["steps"]
+    taught("correct", "moves", "--rename", "red=ruby")
+    assert taught.domain == edited
     assert "domain-edited.pddl" in taught("correct", "moves", "--move", "3", "--drop").err
     assert (taught.workspace / "domain-edited.pddl").read_text() == edited
     assert "take-gently" not in taught.domain
+
+
+def test_a_bracket_left_open_in_an_edit_is_found_near_its_place(taught):
+    lines = taught.domain.splitlines()
+    broken = lines.index("      (clear ?block)")
+    effect = next(n for n in range(broken, len(lines)) if ":effect" in lines[n])
+    lines[broken] = "(clear ?block"
+    (taught.workspace / "domain.pddl").write_text("\n".join(lines))
+    assert f"line {effect + 1}: a `)` is missing" in taught("plan", "a on b", status=2).err
 
 
 def test_a_scene_can_be_how_a_demonstration_ended(taught):

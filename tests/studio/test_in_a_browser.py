@@ -112,6 +112,11 @@ def test_mending_errors_and_changes_from_outside(taught, studio, browser):
     page.get_by_label("Its new name").fill("ruby")
     press(page, "Rename")
     expect(page.locator("#moves")).to_contain_text("ruby")
+    page.locator(".moves").get_by_role("button", name="Drop").last.click()
+    expect(page.locator(".moves li")).to_have_count(2)
+    press(page, "Undo the last")
+    expect(page.locator(".moves li")).to_have_count(3)
+    expect(page.locator("#moves .change li")).to_have_text([re.compile("is called ruby")])
     press(page, "Remove this demonstration")
     expect(page.locator(".tiles b")).to_have_text(["moves"])
 

@@ -29,6 +29,7 @@ function draw() {
 
 function addRow() {
   const body = form.querySelector("tbody");
+  form.dataset.unsaved = "";
   body.append(form.querySelector("template").content.cloneNode(true));
   return body.lastElementChild;
 }
@@ -60,7 +61,11 @@ if (form) {
   form.addEventListener("click", ({ target }) => {
     if (target.matches("[data-add-box]")) field(addRow(), "name").focus();
   });
-  form.addEventListener("gather", ({ detail }) => (detail.objects = objects()));
+  form.addEventListener("gather", ({ detail }) => {
+    detail.objects = objects();
+    delete form.dataset.unsaved;
+  });
+  form.addEventListener("input", () => (form.dataset.unsaved = ""));
   for (const kind of ["input", "refreshed"]) form.addEventListener(kind, draw);
   draw();
 }

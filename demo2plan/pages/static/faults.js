@@ -7,7 +7,8 @@ const field = (row, key) => row.querySelector(`[data-key=${key}]`);
 function update() {
   const scene = form.scene.value.trim().startsWith("@") ? "" : form.scene.value;
   const words = `${form.goal.value} ${scene}`.toLowerCase().split(/[\s,]+/);
-  const blocks = [...new Set(words)].filter((word) => !["", "on", "the", "table"].includes(word));
+  const others = `on the table ${form.dataset.surfaces} ${form.surfaces.value}`.toLowerCase().split(/[\s,]+/);
+  const blocks = [...new Set(words)].filter((word) => word && !others.includes(word));
   for (const row of rows()) {
     const choice = field(row, "block");
     const chosen = choice.value;

@@ -73,7 +73,7 @@ async function refresh() {
   if (!response.ok || response.redirected) return location.assign("/");
   for (const region of document.querySelectorAll("[data-live]")) {
     const html = fresh.getElementById(region.id)?.innerHTML;
-    if (html === undefined || html === served.get(region)) continue;
+    if (html === undefined || html === served.get(region) || "unsaved" in region.dataset) continue;
     const open = [...region.querySelectorAll("details[open]")].map((details) => details.id);
     const controls = () => [...region.querySelectorAll("a, button, input, select, summary")];
     const focused = controls().indexOf(document.activeElement);
@@ -111,7 +111,8 @@ async function poll() {
       }
     }
   } catch {
-    complain("", "The studio has stopped. Run `demo2plan studio` again to go on.");
+    for (const old of document.querySelectorAll('[id^="job "].running')) old.remove();
+    complain("", "The studio has stopped, and its work with it. To go on, start it again as before.");
   }
   clearTimeout(timer);
   timer = setTimeout(poll, isBusy ? 250 : 1000);
