@@ -18,10 +18,10 @@ def fake_camera(sample, path):
     pictures = [b"FRAME\n" + frame.to_ndarray(format="yuv420p").tobytes() for frame in frames]
     header = f"YUV4MPEG2 W{size[0]} H{size[1]} F{rate}:1 Ip A1:1 C420jpeg\n".encode()
     path.write_bytes(
-        b"".join([header, *pictures[:1] * 2 * rate, *pictures, *pictures[-1:] * 8 * rate])
+        b"".join([header, *pictures[:1] * 4 * rate, *pictures, *pictures[-1:] * 8 * rate])
     )
     flags = ("--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream")
-    return (*flags, f"--use-file-for-fake-video-capture={path}"), 2 + len(frames) / rate
+    return (*flags, f"--use-file-for-fake-video-capture={path}"), 4 + len(frames) / rate
 
 
 def press(page, name):
@@ -61,7 +61,8 @@ def test_the_whole_loop_from_the_webcam_to_an_explained_failure(demo2plan, studi
     card = page.locator("#operator-stack-on-block")
     card.locator("summary").click()
     expect(card.get_by_text("the upper block is on the lower block")).to_be_visible()
-    assert card.locator("img").evaluate_all("all => all.map(i => i.naturalWidth)") == [640, 640]
+    for moment in (0, 1):
+        expect(card.locator("img").nth(moment)).to_have_js_property("naturalWidth", 640)
     expect(page.locator(".change")).to_contain_text("put a block on another block")
 
     page.get_by_role("link", name="Plan a new goal").click()
