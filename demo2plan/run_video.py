@@ -16,7 +16,7 @@ from executor.viewing import Camera
 from explainer.failure_reports import report
 from world_model.run_log import Incident
 
-_LINES, _LINE_LENGTH = 4, 76
+_LINES, _LINE_LENGTH = 5, 76
 READING_S = 4
 _RED: Colour = (40, 40, 230)
 
