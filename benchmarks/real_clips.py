@@ -31,6 +31,9 @@ def main() -> None:
     data = Path(os.environ["DEMO2PLAN_DATA"])
     labels = clip_labels(data)
     sources = [*sorted((data / "clips").glob("*.mp4")), *map(Path, sys.argv[1:])]
+    for source in sources:
+        if not source.is_file() or source.stem not in labels:
+            sys.exit(f"{source} must exist, and be named as a clip in labels.json.")
     with ProcessPoolExecutor(2) as pool:
         table = list(pool.map(verdicts, sources, [labels[source.stem] for source in sources]))
     for variant in table[0]:
