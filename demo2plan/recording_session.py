@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -102,6 +102,7 @@ class RecordingSession:
     def _read_live(self, recorder: Recorder, reader: LiveReader) -> None:
         """Read the newest frame, as often as a file's frames are read. Others are only saved."""
         seen, current, fresh_s, due_s = None, None, 0.0, 0.0
+        told: set[tuple[object, str]] = set()
         while not self._over.wait(0.005):
             take, frame = recorder.latest
             now_s = time.monotonic()
@@ -112,15 +113,23 @@ class RecordingSession:
                 reader.restart()
                 current, fresh_s = take, now_s
             seen, due_s = frame, now_s + 0.88 / FRAMES_PER_S
-            before, self._glimpse = self._glimpse, reader.see(frame, now_s)
-            for warning in self._glimpse.warnings:
-                if warning not in before.warnings:
-                    self._tell(warning)
-            for move in self._glimpse.moves[len(before.moves) :]:
-                self._tell(f"Saw {move.block} go onto {move.onto}.")
+            self._glimpse = reader.see(frame, now_s)
+            # Only once, since a provisional move or warning can go and come back.
+            for occasion, text in _news(self._glimpse, take):
+                if (occasion, text) not in told:
+                    told.add((occasion, text))
+                    self._tell(text)
 
     def _label(
         self, times_s: Floats, path: Floats, blocks: Sequence[Floats], carried_from: Floats | None
     ) -> Activity:
         row = live_features(times_s, path, blocks, carried_from)
         return ACTIVITIES[int(probabilities(self._tree, row).argmax())]
+
+
+def _news(glimpse: Glimpse, take: Path | None) -> Iterator[tuple[object, str]]:
+    """What to say, each with its occasion, so that the same move made again is news."""
+    for warning in glimpse.warnings:
+        yield None, warning
+    for number, move in enumerate(glimpse.moves):
+        yield (take, number), f"Saw {move.block} go onto {move.onto}."

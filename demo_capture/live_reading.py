@@ -26,6 +26,8 @@ Labeller = Callable[[Floats, Floats, Sequence[Floats], Floats | None], Activity]
 _HAND_MISSED_S = 3.0
 _SKIN_FRAMES = 8
 _CATCHING_UP_STEPS = 4
+_LAGGING_GAP_S = 0.4
+"""Between frames read. At twice this, a whole move can pass unseen."""
 
 
 @dataclass(frozen=True)
@@ -97,13 +99,17 @@ class LiveReader:
         activities = [
             self._activity(hand, blocks, lifted, frame.scale) for hand in footage.hands[-1]
         ]
+        gaps_s = np.diff([time_s for time_s, _ in self._trails])
+        lagging = len(gaps_s) > 1 and gaps_s.mean() > _LAGGING_GAP_S
         # A hand that has been found may rest out of the picture, but not while a block moves.
-        hand_missed = unseen_s > _HAND_MISSED_S and bool(lifted or not self._frames_with_hands)
+        hand_expected = bool(lifted and not lagging) or not self._frames_with_hands
+        hand_missed = unseen_s > _HAND_MISSED_S and hand_expected
         warnings = {
             "Too dark: add light, or move away from a bright window.": frame.image.mean()
             < TOO_DARK,
             "No hand seen: keep the whole hand in the picture.": hand_missed,
             "No blocks found: use ones that stand out from the table.": not blocks,
+            "Lagging: moves may not show until the take is over.": lagging,
         }
         from_first = np.linalg.inv(np.vstack([footage.steadier.to_first, (0, 0, 1)]))[:2]
         return Glimpse(

@@ -17,6 +17,20 @@ from tests.scenes import triples
 FIRST_MOVE = ("red", "table", "blue")
 
 
+@pytest.fixture(scope="module")
+def unhurried(sample, tmp_path_factory):
+    """The first move at a third of its speed, then a still: a busy machine sees it live too."""
+    path = tmp_path_factory.mktemp("camera") / "unhurried.mp4"
+    with VideoReader(sample) as reader, VideoWriter(path, live=True) as writer:
+        for time_s, image in reader.pictures():
+            writer.write(image, 3 * time_s)
+            if time_s >= 5:
+                break
+        for held_s in np.arange(15.25, 75, 0.25):
+            writer.write(image, held_s)
+    return path
+
+
 def wait_for(process, words):
     for line in process.stderr:
         if words in line:
@@ -32,8 +46,8 @@ def test_a_take_of_set_length_is_learned_from_with_every_frame_saved(demo2plan, 
         assert [time_s for time_s, _ in video.pictures()] == pytest.approx(np.arange(101) / 20)
 
 
-def test_ctrl_c_stops_the_take_and_learns_from_it(demo2plan, sample):
-    process = demo2plan.start("record", "--camera", sample, "--no-preview", "--json")
+def test_ctrl_c_stops_the_take_and_learns_from_it(demo2plan, unhurried):
+    process = demo2plan.start("record", "--camera", unhurried, "--no-preview", "--json")
     wait_for(process, "Saw red go onto blue")
     process.send_signal(signal.SIGINT)
     outcome = demo2plan.finish(process)
@@ -41,8 +55,8 @@ def test_ctrl_c_stops_the_take_and_learns_from_it(demo2plan, sample):
     assert triples(outcome.json["demos"][0]["moves"])[0] == FIRST_MOVE
 
 
-def test_after_a_kill_the_take_can_still_be_added(demo2plan, sample):
-    process = demo2plan.start("record", "--camera", sample, "--no-preview")
+def test_after_a_kill_the_take_can_still_be_added(demo2plan, unhurried):
+    process = demo2plan.start("record", "--camera", unhurried, "--no-preview")
     wait_for(process, "Saw red go onto blue")
     time.sleep(1)
     process.kill()
@@ -57,7 +71,7 @@ def test_a_dark_empty_take_is_warned_of_live_and_kept(demo2plan):
             writer.write(np.full((240, 320, 3), 15, np.uint8), number / 10)
     said = demo2plan("record", "--camera", "dark.mp4", "--no-preview", status=1).err
     for words in ("Too dark", "No hand seen", "No blocks found", "The video is kept"):
-        assert words in said
+        assert said.count(words) == 1
     assert (demo2plan.workspace / "takes" / "take.mp4").exists()
 
 
@@ -82,12 +96,12 @@ def test_a_stream_that_breaks_off_keeps_its_frames_at_their_real_times(demo2plan
     assert np.median(np.diff(times_s)) == pytest.approx(0.2, abs=0.08)
 
 
-def test_keys_start_redo_and_stop_a_take(demo2plan, sample, screen):
+def test_keys_start_redo_and_stop_a_take(demo2plan, unhurried, screen):
     def xdotool(*arguments):
         command = ["xdotool", *arguments]
         subprocess.run(command, env={"DISPLAY": screen}, check=True, timeout=90)
 
-    process = demo2plan.start("record", "--camera", sample, "--json", DISPLAY=screen)
+    process = demo2plan.start("record", "--camera", unhurried, "--json", DISPLAY=screen)
     xdotool("search", "--sync", "--onlyvisible", "--name", "demo2plan record", "windowfocus")
     for key, words in (("space", "Recording to"), ("r", "stays in"), ("space", "Saw red")):
         xdotool("key", key)

@@ -1,0 +1,20 @@
+from demo_capture.live_reading import LiveReader
+from demo_capture.video import VideoReader
+from world_model.vocabulary import Activity
+
+
+def glimpses(video, frames_per_s):
+    with VideoReader(video) as reader, LiveReader(None, lambda *_: Activity.REACH) as live:
+        return [live.see(frame, frame.time_s) for frame in reader.frames(frames_per_s)]
+
+
+def test_four_frames_a_second_show_the_moves_with_no_warning(sample):
+    seen = glimpses(sample, 4)
+    moves = [(move.block, move.onto) for move in seen[-1].moves]
+    assert moves == [("red", "blue"), ("green", "table")]
+    assert not any(glimpse.warnings for glimpse in seen)
+
+
+def test_one_frame_a_second_is_said_to_be_lagging(sample):
+    warnings = {warning for glimpse in glimpses(sample, 1) for warning in glimpse.warnings}
+    assert warnings == {"Lagging: moves may not show until the take is over."}
