@@ -101,14 +101,16 @@ class _Stage:
             shadows = self._shadow_of(joints).tolist()
             for a, b, radius_m in hand_model.BONES:
                 cv2.line(shade, shadows[a], shadows[b], 255, round(radius_m * 1500))
-        light = 1 - cv2.blur(shade, (17, 17))[..., None] * np.float32(self._look.shadow / 255)
+        light = 1 - cv2.blur(shade, (17, 17)) * np.float32(self._look.shadow / 255)
+        light = cv2.merge([light] * 3)  # NumPy is slow to broadcast over three channels.
         drawn, depth_m = self._render()
         for joints in hands:
             self._paint_nails(drawn, joints, depth_m)
-        covered = depth_m < 0.9 * _FAR_M
+        covered = np.nonzero(depth_m < 0.9 * _FAR_M)
+        image = self._backdrop * light
         # Shadows fall on the blocks too, if more faintly.
-        image = np.where(covered[..., None], drawn * (1 + light) / 2, self._backdrop * light)
-        return self._through_camera(image.astype(np.float32), time_s)
+        image[covered] = drawn[covered] * (1 + light[covered]) / 2
+        return self._through_camera(image.astype(np.float32, copy=False), time_s)
 
     def _pose(self, hand: str, bodies: list[int], time_s: float) -> Floats:
         performance = self._performance
