@@ -20,13 +20,13 @@ from unified_planning.io import PDDLReader
 from benchmarks.measuring import demo2plan, measure
 from devtools.action_models import mean_scores, noisy_traces, precision_and_recall
 from operator_gen.traces.signature import read_signature
-from planner.any_pddl import read_task
-from planner.child_process import Deadline, OutOfTimeError
-from planner.fast_downward import fast_downward
-from planner.pddl_files import PddlFile, PddlTask
-from planner.search_result import Status
-from world_model.pddl_reader import read_domain
-from world_model.pddl_writer import domain_pddl
+from planner.classical import read_task
+from planner.engines.fast_downward import fast_downward
+from planner.engines.process import Deadline, OutOfTimeError
+from planner.lint.files import PddlFile, PddlTask
+from planner.solver import Status
+from world_model.pddl.reader import read_domain
+from world_model.pddl.writer import domain_pddl
 
 _SEARCH = "let(hff, ff(), let(hcea, cea(), lazy_greedy([hff, hcea], preferred=[hff, hcea], {})))"
 _SEARCH_S, _NOISE = 5.0, 0.1

@@ -12,8 +12,8 @@ from demo_capture.video_reading import read_video
 from devtools.demonstrations import seeded
 from devtools.rendering import film, known_objects
 from devtools.scoring import as_triples, frames_right, match_by_box
-from segmentation.activity_tree import shipped_tree
-from segmentation.decoding import segment
+from segmentation.segments import segment
+from segmentation.tree import shipped_tree
 
 SEEDS = range(7000, 7040)
 _TARGET_EXACT, _TARGET_FRAMES = 0.95, 0.90

@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.causal_commands import learned, rows_of, simulated
-from demo2plan.causal_models import load_model
-from demo2plan.workspace import Workspace
+from demo2plan.workspace.models import load_model
+from demo2plan.workspace.store import Workspace
 from executor.trials.experiments import EXPERIMENTS
 from explainer.causal.cases_file import read_cases
 from explainer.causal.evidence import log_losses

@@ -7,18 +7,18 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from demo2plan import exchange, teaching
-from demo2plan.causal_models import load_model
 from demo2plan.installation import explaining_imports
-from demo2plan.lesson_cache import LessonCache
-from demo2plan.plan_records import PlanRecord, plan_record
-from demo2plan.posing import Question, nothing_learned
+from demo2plan.planning import unified_planning as exchange
+from demo2plan.planning.problem import Question, nothing_learned
+from demo2plan.planning.run import kept_buildable, run_and_record
+from demo2plan.planning.solve import Planner
 from demo2plan.results import Demo, Domain, Plan, Run
-from demo2plan.run_records import behaviour_in
-from demo2plan.running import kept_buildable, run_and_record
-from demo2plan.solving import Planner
-from demo2plan.sources import Source
-from demo2plan.storage import save
+from demo2plan.workspace import demos as teaching
+from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.models import load_model
+from demo2plan.workspace.records import PlanRecord, behaviour_in, plan_record
+from demo2plan.workspace.sources import Source
+from demo2plan.workspace.storage import save
 from demo_capture.objects_file import read_objects
 from demo_capture.track_reading import DEFAULT_BLOCK_SIZE_M
 from executor.faults import Adversity, check_blocks, parse_faults
@@ -28,7 +28,7 @@ from explainer.causal.contrasts import Case
 from explainer.causal.model import Method
 from explainer.policy.policy_log import read_policy_log
 from operator_gen.domain_file import domain_text
-from planner.options import Options
+from planner.solver import Options
 from world_model.errors import Demo2PlanWarning, InputError, NothingDemonstratedError
 from world_model.facts import parse_facts
 from world_model.progress import no_progress

@@ -7,18 +7,18 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from demo2plan.files import unused
-from demo2plan.workspace import Workspace
+from demo2plan.workspace.files import unused
+from demo2plan.workspace.store import Workspace
 from demo_capture.footage import FRAMES_PER_S
 from demo_capture.live_reading import Glimpse, LiveReader
 from demo_capture.live_window import Key, LiveWindow
 from demo_capture.objects_file import KnownObject
 from demo_capture.recorder import Recorder
 from demo_capture.video_reading import check_boxes
-from segmentation.activity_tree import ACTIVITIES, probabilities
 from segmentation.features import live_features
+from segmentation.tree import ACTIVITIES, probabilities
 from world_model.motion import Floats
-from world_model.vocabulary import Activity
+from world_model.ontology import Activity
 
 _LOOK_AFRESH_S = 2.0
 

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from demo2plan import as_json, as_text, exchange
-from demo2plan.running import Outcome
-from demo2plan.solving import Answer, Planner
-from demo2plan.teaching import Taught
+from demo2plan.output import json as as_json
+from demo2plan.output import text as as_text
+from demo2plan.planning import unified_planning as exchange
+from demo2plan.planning.run import Outcome
+from demo2plan.planning.solve import Answer, Planner
+from demo2plan.workspace.demos import Taught
 from explainer.failure_reports import FailureReport, report
 from operator_gen.learning import LearnedDomain
 from world_model.scene import Move

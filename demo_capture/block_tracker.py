@@ -16,7 +16,7 @@ from demo_capture.proposals import overlooked_twins, propose_blocks
 from demo_capture.resting_places import RestingPlaces
 from demo_capture.views import View
 from world_model.motion import Floats
-from world_model.vocabulary import Kind
+from world_model.ontology import Kind
 
 
 class BlockTracker:

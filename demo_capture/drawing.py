@@ -8,8 +8,8 @@ import numpy as np
 from demo_capture.hand import BONES, Hand
 from demo_capture.images import Image
 from world_model.demonstration import Segment
+from world_model.ontology import Activity, Kind
 from world_model.recording import SceneObject
-from world_model.vocabulary import Activity, Kind
 
 Colour = tuple[int, int, int]
 

@@ -15,8 +15,8 @@ from demo_capture.images import Patch
 from demo_capture.stays import Stay, real_stays
 from demo_capture.supports import surface_under
 from world_model.motion import Floats, without_jumps
+from world_model.ontology import TABLE, Kind, spoken
 from world_model.recording import Box, Doubt, ObservedMove, Point, Recording, SceneObject, as_points
-from world_model.vocabulary import TABLE, Kind, spoken
 
 _LEAST_WIDTH_HAND_SPANS = 0.3
 

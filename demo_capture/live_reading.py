@@ -17,8 +17,8 @@ from demo_capture.steadying import transformed
 from demo_capture.video import Frame
 from demo_capture.video_reading import TOO_DARK
 from world_model.motion import Floats
+from world_model.ontology import Activity, Kind
 from world_model.recording import ObservedMove, Recording, SceneObject, places_at
-from world_model.vocabulary import Activity, Kind
 
 Labeller = Callable[[Floats, Floats, Sequence[Floats], Floats | None], Activity]
 """From recent times and grasp points, the resting blocks, and where a held one came from."""

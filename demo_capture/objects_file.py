@@ -9,9 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, StringConstraint
 
 from world_model.errors import InputError
 from world_model.names import object_name
+from world_model.ontology import TABLE, Kind
 from world_model.recording import Box
 from world_model.scene import check_buildable
-from world_model.vocabulary import TABLE, Kind
 
 MAX_OBJECTS = 100
 _MAX_BYTES = 1_000_000

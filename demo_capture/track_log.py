@@ -11,9 +11,9 @@ from demo_capture.objects_file import MAX_OBJECTS
 from world_model.errors import InputError
 from world_model.motion import LONGEST_BRIDGE_S, Floats
 from world_model.names import object_name
+from world_model.ontology import Kind
 from world_model.recording import MAX_DURATION_S
 from world_model.tables import Row, read_table
-from world_model.vocabulary import Kind
 
 MAX_HANDS = 8
 _FRAMES_PER_S = 30

@@ -13,8 +13,8 @@ from demo_capture.events import NUDGE, End, HandPaths, Transfer, unhanded
 from demo_capture.track_log import TrackLog, read_track_log
 from world_model.errors import InputError
 from world_model.motion import Floats
+from world_model.ontology import TABLE, Kind
 from world_model.recording import Doubt, Point, Recording, SceneObject, as_points
-from world_model.vocabulary import TABLE, Kind
 
 DEFAULT_BLOCK_SIZE_M = 0.05
 

@@ -8,9 +8,8 @@ from pathlib import Path
 from statistics import fmean
 
 from operator_gen.traces.signature import read_signature
-from world_model.atoms import Literal
-from world_model.expressions import parse, plain_text, typed_names
-from world_model.operators import Domain, Operator
+from world_model.logic import Domain, Literal, Operator
+from world_model.pddl.sexpr import parse, plain_text, typed_names
 
 
 def literals(operator: Operator) -> set[tuple[str, Literal]]:

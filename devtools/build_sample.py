@@ -7,7 +7,7 @@ from devtools.looks import Look
 from devtools.performance import Performance
 from devtools.rendering import film
 from devtools.scripts import STYLES, Act, Script
-from world_model.vocabulary import TABLE
+from world_model.ontology import TABLE
 
 # One move onto a block and one off a block: between them, every rearrangement.
 SAMPLE = Script(

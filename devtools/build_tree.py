@@ -9,10 +9,10 @@ from devtools.looks import random_look
 from devtools.performance import Performance
 from devtools.scripts import random_script
 from devtools.track_recording import ideal_recording
-from segmentation.activity_tree import fit, rules, tree_json
-from segmentation.decoding import frame_features
+from segmentation.segments import frame_features
+from segmentation.tree import fit, rules, tree_json
 from world_model.motion import Floats
-from world_model.vocabulary import Activity
+from world_model.ontology import Activity
 
 TRAINING_SEEDS = range(100, 300)
 

@@ -11,7 +11,7 @@ import cv2
 from demo_capture.objects_file import KnownObject
 from demo_capture.video import VideoReader
 from demo_capture.video_writing import VideoWriter
-from world_model.vocabulary import Kind
+from world_model.ontology import Kind
 
 VARIANTS = ("plain", "mirrored", "half size", "15 fps", "boxes shifted", "backwards")
 _BOX_SHIFT = 0.15

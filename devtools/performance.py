@@ -9,8 +9,8 @@ import numpy as np
 from devtools.scripts import BLOCK_M, TRAY_M, Act, Script
 from world_model.demonstration import Segment
 from world_model.motion import Floats
+from world_model.ontology import TABLE, Activity
 from world_model.recording import ObservedMove
-from world_model.vocabulary import TABLE, Activity
 
 _AIMING_M = 0.16
 """In Diehl's rules, a hand acts on what it moves towards from within this distance."""

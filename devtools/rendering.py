@@ -20,8 +20,8 @@ from devtools.scripts import BLOCK_M, TRAY_M
 from executor.physics import Physics, connect
 from world_model.colours import NAMED_COLOURS, Rgb
 from world_model.motion import Floats
+from world_model.ontology import Kind
 from world_model.recording import Box
-from world_model.vocabulary import Kind
 
 _NEAR_M, _FAR_M = 0.05, 3.0
 _CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from devtools.scripts import BLOCK_M, arrangement
 from world_model.colours import NAMED_COLOURS
+from world_model.ontology import TABLE
 from world_model.scene import Scene, Supports
-from world_model.vocabulary import TABLE
 
 Poses = Mapping[str, Sequence[float]]
 FAULT_KINDS = ("slip", "knock", "remove", "offset")

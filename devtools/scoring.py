@@ -6,9 +6,9 @@ import numpy as np
 
 from devtools.performance import Performance
 from world_model.demonstration import Demonstration
+from world_model.ontology import Activity
 from world_model.recording import Box, SceneObject
 from world_model.scene import Move
-from world_model.vocabulary import Activity
 
 
 def as_triples(

@@ -8,7 +8,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from world_model.vocabulary import TABLE
+from world_model.ontology import TABLE
 
 BLOCK_M = 0.05
 TRAY_M = (0.17, 0.13, 0.006)

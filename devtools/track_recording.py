@@ -10,8 +10,8 @@ from devtools.looks import Look
 from devtools.performance import Performance
 from devtools.scripts import BLOCK_M
 from world_model.motion import Floats
+from world_model.ontology import TABLE, Kind
 from world_model.recording import Point, Recording, SceneObject, as_points
-from world_model.vocabulary import TABLE, Kind
 
 _NOISE_M = 0.002
 

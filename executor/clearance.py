@@ -13,7 +13,7 @@ from executor.poses import Pose
 from executor.robot import Robot
 from executor.robot_model import FINGER_JOINTS, link_pose, load_robot
 from executor.tabletop import Tabletop
-from world_model.vocabulary import spoken
+from world_model.ontology import spoken
 
 AMPLE_M, LEAST_M = 0.004, 0.0005
 _BRUSHING_M = 0.001

@@ -19,14 +19,13 @@ from executor.skills import Skills
 from executor.supervision import Supervisor
 from executor.tabletop import Tabletop
 from executor.viewing import Camera, Viewer
-from world_model.atoms import Atom, Literal
 from world_model.intent import intent_of
-from world_model.operators import Step
+from world_model.logic import Atom, Literal, Step
+from world_model.ontology import ON_TOP
 from world_model.placements import Prevent
 from world_model.progress import Progress, no_progress
 from world_model.run_log import Replan, RunLog
 from world_model.scene import Move, Scene, Supports
-from world_model.vocabulary import ON_TOP
 
 
 def execute(

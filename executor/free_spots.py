@@ -15,7 +15,7 @@ from executor.layout import (
 )
 from executor.poses import Vector
 from executor.tabletop import Tabletop
-from world_model.vocabulary import TABLE
+from world_model.ontology import TABLE
 
 _ROOM_M = 0.85 * SPOT_PITCH_M
 _GRID_M = 0.025

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import product
 
 from world_model.errors import InputError
+from world_model.ontology import TABLE, spoken
 from world_model.scene import Move, Scene, scenes_along
-from world_model.vocabulary import TABLE, spoken
 
 BLOCK_SIZE_M = 0.05
 BLOCK_MASS_KG = 0.1

@@ -13,8 +13,8 @@ from executor.physics import GRAVITY_M_S2, TIME_STEP_S, Physics
 from executor.poses import UP, Pose, Vector
 from executor.robot import Robot
 from executor.tabletop import Tabletop
+from world_model.ontology import TABLE
 from world_model.scene import Move
-from world_model.vocabulary import TABLE
 
 _ELSEWHERE_M = (3.5, 0.0, BLOCK_SIZE_M / 2)
 _PUSH_M_S = 0.3

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from world_model.atoms import Atom, Literal, State
 from world_model.causal_links import CausalLink, causal_links
-from world_model.operators import Step, net_effects
+from world_model.logic import Atom, Literal, State, Step, net_effects
+from world_model.ontology import PREDICATES
 from world_model.run_log import Breach, Incident, Sight, StepDone, UnmetGoal
-from world_model.vocabulary import PREDICATES
 
 
 class Monitor:

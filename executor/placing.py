@@ -12,9 +12,9 @@ from executor.poses import Vector, heading_rad
 from executor.sensing import Senses
 from executor.tabletop import Tabletop
 from world_model.intent import Intent
+from world_model.ontology import Activity
 from world_model.placements import Correction, Placement, Prevent, Tower
 from world_model.scene import supports_in
-from world_model.vocabulary import Activity
 
 
 class Placing:

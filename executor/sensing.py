@@ -14,10 +14,8 @@ from executor.physics import Physics
 from executor.poses import Vector
 from executor.robot import Robot
 from executor.tabletop import Tabletop
-from world_model.atoms import Atom
-from world_model.run_log import Loss, Sight
-from world_model.scene import Supports, support_atoms
-from world_model.vocabulary import (
+from world_model.logic import Atom
+from world_model.ontology import (
     ACTED_ON,
     GRASPABLE,
     GRIPPER,
@@ -27,6 +25,8 @@ from world_model.vocabulary import (
     IN_HAND,
     IN_TOUCH,
 )
+from world_model.run_log import Loss, Sight
+from world_model.scene import Supports, support_atoms
 
 _TOUCHING_M = 0.0015
 _BEARING_COSINE = 0.7

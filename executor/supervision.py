@@ -10,7 +10,7 @@ from executor.monitor import Monitor
 from executor.robot import Robot
 from executor.skills import HinderedError, Skills
 from world_model.intent import intent_of
-from world_model.operators import Step
+from world_model.logic import Step
 from world_model.progress import Progress
 from world_model.run_log import CannotGoOnError, Incident, Replan
 

@@ -18,7 +18,7 @@ from executor.layout import (
 from executor.physics import Physics
 from executor.poses import Pose, Vector
 from world_model.colours import Rgb, paints
-from world_model.vocabulary import TABLE
+from world_model.ontology import TABLE
 
 _TABLE_SIZE_M = (0.72, 1.3, 0.03)
 

@@ -3,8 +3,8 @@
 from itertools import groupby
 
 from operator_gen.learning import LearnedDomain, LearnedOperator
-from world_model.pddl_writer import domain_pddl
-from world_model.vocabulary import PREDICATES
+from world_model.ontology import PREDICATES
+from world_model.pddl.writer import domain_pddl
 
 _HEADING = """\
 Learned by demo2plan. Of an activity's variants, the one that was shown most often costs least.

@@ -10,8 +10,8 @@ from operator_gen.lifting import Schema
 from operator_gen.naming import name_schemas
 from world_model.demonstration import Observation
 from world_model.errors import InputError
-from world_model.operators import Domain, Operator, Parameter
-from world_model.vocabulary import MOVE_CYCLE, PREDICATES, SUPERTYPES, TABLE, Activity, Kind
+from world_model.logic import Domain, Operator, Parameter
+from world_model.ontology import MOVE_CYCLE, PREDICATES, SUPERTYPES, TABLE, Activity, Kind
 
 _REQUIREMENTS = (":strips", ":typing", ":negative-preconditions", ":equality", ":action-costs")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from operator_gen.lifting import Schema, lift
 from world_model.demonstration import Observation
 from world_model.invariants import violations
-from world_model.vocabulary import Activity
+from world_model.ontology import Activity
 
 
 @dataclass(frozen=True)

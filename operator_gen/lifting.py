@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from itertools import combinations
 
-from world_model.atoms import EQUALS, Atom, Literal
 from world_model.demonstration import Observation
+from world_model.logic import EQUALS, Atom, Literal, Parameter
 from world_model.names import numbered
-from world_model.operators import Parameter
-from world_model.vocabulary import (
+from world_model.ontology import (
     GRASPABLE,
     IN_HAND,
     PREDICATES,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from operator_gen.lifting import Schema
 from world_model.facts import is_users
 from world_model.names import numbered
-from world_model.vocabulary import ACTED_ON, ON_TOP
+from world_model.ontology import ACTED_ON, ON_TOP
 
 
 def name_schemas(schemas: Iterable[Schema]) -> dict[Schema, str]:

@@ -4,13 +4,13 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from planner.deciding import status_of
-from planner.goal_order import misplaced
-from planner.search_result import Status
-from planner.task import Task
-from world_model.operators import Domain, Operator
+from planner.blocks.solver import status_of
+from planner.blocks.towers import misplaced
+from planner.problem import Task
+from planner.solver import Status
+from world_model.logic import Domain, Operator
+from world_model.ontology import TABLE, Kind
 from world_model.scene import Move, Scene, Supports
-from world_model.vocabulary import TABLE, Kind
 
 Imagine = Callable[[Scene, Sequence[Move]], Domain]
 """The domain that would be learned if these moves were demonstrated from this scene."""

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from planner.planning import Plan
-from planner.search_result import Status
-from planner.task import Task
-from world_model.operators import Domain, Operator
-from world_model.replay import replay
+from planner.problem import Task
+from planner.solve import Plan
+from planner.solver import Status
+from world_model.logic import Domain, Operator
+from world_model.ontology import ON_TOP, TABLE, Kind
 from world_model.scene import Scene, scenes_along
-from world_model.vocabulary import ON_TOP, TABLE, Kind
+from world_model.validation import replay
 
 
 def kept_low(

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from world_model.demonstration import Demonstration, Segment
+from world_model.ontology import MOVE_CYCLE, TABLE
 from world_model.recording import ObservedMove, SceneObject
 from world_model.scene import Move, Scene
-from world_model.vocabulary import MOVE_CYCLE, TABLE
 
 _HAND = "imagined"
 

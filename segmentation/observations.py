@@ -2,19 +2,11 @@
 
 from collections.abc import Iterator
 
-from world_model.atoms import Atom, State
 from world_model.demonstration import Demonstration, Observation, Segment
+from world_model.logic import Atom, State
+from world_model.ontology import ACTED_ON, GRASPABLE, HAND_IDLE, HAND_MOVE, HAND_OPEN, IN_HAND, Kind
 from world_model.recording import ObservedMove, supports_at
 from world_model.scene import Supports, support_atoms
-from world_model.vocabulary import (
-    ACTED_ON,
-    GRASPABLE,
-    HAND_IDLE,
-    HAND_MOVE,
-    HAND_OPEN,
-    IN_HAND,
-    Kind,
-)
 
 
 def observe(demonstration: Demonstration) -> Iterator[Observation]:

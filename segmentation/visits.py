@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from world_model.motion import Floats, speeds
+from world_model.ontology import Kind
 from world_model.recording import ObservedMove, Recording
-from world_model.vocabulary import Kind
 
 STEP_S = 0.01
 """The shortest segment. It stands in for a pause that a hurried hand skipped."""

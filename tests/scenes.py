@@ -4,9 +4,9 @@ from devtools.performance import Performance
 from devtools.scripts import Act, Script
 from devtools.track_recording import ideal_recording
 from operator_gen.learning import learn
-from segmentation.activity_tree import shipped_tree
-from segmentation.decoding import segment
 from segmentation.observations import observe
+from segmentation.segments import segment
+from segmentation.tree import shipped_tree
 
 SPOTS = {"red": (-0.15, -0.03), "green": (0.0, -0.02), "blue": (0.15, -0.04)}
 

@@ -9,8 +9,8 @@ from random import Random
 
 import pytest
 
-from demo2plan import storage
-from demo2plan.workspace import StoredDemo
+from demo2plan.workspace import storage
+from demo2plan.workspace.store import StoredDemo
 from demo_capture.objects_file import read_objects
 from demo_capture.track_reading import read_tracks
 from executor.faults import parse_faults
@@ -23,10 +23,10 @@ from explainer.policy.policy_log import read_policy_log
 from operator_gen.traces.learning import learn_from_traces
 from operator_gen.traces.signature import read_signature
 from operator_gen.traces.trace_file import read_traces
-from planner import any_pddl
-from planner.edited_domain import read_edited
-from planner.options import Options
-from planner.typed_tasks import parse_task
+from planner import classical
+from planner.goals import parse_task
+from planner.lint.edited_domain import read_edited
+from planner.solver import Options
 from world_model.errors import InputError
 from world_model.facts import parse_facts
 
@@ -103,7 +103,9 @@ PARSERS = {
     "edited domain": ((KEPT / "domain.pddl").read_text(), lambda p: read_edited(p, text_of(p))),
     "problem": (
         "(define (problem p) (:domain d) (:objects a - room) (:init (at a)) (:goal (at hall)))",
-        lambda p: any_pddl.solve(any_pddl.read_task(beside(p, "d.pddl", SIGNATURE), p), Options()),
+        lambda p: classical.solve(
+            classical.read_task(beside(p, "d.pddl", SIGNATURE), p), Options()
+        ),
     ),
     "stored demonstration": (
         (KEPT / "demos" / "stack" / "demo.json").read_text(),

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from world_model.atoms import Atom
 from world_model.facts import is_users
-from world_model.operators import Domain, Operator
-from world_model.vocabulary import ON_TOP, TABLE, Kind
+from world_model.logic import Atom, Domain, Operator
+from world_model.ontology import ON_TOP, TABLE, Kind
 
 _A_SUPPORT = {Kind.BLOCK: "another block", Kind.SURFACE: "a surface", Kind.SUPPORT: "the table"}
 

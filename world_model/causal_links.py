@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from world_model.atoms import Literal
-from world_model.operators import Step, net_effects
+from world_model.logic import Literal, Step, net_effects
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from world_model.atoms import Atom, State
+from world_model.logic import Atom, State
+from world_model.ontology import Activity, Kind
 from world_model.recording import ObservedMove, SceneObject, supports_at
 from world_model.scene import Scene
-from world_model.vocabulary import Activity, Kind
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from world_model.atoms import EQUALS, Atom
 from world_model.english import counted
 from world_model.errors import InputError
+from world_model.logic import EQUALS, Atom
 from world_model.names import object_name, suggestions
-from world_model.vocabulary import PREDICATES, TABLE
+from world_model.ontology import PREDICATES, TABLE
 
 MAX_FACT_OBJECTS = 20
 _EXAMPLE = 'Give each --fact a word and then its objects, like "lighter red green" or "wooden red".'

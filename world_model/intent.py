@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from world_model.atoms import Literal
 from world_model.errors import InputError
-from world_model.operators import Step
-from world_model.vocabulary import (
+from world_model.logic import Literal, Step
+from world_model.ontology import (
     ACTED_ON,
     GRASPABLE,
     GRIPPER,

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from world_model.atoms import State
-from world_model.vocabulary import IN_HAND, ON_TOP, RESTING, Kind
+from world_model.logic import State
+from world_model.ontology import IN_HAND, ON_TOP, RESTING, Kind
 
 
 def violations(state: State, kinds: Mapping[str, Kind]) -> Iterator[tuple[list[str], str]]:

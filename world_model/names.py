@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 from world_model.errors import InputError
-from world_model.vocabulary import GRIPPER, PREDICATES, TABLE, Activity, Kind
+from world_model.ontology import GRIPPER, PREDICATES, TABLE, Activity, Kind
 
 MAX_NAME_LENGTH = 64
 

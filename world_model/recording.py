@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from world_model.motion import Floats
+from world_model.ontology import Kind
 from world_model.scene import Move, Supports
-from world_model.vocabulary import Kind
 
 MAX_DURATION_S = 3600
 

@@ -4,12 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from world_model.atoms import Literal, State
 from world_model.causal_links import CausalLink
 from world_model.errors import Demo2PlanError
-from world_model.operators import Step
+from world_model.logic import Literal, State, Step
+from world_model.ontology import IN_HAND, in_english
 from world_model.placements import Correction, Tower
-from world_model.vocabulary import IN_HAND, in_english
 
 
 class CannotGoOnError(Demo2PlanError):

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from world_model.atoms import Atom, State
 from world_model.errors import InputError
-from world_model.vocabulary import CLEAR, IN_TOUCH, ON_TOP, RESTING, TABLE, Kind, spoken
+from world_model.logic import Atom, State
+from world_model.ontology import CLEAR, IN_TOUCH, ON_TOP, RESTING, TABLE, Kind, spoken
 
 Supports = Mapping[str, str]
 """Each block's support. A block that is left out is in the air or, in a goal, anywhere."""

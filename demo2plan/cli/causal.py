@@ -10,7 +10,6 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 from typer.core import TyperCommand
 
-from demo2plan.causal_models import load_model, model_files, save_model
 from demo2plan.cli.options import (
     DEFAULT_WORKSPACE,
     JsonOption,
@@ -18,8 +17,9 @@ from demo2plan.cli.options import (
     WorkspaceOption,
 )
 from demo2plan.cli.output import Output, short
-from demo2plan.files import check_writable, write_whole
-from demo2plan.workspace import Workspace
+from demo2plan.workspace.files import check_writable, write_whole
+from demo2plan.workspace.models import load_model, model_files, save_model
+from demo2plan.workspace.store import Workspace
 from executor.trials.experiments import EXPERIMENTS, experiment_called
 from explainer.causal.model import CausalModel, Method
 from explainer.causal.trials_file import read_trials

@@ -12,8 +12,8 @@ from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
 
-from demo2plan.files import told
 from demo2plan.installation import explaining_imports
+from demo2plan.workspace.files import told
 from world_model.errors import (
     Demo2PlanError,
     Demo2PlanWarning,
@@ -27,20 +27,20 @@ _COMMANDS = {
         "quickstart",
         "Learn from a sample video, plan a new tower, and have the robot build it.",
     ),
-    "record": ("showing", "Record a demonstration with a camera, and learn from it."),
-    "add": ("showing", "Learn from videos or track logs of blocks being moved."),
-    "demos": ("mending", "List the demonstrations, or show one."),
-    "correct": ("mending", "Mend a wrong, invented or missed move, and relearn."),
-    "remove": ("mending", "Take a demonstration out, and relearn without it."),
-    "tree": ("mending", "Print the decision tree that labels each frame with an activity."),
+    "record": ("add", "Record a demonstration with a camera, and learn from it."),
+    "add": ("add", "Learn from videos or track logs of blocks being moved."),
+    "demos": ("demos", "List the demonstrations, or show one."),
+    "correct": ("demos", "Mend a wrong, invented or missed move, and relearn."),
+    "remove": ("demos", "Take a demonstration out, and relearn without it."),
+    "tree": ("demos", "Print the decision tree that labels each frame with an activity."),
     "domain": ("domain", "List the learned operators."),
-    "plan": ("using", "Plan how to reach a goal with the moves that were shown."),
+    "plan": ("plan", "Plan how to reach a goal with the moves that were shown."),
     "run": (
-        "using",
+        "plan",
         "Plan, and have a simulated TIAGo carry it out, tell what fails, and recover.",
     ),
-    "studio": ("viewing", "Record, inspect, plan and run in a web page on this machine."),
-    "report": ("viewing", "Write one HTML file to send, of all that the studio shows."),
+    "studio": ("studio", "Record, inspect, plan and run in a web page on this machine."),
+    "report": ("studio", "Write one HTML file to send, of all that the studio shows."),
     "ask": ("ask", "Ask when an action is taken, why it was not, or what is done when."),
     "causal": ("causal", "Learn why trials fail, and what would have worked."),
     "solve": ("solve", "Solve any classical PDDL problem."),

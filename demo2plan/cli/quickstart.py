@@ -6,11 +6,11 @@ from pathlib import Path
 
 from typer import Exit
 
+from demo2plan.cli.add import tell_demo
 from demo2plan.cli.options import JsonOption, WorkspaceOption
 from demo2plan.cli.output import Output, short
-from demo2plan.cli.showing import tell_demo
-from demo2plan.report import write_report
-from demo2plan.workspace import Workspace
+from demo2plan.output.report import write_report
+from demo2plan.workspace.store import Workspace
 
 
 def quickstart(

@@ -7,9 +7,8 @@ from typer import Argument, Exit, Option
 
 from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, UnusedWorkspaceOption
 from demo2plan.cli.output import Output
-from planner import any_pddl
-from planner.options import Options
-from planner.search_result import Status
+from planner import classical
+from planner.solver import Options, Status
 from world_model.english import counted
 
 EXIT_STATUS = {Status.SOLVED: 0, Status.UNSOLVABLE: 1, Status.TIMEOUT: 3}
@@ -33,10 +32,10 @@ def solve(
     json: JsonOption = False,
 ) -> None:
     output, options = Output(json), Options(optimal, timeout, engine)
-    task = any_pddl.read_task(domain, problem)
+    task = classical.read_task(domain, problem)
     with output.waiting("Planning"):
-        result = any_pddl.solve(task, options)
-    for warning in any_pddl.warnings(task):
+        result = classical.solve(task, options)
+    for warning in classical.warnings(task):
         output.note(f"Warning: {warning}")
 
     steps = [f"({' '.join(call)})" for call in result.calls]

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, UnusedWorkspaceOption
 from demo2plan.cli.output import Output
-from demo2plan.files import write_whole
+from demo2plan.workspace.files import write_whole
 from operator_gen.traces.domain_file import domain_text
 from operator_gen.traces.learning import learn_from_traces
 from operator_gen.traces.signature import read_signature

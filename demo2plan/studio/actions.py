@@ -9,11 +9,11 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, HTTPException, Request
 
-from demo2plan.corrections import Rename
-from demo2plan.files import unused, write_whole
 from demo2plan.studio.forms import AskForm, BoxesForm, CorrectForm, PlanForm, RunForm, options
-from demo2plan.studio.jobs import Job, Jobs, Result
-from demo2plan.workspace import Workspace
+from demo2plan.studio.worker import Job, Jobs, Result
+from demo2plan.workspace.corrections import Rename
+from demo2plan.workspace.files import unused, write_whole
+from demo2plan.workspace.store import Workspace
 
 
 def overlay_name(workspace: Workspace, name: str) -> str:

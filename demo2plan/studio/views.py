@@ -9,15 +9,15 @@ from urllib.parse import quote
 from fastapi import APIRouter, Header, HTTPException, Query, Response
 from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse, RedirectResponse
 
-from demo2plan import as_text
-from demo2plan.pages.contents import Contents
-from demo2plan.pages.rendering import render
-from demo2plan.pages.stills import still_frame, still_jpeg
-from demo2plan.report import report_html
-from demo2plan.sources import Source, is_track_log
+from demo2plan.output import text as as_text
+from demo2plan.output.pages.contents import Contents
+from demo2plan.output.pages.rendering import render
+from demo2plan.output.pages.stills import still_frame, still_jpeg
+from demo2plan.output.report import report_html
 from demo2plan.studio.actions import overlay_name
-from demo2plan.studio.jobs import Jobs
-from demo2plan.workspace import Workspace
+from demo2plan.studio.worker import Jobs
+from demo2plan.workspace.sources import Source, is_track_log
+from demo2plan.workspace.store import Workspace
 from world_model.errors import InputError
 
 _WATCHED = ("*.json", "domain.pddl", "demos/*/demo.json", "plans/last.json", "runs", "takes/[!.]*")

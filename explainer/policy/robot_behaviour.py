@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explainer.policy.behaviour import Action, Behaviour, Predicate
-from world_model.atoms import State
 from world_model.intent import Intent, intent_of
-from world_model.run_log import RunLog
-from world_model.vocabulary import (
+from world_model.logic import State
+from world_model.ontology import (
     CLEAR,
     GRASPABLE,
     GRIPPER,
@@ -19,6 +18,7 @@ from world_model.vocabulary import (
     ON_TOP,
     Activity,
 )
+from world_model.run_log import RunLog
 
 PLAN_AGAIN, STOP = "plan-again", "stop"
 _LIFTED = "lifted"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from operator_gen.traces.learning import TracedDomain
-from world_model.pddl_writer import domain_pddl
+from world_model.pddl.writer import domain_pddl
 
 
 def domain_text(traced: TracedDomain) -> str:

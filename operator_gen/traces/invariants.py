@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from itertools import chain, combinations_with_replacement, islice, permutations
 
 from operator_gen.traces.beliefs import Beliefs, Exclusion, Pattern
-from world_model.atoms import EQUALS, Atom, Literal
-from world_model.operators import Domain, Operator, net_effects
+from world_model.logic import EQUALS, Atom, Domain, Literal, Operator, net_effects
 
 # Past these, a claim counts as unproven, and so a precondition is kept.
 _MOST_CASES, _MOST_DEPTH, _MOST_QUESTIONS = 300, 40, 300_000

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from operator_gen.traces.beliefs import Beliefs, Model
+from operator_gen.traces.delete_effects import with_unseen_deletes
 from operator_gen.traces.effects import fit_effects
 from operator_gen.traces.invariants import Prover
 from operator_gen.traces.noise import Noise, estimate_noise
@@ -13,9 +14,7 @@ from operator_gen.traces.pruning import pruned
 from operator_gen.traces.timelines import Candidate, Effects, Evidence, arrange
 from operator_gen.traces.trace_file import Ground, Trace
 from operator_gen.traces.truth_before import truth_before
-from operator_gen.traces.wipes import with_wipes
-from world_model.atoms import EQUALS, Atom, Literal
-from world_model.operators import Domain, Operator
+from world_model.logic import EQUALS, Atom, Domain, Literal, Operator
 from world_model.progress import Progress, no_progress
 
 _MOST_REFITS = 3
@@ -61,7 +60,9 @@ def learn_from_traces(
     domain = replace(signature, operators=tuple(operators))
     prover = Prover(domain, Beliefs(evidence, model))
     if not negatives:  # Otherwise the preconditions rule out what was never seen.
-        domain = with_wipes(domain, [c for c, value in always.items() if not value], prover)
+        domain = with_unseen_deletes(
+            domain, [c for c, value in always.items() if not value], prover
+        )
     domain = pruned(domain, prover)
     return TracedDomain(domain, noise.rate, {o.name: len(steps[o.name]) for o in operators})
 

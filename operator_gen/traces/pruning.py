@@ -4,8 +4,7 @@ import re
 from dataclasses import replace
 
 from operator_gen.traces.invariants import Prover
-from world_model.atoms import Literal
-from world_model.operators import Domain, Operator
+from world_model.logic import Domain, Literal, Operator
 
 
 def pruned(domain: Domain, prover: Prover) -> Domain:

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from world_model.errors import InputError
-from world_model.expressions import Expression, LineError, parse, plain_text
-from world_model.operators import OBJECT, Domain, Operator, Parameter
+from world_model.logic import OBJECT, Domain, Operator, Parameter
+from world_model.pddl.sexpr import Expression, LineError, parse, plain_text
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
 _SECTIONS = (":requirements", ":types", ":constants", ":predicates", ":functions", ":action")

@@ -6,9 +6,8 @@ from itertools import product
 from math import prod
 
 from operator_gen.traces.trace_file import Ground, Trace
-from world_model.atoms import Atom
 from world_model.errors import InputError
-from world_model.operators import Domain, Operator
+from world_model.logic import Atom, Domain, Operator
 
 MAX_CANDIDATES = 20_000
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from math import prod
 from pathlib import Path
 
-from world_model.expressions import LineError, plain_text
+from world_model.logic import Domain, Parameter
 from world_model.names import suggestions
-from world_model.operators import Domain, Parameter
+from world_model.pddl.sexpr import LineError, plain_text
 
 Ground = tuple[str, ...]
 """A predicate or action, then its objects. There are too many of them to be `Atom`s."""

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from demo2plan import Demo2PlanError, Project, teaching
-from demo2plan.corrections import Drop
-from demo2plan.workspace import Workspace
+from demo2plan import Demo2PlanError, Project
+from demo2plan.workspace import demos as teaching
+from demo2plan.workspace.corrections import Drop
+from demo2plan.workspace.store import Workspace
 from devtools.performance import Performance
 from devtools.track_recording import write_track_log
 from tests.scenes import ONE_STACK, triples

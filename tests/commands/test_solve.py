@@ -1,7 +1,7 @@
 import pytest
 
-from planner import any_pddl
-from planner.options import Options
+from planner import classical
+from planner.solver import Options
 from world_model.errors import InputError
 
 DOMAIN = """(define (domain post)
@@ -43,7 +43,7 @@ def write(folder, edits=(), encoding="utf-8"):
 
 
 def solve(*paths, optimal=False):
-    return any_pddl.solve(any_pddl.read_task(*paths), Options(optimal))
+    return classical.solve(classical.read_task(*paths), Options(optimal))
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_legal_pddl_gets_its_cheapest_plan(tmp_path, edits, encoding):
     for optimal in (False, True):
         result = solve(*paths, optimal=optimal)
         assert (result.cost, len(result.calls), result.optimal) == (5, 2, True)
-    assert not any_pddl.warnings(any_pddl.read_task(*paths))
+    assert not classical.warnings(classical.read_task(*paths))
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_an_error_gives_file_line_and_cause(tmp_path, old, new, place, words):
     ],
 )
 def test_a_likely_mistake_gets_a_warning_with_its_line(tmp_path, old, new, place, words):
-    first, *_ = any_pddl.warnings(any_pddl.read_task(*write(tmp_path, [(old, new)])))
+    first, *_ = classical.warnings(classical.read_task(*write(tmp_path, [(old, new)])))
     assert f"{place}:" in first
     assert words in first
 
@@ -134,7 +134,7 @@ def test_published_domains_get_no_warning(data):
     problems = sorted(data.glob("amlgym/*/problems/*"))
     assert len(problems) == 42
     for path in problems:
-        assert not any_pddl.warnings(any_pddl.read_task(path.parents[1] / "reference.pddl", path))
+        assert not classical.warnings(classical.read_task(path.parents[1] / "reference.pddl", path))
 
 
 def test_large_costs_are_right_or_refused_and_never_wrap_round(tmp_path):

@@ -1,6 +1,6 @@
 from demo_capture.live_reading import LiveReader
 from demo_capture.video import VideoReader
-from world_model.vocabulary import Activity
+from world_model.ontology import Activity
 
 
 def glimpses(video, frames_per_s):

@@ -3,9 +3,9 @@ import pytest
 from demo_capture.video_reading import read_video
 from devtools.clips import clip_labels, labelled_clip
 from devtools.scoring import as_triples, match_by_box
-from planner.task import Task
-from segmentation.activity_tree import shipped_tree
-from segmentation.decoding import segment
+from planner.problem import Task
+from segmentation.segments import segment
+from segmentation.tree import shipped_tree
 from tests.planner.planning import learned_from, plan
 from tests.scenes import carry_out
 

@@ -6,8 +6,8 @@ from devtools.robot_trials import is_built
 from executor.execution import execute
 from executor.faults import Adversity, parse_faults
 from explainer.failure_reports import report
-from planner.replanning import replan
-from planner.typed_tasks import parse_task
+from planner.goals import parse_task
+from planner.replan import replan
 from tests.planner.planning import FOUR_KINDS, domain_of, plan
 
 KINDS = (*FOUR_KINDS, ("table", "tray"), ("tray", "tray"))

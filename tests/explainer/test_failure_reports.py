@@ -7,12 +7,11 @@ from hypothesis import strategies as st
 
 from executor.monitor import Monitor
 from explainer.failure_reports import report
-from planner.typed_tasks import parse_task
+from planner.goals import parse_task
 from tests.planner.planning import FOUR_KINDS, plan
-from world_model.atoms import Atom, Literal
-from world_model.operators import Step
+from world_model.logic import Atom, Literal, Step
+from world_model.ontology import IN_HAND, ON_TOP, RESTING
 from world_model.run_log import Sight
-from world_model.vocabulary import IN_HAND, ON_TOP, RESTING
 
 TASK = parse_task("c on b on a", "a on b on c")
 STEPS = plan(FOUR_KINDS, TASK).steps

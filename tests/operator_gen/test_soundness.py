@@ -13,11 +13,11 @@ from devtools.performance import Performance
 from devtools.scoring import as_triples
 from devtools.scripts import STYLES, Act, arrangement
 from devtools.track_recording import write_track_log
-from planner.task import Task
-from planner.typed_tasks import parse_task
-from segmentation.activity_tree import shipped_tree
-from segmentation.decoding import segment
+from planner.goals import parse_task
+from planner.problem import Task
 from segmentation.imagined import imagined
+from segmentation.segments import segment
+from segmentation.tree import shipped_tree
 from tests.planner.planning import FOUR_KINDS, domain_of, learned_from, plan
 from tests.scenes import carry_out, script
 from world_model.scene import Move, Scene

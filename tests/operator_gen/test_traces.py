@@ -15,10 +15,10 @@ from devtools.action_models import (
 from operator_gen.traces.learning import learn_from_traces
 from operator_gen.traces.signature import read_signature
 from operator_gen.traces.trace_file import read_traces
-from world_model.atoms import Atom
 from world_model.errors import InputError
-from world_model.pddl_reader import read_domain
-from world_model.pddl_writer import domain_pddl
+from world_model.logic import Atom
+from world_model.pddl.reader import read_domain
+from world_model.pddl.writer import domain_pddl
 
 # It has a constant, a hierarchy, and a lift that may be sent to the floor that it is on.
 HOTEL = """(define (domain hotel) (:requirements :strips :typing)

@@ -5,12 +5,12 @@ from functools import cache
 from pathlib import Path
 
 from operator_gen.learning import learn
-from planner.options import Options
-from planner.pddl_files import PddlFile, PddlTask
-from planner.planning import find_plan
+from planner.lint.files import PddlFile, PddlTask
+from planner.solve import find_plan
+from planner.solver import Options
 from segmentation.imagined import imagined
 from segmentation.observations import observe
-from world_model.pddl_writer import domain_pddl, problem_pddl
+from world_model.pddl.writer import domain_pddl, problem_pddl
 from world_model.scene import Move, Scene
 
 FOUR_KINDS = [(source, onto) for source in ("table", "block") for onto in ("table", "block")]

@@ -8,18 +8,18 @@ import pytest
 
 from devtools.scoring import as_triples
 from devtools.scripts import arrangement
-from planner.child_process import Deadline
-from planner.edited_domain import read_edited
-from planner.fast_downward import fast_downward
-from planner.task import Task
-from planner.typed_tasks import parse_task
+from planner.engines.fast_downward import fast_downward
+from planner.engines.process import Deadline
+from planner.goals import parse_task
+from planner.lint.edited_domain import read_edited
+from planner.problem import Task
 from segmentation.imagined import imagined
 from tests.planner.planning import FOUR_KINDS, domain_of, learned_from, pddl_task, plan
 from tests.scenes import carry_out
-from world_model.atoms import Atom, Literal
 from world_model.errors import InputError
 from world_model.facts import parse_facts
-from world_model.pddl_writer import domain_pddl
+from world_model.logic import Atom, Literal
+from world_model.pddl.writer import domain_pddl
 from world_model.scene import Move, Scene
 
 LEARNED = domain_pddl(domain_of(*FOUR_KINDS))

@@ -6,8 +6,8 @@ import pytest
 
 from devtools.scoring import as_triples
 from devtools.scripts import arrangement
-from planner.task import Task
-from planner.typed_tasks import parse_task
+from planner.goals import parse_task
+from planner.problem import Task
 from tests.planner.planning import FOUR_KINDS, plan
 from tests.scenes import carry_out
 from world_model.scene import Scene

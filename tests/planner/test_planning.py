@@ -4,12 +4,12 @@ import pytest
 
 from devtools.scoring import as_triples
 from devtools.scripts import arrangement
-from planner.child_process import Deadline
-from planner.fast_downward import fast_downward
-from planner.repertoire import Repertoire
-from planner.shortening import performed, shortened
-from planner.task import Task
-from planner.typed_tasks import parse_task
+from planner.blocks.moves import MoveSet
+from planner.blocks.shortening import performed, shortened
+from planner.engines.fast_downward import fast_downward
+from planner.engines.process import Deadline
+from planner.goals import parse_task
+from planner.problem import Task
 from tests.planner.planning import FOUR_KINDS, domain_of, pddl_task, plan
 from tests.scenes import carry_out
 from world_model.scene import Move, Scene
@@ -88,10 +88,10 @@ def test_a_block_in_the_way_is_parked_where_blocks_were_put_more_often(count, of
 
 def test_needless_moves_are_dropped():
     task = parse_task("a on b", "a, b, c, d")
-    repertoire = Repertoire(domain_of(*FOUR_KINDS), task)
+    move_set = MoveSet(domain_of(*FOUR_KINDS), task)
     wandering = ["a table c", "d table b", "d b table", "a c b", "c table d"]
-    ways = performed([Move(*move.split()) for move in wandering], task, repertoire)
-    (way,) = shortened(ways, task, repertoire, Deadline(60))
+    ways = performed([Move(*move.split()) for move in wandering], task, move_set)
+    (way,) = shortened(ways, task, move_set, Deadline(60))
     assert way.move == Move("a", "table", "b")
 
 

@@ -2,14 +2,14 @@ from functools import partial
 
 import pytest
 
+from planner.goals import parse_task
 from planner.low_towers import kept_low
-from planner.replanning import replan
-from planner.typed_tasks import parse_task
+from planner.replan import replan
 from tests.planner.planning import FOUR_KINDS, domain_of, plan
 from tests.planner.test_planning import assert_sound
+from world_model.ontology import HAND_MOVE, IN_HAND
 from world_model.run_log import CannotGoOnError, Sight
 from world_model.scene import scenes_along, support_atoms
-from world_model.vocabulary import HAND_MOVE, IN_HAND
 
 DOMAIN = domain_of(*FOUR_KINDS)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from planner.typed_tasks import parse_task
+from planner.goals import parse_task
 from world_model.errors import InputError
 
 

@@ -13,9 +13,9 @@ from devtools.scoring import frames_right
 from devtools.scripts import Act, random_script
 from devtools.track_recording import ideal_recording
 from operator_gen.learning import learn
-from segmentation.activity_tree import ACTIVITIES, fit, probabilities, rules, shipped_tree
-from segmentation.decoding import segment
 from segmentation.observations import observe
+from segmentation.segments import segment
+from segmentation.tree import ACTIVITIES, fit, probabilities, rules, shipped_tree
 from tests.scenes import EVERY_MOVE, ONE_STACK, script, shown
 
 CYCLE = ["reach", "take", "put", "stack", "idle-motion"]

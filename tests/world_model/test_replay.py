@@ -1,12 +1,12 @@
 import pytest
 
 from operator_gen.domain_file import domain_text
-from planner.typed_tasks import parse_task
+from planner.goals import parse_task
 from tests.scenes import EVERY_MOVE, ONE_STACK, learned
 from world_model.errors import InputError
-from world_model.pddl_reader import read_domain
-from world_model.replay import InvalidPlanError, moves_in, replay
+from world_model.pddl.reader import read_domain
 from world_model.scene import Move
+from world_model.validation import InvalidPlanError, moves_in, replay
 
 CALLS = [
     ("reach", "gripper", "a"),

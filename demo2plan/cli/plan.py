@@ -1,0 +1,101 @@
+"""The commands that use what was learned: `plan` and `run`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from demo2plan.cli.options import (
+    DEFAULT_WORKSPACE,
+    FactOption,
+    GoalArgument,
+    JsonOption,
+    SceneOption,
+    SurfaceOption,
+    WorkspaceOption,
+)
+from demo2plan.cli.output import Output, short
+from demo2plan.cli.solve import EXIT_STATUS, EngineOption, OptimalOption, TimeoutOption
+from demo2plan.output import text as as_text
+from demo2plan.project import Project
+from executor.faults import Adversity, parse_faults
+from planner.solver import Options, Status
+
+_FAULT_HELP = (
+    "Make it go wrong, once: slip:BLOCK, knock:BLOCK, remove:BLOCK, or offset:BLOCK:DX,DY,DZ "
+    "(cm to the robot's right, away from it, and up). Repeatable."
+)
+_NOISE_HELP = "The standard deviation of every release's sideways error."
+
+
+def plan(
+    goal: GoalArgument,
+    scene: SceneOption = None,
+    surface: SurfaceOption = None,
+    fact: FactOption = None,
+    optimal: OptimalOption = False,
+    timeout: TimeoutOption = Options.timeout_s,
+    engine: EngineOption = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    json: JsonOption = False,
+) -> None:
+    output = Output(json)
+    with output.waiting("Planning"):
+        found = Project(workspace).plan(
+            goal,
+            scene,
+            surfaces=surface or (),
+            facts=fact or (),
+            optimal=optimal,
+            timeout_s=timeout,
+            engine=engine,
+        )
+    output.note(*found.warnings)
+    output.say(
+        [str(found), *as_text.steps(found.steps), f"In PDDL: {short(found.problem_path.parent)}"]
+    )
+    output.result(found.to_json())
+    raise Exit(EXIT_STATUS[Status(found.status)])
+
+
+def run(
+    goal: GoalArgument,
+    scene: SceneOption = None,
+    surface: SurfaceOption = None,
+    fact: FactOption = None,
+    video: Annotated[Path | None, Option(metavar="FILE", help="Film the run as an MP4.")] = None,
+    gui: Annotated[bool, Option("--gui", help="Watch it in PyBullet's viewer.")] = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    json: JsonOption = False,
+    fault: Annotated[list[str] | None, Option(metavar="KIND:BLOCK", help=_FAULT_HELP)] = None,
+    noise: Annotated[float, Option(metavar="CM", help=_NOISE_HELP)] = 0.0,
+    seed: Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same run.")] = 0,
+    no_recover: Annotated[bool, Option("--no-recover", help="Stop at the first failure.")] = False,
+    no_prevent: Annotated[
+        bool, Option("--no-prevent", help="Let go even if the causal model foresees a fall.")
+    ] = False,
+) -> None:
+    output = Output(json)
+    Adversity(parse_faults(fault or ()), noise)  # A typing error should not wait for the planner.
+    with output.waiting("Planning"):
+        found = Project(workspace).plan(
+            goal, scene, surfaces=surface or (), facts=fact or (), buildable=True
+        )
+    output.note(*found.warnings)
+    output.say([str(found)])
+    with output.project(workspace) as project:
+        done = project.run(
+            found,
+            faults=fault or (),
+            noise_cm=noise,
+            seed=seed,
+            recover=not no_recover,
+            prevent=not no_prevent,
+            video=video,
+            gui=gui,
+        )
+    output.note(*done.warnings)
+    if done.record:
+        output.say([str(done), f"Record: {short(done.record)}", *[f"Video: {video}"] * bool(video)])
+    output.result(done.to_json())
+    raise Exit(EXIT_STATUS[Status(found.status)] or int(not done.success))

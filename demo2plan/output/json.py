@@ -1,0 +1,106 @@
+"""Results in the JSON form that scripts depend on. Keys may be added, never renamed."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from demo2plan.planning.solve import Answer
+from explainer.failure_reports import report
+from operator_gen.changes import Changes
+from operator_gen.learning import LearnedDomain
+from world_model.demonstration import Demonstration
+from world_model.run_log import RunLog
+from world_model.scene import Move, Supports
+
+Json = dict[str, object]
+
+
+def demo(shown: Demonstration) -> Json:
+    return {
+        "name": shown.name,
+        "objects": [{"name": o.name, "kind": o.kind, "box": o.box} for o in shown.objects],
+        "initial_on": _supports(shown, shown.first_scene.on),
+        "final_on": _supports(shown, shown.last_scene.on),
+        "moves": [
+            _move(move) | {"hand": move.hand, "pick_s": move.grasp_s, "release_s": move.release_s}
+            for move in shown.moves
+        ],
+        "segments": [
+            {"hand": s.hand, "activity": s.activity, "start_s": s.start_s, "end_s": s.end_s}
+            for s in shown.segments
+        ],
+        "warnings": shown.warnings,
+        "facts": [str(fact) for fact in shown.facts],
+    }
+
+
+def changes(changed: Changes) -> Json:
+    return {
+        "counts": [
+            {"name": r.name, "before": r.before, "after": r.after} for r in changed.recounts
+        ],
+        "can_now": [ability.in_english() for ability in changed.gained],
+        "can_no_longer": [ability.in_english() for ability in changed.lost],
+    }
+
+
+def domain(learned: LearnedDomain, path: Path) -> Json:
+    return {
+        "path": str(path),
+        "operators": [
+            {
+                "name": item.operator.name,
+                "activity": item.activity,
+                "count": item.count,
+                "cost": item.operator.cost,
+                "demos": item.demos,
+            }
+            for item in learned.operators
+        ],
+        "set_aside": [
+            {"activity": item.activity, "demos": [item.sighting.demo], "reason": item.reason}
+            for item in learned.set_aside
+        ],
+    }
+
+
+def plan(answer: Answer) -> Json:
+    found = answer.plan
+    return {
+        "status": found.status,
+        "optimal": found.optimal,
+        "cost": found.cost,
+        "steps": [str(step) for step in found.steps],
+        "moves": [_move(move) for move in found.moves],
+        "domain": str(answer.domain),
+        "problem": str(answer.problem),
+        "explanation": found.explanation,
+        "demonstrate": [_move(move) for move in found.demonstrate],
+    }
+
+
+def run(answer: Answer, log: RunLog | None, video: Path | None, record: Path | None = None) -> Json:
+    """Without a log, there was no plan to run."""
+    return {
+        "success": bool(log and log.success),
+        "replans": log.replans if log else 0,
+        "block_size": log and log.block_size_m,
+        "final_poses": log.final_centres_m if log else {},
+        "corrections": [asdict(correction) for correction in log.corrections] if log else [],
+        "failures": [asdict(report(i)) for i in (log.incidents if log else ())],
+        "stopped": log and log.stopped,
+        "steps": [str(done.step) for done in log.steps] if log else [],
+        "releases": [list(map(asdict, tower)) for tower in log.releases] if log else [],
+        "duration_s": log and round(log.duration_s, 3),
+        "plan": plan(answer),
+        "video": str(video.resolve()) if log and video else None,
+        "record": record and str(record),
+    }
+
+
+def _move(move: Move) -> Json:
+    return {"object": move.block, "from": move.source, "onto": move.onto}
+
+
+def _supports(shown: Demonstration, on: Supports) -> Supports:
+    """Of every object, surfaces too."""
+    return {item.name: on.get(item.name, item.on) for item in shown.objects}

@@ -1,0 +1,1 @@
+"""Pose, solve and run a task in a workspace's domain."""

@@ -1,0 +1,1 @@
+"""The folder in which demonstrations, plans, runs and models are kept."""

@@ -1,0 +1,186 @@
+"""Add, correct and remove demonstrations, and relearn the domain after each change."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from demo2plan.workspace.corrections import Correction, Rename, corrected
+from demo2plan.workspace.facts import renamed, with_facts
+from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.sources import Source
+from demo2plan.workspace.storage import save
+from demo2plan.workspace.store import StoredDemo, Workspace
+from operator_gen.changes import Changes, changes
+from operator_gen.domain_file import domain_text
+from operator_gen.learning import LearnedDomain
+from segmentation.segments import segment
+from segmentation.tree import Tree
+from world_model.demonstration import Demonstration
+from world_model.errors import InputError, NothingDemonstratedError
+from world_model.facts import check_arities
+from world_model.logic import Atom
+from world_model.progress import Progress, no_progress
+from world_model.recording import Recording
+
+
+@dataclass(frozen=True)
+class Relearned:
+    learned: LearnedDomain
+    changes: Changes
+    edits_kept_in: Path | None
+
+
+@dataclass(frozen=True)
+class Taught:
+    demonstration: Demonstration
+    relearned: Relearned
+    known_before: bool = False
+
+
+@dataclass(frozen=True)
+class LastChange:
+    changes: Changes
+    domain_before: str
+
+
+def opened(root: Path) -> Workspace:
+    """If a change was cut short, the domain first catches up with the demonstrations."""
+    workspace = Workspace(root)
+    if workspace.was_cut_short():
+        with suppress(OSError), workspace.changing():  # A full disk can still be read.
+            workspace.drop_drafts()
+            if workspace.names() or workspace.domain_path.exists():
+                _caught_up(workspace)
+    return workspace
+
+
+def up_to_date(workspace: Workspace) -> LearnedDomain:
+    """What the demonstrations teach. Unless the user has edited it, the file then says the same."""
+    with workspace.locked():
+        return _caught_up(workspace)
+
+
+def add(
+    workspace: Workspace,
+    source: Source,
+    name: str | None = None,
+    facts: Sequence[Atom] = (),
+    *,
+    keep_empty: bool = False,
+    lessons: LessonCache | None = None,
+    progress: Progress = no_progress,
+) -> Taught:
+    """Read `source` into the workspace. A source that is there already counts once."""
+    reading, lessons = source.reading(), lessons or LessonCache(workspace)
+    earlier = lessons.demo_from(reading.sha256)
+    if name is not None and not (earlier and earlier.name == name):
+        workspace.free_name(name, exactly=True)
+    check_arities(facts, lessons.arities(without=earlier.name if earlier else None))
+    unchanged = earlier is not None and earlier.reading == reading
+    tracks = workspace.tracks(earlier.name) if earlier and unchanged else source.read(progress)
+
+    with workspace.changing():
+        before, earlier = lessons.learned(), lessons.demo_from(reading.sha256)
+        if earlier and name in (None, earlier.name):
+            name = earlier.name
+        else:
+            name = workspace.free_name(name or source.path.stem, exactly=name is not None)
+        corrections = earlier.corrections if earlier else ()
+        shown = segment(name, corrected(tracks, corrections), workspace.tree())
+        if not shown.moves and not keep_empty:
+            raise NothingDemonstratedError(source.why_nothing(tracks))
+        names = {item.name for item in shown.objects}
+        shown = with_facts(shown, renamed(facts, corrections, except_for=names))
+        copy_name = earlier.source if earlier else f"source{source.path.suffix.lower()[:8]}"
+        demo = StoredDemo(copy_name, reading, corrections, shown)
+        if earlier:
+            workspace.update(demo.named(earlier.name), tracks)
+            workspace.folder(earlier.name).rename(workspace.folder(name))
+            unchanged &= earlier.demonstration.facts == shown.facts
+        else:
+            workspace.create(demo, tracks, source.path)
+        return Taught(shown, _relearn(workspace, lessons, before), known_before=unchanged)
+
+
+def correct(workspace: Workspace, name: str, corrections: Sequence[Correction]) -> Taught:
+    with workspace.changing():
+        lessons, demo = LessonCache(workspace), workspace.demo(name)
+        before, recording = lessons.learned(), corrected_tracks(workspace, demo)
+        try:
+            for correction in corrections:
+                recording = correction.apply(recording)
+        except InputError as error:
+            raise InputError(f"Cannot correct {name}: {error}.") from error
+        facts = renamed(demo.demonstration.facts, corrections)
+        demo = replace(demo, corrections=(*demo.corrections, *corrections))
+        shown = _segment_again(workspace, demo, workspace.tree(), facts)
+        return Taught(shown, _relearn(workspace, lessons, before))
+
+
+def undo(workspace: Workspace, name: str) -> Taught:
+    """Take the last correction back."""
+    with workspace.changing():
+        lessons, demo = LessonCache(workspace), workspace.demo(name)
+        if not demo.corrections:
+            raise InputError(f"{name} has no correction to undo.")
+        before, (*kept, last) = lessons.learned(), demo.corrections
+        back = [Rename(last.new, last.old)] if isinstance(last, Rename) else []
+        facts = renamed(demo.demonstration.facts, back)
+        demo = replace(demo, corrections=tuple(kept))
+        shown = _segment_again(workspace, demo, workspace.tree(), facts)
+        return Taught(shown, _relearn(workspace, lessons, before))
+
+
+def remove(workspace: Workspace, name: str) -> tuple[Path, Relearned]:
+    """Returns where the demonstration was put."""
+    with workspace.changing():
+        lessons = LessonCache(workspace)
+        try:
+            before = lessons.learned()
+        except InputError:  # Removing is the cure for one that is from a later release.
+            before = None
+        return workspace.discard(name), _relearn(workspace, lessons, before)
+
+
+def adopt_tree(workspace: Workspace, tree: Tree) -> Relearned:
+    with workspace.changing():
+        lessons = LessonCache(workspace)
+        before = lessons.learned()
+        workspace.save_tree(tree)
+        for demo in workspace.demos():
+            _segment_again(workspace, demo, tree, demo.demonstration.facts)
+        return _relearn(workspace, lessons, before)
+
+
+def corrected_tracks(workspace: Workspace, demo: StoredDemo) -> Recording:
+    return corrected(workspace.tracks(demo.name), demo.corrections)
+
+
+def _caught_up(workspace: Workspace) -> LearnedDomain:
+    lessons = LessonCache(workspace)
+    learned = lessons.learned()
+    if workspace.kept_domain.is_behind(domain_text(learned)):
+        _relearn(workspace, lessons, None)
+    return learned
+
+
+def _relearn(workspace: Workspace, lessons: LessonCache, before: LearnedDomain | None) -> Relearned:
+    learned = lessons.learned()
+    lessons.save()
+    text, kept_in = domain_text(learned), None
+    # The user's edits stay in use for as long as there is nothing new to write.
+    if not before or domain_text(before) != text or workspace.kept_domain.is_behind(text):
+        kept_in = workspace.kept_domain.replace(text)
+    changed = changes(before or learned, learned)
+    if before and changed.recounts:
+        save(workspace.last_change_path, LastChange, LastChange(changed, domain_text(before)))
+    return Relearned(learned, changed, kept_in)
+
+
+def _segment_again(
+    workspace: Workspace, demo: StoredDemo, tree: Tree, facts: Sequence[Atom]
+) -> Demonstration:
+    shown = with_facts(segment(demo.name, corrected_tracks(workspace, demo), tree), facts)
+    workspace.update(replace(demo, demonstration=shown))
+    return shown

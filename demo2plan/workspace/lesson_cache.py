@@ -1,0 +1,105 @@
+"""Each demonstration's lesson, kept so that relearning lifts only those that changed."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from demo2plan.workspace.storage import load, save
+from demo2plan.workspace.store import StoredDemo, Workspace
+from operator_gen.learning import LearnedDomain, merge
+from operator_gen.lessons import Lesson, draw_lesson
+from operator_gen.lifting import Schema
+from segmentation.observations import observe
+from world_model.errors import InputError
+from world_model.ontology import Activity
+
+
+@dataclass(frozen=True)
+class _Entry:
+    source_sha256: str
+    starts_s: dict[int, tuple[float, ...]]
+    """By the schema's place in the file's list."""
+    set_aside: tuple[tuple[float, Activity, str], ...]
+    arities: dict[str, int]
+
+
+@dataclass(frozen=True)
+class _File:
+    code_sha256: str
+    schemas: list[Schema]
+    entries: dict[str, _Entry]
+    """By the digest of the `demo.json` that each was drawn from."""
+
+
+class LessonCache:
+    """Only a cache: if its file is missing, damaged or from other code, it is made again."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._path = workspace.root / "lessons.json"
+        self._file = _File(_code_digest(), [], {})
+        with suppress(InputError):
+            stored = load(self._path, _File)
+            if stored.code_sha256 == self._file.code_sha256:
+                self._file = stored
+        self._in_use: dict[str, _Entry] = {}
+        self._merged = dict[str, _Entry](), merge({})
+
+    def learned(self) -> LearnedDomain:
+        entries = self._entries()
+        if entries != self._merged[0]:
+            self._merged = entries, merge(self._lessons(entries))
+        return self._merged[1]
+
+    def lessons(self) -> dict[str, Lesson]:
+        return self._lessons(self._entries())
+
+    def _lessons(self, entries: dict[str, _Entry]) -> dict[str, Lesson]:
+        schemas = self._file.schemas
+        return {
+            name: Lesson({schemas[n]: s for n, s in e.starts_s.items()}, e.set_aside, e.arities)
+            for name, e in entries.items()
+        }
+
+    def demo_from(self, source_sha256: str) -> StoredDemo | None:
+        """The demonstration that was read from a source."""
+        names = (name for name, e in self._entries().items() if e.source_sha256 == source_sha256)
+        return next(map(self._workspace.demo, names), None)
+
+    def arities(self, without: str | None) -> dict[str, int]:
+        """Of the facts of all demonstrations but one."""
+        others = (entry for name, entry in self._entries().items() if name != without)
+        return {word: arity for entry in others for word, arity in entry.arities.items()}
+
+    def save(self) -> None:
+        content = _File(self._file.code_sha256, self._file.schemas, self._in_use)
+        save(self._path, _File, content, indent=None)
+
+    def _entries(self) -> dict[str, _Entry]:
+        """Of the demonstrations as they are now, by name."""
+        digests = {name: self._workspace.demo_digest(name) for name in self._workspace.names()}
+        for name, digest in digests.items():
+            if digest not in self._file.entries and (
+                demo := self._workspace.demo_unless_damaged(name)
+            ):
+                self._file.entries[digest] = self._drawn(demo)
+        digests = {name: digest for name, digest in digests.items() if digest in self._file.entries}
+        self._in_use = {digest: self._file.entries[digest] for digest in digests.values()}
+        return {name: self._in_use[digest] for name, digest in digests.items()}
+
+    def _drawn(self, demo: StoredDemo) -> _Entry:
+        schemas, lesson = self._file.schemas, draw_lesson(observe(demo.demonstration))
+        schemas += [schema for schema in lesson.starts_s if schema not in schemas]
+        starts_s = {schemas.index(schema): times for schema, times in lesson.starts_s.items()}
+        return _Entry(demo.reading.sha256, starts_s, lesson.set_aside, dict(lesson.arities))
+
+
+@cache
+def _code_digest() -> str:
+    """Of the packages that decide what a demonstration teaches."""
+    packages = map(files, ("operator_gen", "segmentation", "world_model"))
+    sources = [f.read_bytes() for p in packages for f in Path(str(p)).rglob("*.py")]
+    return hashlib.sha256(b"".join(sorted(sources))).hexdigest()

@@ -1,0 +1,144 @@
+"""The moves that a domain's macros allow in one task, with the steps and cost of each."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from planner.blocks.macros import Macro, derive_macros
+from planner.problem import Task
+from world_model.logic import Atom, Domain, Literal, Operator
+from world_model.ontology import CLEAR, ON_TOP, TABLE, Kind
+from world_model.scene import Move, support_atoms
+
+
+@dataclass(frozen=True)
+class Way:
+    """A macro applied to objects."""
+
+    move: Move
+    calls: tuple[tuple[str, ...], ...]
+    cost: int
+    needs: Mapping[Atom, bool]
+    sets: Mapping[Atom, bool]
+
+
+class MoveSet:
+    def __init__(self, domain: Domain, task: Task) -> None:
+        self.kinds = {**task.scene.kinds, TABLE: Kind.SUPPORT}
+        self._facts = frozenset(task.facts)
+        self._macros: dict[tuple[str, str], list[tuple[Macro, Move]]] = defaultdict(list)
+        macros, complete = derive_macros(domain)
+        moves = [_move_of(macro) for macro in macros]
+        self.is_exhaustive = complete and all(map(_obeys_physics, macros, moves))
+        """Whether every plan consists of these moves, each of a clear block to a free place."""
+        for macro, move in zip(macros, moves, strict=True):
+            if move:
+                self._macros[macro.kinds[move.source], macro.kinds[move.onto]].append((macro, move))
+        self.ways = cache(self._ways)
+
+    def cost(self, move: Move) -> float:
+        return min((way.cost for way in self.ways(move)), default=math.inf)
+
+    def least_cost(self, source: str | None, onto: str | None) -> float:
+        """Of any move between two kinds of support, whatever the facts. None is any kind."""
+        return min(
+            (
+                sum(family.variants[0].cost for family, _ in macro.calls)
+                for macro, _ in self._between(source, onto)
+            ),
+            default=math.inf,
+        )
+
+    def perform(self, move: Move, state: set[Atom]) -> Way | None:
+        """Change `state` by the cheapest way that it allows."""
+        for way in self.ways(move):
+            if all((atom in state) == value for atom, value in way.needs.items()):
+                state.difference_update(way.sets)
+                state.update(atom for atom, value in way.sets.items() if value)
+                return way
+        return None
+
+    def lacks(self, block: str, support: str, *, places: bool) -> list[Literal] | None:
+        """The fewest facts that are missing to put `block` on `support` or take it off.
+
+        None if no macro does it at all.
+        """
+        kind, options = self.kinds[support], []
+        for macro, move in self._between(None, kind) if places else self._between(kind, None):
+            binding = {move.block: block, move.onto if places else move.source: support}
+            missing = [
+                min((self._unmet(o, terms, family.common) for o in family.variants), key=len)
+                for family, variables in macro.calls
+                for terms in [tuple(binding.get(term, term) for term in variables)]
+            ]
+            options.append(sorted({literal for literals in missing for literal in literals}))
+        return min(options, key=len, default=None)
+
+    def _between(self, source: str | None, onto: str | None) -> Iterator[tuple[Macro, Move]]:
+        for kinds, macros in self._macros.items():
+            if source in (None, kinds[0]) and onto in (None, kinds[1]):
+                yield from macros
+
+    def _ways(self, move: Move) -> list[Way]:
+        ways = []
+        for macro, lifted in self._between(self.kinds[move.source], self.kinds[move.onto]):
+            binding = {lifted.block: move.block, lifted.source: move.source, lifted.onto: move.onto}
+            calls, cost = [], 0
+            for family, variables in macro.calls:
+                terms = tuple(binding.get(term, term) for term in variables)
+                allowed = (o for o in family.variants if not self._unmet(o, terms, family.common))
+                if (operator := next(allowed, None)) is None:
+                    break
+                calls.append((operator.name, *terms))
+                cost += operator.cost
+            else:
+                needs, sets = (
+                    _bound(atoms.items(), binding) for atoms in (macro.needs, macro.sets)
+                )
+                ways.append(Way(move, tuple(calls), cost, needs, sets))
+        return sorted(ways, key=lambda way: way.cost)
+
+    def _unmet(self, variant: Operator, terms: tuple[str, ...], common: Operator) -> list[Literal]:
+        """A fact about a term that is still a variable may yet hold."""
+        if len(variant.preconditions) == len(common.preconditions):
+            return []
+        binding = dict(zip((p.variable for p in variant.parameters), terms, strict=True))
+        facts = (
+            x.substitute(binding) for x in set(variant.preconditions) - set(common.preconditions)
+        )
+        return [
+            fact
+            for fact in facts
+            if not fact.holds_in(self._facts) and not any("?" in t for t in fact.atom.arguments)
+        ]
+
+
+def _bound(values: Iterable[tuple[Atom, bool]], binding: Mapping[str, str]) -> dict[Atom, bool]:
+    return {atom.substitute(binding): value for atom, value in values}
+
+
+def _move_of(macro: Macro) -> Move | None:
+    """If it changes one block's support, and involves no other object."""
+    changes = [
+        (value, a.arguments) for a, value in macro.sets.items() if a.predicate == ON_TOP.name
+    ]
+    match sorted(changes):
+        case [(False, (block, source)), (True, (same, onto))] if same == block:
+            variables = {term for term in macro.kinds if term.startswith("?")}
+            if variables | {TABLE} == {block, source, onto, TABLE} and block not in (source, onto):
+                return Move(block, source, onto)
+    return None
+
+
+def _obeys_physics(macro: Macro, move: Move | None) -> bool:
+    if move is None:
+        return False
+    blocks = [term for term, kind in macro.kinds.items() if kind == Kind.BLOCK]
+    before, after = (support_atoms(blocks, {move.block: on}) for on in (move.source, move.onto))
+    vital = (ON_TOP.name, CLEAR.name)
+    changes = {atom: atom in after for atom in before ^ after if atom.predicate in vital}
+    return changes == {a: value for a, value in macro.sets.items() if a.predicate in vital} and all(
+        macro.needs.get(atom) for atom in before if atom.predicate in vital
+    )

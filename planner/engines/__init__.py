@@ -1,0 +1,1 @@
+"""Planners that run as child processes."""

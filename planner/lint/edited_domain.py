@@ -1,0 +1,50 @@
+"""Read a domain that the user has edited, and refuse it if other planners would."""
+
+import re
+from pathlib import Path
+
+from planner.engines.fast_downward import fast_downward
+from planner.engines.process import Deadline
+from planner.lint.files import PddlFile, PddlTask
+from planner.lint.syntax import syntax_errors
+from planner.lint.unsupported import unsupported_uses
+from world_model.errors import InputError
+from world_model.logic import Domain
+from world_model.ontology import ON_TOP, TABLE, Kind
+from world_model.pddl.sexpr import plain
+
+_CHECK_S = 600.0
+_BEYOND_STRIPS = re.compile(r"\(\s*(or|imply|exists|forall|when|either|:derived)[\s(]")
+
+
+def read_edited(path: Path, text: str) -> Domain:
+    from world_model.pddl.reader import parse_domain  # Its grammar is slow to load.
+
+    # Most plans need no search, so the translator is shown the file here, with an empty problem.
+    file = PddlFile(path, plain(text))
+    name = "".join(re.findall(r"\(\s*domain\s+([^\s()]+)", file.text)[:1])
+    problem = f"(define (problem empty) (:domain {name}) (:init) (:goal (and)))"
+    task = PddlTask(file, PddlFile(Path("an empty problem"), problem))
+    if fault := next(syntax_errors(task), None):
+        raise fault
+    if beyond := _BEYOND_STRIPS.search(file.text):
+        raise file.fault(
+            beyond.start(),
+            f"`{beyond[1]}` cannot be used here, since operators are lists of literals. "
+            "Write an operator for each case, or use `demo2plan solve`.",
+        )
+    if fault := next(unsupported_uses(task), None):
+        raise fault
+    with fast_downward(task, Deadline(_CHECK_S)) as planner:
+        _ = planner.translated
+
+    domain = parse_domain(text, path)
+    words = {*domain.supertypes, *domain.constants, *domain.predicates}
+    if missing := [
+        word for word in (Kind.HAND, Kind.BLOCK, TABLE, ON_TOP.name) if word not in words
+    ]:
+        raise InputError(
+            f"{path} no longer declares `{missing[0]}`, which scenes and goals are made of. "
+            "Put it back, or use `demo2plan solve` with a problem of your own."
+        )
+    return domain

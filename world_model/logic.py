@@ -1,0 +1,144 @@
+"""Typed STRIPS with action costs: atoms, states, operators, domains, problems and ground steps."""
+
+from collections.abc import Collection, Container, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+EQUALS = "="
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Atom:
+    """A predicate applied to objects, or to variables, whose names begin with `?`."""
+
+    predicate: str
+    arguments: tuple[str, ...]
+
+    def substitute(self, binding: Mapping[str, str]) -> "Atom":
+        return Atom(self.predicate, tuple(binding.get(term, term) for term in self.arguments))
+
+    def __str__(self) -> str:
+        return f"({' '.join((self.predicate, *self.arguments))})"
+
+
+State = frozenset[Atom]
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Literal:
+    """An atom or its negation."""
+
+    atom: Atom
+    positive: bool = True
+
+    def substitute(self, binding: Mapping[str, str]) -> "Literal":
+        return Literal(self.atom.substitute(binding), self.positive)
+
+    def negated(self) -> "Literal":
+        return Literal(self.atom, not self.positive)
+
+    def holds_in(self, state: Container[Atom]) -> bool:
+        if self.atom.predicate == EQUALS:
+            return (len(set(self.atom.arguments)) == 1) == self.positive
+        return (self.atom in state) == self.positive
+
+    def __str__(self) -> str:
+        return str(self.atom) if self.positive else f"(not {self.atom})"
+
+
+OBJECT = "object"
+
+
+@dataclass(frozen=True, order=True)
+class Parameter:
+    variable: str
+    type: str
+
+
+@dataclass(frozen=True)
+class Step:
+    """An operator applied to objects."""
+
+    name: str
+    arguments: tuple[str, ...]
+    preconditions: tuple[Literal, ...]
+    effects: tuple[Literal, ...]
+    cost: int
+
+    def apply(self, state: State) -> State:
+        """The state after this step. As in PDDL, adding an atom wins over deleting it."""
+        deleted = {effect.atom for effect in self.effects if not effect.positive}
+        added = {effect.atom for effect in self.effects if effect.positive}
+        return (state - deleted) | added
+
+    def __str__(self) -> str:
+        return f"({' '.join((self.name, *self.arguments))})"
+
+
+@dataclass(frozen=True)
+class Operator:
+    name: str
+    parameters: tuple[Parameter, ...]
+    preconditions: tuple[Literal, ...]
+    effects: tuple[Literal, ...]
+    cost: int = 1
+
+    def ground(self, arguments: tuple[str, ...]) -> Step:
+        binding = dict(zip((p.variable for p in self.parameters), arguments, strict=True))
+        return Step(
+            self.name,
+            arguments,
+            tuple(literal.substitute(binding) for literal in self.preconditions),
+            tuple(literal.substitute(binding) for literal in self.effects),
+            self.cost,
+        )
+
+
+@dataclass(frozen=True)
+class Domain:
+    name: str
+    supertypes: Mapping[str, str]
+    constants: Mapping[str, str]
+    operators: tuple[Operator, ...]
+    has_costs: bool = True
+    predicates: Mapping[str, tuple[Parameter, ...]] = field(default_factory=dict)
+    requirements: tuple[str, ...] = ()
+    other_functions: tuple[str, ...] = ()
+    """Declarations besides `total-cost`, which no operator uses but problems may mention."""
+
+    def within(self, type_name: str) -> frozenset[str]:
+        """A type, or those of an `(either ...)`, and all below it."""
+        if type_name.startswith("("):
+            return frozenset().union(*map(self.within, type_name.strip("()").split()[1:]))
+        return self._descendants.get(type_name) or frozenset({type_name})
+
+    def is_a(self, type_name: str, ancestor: str) -> bool:
+        return ancestor == OBJECT or self.within(type_name) <= self.within(ancestor)
+
+    @cached_property
+    def fluents(self) -> frozenset[str]:
+        """The predicates that some operator changes."""
+        return frozenset(effect.atom.predicate for o in self.operators for effect in o.effects)
+
+    @cached_property
+    def _descendants(self) -> dict[str, frozenset[str]]:
+        below = {OBJECT: {OBJECT, *self.supertypes}}
+        for type_name in self.supertypes:
+            ancestor = type_name
+            while type_name not in below.setdefault(ancestor, set()):
+                below[ancestor].add(type_name)
+                ancestor = self.supertypes.get(ancestor, OBJECT)
+        return {name: frozenset(types) for name, types in below.items()}
+
+
+@dataclass(frozen=True)
+class Problem:
+    objects: Mapping[str, str]
+    """Each object's type."""
+    initial: State
+    goal: tuple[Literal, ...]
+
+
+def net_effects(effects: Collection[Literal]) -> list[Literal]:
+    """As in PDDL, adding an atom wins over deleting it."""
+    return [effect for effect in effects if effect.positive or effect.negated() not in effects]
