@@ -12,8 +12,7 @@ from demo_capture.video_reading import read_video
 from devtools.demonstrations import seeded
 from devtools.rendering import film, known_objects
 from devtools.scoring import as_triples, frames_right, match_by_box
-from segmentation.segments import segment
-from segmentation.tree import shipped_tree
+from segmentation.segments import segment, shipped_segmenter
 
 SEEDS = range(7000, 7040)
 _TARGET_EXACT, _TARGET_FRAMES = 0.95, 0.90
@@ -27,7 +26,7 @@ def score(seed: int) -> tuple[bool, int, int]:
         path = Path(scratch, "demonstration.mp4")
         film(performance, look, path)
         recording = read_video(path, known if performance.script.surfaces else None)
-    shown = segment(str(seed), recording, shipped_tree())
+    shown = segment(str(seed), recording, shipped_segmenter())
     names = match_by_box(shown.objects, {item.name: item.box for item in known})
     read, true = as_triples(shown.moves, names), as_triples(performance.moves)
     if read != true:

@@ -13,7 +13,7 @@ from devtools.performance import Performance
 from devtools.robot_trials import is_built
 from devtools.scripts import random_script
 from devtools.track_recording import write_track_log
-from planner.goals import parse_task
+from planner.goals import describe
 
 _DEMOS = 12
 _GOALS = ("a on b", "a on b on c on d", "a on b, c on d")
@@ -22,7 +22,8 @@ _GOALS = ("a on b", "a on b on c on d", "a on b, c on d")
 def builds(workspace: Path, goal: str) -> bool:
     usage = measure("-m", "demo2plan", "run", goal, "-w", workspace, "--json", statuses=(0, 1))
     poses = json.loads(usage.output)["final_poses"]
-    return bool(poses) and is_built(parse_task(goal).goal, poses)
+    wanted = {name: place.support for name, place in describe(goal, "goal").places}
+    return bool(poses) and is_built(wanted, poses)
 
 
 def built_from(logs: list[Path]) -> int:

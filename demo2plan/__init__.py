@@ -1,4 +1,4 @@
-"""Learn a PDDL domain from a video of block stacking, plan with it, and watch a robot build."""
+"""Learn a PDDL domain from a demonstration on a table, plan with it, and watch a robot build."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -8,13 +8,17 @@ from demo2plan.installation import explaining_imports
 if TYPE_CHECKING:
     from demo2plan.observer import Observer
     from demo2plan.project import Project
-    from demo2plan.results import Demo, Domain, Plan, Run
+    from demo2plan.results.demos import ActivityTree, Demo, Domain, Removal, Types
+    from demo2plan.results.planning import Plan, Run
+    from demo2plan.results.tools import CausalModel, Solution, TracedDomain, Trials
     from explainer.causal.contrasts import Case
     from explainer.policy.answers import PolicyAnswer
     from world_model.errors import Demo2PlanError, Demo2PlanWarning
 
 __all__ = [
+    "ActivityTree",
     "Case",
+    "CausalModel",
     "Demo",
     "Demo2PlanError",
     "Demo2PlanWarning",
@@ -23,11 +27,22 @@ __all__ = [
     "Plan",
     "PolicyAnswer",
     "Project",
+    "Removal",
     "Run",
+    "Solution",
+    "TracedDomain",
+    "Trials",
+    "Types",
 ]
 
 _HOMES = {
-    **dict.fromkeys(("Demo", "Domain", "Plan", "Run"), "demo2plan.results"),
+    **dict.fromkeys(
+        ("ActivityTree", "Demo", "Domain", "Removal", "Types"), "demo2plan.results.demos"
+    ),
+    **dict.fromkeys(("Plan", "Run"), "demo2plan.results.planning"),
+    **dict.fromkeys(
+        ("CausalModel", "Solution", "TracedDomain", "Trials"), "demo2plan.results.tools"
+    ),
     **dict.fromkeys(("Demo2PlanError", "Demo2PlanWarning"), "world_model.errors"),
     "Case": "explainer.causal.contrasts",
     "Observer": "demo2plan.observer",

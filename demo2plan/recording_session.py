@@ -16,9 +16,8 @@ from demo_capture.objects_file import KnownObject
 from demo_capture.recorder import Recorder
 from demo_capture.video_reading import check_boxes
 from segmentation.features import live_features
-from segmentation.tree import ACTIVITIES, probabilities
+from world_model.errors import Cure, NothingDemonstratedError
 from world_model.motion import Floats
-from world_model.ontology import Activity
 
 _LOOK_AFRESH_S = 2.0
 
@@ -39,7 +38,7 @@ class RecordingSession:
         tell: Callable[[str], None],
     ) -> None:
         self._folder = workspace.root / "takes"
-        self._tree = workspace.tree()
+        self._segmenter = workspace.segmenter()
         self._name = name
         self._known = known
         self._tell = tell
@@ -122,9 +121,9 @@ class RecordingSession:
 
     def _label(
         self, times_s: Floats, path: Floats, blocks: Sequence[Floats], carried_from: Floats | None
-    ) -> Activity:
+    ) -> str:
         row = live_features(times_s, path, blocks, carried_from)
-        return ACTIVITIES[int(probabilities(self._tree, row).argmax())]
+        return self._segmenter.label(row)[0]
 
 
 def _news(glimpse: Glimpse, take: Path | None) -> Iterator[tuple[object, str]]:
@@ -133,3 +132,25 @@ def _news(glimpse: Glimpse, take: Path | None) -> Iterator[tuple[object, str]]:
         yield None, warning
     for number, move in enumerate(glimpse.moves):
         yield (take, number), f"Saw {move.block} go onto {move.onto}."
+
+
+def record_take(
+    workspace: Workspace,
+    name: str,
+    known: Sequence[KnownObject] | None,
+    *,
+    camera: str,
+    seconds: float | None,
+    preview: bool,
+    tell: Callable[[str], None],
+) -> Path:
+    """The video of a take that is to be learned from."""
+    take = RecordingSession(workspace, name, known, tell).record(camera, seconds, preview)
+    if take.path is None:
+        raise NothingDemonstratedError("Nothing was recorded.")
+    if not take.wanted:
+        message = f"You quit, so nothing was learned. The video is kept as {take.path}."
+        raise NothingDemonstratedError(
+            message, Cure.ADD_THE_TAKE, take=take.path, workspace=workspace.root
+        )
+    return take.path

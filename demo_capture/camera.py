@@ -10,7 +10,7 @@ import cv2
 
 from demo_capture.images import Image
 from demo_capture.video import VideoReader
-from world_model.errors import InputError
+from world_model.errors import Cure, InputError
 
 Pictures = Generator[tuple[float, Image], None, None]
 """Each with its time in seconds, from any origin."""
@@ -28,8 +28,9 @@ def open_camera(source: str) -> Pictures:
     if is_file(source):
         if not Path(source).is_file():
             raise InputError(
-                f"There is no camera or file {source!r}. Give --camera a number (0 is the "
-                "built-in one), a stream's URL or a video file."
+                f"There is no camera or file {source!r}. A camera is a number (0 is the "
+                "built-in one), a stream's URL or a video file.",
+                Cure.CHOOSE_A_CAMERA,
             )
         return _played(VideoReader(Path(source)))
     if "://" in source:
@@ -92,7 +93,7 @@ def device_trouble(source: str, device: Path) -> str:
     """Why a Linux video device gave no picture."""
     if not device.exists():
         others = ", ".join(sorted(p.name[5:] for p in device.parent.glob("video[0-9]*")))
-        advice = f"Try --camera {others}" if others else "Plug one in"
+        advice = f"Try camera {others}" if others else "Plug one in"
         return f"There is no camera {source}. {advice}; or film with a phone and `add` the file."
     if not os.access(device, os.R_OK | os.W_OK):
         return f"You may not use {device}. Run `sudo usermod -aG video $USER` and log in again."

@@ -16,16 +16,23 @@ Colour = tuple[int, int, int]
 WHITE: Colour = (255, 255, 255)
 ALERT: Colour = (80, 200, 255)
 # Okabe and Ito's colours, which people with colour blindness can tell apart.
-ACTIVITY_COLOURS: dict[Activity, Colour] = {
+ACTIVITY_COLOURS: dict[str, Colour] = {
     Activity.IDLE_MOTION: (150, 150, 150),
     Activity.REACH: (233, 180, 86),
     Activity.TAKE: (66, 228, 240),
     Activity.PUT: (0, 159, 230),
     Activity.STACK: (115, 158, 0),
+    Activity.PUSH: (167, 121, 204),
+    Activity.TOUCH: (0, 94, 213),
 }
+_OWN_ACTIVITY: Colour = (245, 245, 245)
 LINE_PX = 20
 _PANEL: Colour = (32, 30, 30)
 _FONT, _SIZE = cv2.FONT_HERSHEY_SIMPLEX, 0.47
+
+
+def activity_colour(activity: str) -> Colour:
+    return ACTIVITY_COLOURS.get(activity, _OWN_ACTIVITY)
 
 
 def write(image: Image, text: str, corner: Sequence[float], colour: Colour = WHITE) -> int:
@@ -86,9 +93,11 @@ def timeline(segments: Sequence[Segment], duration_s: float, time_s: float, widt
     for segment in segments:
         top = 5 + hands.index(segment.hand) * LINE_PX
         corners = (column(segment.start_s), top), (column(segment.end_s), top + LINE_PX - 6)
-        cv2.rectangle(image, *corners, ACTIVITY_COLOURS[segment.activity], -1)
+        cv2.rectangle(image, *corners, activity_colour(segment.activity), -1)
     cv2.line(image, (column(time_s), 1), (column(time_s), len(hands) * LINE_PX + 3), WHITE, 2)
     left = 4
-    for activity, colour in ACTIVITY_COLOURS.items():
-        left += write(image, activity, (left, 8 + len(hands) * LINE_PX), colour) + 8
+    shown = {segment.activity for segment in segments}
+    for activity in (*filter(shown.__contains__, Activity), *sorted(shown - {*Activity})):
+        corner = left, 8 + len(hands) * LINE_PX
+        left += write(image, activity, corner, activity_colour(activity)) + 8
     return image

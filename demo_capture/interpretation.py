@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -17,8 +18,11 @@ from demo_capture.supports import surface_under
 from world_model.motion import Floats, without_jumps
 from world_model.ontology import TABLE, Kind, spoken
 from world_model.recording import Box, Doubt, ObservedMove, Point, Recording, SceneObject, as_points
+from world_model.scene import Relation
 
 _LEAST_WIDTH_HAND_SPANS = 0.3
+_LID_WIDTH = 0.9
+"""As a share of the container's, in the first frame."""
 
 
 def interpret(tracker: BlockTracker) -> Recording:
@@ -35,7 +39,7 @@ class _Interpretation:
         self._stays = real_stays(tracker.places.stays)
         self._known = tracker.known or ()
         self._surfaces = [
-            (item.name, tracker.patch_of(item)) for item in self._known if item.kind == Kind.SURFACE
+            (item.name, tracker.patch_of(item)) for item in self._known if item.kind != Kind.BLOCK
         ]
         blocks = [item for item in self._known if item.kind == Kind.BLOCK]
         numbers = {item.name: number for number, item in enumerate(blocks)}
@@ -83,8 +87,7 @@ class _Interpretation:
 
     def _objects(self) -> Iterator[SceneObject]:
         for item in self._known:
-            centre = self._centre(self._tracker.patch_of(item))
-            yield SceneObject(item.name, item.kind, item.on, centre, item.box)
+            yield item.at(self._centre(self._tracker.patch_of(item)))
         for block, name in () if self._known else self._names.items():
             patch, stay = self._tracker.first_patches[block], self._stays[block]
             self._doubt(stay)
@@ -105,7 +108,7 @@ class _Interpretation:
                 self._doubts.append(unhanded(name, self._times_s[new.since]))
             else:
                 self._doubt(new, move.release_s)
-                yield move
+                yield self._in_or_on(move)
         last = stays[-1]
         if last.missing and last.vacated is not None and not self._covered(last):
             left_s = self._times_s[last.vacated]
@@ -114,6 +117,20 @@ class _Interpretation:
                 "let go, so that is not counted as a move."
             )
             self._doubts.append(Doubt(text, name, left_s))
+
+    def _in_or_on(self, move: ObservedMove) -> ObservedMove:
+        """Colours cannot tell in from on. A lid is wider than its container, or began on one."""
+        known = {item.name: item for item in self._known}
+        if move.onto not in known or known[move.onto].kind != Kind.CONTAINER:
+            return move
+        thing, container = known[move.block], known[move.onto]
+        began_on_one = (
+            thing.relation == Relation.ON
+            and thing.on in known
+            and known[thing.on].kind == Kind.CONTAINER
+        )
+        is_wider = thing.box[2] - thing.box[0] > _LID_WIDTH * (container.box[2] - container.box[0])
+        return move if began_on_one or is_wider else replace(move, relation=Relation.IN)
 
     def _covered(self, stay: Stay) -> bool:
         others = (other for other in self._tracker.places.current if other.since > stay.since)

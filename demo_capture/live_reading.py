@@ -17,10 +17,10 @@ from demo_capture.steadying import transformed
 from demo_capture.video import Frame
 from demo_capture.video_reading import TOO_DARK
 from world_model.motion import Floats
-from world_model.ontology import Activity, Kind
+from world_model.ontology import Kind
 from world_model.recording import ObservedMove, Recording, SceneObject, places_at
 
-Labeller = Callable[[Floats, Floats, Sequence[Floats], Floats | None], Activity]
+Labeller = Callable[[Floats, Floats, Sequence[Floats], Floats | None], str]
 """From recent times and grasp points, the resting blocks, and where a held one came from."""
 
 _HAND_MISSED_S = 3.0
@@ -32,7 +32,7 @@ _LAGGING_GAP_S = 0.4
 
 @dataclass(frozen=True)
 class Glimpse:
-    hands: tuple[tuple[Hand, Activity], ...] = ()
+    hands: tuple[tuple[Hand, str], ...] = ()
     objects: tuple[SceneObject, ...] = ()
     moves: tuple[ObservedMove, ...] = ()
     warnings: tuple[str, ...] = ()
@@ -123,7 +123,7 @@ class LiveReader:
 
     def _activity(
         self, hand: Hand, blocks: list[SceneObject], lifted: list[SceneObject], scale: float
-    ) -> Activity:
+    ) -> str:
         width = self._recording.block_width
         trail = [
             (time_s, min(hands, key=lambda other: np.linalg.norm(other.centre - hand.centre)))

@@ -12,7 +12,7 @@ from demo_capture import drawing
 from demo_capture.images import Image
 from demo_capture.live_reading import Glimpse
 from demo_capture.video import Frame
-from world_model.errors import SetupError
+from world_model.errors import Cure, SetupError
 
 _TITLE = "demo2plan record"
 _MOVES_LISTED = 5
@@ -43,8 +43,8 @@ class LiveWindow:
             and subprocess.run([sys.executable, "-c", trial], capture_output=True).returncode
         ):
             raise SetupError(
-                "The live window cannot open, since there is no screen. "
-                "Record without it: add --no-preview --seconds 20."
+                "The live window cannot open, since there is no screen. Record without it.",
+                Cure.RECORD_WITHOUT_A_WINDOW,
             )
         cv2.namedWindow(_TITLE, cv2.WINDOW_AUTOSIZE | cv2.WINDOW_GUI_NORMAL)
         self._was_visible = False
@@ -71,7 +71,7 @@ def live_picture(frame: Frame, glimpse: Glimpse, recording: bool) -> Image:
     image = frame.image.copy()
     drawing.draw_objects(image, glimpse.objects, scale=1)
     for hand, activity in glimpse.hands:
-        colour = drawing.ACTIVITY_COLOURS[activity]
+        colour = drawing.activity_colour(activity)
         drawing.draw_hand(image, hand)
         drawing.write(image, activity, hand.landmarks[0] + (10, -10), colour)
     moves = [f"{n}. {m.block} onto {m.onto}" for n, m in enumerate(glimpse.moves, start=1)]

@@ -78,7 +78,7 @@ def _write(
     with finished_video(path) as writer:
         for frame in frames:
             image, time_s = frame.image, frame.time_s
-            resting = places_at(shown.objects, shown.moves, time_s)
+            resting = places_at(shown.objects, shown.moves, time_s, shown.falls)
             drawing.draw_objects(image, resting.values(), frame.scale)
             lately = slice(*np.searchsorted(times_s, (time_s - _TRAIL_S, time_s + 1e-3)))
             for hand, points in paths.items():
@@ -94,7 +94,7 @@ def _draw_trail(
 ) -> None:
     begun = [s for s in shown.segments if s.hand == hand and s.start_s <= time_s]
     if begun and len(trail) and not np.isnan(trail[-1, 0]):
-        colour = drawing.ACTIVITY_COLOURS[begun[-1].activity]
+        colour = drawing.activity_colour(begun[-1].activity)
         points = trail[~np.isnan(trail[:, 0])].round().astype(np.int32)
         cv2.polylines(image, [points], False, colour, 2, cv2.LINE_AA)
         cv2.circle(image, points[-1].tolist(), 5, colour, -1, cv2.LINE_AA)
@@ -103,7 +103,9 @@ def _draw_trail(
 
 def _caption(shown: Demonstration, time_s: float) -> str:
     begun = [(n, move) for n, move in enumerate(shown.moves, start=1) if move.grasp_s <= time_s]
-    if not begun:
-        return ""
-    number, move = begun[-1]
-    return f"move {number}: {move.block} from {move.source} onto {move.onto}"
+    told = [
+        (m.grasp_s, f"move {n}: {m.block} from {m.source} {m.place.in_english(moving=True)}")
+        for n, m in begun
+    ]
+    told += [(event.time_s, str(event)) for event in shown.events if event.time_s <= time_s]
+    return max(told, default=(0, ""))[1]

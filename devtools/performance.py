@@ -18,7 +18,7 @@ _UP = np.array([0.0, 0.0, 1.0])
 
 
 @dataclass(frozen=True)
-class _Stroke:
+class Stroke:
     """A minimum-jerk movement along an arch."""
 
     start_s: float
@@ -51,7 +51,7 @@ class Performance:
         used = {hand for act in script.acts for hand in (act.hand, act.passed_to) if hand}
         self.hands = sorted(used.union(script.resting_hands))
         homes = {hand: self._home(hand) for hand in self.hands}
-        self._strokes = {h: [_Stroke(-1, 0, home, home, 0)] for h, home in homes.items()}
+        self._strokes = {h: [Stroke(-1, 0, home, home, 0)] for h, home in homes.items()}
         self._carriers: list[tuple[str, str, float, float]] = []
         self._tremor = {h: self._random((3, 3)) for h in self.hands}
         self._now_s = self._rng.uniform(0.4, 0.9)
@@ -84,14 +84,14 @@ class Performance:
                 return self.hand_at(next(holders), time_s)
         return centre
 
-    def activity_at(self, hand: str, time_s: float) -> Activity:
+    def activity_at(self, hand: str, time_s: float) -> str:
         during = (s for s in self.segments if s.hand == hand and s.start_s <= time_s < s.end_s)
         return next((segment.activity for segment in during), Activity.IDLE_MOTION)
 
     def _act(self, act: Act, already_there: bool) -> None:
         hand, origin = act.hand, self._centres[act.block]
         if already_there:
-            self._strokes[hand], grasp_s = [_Stroke(-1, 0, origin, origin, 0)], 0.0
+            self._strokes[hand], grasp_s = [Stroke(-1, 0, origin, origin, 0)], 0.0
         else:
             if act.feint_at:
                 self._reach(hand, self._centres[act.feint_at] + 0.02 * _UP)
@@ -134,9 +134,9 @@ class Performance:
         meeting = np.array([0.0, 0.08, 0.17])
         carry = self._go(act.hand, meeting, 0.04)
         receiving = self._strokes[act.passed_to]
-        receiving.append(_Stroke(carry.start_s, carry.end_s, receiving[-1].end, meeting, 0))
+        receiving.append(Stroke(carry.start_s, carry.end_s, receiving[-1].end, meeting, 0))
         self._carriers.append((act.hand, act.block, grasp_s, self._pause()))
-        away = _Stroke(self._now_s, self._now_s + 0.8, meeting, self._home(act.hand), 0)
+        away = Stroke(self._now_s, self._now_s + 0.8, meeting, self._home(act.hand), 0)
         self._strokes[act.hand].append(away)
         return carry.end_s
 
@@ -150,11 +150,11 @@ class Performance:
         self.segments.append(Segment(hand, Activity.REACH, stroke.start_s, stroke.end_s))
         return stroke.end_s
 
-    def _go(self, hand: str, target: Floats, arch_m: float = 0.02) -> _Stroke:
+    def _go(self, hand: str, target: Floats, arch_m: float = 0.02) -> Stroke:
         start = self._strokes[hand][-1].end
         travel_s = (math.dist(start, target) + arch_m) / self.script.style.speed_m_per_s
         end_s = self._now_s + 0.25 + 0.7 * travel_s * self._rng.uniform(0.85, 1.2)
-        self._strokes[hand].append(_Stroke(self._now_s, end_s, start, target, arch_m))
+        self._strokes[hand].append(Stroke(self._now_s, end_s, start, target, arch_m))
         self._now_s = end_s
         return self._strokes[hand][-1]
 

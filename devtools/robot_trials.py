@@ -29,7 +29,7 @@ def rearrangement(seed: int) -> tuple[Scene, Scene]:
     rng = random.Random(seed)
     blocks = list(NAMED_COLOURS)[: rng.randint(4, 8)]
     while True:
-        start, goal = (Scene(arrangement(rng, blocks)) for _ in range(2))
+        start, goal = (Scene.of_blocks(arrangement(rng, blocks)) for _ in range(2))
         stacks = any(goal.on[block] not in (TABLE, start.on[block]) for block in blocks)
         if stacks and max(start.tallest, goal.tallest) <= 5:
             return start, goal

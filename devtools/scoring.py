@@ -42,7 +42,7 @@ def frames_right(
     return right, len(working) * len(times_s)
 
 
-def _activity_at(demonstration: Demonstration, hand: str, time_s: float) -> Activity:
+def _activity_at(demonstration: Demonstration, hand: str, time_s: float) -> str:
     begun = [s for s in demonstration.segments if s.hand == hand and s.start_s <= time_s]
     return begun[-1].activity if begun else Activity.IDLE_MOTION
 

@@ -38,12 +38,12 @@ def ideal_recording(performance: Performance, fps: float, look: Look | None = No
         SceneObject(n, Kind.SURFACE, TABLE, place((*script.spots[n], 0))) for n in script.surfaces
     ]
     return Recording(
-        tuple(times_s),
+        times_s=tuple(times_s),
         # In a picture, a cube's outline is larger than one face.
-        width if look is None else 1.2 * width,
-        hands,
-        (*blocks, *trays),
-        tuple(
+        block_width=width if look is None else 1.2 * width,
+        hands=hands,
+        objects=(*blocks, *trays),
+        moves=tuple(
             replace(move, origin=place(move.origin), destination=place(move.destination))
             for move in performance.moves
         ),

@@ -21,16 +21,15 @@ from executor.tabletop import Tabletop
 from executor.viewing import Camera, Viewer
 from world_model.intent import intent_of
 from world_model.logic import Atom, Literal, Step
-from world_model.ontology import ON_TOP
 from world_model.placements import Prevent
 from world_model.progress import Progress, no_progress
 from world_model.run_log import Replan, RunLog
-from world_model.scene import Move, Scene, Supports
+from world_model.scene import Move, Scene
 
 
 def execute(
     scene: Scene,
-    goal: Supports,
+    goal: Sequence[Literal],
     steps: Sequence[Step],
     moves: Sequence[Move],
     *,
@@ -70,7 +69,7 @@ def execute(
         router = Router(scratch, kinematics, tabletop, robot)
         placing = Placing(tabletop, senses, prevent)
         skills = Skills(robot, tabletop, router, senses, mishaps, placing)
-        monitor = Monitor((Literal(ON_TOP(*pair)) for pair in goal.items()), facts, senses.look())
+        monitor = Monitor(goal, facts, senses.look())
         clock.glance = lambda: monitor.see(clock.time_s, senses.look())
 
         supervisor = Supervisor(skills, monitor, clock, robot, progress)

@@ -44,7 +44,7 @@ class Adversity:
     def __post_init__(self) -> None:
         if not 0 <= self.noise_cm <= MAX_NOISE_CM:
             raise InputError(
-                f"--noise is {self.noise_cm:g}. Give centimetres from 0 to {MAX_NOISE_CM}; "
+                f"The noise is {self.noise_cm:g}. Give centimetres from 0 to {MAX_NOISE_CM}; "
                 "the blocks are 5 cm wide."
             )
 

@@ -63,7 +63,7 @@ def layout_for(scene: Scene, moves: Sequence[Move]) -> Layout:
     heights = {tower[0]: len(tower) for tower in sorted(towers, key=len)}
     by_height = dict(sorted(scene.on.items(), key=lambda pair: -heights.get(pair[0], 0)))
     return lay_out(
-        Scene(by_height, scene.surfaces),
+        Scene.of_blocks(by_height, scene.surfaces),
         {s: max(load[s] for load in loads) for s in (TABLE, *scene.surfaces)},
     )
 

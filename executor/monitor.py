@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from world_model.causal_links import CausalLink, causal_links
 from world_model.logic import Atom, Literal, State, Step, net_effects
-from world_model.ontology import PREDICATES
+from world_model.predicates.vocabulary import CORE_PREDICATES
 from world_model.run_log import Breach, Incident, Sight, StepDone, UnmetGoal
 
 
 class Monitor:
     def __init__(self, goal: Iterable[Literal], facts: Iterable[Atom], sight: Sight) -> None:
         self._goal = tuple(goal)
-        # Words from outside the vocabulary cannot be measured, so the domain is believed.
+        # Facts, sizes and state words cannot be measured here, so the domain is believed.
         self._believed = frozenset(facts)
         self._makers: dict[Literal, int] = {}
         """Past steps' effects that have held at every check since."""
@@ -41,9 +41,9 @@ class Monitor:
         step, number = self._planned[len(self.done)], len(self.done) + 1
         (start_s, before), (end_s, after) = self._glances[0], self._glances[-1]
         self._believed = frozenset(
-            atom for atom in step.apply(self._believed) if atom.predicate not in PREDICATES
+            atom for atom in step.apply(self._believed) if atom.predicate not in CORE_PREDICATES
         )
-        measured = frozenset(atom for atom in after if atom.predicate in PREDICATES)
+        measured = frozenset(atom for atom in after if atom.predicate in CORE_PREDICATES)
         self.see(end_s, Sight(measured, self.sight.lost))
         self.done.append(StepDone(step, start_s, end_s, before, self.sight.state))
         effects = net_effects(step.effects)

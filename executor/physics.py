@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from world_model.errors import SetupError
+from world_model.errors import Cure, SetupError
 
 try:
     import pybullet
@@ -55,6 +55,6 @@ def _check_screen() -> None:
     trial = "import pybullet; pybullet.connect(pybullet.GUI); pybullet.disconnect()"
     if subprocess.run([sys.executable, "-c", trial], capture_output=True).returncode:
         raise SetupError(
-            "The viewer cannot open: it needs a screen with OpenGL. "
-            "Use --video run.mp4 instead of --gui to watch the run."
+            "The viewer cannot open: it needs a screen with OpenGL. Film the run instead.",
+            Cure.FILM_THE_RUN,
         )

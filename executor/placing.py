@@ -14,7 +14,7 @@ from executor.tabletop import Tabletop
 from world_model.intent import Intent
 from world_model.ontology import Activity
 from world_model.placements import Correction, Placement, Prevent, Tower
-from world_model.scene import supports_in
+from world_model.predicates.vocabulary import supports_in
 
 
 class Placing:

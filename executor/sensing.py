@@ -1,10 +1,10 @@
-"""Every predicate of the vocabulary, from the simulator's contacts, poses and joints.
+"""A snapshot from the simulator's contacts, poses and joints, which the predicates then measure.
 
 Nothing here knows the plan.
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import combinations, product
 
 import numpy as np
@@ -14,19 +14,11 @@ from executor.physics import Physics
 from executor.poses import Vector
 from executor.robot import Robot
 from executor.tabletop import Tabletop
-from world_model.logic import Atom
-from world_model.ontology import (
-    ACTED_ON,
-    GRASPABLE,
-    GRIPPER,
-    HAND_IDLE,
-    HAND_MOVE,
-    HAND_OPEN,
-    IN_HAND,
-    IN_TOUCH,
-)
+from world_model.ontology import GRIPPER, Entity
+from world_model.predicates.vocabulary import measure
 from world_model.run_log import Loss, Sight
-from world_model.scene import Supports, support_atoms
+from world_model.scene import Place, Scene, Supports
+from world_model.snapshot import HandState, Snapshot
 
 _TOUCHING_M = 0.0015
 _BEARING_COSINE = 0.7
@@ -61,9 +53,9 @@ class Senses:
         centres_m = {block: m for block, m in centres_m.items() if block not in lost}
         contacts, held = self._contacts(centres_m), self.held()
         on = self._supports(centres_m, contacts, held)
-        touching = (IN_TOUCH(*pair) for pair in contacts)
-        hand = self._hand_atoms(centres_m, on, held)
-        return Sight(support_atoms(centres_m, on).union(touching, hand), lost)
+        scene = Scene({b: Entity(b) for b in centres_m}, {b: Place(on[b]) for b in on})
+        snapshot = Snapshot(scene, {GRIPPER: self._hand(centres_m, held)}, frozenset(contacts))
+        return Sight(measure(snapshot), lost)
 
     def held(self) -> str | None:
         """The block that both fingers press on."""
@@ -107,26 +99,15 @@ class Senses:
                 on[block] = bearers[0]
         return on
 
-    def _hand_atoms(
-        self, centres_m: Mapping[str, Vector], on: Supports, held: str | None
-    ) -> Iterator[Atom]:
+    def _hand(self, centres_m: Mapping[str, Vector], held: str | None) -> HandState:
         robot = self._robot
         point_m, opening_m = robot.grasp_point_m, robot.opening_m
-        # A person's segments end as the fingers close or open, so travel is reckoned from then.
         if abs(opening_m - self._opening_m) > _FINGER_MOTION_M:
             self._opening_m, self._set_out_m, self._has_travelled = opening_m, point_m, False
         self._has_travelled |= math.dist(point_m, self._set_out_m) > _TRAVEL_M
 
         is_open = held is None and opening_m > BLOCK_SIZE_M + 2 * _FINGER_MOTION_M
         between = [b for b, m in centres_m.items() if math.dist(m, point_m) < _BETWEEN_FINGERS_M]
-        targets = between if is_open else [on[held]] if held and held in on else []
-        if held:
-            yield IN_HAND(GRIPPER, held)
-        if is_open:
-            yield HAND_OPEN(GRIPPER)
-            yield from (GRASPABLE(GRIPPER, block) for block in between)
-        if is_open and not between and np.linalg.norm(robot.velocity_m_s) < _STILL_M_S:
-            yield HAND_IDLE(GRIPPER)
-        elif self._has_travelled:
-            yield HAND_MOVE(GRIPPER)
-            yield from (ACTED_ON(GRIPPER, target) for target in targets)
+        is_still = bool(np.linalg.norm(robot.velocity_m_s) < _STILL_M_S)
+        around = tuple(between) if is_open else ()
+        return HandState(is_open, is_still, self._has_travelled, around, held)

@@ -16,7 +16,7 @@ from executor.tabletop import Tabletop
 from world_model.errors import Demo2PlanError
 from world_model.intent import Intent
 from world_model.ontology import Activity, spoken
-from world_model.scene import supports_in
+from world_model.predicates.vocabulary import supports_in
 
 _RELEASE_GAP_M = 0.0004
 _SKIMMING_M = 0.002 * UP

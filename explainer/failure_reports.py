@@ -13,9 +13,10 @@ from explainer.causal.towers import Cause, causes_of_fall
 from world_model.english import listed
 from world_model.intent import intent_of
 from world_model.logic import Literal
-from world_model.ontology import ACTED_ON, CLEAR, GRASPABLE, IN_HAND, ON_TOP, RESTING, in_english
+from world_model.predicates.hand import ACTED_ON, GRASPABLE, IN_HAND
+from world_model.predicates.support import CLEAR, ON_TOP, RESTING
+from world_model.predicates.vocabulary import in_english, supports_in
 from world_model.run_log import Breach, Incident, Sight
-from world_model.scene import supports_in
 
 _TOGETHER_S = 0.15
 """A little over the time between two measurements."""

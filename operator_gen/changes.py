@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from operator_gen.learning import LearnedDomain
-from world_model.abilities import Ability, abilities
+from world_model.abilities import abilities
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,10 @@ class Recount:
 @dataclass(frozen=True)
 class Changes:
     recounts: tuple[Recount, ...]
-    gained: tuple[Ability, ...]
-    lost: tuple[Ability, ...]
-    narrowed: tuple[Ability, ...] = ()
+    gained: tuple[str, ...]
+    """Abilities, in English."""
+    lost: tuple[str, ...]
+    narrowed: tuple[str, ...] = ()
     """What remains of those that are lost, given some facts."""
 
 
@@ -31,7 +32,7 @@ def changes(before: LearnedDomain, after: LearnedDomain) -> Changes:
     lost = [ability for ability in could if not ability.is_among(can)]
     return Changes(
         tuple(recount for recount in recounts if recount.before != recount.after),
-        tuple(ability for ability in can if not ability.is_among(could)),
-        tuple(lost),
-        tuple(ability for ability in can if ability.is_among(lost)),
+        tuple(ability.in_english() for ability in can if not ability.is_among(could)),
+        tuple(ability.in_english() for ability in lost),
+        tuple(ability.in_english() for ability in can if ability.is_among(lost)),
     )

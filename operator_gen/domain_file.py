@@ -1,10 +1,14 @@
-"""The text of `domain.pddl`: the learned operators, each with how often and where it was seen."""
+"""The text of `domain.pddl`: the learned operators, each with the evidence for it."""
 
+from collections.abc import Iterator
 from itertools import groupby
 
+from operator_gen.clustering import Schema
 from operator_gen.learning import LearnedDomain, LearnedOperator
-from world_model.ontology import PREDICATES
+from world_model.english import listed
 from world_model.pddl.writer import domain_pddl
+from world_model.predicates.states import state_word
+from world_model.predicates.vocabulary import PREDICATES
 
 _HEADING = """\
 Learned by demo2plan. Of an activity's variants, the one that was shown most often costs least.
@@ -13,15 +17,18 @@ _MOST_DEMOS_NAMED = 5
 
 
 def domain_text(learned: LearnedDomain) -> str:
-    comments = {item.operator.name: _provenance(item) for item in learned.operators}
-    meanings = dict.fromkeys(learned.arities, "a fact of yours") | {
-        name: predicate.when_true.format(*(variable for variable, _ in predicate.parameters))
-        for name, predicate in PREDICATES.items()
+    comments = {item.operator.name: "\n".join(evidence_for(item)) for item in learned.operators}
+    predicates = (*PREDICATES.values(), *map(state_word, learned.vocabulary.states))
+    meanings = {
+        p.name: p.english(True).format(*(parameter.variable for parameter in p.parameters))
+        for p in predicates
     }
+    meanings |= dict.fromkeys(learned.vocabulary.arities, "a fact of yours")
     return domain_pddl(learned.domain, _HEADING, comments, meanings)
 
 
-def _provenance(learned: LearnedOperator) -> str:
+def evidence_for(learned: LearnedOperator) -> Iterator[str]:
+    schema = learned.schema
     places = [
         f"{demo} at {', '.join(f'{sighting.start_s:.1f}' for sighting in sightings)} s"
         for demo, sightings in groupby(learned.sightings, key=lambda sighting: sighting.demo)
@@ -29,4 +36,22 @@ def _provenance(learned: LearnedOperator) -> str:
     if len(places) > _MOST_DEMOS_NAMED:
         places[_MOST_DEMOS_NAMED:] = [f"and {len(places) - _MOST_DEMOS_NAMED} more"]
     times = "once" if learned.count == 1 else f"{learned.count} times"
-    return f"Seen {times}: {'; '.join(places)}."
+    yield f"Seen {times}: {'; '.join(places)}."
+    if learned.count == 1:
+        yield "It requires all that held that time. Another demonstration may show that less will do."
+    for parameter, seen in zip(schema.parameters, schema.seen_types, strict=True):
+        if len(seen) > 1:
+            yield f"{parameter.variable} was seen as {listed(seen)}, which you declared {parameter.type}."
+    if schema.size_placements:
+        yield f"The size rule held in all {schema.size_placements} like placements of known size."
+    if schema.not_always:
+        yield f"Not required, since it held only at times: {' '.join(map(str, schema.not_always))}."
+    if loose := unlinked(schema):
+        yield f"Nothing ties {listed(loose)} to the other objects, so any of that type will do."
+
+
+def unlinked(schema: Schema) -> list[str]:
+    """The parameters whose state changes though no relation or fact joins them to the rest."""
+    atoms = (x.atom for x in (*schema.preconditions, *schema.effects) if x.positive)
+    linked = {term for atom in atoms if len(atom.arguments) > 1 for term in atom.arguments}
+    return [p.variable for p in schema.parameters[2:] if p.variable not in linked]

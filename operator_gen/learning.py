@@ -1,31 +1,39 @@
-"""Merge the demonstrations' lessons into counted operators, and cost them by frequency."""
+"""Merge the demonstrations' lessons into one typed and costed domain."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from operator_gen.lessons import Lesson, draw_lesson
-from operator_gen.lifting import Schema
+from operator_gen.clustering import Schema, Sighting, cluster
+from operator_gen.costs import frequency_costs
+from operator_gen.lessons import Lesson, Vocabulary
+from operator_gen.lifting import Instance
 from operator_gen.naming import name_schemas
-from world_model.demonstration import Observation
-from world_model.errors import InputError
+from operator_gen.vocabulary import joint_vocabulary
 from world_model.logic import Domain, Operator, Parameter
-from world_model.ontology import MOVE_CYCLE, PREDICATES, SUPERTYPES, TABLE, Activity, Kind
+from world_model.ontology import SUPERTYPES, TABLE, Activity, Hierarchy, Kind
+from world_model.predicates.size import NARROWER
+from world_model.predicates.states import state_word
+from world_model.predicates.support import BRIDGING, sparing_bridges
+from world_model.predicates.vocabulary import CORE_PREDICATES, PREDICATES
 
 _REQUIREMENTS = (":strips", ":typing", ":negative-preconditions", ":equality", ":action-costs")
-
-
-class Sighting(NamedTuple):
-    demo: str
-    start_s: float
+_NO_TYPES = Hierarchy()
 
 
 @dataclass(frozen=True)
 class LearnedOperator:
     operator: Operator
-    activity: Activity
-    sightings: tuple[Sighting, ...]
+    schema: Schema
+
+    @property
+    def activity(self) -> str:
+        return self.schema.activity
+
+    @property
+    def sightings(self) -> tuple[Sighting, ...]:
+        return self.schema.sightings
 
     @property
     def count(self) -> int:
@@ -38,10 +46,10 @@ class LearnedOperator:
 
 @dataclass(frozen=True, order=True)
 class SetAside:
-    """An observation that teaches nothing, because its move broke an invariant."""
+    """A segment that teaches nothing."""
 
     sighting: Sighting
-    activity: Activity
+    activity: str
     reason: str
 
 
@@ -49,87 +57,81 @@ class SetAside:
 class LearnedDomain:
     operators: tuple[LearnedOperator, ...]
     set_aside: tuple[SetAside, ...]
-    arities: Mapping[str, int]
-    """Of the user's facts."""
+    vocabulary: Vocabulary
+    hierarchy: Hierarchy
 
-    @property
+    @cached_property
     def domain(self) -> Domain:
-        predicates = {
-            name: tuple(Parameter(*parameter) for parameter in predicate.parameters)
-            for name, predicate in PREDICATES.items()
-        }
-        for name, arity in sorted(self.arities.items()):
+        """Beyond the core, it declares only the predicates and kinds that it uses."""
+        operators = tuple(learned.operator for learned in self.operators)
+        used = {x.atom.predicate for o in operators for x in (*o.preconditions, *o.effects)}
+        built_in = (p for n, p in PREDICATES.items() if n in CORE_PREDICATES or n in used)
+        states = map(state_word, self.vocabulary.states)
+        predicates = {predicate.name: predicate.parameters for predicate in (*built_in, *states)}
+        for name, arity in sorted(self.vocabulary.arities.items()):
             predicates[name] = tuple(Parameter(f"?x{n + 1}", Kind.SUPPORT) for n in range(arity))
-        return Domain(
+        own_types = self.hierarchy.supertypes(self.vocabulary.kinds)
+        kinds = {*own_types.values(), *(p.type for o in operators for p in o.parameters)}
+        kinds |= {parameter.type for places in predicates.values() for parameter in places}
+        supertypes = {k: v for k, v in SUPERTYPES.items() if k != Kind.CONTAINER or k in kinds}
+        domain = Domain(
             "demonstrated",
-            SUPERTYPES,
+            supertypes | own_types,
             {TABLE: Kind.SUPPORT},
-            tuple(learned.operator for learned in self.operators),
+            operators,
             predicates=predicates,
             requirements=_REQUIREMENTS,
         )
+        for operator in operators:
+            types = {parameter.variable: parameter.type for parameter in operator.parameters}
+            atoms = (x.atom for x in (*operator.preconditions, *operator.effects))
+            domain = domain.admitting(atoms, types, Kind.SUPPORT)
+        return domain
 
 
-def learn(observations: Iterable[Observation]) -> LearnedDomain:
-    """The operators that `observations` show. The order of the observations does not matter."""
-    by_demo = defaultdict(list)
-    for observation in observations:
-        by_demo[observation.demo].append(observation)
-    return merge({demo: draw_lesson(seen) for demo, seen in by_demo.items()})
-
-
-def merge(lessons: Mapping[str, Lesson]) -> LearnedDomain:
-    """`lessons` has each demonstration's, by its name."""
-    sightings: dict[Schema, list[Sighting]] = defaultdict(list)
+def learn(lessons: Mapping[str, Lesson], hierarchy: Hierarchy = _NO_TYPES) -> LearnedDomain:
+    """`lessons` has each demonstration's, by its name. Their order does not matter."""
+    evidence: dict[Instance, list[Sighting]] = defaultdict(list)
     set_aside = []
-    arities: dict[str, tuple[int, str]] = {}
     for demo, lesson in lessons.items():
-        for schema, starts_s in lesson.starts_s.items():
-            sightings[schema] += (Sighting(demo, start_s) for start_s in starts_s)
-        set_aside += [SetAside(Sighting(demo, s), act, why) for s, act, why in lesson.set_aside]
-        for name, arity in lesson.arities.items():
-            if arities.setdefault(name, (arity, demo))[0] != arity:
-                raise InputError(
-                    f"{arities[name][1]} and {demo} say {name} of different numbers of objects. "
-                    "Remove one, and add it again with another word."
-                )
+        for instance, starts_s in lesson.starts_s.items():
+            evidence[instance] += (Sighting(demo, start_s) for start_s in starts_s)
+        set_aside += [
+            SetAside(Sighting(demo, o.start_s), o.activity, o.reason) for o in lesson.omissions
+        ]
+    vocabulary = joint_vocabulary(lessons, hierarchy)
+    schemas = cluster(evidence, hierarchy, use_sizes=NARROWER.name not in vocabulary.arities)
     return LearnedDomain(
-        _operators(sightings),
-        tuple(sorted(set_aside)),
-        {name: arity for name, (arity, _) in arities.items()},
+        _operators(schemas, vocabulary), tuple(sorted(set_aside)), vocabulary, hierarchy
     )
 
 
-def frequency_costs(counts: Iterable[int]) -> dict[int, int]:
-    """Diehl's cost for each count of one activity's variants: 1 if it is the only one, up to 100.
-
-    Past a hundred sightings rounding makes ties, and then the rarer costs one more.
-    """
-    descending = sorted(counts, reverse=True)
-    costs: dict[int, int] = {}
-    for count in dict.fromkeys(descending):
-        by_formula = 1 + round(99 * (1 - count / sum(descending)))
-        costs[count] = max(by_formula, max(costs.values(), default=0) + 1)
-    return costs
-
-
-def _operators(sightings: dict[Schema, list[Sighting]]) -> tuple[LearnedOperator, ...]:
-    costs = {
-        activity: frequency_costs(len(v) for s, v in sightings.items() if s.activity == activity)
-        for activity in Activity
-    }
+def _operators(schemas: Sequence[Schema], vocabulary: Vocabulary) -> tuple[LearnedOperator, ...]:
+    counts = defaultdict(list)
+    for schema in schemas:
+        counts[schema.activity].append(len(schema.sightings))
+    costs = {activity: frequency_costs(own) for activity, own in counts.items()}
     operators = [
         LearnedOperator(
             Operator(
-                name,
-                schema.parameters,
-                schema.preconditions,
-                schema.effects,
-                costs[schema.activity][len(sightings[schema])],
+                name, s.parameters, s.preconditions, s.effects, costs[s.activity][len(s.sightings)]
             ),
-            schema.activity,
-            tuple(sorted(sightings[schema])),
+            s,
         )
-        for schema, name in name_schemas(sightings).items()
+        for s, name in name_schemas(schemas).items()
     ]
-    return tuple(sorted(operators, key=lambda o: (MOVE_CYCLE.index(o.activity), o.operator.name)))
+    used = {x.atom.predicate for s in schemas for x in (*s.preconditions, *s.effects)}
+    if BRIDGING.name in used - vocabulary.arities.keys():
+        operators = [replace(item, operator=sparing_bridges(item.operator)) for item in operators]
+    # In the order of a hand's work, which ends with its return to rest.
+    order = [*Activity][1:]
+    return tuple(
+        sorted(
+            operators,
+            key=lambda o: (
+                o.activity == Activity.IDLE_MOTION,
+                [*order, o.activity].index(o.activity),
+                o.operator.name,
+            ),
+        )
+    )

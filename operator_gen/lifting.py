@@ -1,105 +1,139 @@
 """Lift one observation to an operator over typed variables, by rules that name no action."""
 
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, groupby, islice, permutations, product
 
 from world_model.demonstration import Observation
-from world_model.logic import EQUALS, Atom, Literal, Parameter
+from world_model.logic import Atom, Literal, Parameter, State
 from world_model.names import numbered
-from world_model.ontology import (
+from world_model.ontology import TABLE, Entity, Kind
+from world_model.predicates.containment import INSIDE
+from world_model.predicates.hand import (
     GRASPABLE,
+    HAND_IDLE,
+    HAND_MOVE,
+    HAND_OPEN,
     IN_HAND,
-    PREDICATES,
-    SUPPORT_RELATIONS,
-    TABLE,
-    Activity,
-    Kind,
+    PRESSING,
 )
+from world_model.predicates.size import NARROWER
+from world_model.predicates.support import CLEAR, ON_TOP, RESTING
+from world_model.predicates.vocabulary import PREDICATES, SUPPORT_RELATIONS, measure
+from world_model.snapshot import Snapshot
 
-_READING_ORDER = {name: rank for rank, name in enumerate([*PREDICATES, EQUALS])}
+_UNARY = (HAND_IDLE, HAND_OPEN, HAND_MOVE, CLEAR, RESTING)
+_HANDLING = (IN_HAND.name, GRASPABLE.name, PRESSING.name)
+_MOST_ORDERS_TRIED = 120
 
 
 @dataclass(frozen=True, order=True)
-class Schema:
-    """An operator before it has a name and a cost. Observations of one kind lift to equal ones."""
+class Instance:
+    """One observation, lifted."""
 
-    activity: Activity
+    activity: str
     parameters: tuple[Parameter, ...]
-    preconditions: tuple[Literal, ...]
+    """With the objects' kinds."""
     effects: tuple[Literal, ...]
+    types: tuple[str, ...]
+    """The parameters' own types, which may be the user's."""
+    held: tuple[Literal, ...]
+    """What held before. An atom that is not mentioned was false."""
+    facts: tuple[Atom, ...]
+    sizes: tuple[Literal, ...]
+    """For an object that is put on or in another, each comparison of the two that is known."""
 
 
-def lift(observation: Observation) -> Schema:
-    before, after = observation.before, observation.after
-    changed = before ^ after
-    variables = _variables(observation)
-    involved = {*variables, TABLE}
+def lift(
+    seen: Observation, facts: Iterable[Atom], words: Mapping[str, Set[str]]
+) -> Instance | None:
+    """None if nothing changed. `words` has the state words that each type was seen with."""
+    before, after = measure(seen.before), measure(seen.after)
+    changed, entities = before ^ after, seen.before.scene.entities
+    if not changed:
+        return None
+    (hand,) = seen.before.hands
+    relevant = {atom for atom in before | after if hand in atom.arguments} | changed
+    names = {name for atom in relevant for name in atom.arguments} - {hand, TABLE}
+    involved = {*names, hand, TABLE}
 
-    # A support that stays as it is does not matter: a block can be stacked on at any height.
-    true_facts = {
-        atom
+    # A support that stays as it is does not matter, since a block can be stacked on at any height.
+    # But it is all that ties a change of state to the rest, as a board is wiped by what is on it.
+    altered = {atom.arguments[0] for atom in changed if atom.predicate not in PREDICATES}
+    held = {
+        Literal(atom)
         for atom in before
         if involved.issuperset(atom.arguments)
-        and (atom.predicate not in SUPPORT_RELATIONS or atom in changed)
-    }
-    # The table is always at hand, so a fact about it matters only to a step that deals with it.
-    dealt_with = {*variables, *(name for atom in changed for name in atom.arguments)}
-    users_facts = {fact for fact in observation.facts if dealt_with.issuperset(fact.arguments)}
-    unary_facts = {
-        predicate(name)
-        for name in variables
-        for predicate in PREDICATES.values()
-        if [kind for _, kind in predicate.parameters] == [observation.kinds[name]]
-    }
-    coincidences = {
-        Atom(EQUALS, pair)
-        for pair in combinations(variables, 2)
-        if observation.kinds[pair[0]] == observation.kinds[pair[1]]
-    }
-    preconditions = {
-        Literal(atom, atom in before) for atom in true_facts | unary_facts | coincidences
-    } | set(map(Literal, users_facts))
-    effects = {Literal(atom, atom in after) for atom in changed}
-    return Schema(
-        observation.activity,
-        tuple(Parameter(variable, observation.kinds[name]) for name, variable in variables.items()),
-        _lifted(preconditions, variables),
-        _lifted(effects, variables),
-    )
-
-
-def _variables(observation: Observation) -> dict[str, str]:
-    """A variable for the hand, for what it holds or targets, and for what else is changed."""
-    hand, before, after = observation.hand, observation.before, observation.after
-    relevant = {atom for atom in before | after if hand in atom.arguments} | (before ^ after)
-    names = {name for atom in relevant for name in atom.arguments} - {hand, TABLE}
-    handled = {name for name in names if {IN_HAND(hand, name), GRASPABLE(hand, name)} & relevant}
-
-    def part_played(name: str) -> list[tuple[str, int, bool]]:
-        return sorted(
-            (atom.predicate, atom.arguments.index(name), atom in after)
-            for atom in relevant
-            if name in atom.arguments
+        and (
+            atom.predicate not in SUPPORT_RELATIONS
+            or atom in changed
+            or (TABLE not in atom.arguments and altered.intersection(atom.arguments))
         )
+    }
+    kinds = {hand: Kind.HAND} | {name: entities[name].kind for name in names}
+    held |= {Literal(atom, atom in before) for atom in _unary_atoms(kinds, entities, words)}
+    # The table is always at hand, so a fact about it matters only to a step that deals with it.
+    dealt_with = {*names, *(name for atom in changed for name in atom.arguments)}
+    own_facts = [fact for fact in facts if dealt_with.issuperset(fact.arguments)]
+    sizes = list(_sizes(seen.before, after - before))
+
+    def lifted(variables: dict[str, str]) -> Instance:
+        return Instance(
+            seen.segment.activity,
+            tuple(Parameter(variable, kinds[name]) for name, variable in variables.items()),
+            tuple(sorted(Literal(atom.substitute(variables), atom in after) for atom in changed)),
+            tuple(entities[n].pddl_type if n in names else Kind.HAND for n in variables),
+            tuple(sorted(literal.substitute(variables) for literal in held)),
+            tuple(sorted(fact.substitute(variables) for fact in own_facts)),
+            tuple(sorted(literal.substitute(variables) for literal in sizes)),
+        )
+
+    # The least of all is the same whatever the objects are called.
+    return min(map(lifted, _namings(hand, names, relevant, after, kinds)))
+
+
+def _unary_atoms(
+    kinds: Mapping[str, Kind], entities: Mapping[str, Entity], words: Mapping[str, Set[str]]
+) -> Iterator[Atom]:
+    for name, kind in kinds.items():
+        like = Kind.BLOCK if kind == Kind.CONTAINER else kind
+        yield from (p(name) for p in _UNARY if p.parameters[0].type == like)
+        if name in entities:
+            yield from (Atom(word, (name,)) for word in words.get(entities[name].pddl_type, ()))
+
+
+def _sizes(snapshot: Snapshot, added: Iterable[Atom]) -> Iterator[Literal]:
+    for atom in added:
+        if atom.predicate in (ON_TOP.name, INSIDE.name):
+            for pair in permutations(atom.arguments):
+                if (value := NARROWER.holds(snapshot, *pair)) is not None:
+                    yield Literal(NARROWER(*pair), value)
+
+
+def _namings(
+    hand: str, names: Set[str], relevant: Set[Atom], after: State, kinds: Mapping[str, Kind]
+) -> Iterator[dict[str, str]]:
+    """Variables in the order of the parts that the objects play. Like parts can go either way."""
+    handled = {atom.arguments[1] for atom in relevant if atom.predicate in _HANDLING}
+    placed = {n for atom in relevant if atom.predicate in PREDICATES for n in atom.arguments}
+
+    def part(name: str) -> tuple[bool, bool, list[tuple[str, int, bool]], str]:
+        roles = (
+            (a.predicate, a.arguments.index(name), a in after)
+            for a in relevant
+            if name in a.arguments
+        )
+        return name not in handled, name not in placed, sorted(roles), kinds[name]
 
     def stem(name: str) -> str:
-        if name in handled:
-            return "?top" if len(names) > 1 else "?block"
-        return "?below" if observation.kinds[name] == Kind.BLOCK else "?surface"
+        if name in handled and len(names & placed) > 1:
+            return "?top"
+        if name in handled or kinds[name] != Kind.BLOCK:
+            return f"?{kinds[name]}"
+        return "?below" if name in placed else "?other"
 
-    # Ordering by part played, not by name, is what makes like observations equal.
-    ordered = sorted(names, key=lambda name: (name not in handled, part_played(name), name))
-    return {hand: "?hand"} | dict(zip(ordered, numbered(map(stem, ordered)), strict=True))
-
-
-def _lifted(literals: set[Literal], variables: dict[str, str]) -> tuple[Literal, ...]:
-    return tuple(
-        sorted(
-            (literal.substitute(variables) for literal in literals),
-            key=lambda literal: (
-                not literal.positive,
-                _READING_ORDER.get(literal.atom.predicate, len(_READING_ORDER)),
-                literal.atom,
-            ),
-        )
-    )
+    alike = [list(group) for _, group in groupby(sorted(sorted(names), key=part), key=part)]
+    variables = numbered(map(stem, chain(*alike)))
+    orders = (islice(permutations(group), _MOST_ORDERS_TRIED) for group in alike)
+    for order in islice(product(*orders), _MOST_ORDERS_TRIED):
+        yield {hand: "?hand"} | dict(zip(chain(*order), variables, strict=True))

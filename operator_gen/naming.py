@@ -1,32 +1,55 @@
-"""Name operators: the activity, the support that the variant deals with, the facts it needs."""
+"""Name operators: the activity, the types and places that it deals with, and the facts it needs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from operator_gen.lifting import Schema
-from world_model.facts import is_users
+from operator_gen.clustering import Schema
 from world_model.names import numbered
-from world_model.ontology import ACTED_ON, ON_TOP
+from world_model.ontology import Kind
+from world_model.predicates.containment import INSIDE
+from world_model.predicates.hand import ACTED_ON
+from world_model.predicates.support import ON_TOP
+from world_model.predicates.vocabulary import PREDICATES, SUPPORT_RELATIONS
 
 
 def name_schemas(schemas: Iterable[Schema]) -> dict[Schema, str]:
     """Distinct names that depend on the schemas alone, not on the order that they came in."""
     ordered = sorted(schemas)
-    stems = (schema.activity + _variant(schema) + _condition(schema) for schema in ordered)
+    stems = ("-".join([s.activity, *_objects(s), *_outcome(s), *_condition(s)]) for s in ordered)
     return dict(zip(ordered, numbered(stems), strict=True))
 
 
-def _condition(schema: Schema) -> str:
-    words = sorted({x.atom.predicate for x in schema.preconditions if is_users(x.atom)})
-    return "-".join(["-if", *words]) if words else ""
-
-
-def _variant(schema: Schema) -> str:
+def _objects(schema: Schema) -> Iterator[str]:
+    """The type of what the hand deals with, unless that is any block; then where from, and to."""
     types = {parameter.variable: parameter.type for parameter in schema.parameters}
-    handled = {parameter.variable for parameter in schema.parameters[:2]}
-    for predicate, when_added, when_deleted in ((ON_TOP, "on", "from"), (ACTED_ON, "to", "off")):
-        for effect in schema.effects:
-            support = effect.atom.arguments[-1]
-            if effect.atom.predicate == predicate.name and support not in handled:
-                preposition = when_added if effect.positive else when_deleted
-                return f"-{preposition}-{types.get(support, support)}"
-    return ""
+    handled = [parameter.variable for parameter in schema.parameters[1:2]]
+    yield from (types[variable] for variable in handled if types[variable] != Kind.BLOCK)
+    changes = [
+        (ON_TOP, False, "from"),
+        (INSIDE, False, "from"),
+        (ON_TOP, True, "on"),
+        (INSIDE, True, "in"),
+    ]
+    if not any(effect.atom.predicate in SUPPORT_RELATIONS for effect in schema.effects):
+        changes = [(ACTED_ON, True, "to"), (ACTED_ON, False, "off")]
+    for predicate, positive, preposition in changes:
+        effects = (
+            e
+            for e in schema.effects
+            if (e.atom.predicate, e.positive) == (predicate.name, positive)
+        )
+        supports = [e.atom.arguments[1] for e in effects if e.atom.arguments[1] not in handled]
+        if supports:
+            yield f"{preposition}-{'-and-'.join(types.get(support, support) for support in supports)}"
+
+
+def _outcome(schema: Schema) -> list[str]:
+    effects = (effect for effect in schema.effects if effect.atom.predicate not in PREDICATES)
+    words = dict.fromkeys(
+        e.atom.predicate if e.positive else f"not-{e.atom.predicate}" for e in effects
+    )
+    return ["to", *words] if words else []
+
+
+def _condition(schema: Schema) -> list[str]:
+    words = sorted({fact.predicate for fact in schema.facts})
+    return ["if", *words] if words else []

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from planner.problem import Task
+from planner.problem import Task, goal_of
 from planner.solve import Plan
 from planner.solver import Status
 from world_model.logic import Domain, Operator
-from world_model.ontology import ON_TOP, TABLE, Kind
-from world_model.scene import Scene, scenes_along
+from world_model.ontology import TABLE, Kind
+from world_model.predicates.support import ON_TOP
+from world_model.scene import Place, Scene, scenes_along
 from world_model.validation import replay
 
 
@@ -27,28 +28,31 @@ def kept_low(
     if found.status != Status.SOLVED or fits(found) or task.scene.tallest > most_blocks:
         return found
     surcharge = 2 * sum(operator.cost for operator in domain.operators) + 1
-    operators = (replace(o, cost=o.cost + surcharge * _builds_up(o)) for o in domain.operators)
+    operators = (
+        replace(o, cost=o.cost + surcharge) if _builds_up(o, domain) else o
+        for o in domain.operators
+    )
     wary = replace(domain, operators=tuple(operators), has_costs=True)
     for stricter in _grounded(task, most_blocks):
         other = find(wary, stricter)
         if other.status == Status.SOLVED and fits(other):
             steps = replay(domain, task.problem(), [(s.name, *s.arguments) for s in other.steps])
-            return Plan(Status.SOLVED, task, steps, other.moves)
+            return Plan(Status.SOLVED, task, steps)
     return found
 
 
-def _builds_up(operator: Operator) -> bool:
-    blocks = {p.variable for p in operator.parameters if p.type == Kind.BLOCK}
+def _builds_up(operator: Operator, domain: Domain) -> bool:
+    blocks = {p.variable for p in operator.parameters if domain.is_a(p.type, Kind.BLOCK)}
     added = (effect.atom for effect in operator.effects if effect.positive)
     return any(a.predicate == ON_TOP.name and a.arguments[-1] in blocks for a in added)
 
 
 def _grounded(task: Task, most_blocks: int) -> Iterator[Task]:
     """The task; and then with the lowest block of each tower of its goal on the table."""
-    on = task.scene.on
-    feet = {b: TABLE for b in task.goal.values() if b not in task.goal and on.get(b) in on}
-    wanted = {b: task.goal.get(b, TABLE) for b in on}
-    if Scene(wanted).tallest <= most_blocks:
+    on, goal = task.scene.on, task.goal_supports
+    feet = {b: Place() for b in goal.values() if b not in goal and on.get(b) in on}
+    wanted = {b: goal.get(b, TABLE) for b in on}
+    if Scene.of_blocks(wanted).tallest <= most_blocks:
         yield task
         if feet:
-            yield replace(task, goal={**task.goal, **feet})
+            yield replace(task, goal=(*task.goal, *goal_of(feet)))

@@ -1,31 +1,108 @@
 """A scene, a goal and the user's facts, and the planning problem that they amount to."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import permutations
 
-from world_model.logic import Atom, Literal, Problem, State
-from world_model.ontology import GRIPPER, HAND_IDLE, HAND_OPEN, ON_TOP, Kind
-from world_model.scene import Scene, Supports, support_atoms
-
-AT_REST = (HAND_IDLE(GRIPPER), HAND_OPEN(GRIPPER))
+from world_model.logic import OBJECT, Atom, Domain, Literal, Parameter, Problem, State
+from world_model.ontology import GRIPPER, SUPERTYPES, Kind
+from world_model.predicates.containment import INSIDE
+from world_model.predicates.hand import AT_REST
+from world_model.predicates.size import NARROWER
+from world_model.predicates.states import state_word
+from world_model.predicates.support import BRIDGING, sparing_bridges
+from world_model.predicates.vocabulary import PREDICATES, measure, place_atoms, places_in
+from world_model.scene import Place, Scene
+from world_model.snapshot import HandState, Snapshot
 
 
 @dataclass(frozen=True)
 class Task:
     scene: Scene
-    goal: Supports
+    goal: tuple[Literal, ...]
     facts: tuple[Atom, ...] = ()
+    """True atoms that the scene does not give."""
+    supertypes: Mapping[str, str] = field(default_factory=dict)
+    """Of the user's types in the scene."""
 
     @cached_property
     def initial(self) -> State:
-        """Kept, since every trial of a shorter plan starts from it."""
-        return support_atoms(self.scene.on, self.scene.on).union(AT_REST, self.facts)
+        return measure(Snapshot(self.scene, {GRIPPER: HandState()})).union(self.facts)
+
+    @cached_property
+    def goal_places(self) -> dict[str, Place]:
+        places = places_in((x.atom for x in self.goal if x.positive), self.scene.kinds)
+        return {n: places[n] for x in self.goal if (n := x.atom.arguments[0]) in places}
+
+    @property
+    def goal_supports(self) -> dict[str, str]:
+        return {name: place.support for name, place in self.goal_places.items()}
 
     def problem(self) -> Problem:
         """The task for a gripper that starts and ends at rest."""
-        wanted = [ON_TOP(block, support) for block, support in self.goal.items()]
+        types = {name: entity.pddl_type for name, entity in self.scene.entities.items()}
         return Problem(
-            objects={GRIPPER: Kind.HAND, **self.scene.kinds},
-            initial=self.initial,
-            goal=tuple(map(Literal, [*wanted, *AT_REST])),
+            {GRIPPER: Kind.HAND, **types}, self.initial, (*self.goal, *map(Literal, AT_REST))
         )
+
+    def with_sizes(self) -> "Task":
+        """With `narrower` among its facts. That binds no pair of which a size is unknown."""
+        snapshot = Snapshot(self.scene)
+        stated = {fact.arguments for fact in self.facts if fact.predicate == NARROWER.name}
+        allowed = (
+            NARROWER(one, other)
+            for one, other in permutations(self.scene.entities, 2)
+            for known in [NARROWER.holds(snapshot, one, other)]
+            if known or (known is None and (other, one) not in stated)
+        )
+        return replace(self, facts=tuple(dict.fromkeys([*self.facts, *allowed])))
+
+
+def goal_of(places: Mapping[str, Place]) -> tuple[Literal, ...]:
+    return tuple(
+        Literal(atom) for name, place in places.items() for atom in place_atoms(name, place)
+    )
+
+
+def fitted(domain: Domain, task: Task) -> Domain:
+    """`domain` itself, or a copy that also declares what only this task has."""
+    types = {**task.problem().objects, **domain.constants}
+    supertypes, parents = dict(domain.supertypes), {**SUPERTYPES, **task.supertypes}
+    for type_name in types.values():
+        while type_name != OBJECT and type_name not in supertypes:
+            supertypes[type_name] = parents[type_name]
+            type_name = parents[type_name]
+    predicates = dict(domain.predicates)
+    for word in (literal.atom.predicate for literal in task.goal):
+        predicates.setdefault(word, (PREDICATES.get(word) or state_word(word)).parameters)
+    if INSIDE.name in predicates.keys() - domain.predicates.keys():
+        supertypes.setdefault(Kind.CONTAINER, Kind.SUPPORT)
+    operators = domain.operators
+    has_bridge = any(place.also_on for place in task.scene.places.values())
+    if has_bridge and BRIDGING.name not in domain.predicates:
+        predicates[BRIDGING.name] = BRIDGING.parameters
+        operators = tuple(map(sparing_bridges, operators))
+    copy = replace(domain, supertypes=supertypes, predicates=predicates, operators=operators)
+    if task.supertypes or Kind.CONTAINER in task.scene.kinds.values():
+        atoms = (*task.initial, *(literal.atom for literal in task.goal))
+        unlike = {(atom.predicate, *map(types.get, atom.arguments)): atom for atom in atoms}
+        copy = copy.admitting(unlike.values(), types, Kind.SUPPORT)
+    return domain if copy == domain else copy
+
+
+def with_own_type_names(domain: Domain, problem: Problem) -> tuple[Domain, Problem]:
+    """A type that is named like an object gets another name, as unified-planning requires."""
+    names = {name: f"{name}-type" for name in domain.supertypes if name in problem.objects}
+    if not names:
+        return domain, problem
+
+    def retyped(parameters: tuple[Parameter, ...]) -> tuple[Parameter, ...]:
+        return tuple(replace(p, type=names.get(p.type, p.type)) for p in parameters)
+
+    return replace(
+        domain,
+        supertypes={names.get(k, k): names.get(v, v) for k, v in domain.supertypes.items()},
+        predicates={name: retyped(places) for name, places in domain.predicates.items()},
+        operators=tuple(replace(o, parameters=retyped(o.parameters)) for o in domain.operators),
+    ), replace(problem, objects={k: names.get(v, v) for k, v in problem.objects.items()})

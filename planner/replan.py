@@ -5,15 +5,25 @@ from dataclasses import replace
 from itertools import product
 
 from planner.blocks.towers import misplaced
-from planner.problem import AT_REST, Task
+from planner.problem import Task
+from planner.reachability import groundings
 from planner.solve import Plan
 from planner.solver import Status
 from world_model.errors import InputError
-from world_model.invariants import violations
+from world_model.intent import ROBOT_SKILLS
 from world_model.logic import Domain, State, Step
-from world_model.ontology import GRIPPER, PREDICATES, Activity, Kind, spoken
+from world_model.ontology import spoken
+from world_model.predicates.hand import AT_REST
+from world_model.predicates.vocabulary import (
+    CORE_PREDICATES,
+    check_possible,
+    places_in,
+    supports_in,
+    violations,
+)
 from world_model.run_log import CannotGoOnError, Sight
-from world_model.scene import Scene, check_buildable, supports_in
+from world_model.scene import Scene
+from world_model.snapshot import Snapshot
 
 
 def replan(
@@ -21,7 +31,7 @@ def replan(
 ) -> tuple[Step, ...]:
     """Steps from `sight` to the goal of `task`. Raises `CannotGoOnError` if there are none."""
     for block, loss in sight.lost.items():
-        if block in task.goal or block in task.goal.values():
+        if any(block in literal.atom.arguments for literal in task.goal):
             raise CannotGoOnError(f"{block} {loss}, and the goal needs it.")
     failed = []
     for first_steps, state in _beginnings(domain, task, sight):
@@ -46,47 +56,53 @@ def _beginnings(
     if sight.held is None:
         yield (), sight.state
         return
-    kinds = {name: kind for name, kind in task.scene.kinds.items() if name not in sight.lost}
+    types = {n: own for n, own in task.problem().objects.items() if n not in sight.lost}
 
     def work_left(way: tuple[tuple[Step, ...], State]) -> tuple[int, int]:
         on = supports_in(way[1])
-        return len(misplaced(on, task.goal)), sum(support in on for support in on.values())
+        return len(misplaced(on, task.goal_supports)), sum(support in on for support in on.values())
 
-    ways = ways_to_rest(domain, {GRIPPER: Kind.HAND, **kinds}, sight.state)
+    ways = ways_to_rest(domain, types, sight.state)
     # An edited domain may allow what blocks do not.
-    real = (w for w in ways if sight.held in supports_in(w[1]) and not any(violations(w[1], kinds)))
+    real = (
+        (steps, state)
+        for steps, state in ways
+        if sight.held in supports_in(state)
+        and not any(violations(Snapshot(_scene_in(state, task, sight))))
+    )
     yield from sorted(real, key=work_left)
 
 
+def _scene_in(state: State, task: Task, sight: Sight) -> Scene:
+    """State words are left to the facts, since the robot takes them on trust."""
+    entities = {
+        n: replace(e, words=()) for n, e in task.scene.entities.items() if n not in sight.lost
+    }
+    return Scene(entities, places_in(state, {}))
+
+
 def _task_from(state: State, task: Task, sight: Sight) -> Task:
-    on, surfaces = supports_in(state), task.scene.surfaces
+    scene = _scene_in(state, task, sight)
     for block in task.scene.on:
-        if block not in on and block not in sight.lost:
+        if block not in scene.on and block not in sight.lost:
             raise CannotGoOnError(f"{block} is wedged, and stands on nothing.")
     try:
-        check_buildable(on, surfaces)
+        check_possible(scene)
     except InputError as error:
         raise CannotGoOnError(f"I cannot plan for blocks that lie so: {error}.") from error
-    facts = (a for a in state if a.predicate not in PREDICATES)
+    facts = (a for a in state if a.predicate not in CORE_PREDICATES)
     present = sorted(a for a in facts if sight.lost.keys().isdisjoint(a.arguments))
-    return replace(task, scene=Scene(on, surfaces), facts=tuple(present))
+    return replace(task, scene=scene, facts=tuple(present))
 
 
-_MOST_STEPS = len(Activity)
+_MOST_STEPS = len(ROBOT_SKILLS)
 
 
 def ways_to_rest(
     domain: Domain, objects: Mapping[str, str], state: State
 ) -> Iterator[tuple[tuple[Step, ...], State]]:
     """Each state of rest that the domain's own steps reach from `state`, by the fewest steps."""
-    types = {**objects, **domain.constants}
-    steps = [
-        operator.ground(arguments)
-        for operator in sorted(domain.operators, key=lambda o: (o.cost, o.name))
-        for arguments in product(
-            *([n for n in types if domain.is_a(types[n], p.type)] for p in operator.parameters)
-        )
-    ]
+    steps = list(groundings(domain, objects))
     seen = {state}
     frontier: list[tuple[tuple[Step, ...], State]] = [((), state)]
     for _ in range(_MOST_STEPS):

@@ -1,23 +1,23 @@
 """Plan for a task, and replay the plan against the domain before anyone sees it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 
-from planner.advice import Imagine, advise
-from planner.blocks.diagnosis import explain
-from planner.blocks.solver import by_search, without_search
-from planner.blocks.towers import misplaced
-from planner.engines.fast_downward import fast_downward
+from planner.acts import Act, acts_in, after, is_open_to
+from planner.advice import Advice, Imagine, advise
+from planner.blocks.diagnosis import diagnose_blocks
+from planner.blocks.solver import BlocksSolver
+from planner.diagnosis import cut_off_by_edits, diagnose
 from planner.engines.process import Deadline, OutOfTimeError, PlannerError
-from planner.engines.unified_planning import ask_engine
-from planner.lint.files import PddlTask
 from planner.problem import Task
-from planner.solver import Options, SearchResult, Status
-from world_model.logic import Domain, Step
+from planner.search import EngineSolver, FastDownwardSolver
+from planner.solver import Options, Query, SearchResult, Solver, Status
+from world_model.logic import Atom, Step
+from world_model.ontology import Kind
 from world_model.scene import Move
-from world_model.validation import moves_in, replay
-
-# CPU seconds for A*, by the most blocks. CPU time gives the same answer on a busy machine.
-_PROOF_CPU_S = {6: 60.0, 8: 5.0, 12: 1.0}
+from world_model.validation import replay
 
 
 @dataclass(frozen=True)
@@ -25,64 +25,95 @@ class Plan:
     status: Status
     task: Task
     steps: tuple[Step, ...] = ()
-    moves: tuple[Move, ...] = ()
     optimal: bool = False
     """True only when it is proven that no plan is cheaper."""
     explanation: str | None = None
-    demonstrate: tuple[Move, ...] = ()
+    advice: tuple[Act, ...] = ()
+    """What to demonstrate."""
+    missing_facts: tuple[Atom, ...] = ()
 
     @property
     def cost(self) -> int | None:
         return sum(step.cost for step in self.steps) if self.status == Status.SOLVED else None
 
+    @cached_property
+    def acts(self) -> tuple[Act, ...]:
+        return acts_in(self.task.scene, self.steps)
 
-def find_plan(
-    domain: Domain,
-    task: Task,
-    pddl: PddlTask,
-    imagine: Imagine,
-    options: Options,
-    *,
-    is_edited: bool = False,
-) -> Plan:
-    """The cheapest plan if that is asked for or quick to prove. `pddl` is the same task as text."""
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(act for act in self.acts if isinstance(act, Move))
+
+    @property
+    def demonstrate(self) -> tuple[Move, ...]:
+        return tuple(act for act in self.advice if isinstance(act, Move))
+
+
+def solvers_for(options: Options) -> list[Solver]:
+    if options.engine is not None:
+        return [EngineSolver(options.engine, options.optimal)]
+    return [BlocksSolver(), FastDownwardSolver(options.optimal)]
+
+
+def find_plan(query: Query, imagine: Imagine, options: Options, *, is_edited: bool = False) -> Plan:
+    """The cheapest plan if that is asked for or quick to prove."""
+    task = query.task
     try:
-        result = _search(domain, task, pddl, options, Deadline(options.timeout_s))
+        result = _search(query, solvers_for(options), Deadline(options.timeout_s))
     except OutOfTimeError:
         return Plan(Status.TIMEOUT, task, explanation=options.timeout_text())
     if result.status == Status.UNSOLVABLE:
-        advice = advise(task, imagine)
-        explanation = explain(domain, task, advice, is_edited=is_edited)
-        to_show = advice.moves if advice else ()
-        return Plan(result.status, task, explanation=explanation, demonstrate=to_show)
-    problem = task.problem()
-    steps = replay(domain, problem, result.calls)
-    return Plan(result.status, task, steps, moves_in(problem, steps), result.optimal)
+        return _no_plan(query, advise(task, imagine), is_edited)
+    found = Plan(
+        result.status, task, replay(query.domain, task.problem(), result.calls), result.optimal
+    )
+    if not is_edited and Kind.CONTAINER in task.scene.kinds.values():
+        _check_nothing_holds_itself(found)
+    return found
 
 
-def _search(
-    domain: Domain, task: Task, pddl: PddlTask, options: Options, deadline: Deadline
-) -> SearchResult:
-    if options.engine is not None:
-        if answer := ask_engine(options.engine, pddl, options.optimal, deadline):
-            return answer
-        own = _search(domain, task, pddl, Options(), deadline)
-        if own.status == Status.SOLVED:
-            raise PlannerError(
-                f"{options.engine} gave up, but there is a plan. Leave out --engine."
-            )
-        return own
-    if not misplaced(task.scene.on, task.goal):
+def _search(query: Query, solvers: Iterable[Solver], deadline: Deadline) -> SearchResult:
+    if all(literal.holds_in(query.task.initial) for literal in query.task.goal):
         return SearchResult(Status.SOLVED, (), 0, optimal=True)
+    known = None
+    for solver in solvers:
+        known = solver.solve(query, known, deadline) or known
+        if known and known.is_final:
+            break
+    if known is None:
+        raise PlannerError("No solver could take the task, so there may or may not be a plan.")
+    return known
 
-    with fast_downward(pddl, deadline) as planner:
-        known = without_search(domain, task, deadline)
-        if known is None and options.optimal:
-            return planner.cheapest_plan()
-        known = known or by_search(planner, domain, task, deadline)
-        if known.status != Status.SOLVED or known.optimal:
-            return known
-        if options.optimal:
-            return planner.cheapest_plan(known)
-        cpu_s = next((s for most, s in _PROOF_CPU_S.items() if len(task.scene.on) <= most), None)
-        return planner.improved(known, cpu_s) if cpu_s else known
+
+def _no_plan(query: Query, advice: Advice | None, is_edited: bool) -> Plan:
+    subject = "in your edited domain" if is_edited else "you have shown"
+    found = diagnose_blocks(query, advice, subject) or diagnose(query.domain, query.task, subject)
+    sentences = [found.text]
+    if found.missing_facts:
+        sentences.append("If that is true, state it as a fact.")
+    if is_edited:
+        sentences += islice(cut_off_by_edits(query.domain, query.task), 1)
+        if advice and not advice.acts:
+            sentences.append(
+                "The domain as it was learned has a plan, so your edits are the cause."
+            )
+    return Plan(
+        Status.UNSOLVABLE,
+        query.task,
+        explanation=" ".join(sentences),
+        advice=advice.acts if advice else (),
+        missing_facts=found.missing_facts,
+    )
+
+
+def _check_nothing_holds_itself(found: Plan) -> None:
+    """STRIPS cannot say that a container may not go into or onto what it carries."""
+    scene = found.task.scene
+    for move in found.moves:
+        if not is_open_to(move.block, move.place, scene, scene.places):
+            raise PlannerError(
+                f"The domain lets {move.block} go {move.place.in_english(moving=True)}, which it "
+                "carries, so the plan that was found cannot be done. There may or may not be "
+                "another: say where each container is to end."
+            )
+        scene = after(scene, move)

@@ -1,78 +1,82 @@
-"""The symbolic states around each segment, measured from the events of its move."""
+"""Take a snapshot at each cut between segments, and group the segments by their contact."""
 
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 
-from world_model.demonstration import Demonstration, Observation, Segment
-from world_model.logic import Atom, State
-from world_model.ontology import ACTED_ON, GRASPABLE, HAND_IDLE, HAND_MOVE, HAND_OPEN, IN_HAND, Kind
-from world_model.recording import ObservedMove, supports_at
-from world_model.scene import Supports, support_atoms
+from segmentation.contacts import Contact, contacts_in
+from world_model.demonstration import Demonstration, Episode, Observation, Segment
+from world_model.scene import Manner, Scene
+from world_model.snapshot import HandState, Snapshot
 
-
-def observe(demonstration: Demonstration) -> Iterator[Observation]:
-    """An observation for each segment of a move. Waiting and feints change nothing."""
-    for segment in demonstration.segments:
-        if segment.move is not None:
-            yield _observation(demonstration, segment, segment.move)
+HAND = "the hand"
+"""No object can have this name, though one may be called "left"."""
 
 
-def _observation(demonstration: Demonstration, segment: Segment, index: int) -> Observation:
-    move = demonstration.moves[index]
-    # Named apart from the objects, since a block may be called "left".
-    hand = f"{move.hand} hand"
-    approach_s = min(other.start_s for other in demonstration.segments if other.move == index)
-    # Other moves are frozen at the nearer of this move's two changes of support, so that one
-    # hand is never credited with the other's work.
-    moment_s = move.lift_s if segment.end_s <= move.land_s else move.land_s
-    others = [other for other in demonstration.moves if other is not move]
-    elsewhere = supports_at(demonstration.objects, others, moment_s)
-    blocks = [item.name for item in demonstration.objects if item.kind == Kind.BLOCK]
-    before, after = (
-        _hand_atoms(hand, move, approach_s, time_s)
-        | support_atoms(blocks, _supports(elsewhere, move, time_s))
-        for time_s in (segment.start_s, segment.end_s)
-    )
-    kinds = {hand: Kind.HAND} | {item.name: item.kind for item in demonstration.objects}
-    return Observation(
-        demonstration.name,
-        index,
-        segment.start_s,
-        segment.activity,
-        hand,
-        kinds,
-        before,
-        after,
-        demonstration.facts,
-    )
+def observe(shown: Demonstration) -> Iterator[Episode]:
+    """An episode for each contact. Segments that border on none, such as waiting, change nothing."""
+    contacts, unexplained = contacts_in(shown)
+    events = [*unexplained, *(event for contact in contacts for event in contact.events)]
+    events.sort(key=lambda event: event.time_s)
+    members = [[s for s in shown.segments if _borders(s, contact)] for contact in contacts]
+    uses = Counter(chain(*members))
+    for contact, segments in zip(contacts, members, strict=True):
+        others = replace(
+            shown,
+            moves=tuple(move for move in shown.moves if move is not contact.move),
+            events=tuple(event for event in events if event not in contact.events),
+        )
+        # All else is frozen at the nearer of this contact's two changes of place, so that one
+        # hand is never credited with the other's work.
+        early, late = others.scene_at(contact.lift_s), others.scene_at(contact.land_s)
+        early = early if contact.move else late
+        observations = (
+            Observation(
+                part,
+                _snapshot(scene, contact, part.hand, part.start_s),
+                _snapshot(scene, contact, part.hand, part.end_s),
+            )
+            for part in segments
+            for scene in [early if part.end_s <= contact.land_s else late]
+        )
+        flaw = None
+        if shared := next((part for part in segments if uses[part] > 1), None):
+            flaw = (
+                f"one {shared.activity} segment runs on into other work, so the tree makes no cut"
+            )
+        yield Episode(contact.block, contact.manner, tuple(observations), flaw)
 
 
-def _hand_atoms(hand: str, move: ObservedMove, approach_s: float, time_s: float) -> State:
-    """What is true of the hand just before `time_s`.
-
-    A hand is taken to pause when it grasps and after it lets go. People in a hurry skip those
-    pauses, and operators learned without them would not chain.
-    """
-    approaching = approach_s < time_s <= move.grasp_s
-    holding = move.grasp_s < time_s <= move.release_s
-    lifted = holding and move.lift_s < time_s
-    landed = holding and move.land_s < time_s
-    truth: dict[Atom, bool] = {
-        HAND_IDLE(hand): not (approaching or holding),
-        HAND_OPEN(hand): not holding,
-        HAND_MOVE(hand): approaching or lifted,
-        ACTED_ON(hand, move.block): approaching,
-        GRASPABLE(hand, move.block): time_s == move.grasp_s,
-        IN_HAND(hand, move.block): holding,
-        ACTED_ON(hand, move.onto): landed,
-    }
-    return frozenset(atom for atom, is_true in truth.items() if is_true)
+def _borders(part: Segment, contact: Contact) -> bool:
+    """At a pass, the giver's part ends and the receiver's begins, as if they were one gripper."""
+    span_s = contact.span_s(part.hand)
+    if span_s is None:
+        return False
+    starts_in_time = part.start_s < span_s[1] or part.start_s == span_s[1] == contact.end_s
+    ends_in_time = part.end_s > span_s[0] or part.end_s == span_s[0] == contact.start_s
+    return starts_in_time and ends_in_time
 
 
-def _supports(elsewhere: Supports, move: ObservedMove, time_s: float) -> Supports:
-    """The supports just before `time_s`, given those of the blocks that `move` leaves alone."""
-    on = {block: support for block, support in elsewhere.items() if block != move.block}
-    if time_s <= move.lift_s:
-        on[move.block] = move.source
-    elif time_s > move.land_s:
-        on[move.block] = move.onto
-    return on
+def _snapshot(others: Scene, contact: Contact, hand: str, time_s: float) -> Snapshot:
+    scene, move = others, contact.move
+    if move and time_s > move.land_s:
+        scene = scene.with_place(move.block, move.place)
+    elif move and time_s > move.lift_s and move.how == Manner.CARRY:
+        scene = scene.with_place(move.block, None)
+    for event in contact.events:
+        if event.time_s < time_s:
+            scene = scene.with_word(event.block, event.word, event.value)
+    return Snapshot(scene, {HAND: _hand_state(contact, hand, time_s)})
+
+
+def _hand_state(contact: Contact, hand: str, time_s: float) -> HandState:
+    """A free hand is taken to pause at a cut. Hurried people skip that, but operators must chain."""
+    start_s, end_s = contact.span_s(hand) or (0, 0)
+    if time_s == contact.start_s:
+        return HandState(has_travelled=True, around=(contact.block,))
+    if not start_s <= time_s <= end_s:
+        return HandState()
+    if contact.manner == Manner.CARRY:
+        return HandState(is_open=False, has_travelled=time_s > contact.lift_s, holds=contact.block)
+    return HandState(has_travelled=True, presses=contact.block)

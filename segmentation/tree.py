@@ -1,29 +1,28 @@
 """The decision tree that labels frames. scikit-learn fits it; it is kept and run as plain data."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 
 import numpy as np
-from pydantic import TypeAdapter
 
 from segmentation.features import Feature
 from world_model.motion import Floats
 from world_model.ontology import Activity
 
-ACTIVITIES = tuple(Activity)
 _FEATURES = tuple(Feature)
-_MOST_LEAVES = 12
+MOST_LEAVES = 16
+"""So that a person can read it."""
 
 
 @dataclass(frozen=True)
 class Leaf:
-    frames: dict[Activity, int]
+    frames: dict[str, int]
     """How many training frames of each activity ended here."""
 
     @property
-    def activity(self) -> Activity:
-        return max(ACTIVITIES, key=lambda activity: self.frames.get(activity, 0))
+    def activity(self) -> str:
+        return max(self.frames, key=self.frames.__getitem__)
 
 
 @dataclass(frozen=True)
@@ -35,55 +34,57 @@ class Split:
 
 
 Tree = Split | Leaf
-_JSON: TypeAdapter[Tree] = TypeAdapter(Tree)
 
 
-def shipped_tree() -> Tree:
-    return _JSON.validate_json(files(__package__).joinpath("activity_tree.json").read_bytes())
-
-
-def tree_json(tree: Tree) -> bytes:
-    return _JSON.dump_json(tree, indent=1) + b"\n"
-
-
-def fit(features: Floats, labels: Sequence[Activity]) -> Tree:
-    """A tree that is small enough to read."""
+def fit(features: Floats, labels: Sequence[str]) -> Tree:
     from sklearn.tree import DecisionTreeClassifier  # Takes a second, and only training needs it.
 
-    model = DecisionTreeClassifier(max_leaf_nodes=_MOST_LEAVES, min_samples_leaf=2, random_state=0)
-    nodes = model.fit(features, [label.value for label in labels]).tree_
+    names, counts = np.array(labels), Counter(labels)
+    # Otherwise a brief activity would not be worth a leaf.
+    weights = [counts[label] ** -0.5 for label in labels]
+    model = DecisionTreeClassifier(max_leaf_nodes=MOST_LEAVES, min_samples_leaf=2, random_state=0)
+    nodes, ends = model.fit(features, names, weights).tree_, model.apply(features)
 
     def subtree(node: int) -> Tree:
         if nodes.children_left[node] < 0:
-            counts = np.rint(nodes.value[node, 0] * nodes.n_node_samples[node]).astype(int).tolist()
-            return Leaf({Activity(c): n for c, n in zip(model.classes_, counts, strict=True) if n})
+            return _leaf(Counter(names[ends == node].tolist()))
+        low, high = subtree(nodes.children_left[node]), subtree(nodes.children_right[node])
+        if isinstance(low, Leaf) and isinstance(high, Leaf) and low.activity == high.activity:
+            return _leaf(Counter(low.frames) + Counter(high.frames))
         return Split(
-            _FEATURES[nodes.feature[node]],
-            round(float(nodes.threshold[node]), 3),
-            subtree(nodes.children_left[node]),
-            subtree(nodes.children_right[node]),
+            _FEATURES[nodes.feature[node]], round(float(nodes.threshold[node]), 6), low, high
         )
 
     return subtree(0)
 
 
-def probabilities(tree: Tree, features: Floats) -> Floats:
-    """A row for each row of `features`, and a column for each of `ACTIVITIES`."""
+def _leaf(frames: Mapping[str, int]) -> Leaf:
+    return Leaf(dict(sorted(frames.items())))
+
+
+def probabilities(tree: Tree, features: Floats, activities: Sequence[str]) -> Floats:
+    """A row for each of `features`, and a column for each activity. NaN goes down both branches."""
+    counts = _counts(tree, features, activities)
+    return counts / counts.sum(axis=1, keepdims=True)
+
+
+def _counts(tree: Tree, features: Floats, activities: Sequence[str]) -> Floats:
+    counts = np.zeros((len(features), len(activities)))
     if isinstance(tree, Leaf):
-        counts = np.array([tree.frames.get(activity, 0) for activity in ACTIVITIES], float)
-        return np.tile(counts / max(counts.sum(), 1), (len(features), 1))
-    low = features[:, _FEATURES.index(tree.feature)] <= tree.threshold
-    result = np.empty((len(features), len(ACTIVITIES)))
-    result[low] = probabilities(tree.at_most, features[low])
-    result[~low] = probabilities(tree.above, features[~low])
-    return result
+        return counts + [tree.frames.get(activity, 0) for activity in activities]
+    values = features[:, _FEATURES.index(tree.feature)]
+    for branch, excluded in (
+        (tree.at_most, values > tree.threshold),
+        (tree.above, values <= tree.threshold),
+    ):
+        counts[~excluded] += _counts(branch, features[~excluded], activities)
+    return counts
 
 
 def rules(tree: Tree) -> list[str]:
-    """A sentence for each leaf, in the order in which a hand goes through the activities."""
-    leaves = sorted(_leaves(tree, {}), key=lambda found: ACTIVITIES.index(found[0].activity))
+    """A sentence for each leaf, with the built-in activities first."""
     sentences = []
-    for leaf, bounds in leaves:
+    for leaf, bounds in sorted(leaves(tree, {}), key=lambda found: in_order(found[0].activity)):
         conditions = " and ".join(f.condition(*bounds[f]) for f in _FEATURES if f in bounds)
         total = sum(leaf.frames.values())
         support = f"{leaf.frames[leaf.activity] / total:.0%} of {total:,} frames"
@@ -93,13 +94,17 @@ def rules(tree: Tree) -> list[str]:
     return sentences
 
 
+def in_order(activity: str) -> tuple[int, str]:
+    return [*Activity, activity].index(activity), activity
+
+
 _Bounds = dict[Feature, tuple[float, float]]
 
 
-def _leaves(tree: Tree, bounds: _Bounds) -> Iterator[tuple[Leaf, _Bounds]]:
+def leaves(tree: Tree, bounds: _Bounds) -> Iterator[tuple[Leaf, _Bounds]]:
     if isinstance(tree, Leaf):
         yield tree, bounds
     else:
         low, high = bounds.get(tree.feature, (-np.inf, np.inf))
-        yield from _leaves(tree.at_most, bounds | {tree.feature: (low, tree.threshold)})
-        yield from _leaves(tree.above, bounds | {tree.feature: (tree.threshold, high)})
+        yield from leaves(tree.at_most, bounds | {tree.feature: (low, tree.threshold)})
+        yield from leaves(tree.above, bounds | {tree.feature: (tree.threshold, high)})

@@ -8,11 +8,11 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from demo_capture.track_reading import read_tracks
 
 from demo2plan.workspace import storage
 from demo2plan.workspace.store import StoredDemo
 from demo_capture.objects_file import read_objects
-from demo_capture.track_reading import read_tracks
 from executor.faults import parse_faults
 from explainer.causal.cases_file import read_cases
 from explainer.causal.contrasts import explain

@@ -14,3 +14,7 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
 def percent(chance: float) -> str:
     """A model is never certain."""
     return "under 1%" if chance < 0.005 else "over 99%" if chance >= 0.995 else f"{chance:.0%}"
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"

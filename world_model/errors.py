@@ -1,12 +1,51 @@
 """Errors meant for users. Each says what failed, what was received and what would work."""
 
+from collections.abc import Mapping
+from enum import Enum, auto
+
+
+class Cure(Enum):
+    """What would mend an error. A message never names an option: each face says its own way."""
+
+    ADD_A_DEMONSTRATION = auto()
+    ADD_THE_TAKE = auto()
+    ALLOW_MORE_TIME = auto()
+    BOX_THE_OBJECTS = auto()
+    CHOOSE_A_CAMERA = auto()
+    CHOOSE_A_PORT = auto()
+    CHOOSE_A_WORKSPACE = auto()
+    FILM_THE_RUN = auto()
+    GIVE_A_BLOCK_SIZE = auto()
+    GIVE_A_PRIOR = auto()
+    GIVE_A_VALUE = auto()
+    GIVE_ONE_CORRECTION = auto()
+    IGNORE_A_COLUMN = auto()
+    LEARN_A_MODEL = auto()
+    NAME_A_SURFACE = auto()
+    RECORD_WITHOUT_A_WINDOW = auto()
+    RUN_OR_GIVE_A_LOG = auto()
+    SOLVE_THE_PDDL = auto()
+    STATE_FACTS = auto()
+    USE_THE_DEFAULT_ENGINE = auto()
+    WRITE_LABELS = auto()
+
 
 class Demo2PlanError(Exception):
     """The base of every error that the product raises on purpose."""
 
+    def __init__(self, message: str = "", cure: Cure | None = None, **facts: object) -> None:
+        super().__init__(message)
+        self.cure = cure
+        self.facts: Mapping[str, object] = facts
+        """Values that the message is about, such as a `path` and a `line`."""
+
 
 class InputError(Demo2PlanError):
-    """A file, goal or option cannot be used as given."""
+    """A file, goal or setting cannot be used as given."""
+
+    def within(self, opening: str, ending: str = "") -> "InputError":
+        """The same cause, cure and facts, in a sentence that says where it arose."""
+        return InputError(f"{opening}: {self}. {ending}".strip(), self.cure, **self.facts)
 
 
 class NewerFormatError(InputError):

@@ -5,16 +5,19 @@ from collections.abc import Collection, Iterable, Mapping
 
 from world_model.english import counted
 from world_model.errors import InputError
-from world_model.logic import EQUALS, Atom
+from world_model.logic import EQUALS, Atom, Domain
 from world_model.names import object_name, suggestions
-from world_model.ontology import PREDICATES, TABLE
+from world_model.ontology import TABLE
+from world_model.predicates.vocabulary import CORE_PREDICATES
 
 MAX_FACT_OBJECTS = 20
-_EXAMPLE = 'Give each --fact a word and then its objects, like "lighter red green" or "wooden red".'
+_EXAMPLE = 'Give each fact a word and then its objects, like "lighter red green" or "wooden red".'
 
 
-def is_users(atom: Atom) -> bool:
-    return atom.predicate != EQUALS and atom.predicate not in PREDICATES
+def is_static(atom: Atom, domain: Domain) -> bool:
+    """Whether it is a fact or a size, which a task gives and no operator changes."""
+    word = atom.predicate
+    return word != EQUALS and word not in CORE_PREDICATES and word not in domain.fluents
 
 
 def parse_facts(texts: Iterable[str]) -> tuple[Atom, ...]:
@@ -30,7 +33,7 @@ def parse_facts(texts: Iterable[str]) -> tuple[Atom, ...]:
             objects = tuple(word if word == TABLE else object_name(word) for word in words[1:])
             facts.add(Atom(object_name(words[0]), objects))
         except InputError as error:
-            raise InputError(f"Cannot read the fact {text[:80]!r}: {error}. {_EXAMPLE}") from error
+            raise error.within(f"Cannot read the fact {text[:80]!r}", _EXAMPLE) from error
     check_arities(facts, {})
     return tuple(sorted(facts))
 

@@ -3,19 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from world_model.english import listed
 from world_model.errors import InputError
 from world_model.logic import Literal, Step
-from world_model.ontology import (
-    ACTED_ON,
-    GRASPABLE,
-    GRIPPER,
-    IN_HAND,
-    ON_TOP,
-    TABLE,
-    Activity,
-    activity_of,
-    spoken,
-)
+from world_model.ontology import GRIPPER, TABLE, Activity, spoken
+from world_model.predicates.hand import ACTED_ON, GRASPABLE, IN_HAND
+from world_model.predicates.support import ON_TOP
 
 _WORDS = {
     Activity.REACH: "reach for {0}",
@@ -24,6 +17,7 @@ _WORDS = {
     Activity.STACK: "stack {0} on {1}",
     Activity.IDLE_MOTION: "let go of {0}",
 }
+ROBOT_SKILLS = tuple(_WORDS)
 
 
 @dataclass(frozen=True)
@@ -40,12 +34,12 @@ class Intent:
 
 def intent_of(step: Step) -> Intent:
     """Raises `InputError` if an edit to the domain has hidden the step's meaning."""
-    activity = activity_of(step.name)
+    activity = next((known for known in ROBOT_SKILLS if step.name.startswith(known)), None)
     match activity:
         case None:
             raise InputError(
-                f"The robot has no skill for {step}. In domain.pddl, begin each operator's name "
-                f"with its activity: {', '.join(Activity)}."
+                f"The robot has no skill for {step}. It performs the operators whose names "
+                f"begin with {listed(ROBOT_SKILLS, 'or')}."
             )
         case Activity.STACK:
             if placed := _arguments(step.effects, ON_TOP.name):

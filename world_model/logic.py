@@ -1,7 +1,7 @@
 """Typed STRIPS with action costs: atoms, states, operators, domains, problems and ground steps."""
 
-from collections.abc import Collection, Container, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Container, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 EQUALS = "="
@@ -114,6 +114,19 @@ class Domain:
 
     def is_a(self, type_name: str, ancestor: str) -> bool:
         return ancestor == OBJECT or self.within(type_name) <= self.within(ancestor)
+
+    def admitting(self, atoms: Iterable[Atom], types: Mapping[str, str], wider: str) -> "Domain":
+        """With the type `wider` in each place of a predicate that one of `atoms` does not fit."""
+        predicates = dict(self.predicates)
+        for atom in atoms:
+            if atom.predicate in predicates:
+                predicates[atom.predicate] = tuple(
+                    place
+                    if self.is_a(types.get(term, place.type), place.type)
+                    else replace(place, type=wider)
+                    for place, term in zip(predicates[atom.predicate], atom.arguments, strict=True)
+                )
+        return self if predicates == self.predicates else replace(self, predicates=predicates)
 
     @cached_property
     def fluents(self) -> frozenset[str]:

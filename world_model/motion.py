@@ -51,3 +51,13 @@ def without_jumps(times_s: Floats, path: Floats) -> Floats:
     result = path.copy()
     result[seen] = np.nanmedian(np.array(neighbours)[:, seen], axis=0)
     return result
+
+
+def interpolated(times_s: Floats, known_s: Floats, points: Floats) -> Floats:
+    return np.transpose([np.interp(times_s, known_s, axis) for axis in points.T])
+
+
+def runs(flags: NDArray[np.bool_]) -> list[tuple[int, int]]:
+    """The first index of each stretch of true values, and the index after its last."""
+    edges = np.flatnonzero(np.diff(np.concatenate([[False], flags, [False]]))).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))

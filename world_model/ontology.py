@@ -1,150 +1,124 @@
-"""The one vocabulary: the words learned from video are those that the robot is judged by."""
+"""What there is: kinds of object, the user's types below them, entities and activities."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
-from world_model.logic import OBJECT, Atom, Literal
+from world_model.errors import InputError
+from world_model.logic import OBJECT
 
 TABLE = "table"
 GRIPPER = "gripper"
+MAX_TYPE_DEPTH = 50
+
+Size = tuple[float, float, float]
+"""Width, depth and height."""
 
 
 class Activity(StrEnum):
-    """Diehl's five activities, in the order in which a hand goes through them."""
+    """The activities that the shipped tree knows. A user's labels may add any others."""
 
     IDLE_MOTION = "idle-motion"
     REACH = "reach"
     TAKE = "take"
     PUT = "put"
     STACK = "stack"
-
-
-MOVE_CYCLE = (Activity.REACH, Activity.TAKE, Activity.PUT, Activity.STACK, Activity.IDLE_MOTION)
-"""One move, from its reach to its release."""
+    PUSH = "push"
+    TOUCH = "touch"
 
 
 class Kind(StrEnum):
-    """The PDDL types. The table is a plain support, so no surface variable can stand for it."""
+    """The built-in PDDL types. The table is a plain support, so no variable of a kind is it."""
 
     HAND = "hand"
     SUPPORT = "support"
     BLOCK = "block"
+    """Is picked up, and carries one."""
     SURFACE = "surface"
+    """Stays where it is, and carries many."""
+    CONTAINER = "container"
+    """Holds many inside, and carries one on top."""
 
 
+OBJECT_KINDS = (Kind.BLOCK, Kind.SURFACE, Kind.CONTAINER)
 SUPERTYPES: dict[str, str] = {
     Kind.HAND: OBJECT,
     Kind.SUPPORT: OBJECT,
-    Kind.BLOCK: Kind.SUPPORT,
-    Kind.SURFACE: Kind.SUPPORT,
+    **dict.fromkeys(OBJECT_KINDS, Kind.SUPPORT),
 }
 
 
 @dataclass(frozen=True)
-class Predicate:
-    """A predicate's signature, and its English with `{0}` and `{1}` for the arguments."""
+class Entity:
+    """An object, apart from where it is."""
 
     name: str
-    parameters: tuple[tuple[str, Kind], ...]
-    when_true: str
-    when_false: str
-    robot_says: tuple[str, str] | None = None
-    """The same two in the first person, where the first argument is the robot's own gripper."""
+    kind: Kind = Kind.BLOCK
+    type: str | None = None
+    """The user's own, such as `fruit`."""
+    size_m: Size | None = None
+    words: tuple[str, ...] = ()
+    """The state words that are true of it, such as `open`."""
 
-    def __call__(self, *arguments: str) -> Atom:
-        return Atom(self.name, arguments)
-
-
-_HAND = ("?hand", Kind.HAND)
-_BLOCK = ("?block", Kind.BLOCK)
-
-HAND_IDLE = Predicate(
-    "hand-idle", (_HAND,), "{0} is at rest", "{0} is busy", ("I am at rest", "I am busy")
-)
-HAND_OPEN = Predicate(
-    "hand-open",
-    (_HAND,),
-    "{0} is open",
-    "{0} is closed",
-    ("my gripper is open", "my gripper is closed"),
-)
-HAND_MOVE = Predicate(
-    "hand-move",
-    (_HAND,),
-    "{0} has been travelling",
-    "{0} is still",
-    ("my gripper has been travelling", "my gripper is still"),
-)
-ACTED_ON = Predicate(
-    "acted-on",
-    (_HAND, ("?target", Kind.SUPPORT)),
-    "{0} has gone to {1}",
-    "{0} has not gone to {1}",
-    ("I have gone to {1}", "I have not gone to {1}"),
-)
-GRASPABLE = Predicate(
-    "graspable",
-    (_HAND, _BLOCK),
-    "{0} is open around {1}",
-    "{0} is not open around {1}",
-    ("I have reached {1}", "I have not reached {1}"),
-)
-IN_HAND = Predicate(
-    "in-hand",
-    (_HAND, _BLOCK),
-    "{0} holds {1}",
-    "{0} does not hold {1}",
-    ("I am holding {1}", "I am not holding {1}"),
-)
-CLEAR = Predicate("clear", (_BLOCK,), "nothing is on {0}", "something is on {0}")
-RESTING = Predicate("resting", (_BLOCK,), "{0} stands on something", "{0} is in the air")
-ON_TOP = Predicate(
-    "on-top",
-    (("?above", Kind.BLOCK), ("?below", Kind.SUPPORT)),
-    "{0} is on {1}",
-    "{0} is not on {1}",
-)
-IN_TOUCH = Predicate(
-    "in-touch",
-    (("?one", Kind.SUPPORT), ("?other", Kind.SUPPORT)),
-    "{0} touches {1}",
-    "{0} does not touch {1}",
-)
-
-PREDICATES = {
-    predicate.name: predicate
-    for predicate in (
-        HAND_IDLE,
-        HAND_OPEN,
-        HAND_MOVE,
-        ACTED_ON,
-        GRASPABLE,
-        IN_HAND,
-        CLEAR,
-        RESTING,
-        ON_TOP,
-        IN_TOUCH,
-    )
-}
-SUPPORT_RELATIONS = frozenset({ON_TOP.name, IN_TOUCH.name})
+    @property
+    def pddl_type(self) -> str:
+        return self.type or self.kind
 
 
-def in_english(literal: Literal, *, as_robot: bool = False) -> str:
-    """Say a literal in words; one from outside the vocabulary stays PDDL."""
-    predicate = PREDICATES.get(literal.atom.predicate)
-    if predicate is None:
-        return str(literal)
-    sentence = predicate.when_true if literal.positive else predicate.when_false
-    if as_robot and predicate.robot_says:
-        sentence = predicate.robot_says[not literal.positive]
-    return sentence.format(*(spoken(name) for name in literal.atom.arguments))
+@dataclass(frozen=True)
+class Hierarchy:
+    """The parents that a user has declared for their types. Kinds are not among the types."""
+
+    parents: Mapping[str, str] = field(default_factory=dict)
+
+    def declaring(self, declarations: Mapping[str, str | None]) -> "Hierarchy":
+        parents = {k: v for k, v in {**self.parents, **declarations}.items() if v is not None}
+        for start in parents:
+            trail = [start]
+            while trail[-1] in parents and len(trail) <= MAX_TYPE_DEPTH:
+                trail.append(parents[trail[-1]])
+                if trail[-1] == start:
+                    raise InputError(f"The types {' = '.join(trail)} go round in a circle.")
+            if len(trail) > MAX_TYPE_DEPTH and trail[-1] not in trail[:-1]:
+                raise InputError(
+                    f"Types are nested over {MAX_TYPE_DEPTH} deep, which is the limit."
+                )
+        return Hierarchy(dict(sorted(parents.items())))
+
+    def lineage(self, type_name: str) -> Iterator[str]:
+        """The type, and then each of the user's types above it."""
+        for _ in range(len(self.parents) + 1):  # An edited domain's types may go round in a circle.
+            if type_name in (*SUPERTYPES, OBJECT):
+                return
+            yield type_name
+            type_name = self.parents.get(type_name, Kind.SUPPORT)
+
+    def common_type(self, one: str, other: str) -> str | None:
+        if one == other:
+            return one
+        above_other = set(self.lineage(other))
+        return next((name for name in self.lineage(one) if name in above_other), None)
+
+    def supertypes(self, kinds: Mapping[str, Kind]) -> dict[str, str]:
+        """Each type's parent in PDDL, for types whose objects are of `kinds`."""
+        found: dict[str, str] = {}
+        for type_name, kind in sorted(kinds.items()):
+            lineage = list(self.lineage(type_name))
+            found |= dict(zip(lineage, [*lineage[1:], kind], strict=False))
+        return found
+
+    def kind_of(self, type_name: str, kinds: Mapping[str, Kind]) -> Kind | None:
+        """As declared, or else that of a related type in `kinds`."""
+        root = [type_name, *self.lineage(type_name)][-1]
+        if (declared := self.parents.get(root, root)) in OBJECT_KINDS:
+            return Kind(declared)
+        return next((kind for name, kind in kinds.items() if root in self.lineage(name)), None)
+
+
+def kinds_of_types(entities: Iterable[Entity]) -> dict[str, Kind]:
+    return {entity.type: entity.kind for entity in entities if entity.type}
 
 
 def spoken(name: str) -> str:
     """An object's name as it stands in a sentence."""
     return f"the {name}" if name in (TABLE, GRIPPER) else name
-
-
-def activity_of(operator_name: str) -> Activity | None:
-    """The activity that an operator's name begins with, which is the skill that performs it."""
-    return next((activity for activity in Activity if operator_name.startswith(activity)), None)

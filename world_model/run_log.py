@@ -7,8 +7,9 @@ from enum import StrEnum
 from world_model.causal_links import CausalLink
 from world_model.errors import Demo2PlanError
 from world_model.logic import Literal, State, Step
-from world_model.ontology import IN_HAND, in_english
 from world_model.placements import Correction, Tower
+from world_model.predicates.hand import IN_HAND
+from world_model.predicates.vocabulary import in_english
 
 
 class CannotGoOnError(Demo2PlanError):

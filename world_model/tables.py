@@ -58,7 +58,9 @@ class Row:
         return value
 
     def error(self, cause: str) -> InputError:
-        return InputError(f"{self.path}, line {self.line}: {cause}.")
+        return InputError(
+            f"{self.path}, line {self.line}: {cause}.", path=self.path, line=self.line
+        )
 
 
 def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from world_model.errors import Demo2PlanError
 from world_model.logic import Domain, Problem, Step
-from world_model.ontology import ON_TOP
-from world_model.scene import Move, supports_in
 
 
 class InvalidPlanError(Demo2PlanError):
@@ -39,16 +37,3 @@ def replay(domain: Domain, problem: Problem, calls: Iterable[Sequence[str]]) -> 
         if not literal.holds_in(state):
             raise InvalidPlanError(f"The plan ends without {literal}.")
     return tuple(steps)
-
-
-def moves_in(problem: Problem, steps: Iterable[Step]) -> tuple[Move, ...]:
-    """The changes of support that `steps` bring about."""
-    last_support = supports_in(problem.initial)
-    moves = []
-    for step in steps:
-        for effect in step.effects:
-            if effect.positive and effect.atom.predicate == ON_TOP.name:
-                block, onto = effect.atom.arguments
-                moves.append(Move(block, last_support[block], onto))
-                last_support[block] = onto
-    return tuple(moves)

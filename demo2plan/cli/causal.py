@@ -1,8 +1,5 @@
 """`causal`: simulate trials, learn what makes them fail, and explain a case."""
 
-import csv
-import io
-from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,14 +14,10 @@ from demo2plan.cli.options import (
     WorkspaceOption,
 )
 from demo2plan.cli.output import Output, short
-from demo2plan.workspace.files import check_writable, write_whole
-from demo2plan.workspace.models import load_model, model_files, save_model
-from demo2plan.workspace.store import Workspace
-from executor.trials.experiments import EXPERIMENTS, experiment_called
-from explainer.causal.model import CausalModel, Method
-from explainer.causal.trials_file import read_trials
+from executor.trials.experiments import EXPERIMENTS
+from explainer.causal.model import Method
 from explainer.table_columns import MAX_ROWS
-from world_model.english import counted, listed
+from world_model.english import listed
 from world_model.errors import InputError
 
 causal = Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -55,27 +48,18 @@ def simulate(
     json: JsonOption = False,
 ) -> None:
     """Run randomised physics trials, and write a row for each."""
-    from executor.trials import batches
-
-    output, chosen = Output(json), experiment_called(experiment)
-    check_writable(path, "trials.csv")
-    table, successes = io.StringIO(), 0
-    writer = csv.writer(table, lineterminator="\n")
-    with output.progress() as progress:
-        rows = batches.simulate(
-            chosen, trials, seed, jobs=jobs, scheduler=scheduler, progress=progress
+    output = Output(json)
+    with output.project(_workspace) as project:
+        table = project.simulate(
+            experiment, trials, path, seed=seed, jobs=jobs, scheduler=scheduler
         )
-        for number, row in enumerate(rows):
-            writer.writerows([row.values()] if number else [row.keys(), row.values()])
-            successes += int(row[chosen.outcomes[-1]])
-    write_whole(path, table.getvalue().encode())
-    rate = successes / trials
-    output.say([f"{counted(trials, 'trial')} in {path}; {rate:.1%} succeeded."])
-    output.say([f"To learn from them, give `causal learn` --outcome {' '.join(chosen.outcomes)}"])
-    output.result(
-        {"path": str(path.resolve()), "trials": trials, "success_rate": rate}
-        | {"outcomes": chosen.outcomes}
+    output.say(
+        [
+            str(table),
+            f"To learn from them, give `causal learn` --outcome {' '.join(table.outcomes)}",
+        ]
     )
+    output.result(table.to_json())
 
 
 @causal.command(cls=_TakingLists)
@@ -96,40 +80,14 @@ def learn(
     json: JsonOption = False,
 ) -> None:
     """Learn from any table of trials which columns cause success, and how."""
-    from explainer.causal import learning
-
-    output, place = Output(json), Workspace(workspace)
-    is_replacing = model_files(place, name).model.exists()
-    start = load_model(place, prior) if prior else None
-    with output.progress() as progress:
-        trials = read_trials(table, outcome, ignore or (), progress)
-        for warning in trials.warnings:
-            output.note(f"Warning: {warning}")
-        model = learning.learn(trials, fixed or (), start, progress)
-        files = save_model(place, name, model)
-    learned = "Learned, in place of the old one," if is_replacing else "Learned"
-    output.say([f"{learned} {name} from {counted(len(trials.settings), 'trial')}."])
-    output.say(
-        [
-            *_findings(model, has_prior=bool(prior)),
-            f"Network and pictures: {short(files.model.parent)}",
-        ]
-    )
-    by_outcome = {mechanism.outcome: mechanism for mechanism in model.mechanisms}
-    output.result(
-        {
-            "parents": {n: model.parents(m) for n, m in by_outcome.items()},
-            "causes": {n: model.names(model.root_causes(m)) for n, m in by_outcome.items()},
-            "method": model.method,
-            "held_out": {
-                n: {"smooth": asdict(m.smooth), "binned": asdict(m.binned), "trials": m.trials}
-                for n, m in by_outcome.items()
-            },
-            "prior_trials": {n: m.prior_trials for n, m in by_outcome.items()},
-            **{key: str(path) for key, path in asdict(files).items()},
-            "warnings": trials.warnings,
-        }
-    )
+    output = Output(json)
+    with output.project(workspace) as project:
+        model = project.learn_causes(
+            table, outcome, name, fixed=fixed or (), prior=prior, ignore=ignore or ()
+        )
+    output.note(*(f"Warning: {warning}" for warning in model.warnings))
+    output.say([str(model), f"Network and pictures: {short(model.folder)}"])
+    output.result(model.to_json())
 
 
 @causal.command()
@@ -153,23 +111,5 @@ def explain(
     values: dict[str, object] = dict(text.partition("=")[::2] for text in assignments or ())
     with output.project(workspace) as project:
         cases = project.explain(model, table, values=values, method=method)
-    output.say(f"{n}. " * bool(table) + case.text for n, case in enumerate(cases, start=1))
+    output.say(f"{n}. {case.text}" if table else case.text for n, case in enumerate(cases, start=1))
     output.result({"cases": [asdict(case) for case in cases]})
-
-
-def _findings(model: CausalModel, *, has_prior: bool) -> Iterator[str]:
-    for m in model.mechanisms:
-        parents = model.parents(m)
-        found = f"depends on {listed(parents)}" if parents else "shows no cause; more trials may"
-        guess = max(m.success_rate, 1 - m.success_rate)
-        yield f"{m.outcome} {found}."
-        yield (
-            f"  Held-out accuracy in {counted(m.trials, 'trial')}: {m.smooth.accuracy:.1%} smooth, "
-            f"{m.binned.accuracy:.1%} binned; always guessing alike gives {guess:.1%}."
-        )
-        if has_prior:
-            worth = f"is worth {m.prior_trials:g} trials" if m.prior_trials else "did not help"
-            yield f"  The prior {worth}."
-    if others := [c.name for n, c in enumerate(model.columns) if n not in model.causes]:
-        yield f"No effect was found of {listed(others)}."
-    yield f"`causal explain` will use the {model.method} model."

@@ -1,4 +1,8 @@
-"""`domain`: the operators that were learned."""
+"""`domain` and `types`: the operators that were learned, and the types that they are about."""
+
+from typing import Annotated
+
+from typer import Argument
 
 from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from demo2plan.cli.output import Output, short
@@ -11,3 +15,17 @@ def domain(workspace: WorkspaceOption = DEFAULT_WORKSPACE, json: JsonOption = Fa
         output.note(f"You have edited {learned.path}. These are the operators as learned.")
     output.say([str(learned), f"In PDDL: {short(learned.path)}"])
     output.result(learned.to_json())
+
+
+def types(
+    declarations: Annotated[
+        list[str] | None,
+        Argument(metavar="[TYPE=PARENT]...", help="Such as apple=fruit. `apple=` takes it back."),
+    ] = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    json: JsonOption = False,
+) -> None:
+    output, found = Output(json), Project(workspace).types(declarations or ())
+    output.note(*found.warnings)
+    output.say([str(found)])
+    output.result(found.to_json())

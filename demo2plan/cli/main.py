@@ -12,8 +12,9 @@ from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
 
+from demo2plan.cli.cures import with_cure
 from demo2plan.installation import explaining_imports
-from demo2plan.workspace.files import told
+from demo2plan.workspace.files import describe_os_error
 from world_model.errors import (
     Demo2PlanError,
     Demo2PlanWarning,
@@ -28,11 +29,12 @@ _COMMANDS = {
         "Learn from a sample video, plan a new tower, and have the robot build it.",
     ),
     "record": ("add", "Record a demonstration with a camera, and learn from it."),
-    "add": ("add", "Learn from videos or track logs of blocks being moved."),
+    "add": ("add", "Learn from videos or track logs of a task on a table."),
     "demos": ("demos", "List the demonstrations, or show one."),
     "correct": ("demos", "Mend a wrong, invented or missed move, and relearn."),
     "remove": ("demos", "Take a demonstration out, and relearn without it."),
     "tree": ("demos", "Print the decision tree that labels each frame with an activity."),
+    "types": ("domain", "Declare which of your types are kinds of another, and list them."),
     "domain": ("domain", "List the learned operators."),
     "plan": ("plan", "Plan how to reach a goal with the moves that were shown."),
     "run": (
@@ -86,7 +88,7 @@ def _options(
         bool, Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Show how you stack blocks; get a PDDL domain, plans, and a robot that carries them out."""
+    """Show a task on a table; get a PDDL domain, plans, and a robot that carries them out."""
 
 
 def main() -> None:
@@ -103,12 +105,10 @@ def main() -> None:
     try:
         with explaining_imports():
             _app(first_word)(prog_name="demo2plan")
-    except NothingDemonstratedError as error:
-        _fail(str(error), 1)
     except Demo2PlanError as error:
-        _fail(str(error), 2)
+        _fail(with_cure(error), 1 if isinstance(error, NothingDemonstratedError) else 2)
     except OSError as error:
-        _fail(told(error), 2)
+        _fail(describe_os_error(error), 2)
     except Exception as error:
         _fail(f"demo2plan has a fault: {error!r}. Set {_DEBUG}=1 for details to report.", 2)
 

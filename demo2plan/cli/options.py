@@ -18,13 +18,17 @@ ObjectsOption = Annotated[
 ]
 DemoArgument = Annotated[str, Argument(help="A demonstration, as `demos` lists it.")]
 GoalArgument = Annotated[
-    str, Argument(help='Towers, top block first: "red on green on blue, yellow on table".')
+    str,
+    Argument(
+        help='Such as "red on green on blue, apple in bowl, drawer is not open", '
+        "or @NAME for how that demonstration ended."
+    ),
 ]
 SceneOption = Annotated[
     str | None,
     Option(
-        help="How the blocks start, written like a goal, or @NAME for how that demonstration "
-        "ended. Without it, each block of the goal starts on the table."
+        help="How things start: written like a goal, a scene file (.json), @NAME for how that "
+        "demonstration ended, or @NAME:start. Without it, each block starts on the table."
     ),
 ]
 FactOption = Annotated[
@@ -33,4 +37,13 @@ FactOption = Annotated[
 ]
 SurfaceOption = Annotated[
     list[str] | None, Option(metavar="NAME", help="A name that is a tray or plate. Repeatable.")
+]
+
+
+ContainerOption = Annotated[
+    list[str] | None, Option(metavar="NAME", help="A name that is a bowl or box. Repeatable.")
+]
+TypeOption = Annotated[
+    list[str] | None,
+    Option("--type", metavar="NAME=TYPE", help="An object's type, as in apple=fruit. Repeatable."),
 ]

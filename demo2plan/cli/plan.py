@@ -1,25 +1,30 @@
 """The commands that use what was learned: `plan` and `run`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 from typer import Exit, Option
 
+from demo2plan.cli.cures import cure_text
 from demo2plan.cli.options import (
     DEFAULT_WORKSPACE,
+    ContainerOption,
     FactOption,
     GoalArgument,
     JsonOption,
     SceneOption,
     SurfaceOption,
+    TypeOption,
     WorkspaceOption,
 )
 from demo2plan.cli.output import Output, short
 from demo2plan.cli.solve import EXIT_STATUS, EngineOption, OptimalOption, TimeoutOption
 from demo2plan.output import text as as_text
 from demo2plan.project import Project
+from demo2plan.results.planning import Plan
 from executor.faults import Adversity, parse_faults
 from planner.solver import Options, Status
+from world_model.errors import Cure
 
 _FAULT_HELP = (
     "Make it go wrong, once: slip:BLOCK, knock:BLOCK, remove:BLOCK, or offset:BLOCK:DX,DY,DZ "
@@ -33,6 +38,8 @@ def plan(
     scene: SceneOption = None,
     surface: SurfaceOption = None,
     fact: FactOption = None,
+    container: ContainerOption = None,
+    types: TypeOption = None,
     optimal: OptimalOption = False,
     timeout: TimeoutOption = Options.timeout_s,
     engine: EngineOption = None,
@@ -46,15 +53,21 @@ def plan(
             scene,
             surfaces=surface or (),
             facts=fact or (),
+            containers=container or (),
+            types=types or (),
             optimal=optimal,
             timeout_s=timeout,
             engine=engine,
         )
     output.note(*found.warnings)
     output.say(
-        [str(found), *as_text.steps(found.steps), f"In PDDL: {short(found.problem_path.parent)}"]
+        [
+            _cured(found, str(found)),
+            *as_text.steps(found.steps),
+            f"In PDDL: {short(found.problem_path.parent)}",
+        ]
     )
-    output.result(found.to_json())
+    output.result(found.to_json() | {"explanation": _cured(found, found.explanation)})
     raise Exit(EXIT_STATUS[Status(found.status)])
 
 
@@ -63,6 +76,8 @@ def run(
     scene: SceneOption = None,
     surface: SurfaceOption = None,
     fact: FactOption = None,
+    container: ContainerOption = None,
+    types: TypeOption = None,
     video: Annotated[Path | None, Option(metavar="FILE", help="Film the run as an MP4.")] = None,
     gui: Annotated[bool, Option("--gui", help="Watch it in PyBullet's viewer.")] = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
@@ -79,10 +94,16 @@ def run(
     Adversity(parse_faults(fault or ()), noise)  # A typing error should not wait for the planner.
     with output.waiting("Planning"):
         found = Project(workspace).plan(
-            goal, scene, surfaces=surface or (), facts=fact or (), buildable=True
+            goal,
+            scene,
+            surfaces=surface or (),
+            facts=fact or (),
+            containers=container or (),
+            types=types or (),
+            buildable=True,
         )
     output.note(*found.warnings)
-    output.say([str(found)])
+    output.say([_cured(found, str(found))])
     with output.project(workspace) as project:
         done = project.run(
             found,
@@ -96,6 +117,20 @@ def run(
         )
     output.note(*done.warnings)
     if done.record:
-        output.say([str(done), f"Record: {short(done.record)}", *[f"Video: {video}"] * bool(video)])
-    output.result(done.to_json())
+        output.say(
+            [str(done), f"Record: {short(done.record)}", *([f"Video: {video}"] if video else [])]
+        )
+    plan_json = found.to_json() | {"explanation": _cured(found, found.explanation)}
+    output.result(done.to_json() | {"plan": plan_json})
     raise Exit(EXIT_STATUS[Status(found.status)] or int(not done.success))
+
+
+def _cured(found: Plan, text: str | None) -> str:
+    """With the options that might give a plan, after the explanation."""
+    if found.explanation is None or text is None:
+        return cast(str, text)
+    cure = Cure.ALLOW_MORE_TIME if found.status == Status.TIMEOUT else Cure.STATE_FACTS
+    if cure == Cure.STATE_FACTS and not found.missing_facts:
+        return text
+    advice = cure_text(cure, {"facts": found.missing_facts})
+    return text.replace(found.explanation, f"{found.explanation} {advice}")

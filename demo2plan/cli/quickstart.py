@@ -9,39 +9,37 @@ from typer import Exit
 from demo2plan.cli.add import tell_demo
 from demo2plan.cli.options import JsonOption, WorkspaceOption
 from demo2plan.cli.output import Output, short
-from demo2plan.output.report import write_report
-from demo2plan.workspace.store import Workspace
 
 
 def quickstart(
     workspace: WorkspaceOption = Path("sample-workspace"), json: JsonOption = False
 ) -> None:
-    output, space = Output(json), Workspace(workspace)
+    output = Output(json)
     output.say(["Watching the sample, a synthetic video of a rendered hand."])
     with as_file(files("demo2plan") / "sample.mp4") as sample, output.project(workspace) as project:
         demo = project.add(sample)
-    tell_demo(output, space, demo)
+    tell_demo(output, project, demo)
 
-    blocks = list(space.demo(demo.name).demonstration.first_scene.on)
+    blocks = list(demo.objects)
     goal = " on ".join(blocks)
     found = project.plan(goal, buildable=True)
     output.say(["", f'Planning "{goal}", which was never shown.', str(found)])
     with output.project(workspace) as project:
-        done = project.run(found, video=space.root / "run.mp4")
+        done = project.run(found, video=project.workspace / "run.mp4")
     if done.video:
-        output.say([str(done), *_next_steps(space, done.video, demo.name, blocks)])
-    report = write_report(space)
+        output.say([str(done), *_next_steps(project.workspace, done.video, demo.name, blocks)])
+    report = project.report()
     output.say(["", f"See all of this in one page: {short(report)}"])
     results = {"domain": project.domain(), "plan": found, "run": done}
     output.result({key: part.to_json() for key, part in results.items()} | {"report": str(report)})
     raise Exit(0 if done.success else 1)
 
 
-def _next_steps(workspace: Workspace, video: Path, demo: str, blocks: list[str]) -> list[str]:
-    here = f"-w {shlex.quote(short(workspace.root))}"
+def _next_steps(workspace: Path, video: Path, demo: str, blocks: list[str]) -> list[str]:
+    here = f"-w {shlex.quote(short(workspace))}"
     return [
         "",
-        f"Read the domain:  {short(workspace.domain_path)}",
+        f"Read the domain:  {short(workspace / 'domain.pddl')}",
         f"Watch the robot:  {short(video)}",
         "Then try:",
         f"  demo2plan demos {demo} --video seen.mp4 {here}",

@@ -5,11 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from demo2plan.cli.cures import cure_text
 from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, UnusedWorkspaceOption
 from demo2plan.cli.output import Output
-from planner import classical
+from demo2plan.project import Project
 from planner.solver import Options, Status
-from world_model.english import counted
+from world_model.errors import Cure
 
 EXIT_STATUS = {Status.SOLVED: 0, Status.UNSOLVABLE: 1, Status.TIMEOUT: 3}
 
@@ -31,33 +32,13 @@ def solve(
     _workspace: UnusedWorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    output, options = Output(json), Options(optimal, timeout, engine)
-    task = classical.read_task(domain, problem)
+    output = Output(json)
     with output.waiting("Planning"):
-        result = classical.solve(task, options)
-    for warning in classical.warnings(task):
-        output.note(f"Warning: {warning}")
-
-    steps = [f"({' '.join(call)})" for call in result.calls]
-    explanation = {
-        Status.UNSOLVABLE: "It is proven that no sequence of actions reaches the goal.",
-        Status.TIMEOUT: options.timeout_text(),
-    }.get(result.status)
-    if explanation:
-        output.say([f"{'No plan. ' * (result.status == Status.UNSOLVABLE)}{explanation}"])
-    else:
-        proof = ", the least possible" if result.optimal else ""
-        # As a comment, so that the output is a plan file that validators read.
-        output.say([f"; {counted(len(steps), 'step')}, cost {result.cost}{proof}", *steps])
-    output.result(
-        {
-            "status": result.status,
-            "optimal": result.optimal,
-            "cost": result.cost,
-            "steps": steps,
-            "domain": str(domain.resolve()),
-            "problem": str(problem.resolve()),
-            "explanation": explanation,
-        }
-    )
-    raise Exit(EXIT_STATUS[result.status])
+        found = Project(_workspace).solve(
+            domain, problem, optimal=optimal, timeout_s=timeout, engine=engine
+        )
+    output.note(*(f"Warning: {warning}" for warning in found.warnings))
+    cure = f" {cure_text(Cure.ALLOW_MORE_TIME, {})}" if found.status == Status.TIMEOUT else ""
+    output.say([f"{found}{cure}"])
+    output.result(found.to_json() | {"explanation": found.explanation and found.explanation + cure})
+    raise Exit(EXIT_STATUS[Status(found.status)])

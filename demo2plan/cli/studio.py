@@ -9,9 +9,7 @@ from typer import Option
 
 from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from demo2plan.cli.output import Output, short
-from demo2plan.workspace.demos import opened
-from demo2plan.workspace.files import check_writable
-from world_model.errors import InputError
+from demo2plan.project import Project
 
 
 def studio(
@@ -22,8 +20,6 @@ def studio(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    from demo2plan.studio.app import serve
-
     output = Output(json)
 
     def on_ready(address: str) -> None:
@@ -33,7 +29,7 @@ def studio(
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    serve(opened(workspace), port, on_ready)
+    Project(workspace).studio(port, on_ready)
 
 
 def report(
@@ -44,16 +40,8 @@ def report(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    from demo2plan.output.report import write_report
-
     output = Output(json)
-    if path:
-        check_writable(path, "report.html")
-        if path.suffix.lower() not in (".html", ".htm"):
-            raise InputError(
-                f"Cannot write {path}: the report is a page, so end its name in .html."
-            )
-    with output.progress() as progress:
-        written = write_report(opened(workspace), path, progress)
+    with output.project(workspace) as project:
+        written = project.report(path)
     output.say([f"Report: {short(written)}"])
     output.result({"path": str(written)})

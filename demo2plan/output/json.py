@@ -6,10 +6,12 @@ from pathlib import Path
 from demo2plan.planning.solve import Answer
 from explainer.failure_reports import report
 from operator_gen.changes import Changes
+from operator_gen.domain_file import evidence_for
 from operator_gen.learning import LearnedDomain
 from world_model.demonstration import Demonstration
+from world_model.recording import StateChange
 from world_model.run_log import RunLog
-from world_model.scene import Move, Supports
+from world_model.scene import Move, Place, Scene, Supports
 
 Json = dict[str, object]
 
@@ -17,17 +19,27 @@ Json = dict[str, object]
 def demo(shown: Demonstration) -> Json:
     return {
         "name": shown.name,
-        "objects": [{"name": o.name, "kind": o.kind, "box": o.box} for o in shown.objects],
-        "initial_on": _supports(shown, shown.first_scene.on),
-        "final_on": _supports(shown, shown.last_scene.on),
+        "objects": [
+            {
+                "name": o.name,
+                "kind": o.kind,
+                "box": o.box,
+                "type": o.type,
+                "size": o.size_m,
+                "state": o.words,
+            }
+            for o in shown.objects
+        ],
+        "initial_on": _supports(shown.first_scene),
+        "final_on": _supports(shown.last_scene),
+        "start": str(shown.first_scene),
+        "end": str(shown.last_scene),
         "moves": [
             _move(move) | {"hand": move.hand, "pick_s": move.grasp_s, "release_s": move.release_s}
             for move in shown.moves
         ],
-        "segments": [
-            {"hand": s.hand, "activity": s.activity, "start_s": s.start_s, "end_s": s.end_s}
-            for s in shown.segments
-        ],
+        "events": [_event(event) | {"time_s": event.time_s} for event in shown.events],
+        "segments": [asdict(segment) for segment in shown.segments],
         "warnings": shown.warnings,
         "facts": [str(fact) for fact in shown.facts],
     }
@@ -38,8 +50,8 @@ def changes(changed: Changes) -> Json:
         "counts": [
             {"name": r.name, "before": r.before, "after": r.after} for r in changed.recounts
         ],
-        "can_now": [ability.in_english() for ability in changed.gained],
-        "can_no_longer": [ability.in_english() for ability in changed.lost],
+        "can_now": changed.gained,
+        "can_no_longer": changed.lost,
     }
 
 
@@ -53,6 +65,7 @@ def domain(learned: LearnedDomain, path: Path) -> Json:
                 "count": item.count,
                 "cost": item.operator.cost,
                 "demos": item.demos,
+                "evidence": list(evidence_for(item)),
             }
             for item in learned.operators
         ],
@@ -75,6 +88,8 @@ def plan(answer: Answer) -> Json:
         "problem": str(answer.problem),
         "explanation": found.explanation,
         "demonstrate": [_move(move) for move in found.demonstrate],
+        "events": [_event(act) for act in found.acts if isinstance(act, StateChange)],
+        "demonstrate_events": [_event(act) for act in found.advice if isinstance(act, StateChange)],
     }
 
 
@@ -98,9 +113,14 @@ def run(answer: Answer, log: RunLog | None, video: Path | None, record: Path | N
 
 
 def _move(move: Move) -> Json:
-    return {"object": move.block, "from": move.source, "onto": move.onto}
+    manner: Json = {"relation": move.relation, "also_onto": move.also_onto, "how": move.how}
+    return {"object": move.block, "from": move.source, "onto": move.onto, **manner}
 
 
-def _supports(shown: Demonstration, on: Supports) -> Supports:
+def _event(event: StateChange) -> Json:
+    return {"object": event.block, "word": event.word, "value": event.value}
+
+
+def _supports(scene: Scene) -> Supports:
     """Of every object, surfaces too."""
-    return {item.name: on.get(item.name, item.on) for item in shown.objects}
+    return {name: scene.places.get(name, Place()).support for name in scene.entities}

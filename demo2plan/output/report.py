@@ -6,8 +6,9 @@ from pathlib import Path
 from demo2plan.output.pages.contents import Contents
 from demo2plan.output.pages.rendering import render
 from demo2plan.output.pages.stills import still_jpeg
-from demo2plan.workspace.files import write_whole
+from demo2plan.workspace.files import check_writable, write_whole
 from demo2plan.workspace.store import Workspace
+from world_model.errors import InputError
 from world_model.progress import Progress, no_progress
 
 MAX_VIDEO_BYTES = 15 * 10**6
@@ -18,6 +19,12 @@ _STILL_WIDTH_PX = 400
 def write_report(
     workspace: Workspace, path: Path | None = None, progress: Progress = no_progress
 ) -> Path:
+    if path:
+        check_writable(path, "report.html")
+        if path.suffix.lower() not in (".html", ".htm"):
+            raise InputError(
+                f"Cannot write {path}: the report is a page, so end its name in .html."
+            )
     path = (path or workspace.root / "report.html").resolve()
     write_whole(path, report_html(workspace, progress).encode())
     return path

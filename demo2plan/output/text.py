@@ -1,59 +1,99 @@
 """Results in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from demo2plan.workspace.corrections import Correction, Drop, Insert, Redirect, Rename, Restart
+from demo2plan.workspace.corrections import (
+    Correction,
+    Drop,
+    Insert,
+    Redirect,
+    Rename,
+    Restart,
+    Retype,
+)
 from demo2plan.workspace.demos import Relearned, Taught
+from demo2plan.workspace.interpretation import set_aside_sentence
 from explainer.failure_reports import report
 from operator_gen.changes import Changes
 from operator_gen.learning import LearnedDomain
+from planner.acts import acts_in_english
 from planner.solve import Plan
 from planner.solver import Status
 from world_model.demonstration import Demonstration
-from world_model.english import counted
-from world_model.ontology import Kind, in_english, spoken
+from world_model.english import counted, listed
+from world_model.ontology import Kind, spoken
+from world_model.predicates.vocabulary import in_english
+from world_model.recording import SceneObject
 from world_model.run_log import RunLog
-from world_model.scene import Scene
+from world_model.scene import Manner
 
 
 def demo(shown: Demonstration) -> Iterator[str]:
-    names = (o.name if o.kind == Kind.BLOCK else f"{o.name} (surface)" for o in shown.objects)
-    yield f"{shown.name}: {counted(len(shown.moves), 'move')} among {', '.join(names)}"
+    deeds = counted(len(shown.moves), "move")
+    if shown.events:
+        deeds += f" and {counted(len(shown.events), 'change')} of state"
+    yield f"{shown.name}: {deeds} among {', '.join(map(_introduced, shown.objects))}"
     if shown.facts:
         yield f"  Facts: {' '.join(map(str, shown.facts))}"
     yield f"  Start: {shown.first_scene}"
+    lines = [(event.time_s, f"  -  {event} at {event.time_s:.1f} s") for event in shown.events]
     for number, move in enumerate(shown.moves, start=1):
         hand = f"{move.passed_from} to {move.hand}" if move.passed_from else move.hand
-        yield (
-            f"  {number}. {move.block}: {move.source} → {move.onto}, "
-            f"{move.grasp_s:.1f} to {move.release_s:.1f} s ({hand} hand)"
+        where = str(move.place).removeprefix("on ")
+        pushed = "pushed, " if move.how == Manner.PUSH else ""
+        times = f"{move.grasp_s:.1f} to {move.release_s:.1f} s"
+        lines.append(
+            (
+                move.land_s,
+                f"  {number}. {move.block}: {move.source} → {where}, {pushed}{times} ({hand} hand)",
+            )
         )
+    # Moves keep their order, and each change of state comes after the moves that had landed.
+    events = sorted(lines[: len(shown.events)], reverse=True)
+    for time_s, line in lines[len(shown.events) :]:
+        while events and events[-1][0] < time_s:
+            yield events.pop()[1]
+        yield line
+    yield from (line for _, line in reversed(events))
     yield f"  End: {shown.last_scene}"
+
+
+def _introduced(item: SceneObject) -> str:
+    words = [word for word in (item.type, item.kind) if word not in (None, Kind.BLOCK)]
+    return f"{item.name} ({', '.join(map(str, words))})" if words else item.name
 
 
 def correction(change: Correction) -> str:
     match change:
-        case Redirect():
-            return f"At {change.release_s:.1f} s, {change.block} went onto {spoken(change.onto)}"
-        case Insert():
-            return (
-                f"At {change.release_s:.1f} s, {change.block} was also put on {spoken(change.onto)}"
-            )
+        case Redirect() | Insert():
+            verb = "went onto" if isinstance(change, Redirect) else "was also put on"
+            supports = listed([spoken(name) for name in (change.onto, change.also_onto) if name])
+            return f"At {change.release_s:.1f} s, {change.block} {verb} {supports}"
         case Drop():
             return f"At {change.release_s:.1f} s, {change.block} did not move"
         case Restart():
-            return f"It began as {Scene(change.on)}"
+            places = (f"{name} {place}" for name, place in change.places.items())
+            states = (
+                f"{name} is {'' if value else 'not '}{word}" for name, word, value in change.states
+            )
+            return f"It began as {', '.join([*places, *states])}"
         case Rename():
             return f"{change.old} is called {change.new}"
-    return f"{change.name} is a surface"
+        case Retype():
+            return (
+                f"{change.name} is of type {change.type}"
+                if change.type
+                else f"{change.name} has no type"
+            )
+    return f"{change.name} is a {change.kind}"
 
 
 def lesson_warnings(taught: Taught) -> Iterator[str]:
     shown = taught.demonstration
     if taught.known_before:
         yield f"{shown.name} was added before, and counts once."
-    for warning in (*shown.warnings, *set_aside(taught.relearned.learned, shown.name)):
+    for warning in shown.warnings:
         yield f"Warning: {warning}"
     yield from edits_kept(taught.relearned)
 
@@ -85,15 +125,15 @@ def domain(learned: LearnedDomain) -> Iterator[str]:
 
 
 def changes(changed: Changes) -> Iterator[str]:
-    parts = {
+    parts: dict[str, Sequence[str]] = {
         "New operators": [r.name for r in changed.recounts if not r.before],
         "Operators gone": [r.name for r in changed.recounts if not r.after],
         "New counts": [
             f"{r.name} {r.before} → {r.after}" for r in changed.recounts if r.before and r.after
         ],
-        "The robot can now": [ability.in_english() for ability in changed.gained],
-        "It can no longer": [ability.in_english() for ability in changed.lost],
-        "It can still": [ability.in_english() for ability in changed.narrowed],
+        "The robot can now": changed.gained,
+        "It can no longer": changed.lost,
+        "It can still": changed.narrowed,
     }
     lines = [f"{title}: {', '.join(items)}." for title, items in parts.items() if items]
     yield from lines or ["No operator has changed."]
@@ -104,29 +144,35 @@ def relearned(result: Relearned) -> Iterator[str]:
     yield f"The domain has {counted(len(result.learned.operators), 'operator')}."
 
 
-def set_aside(learned: LearnedDomain, only_demo: str | None = None) -> Iterator[str]:
+def set_aside(learned: LearnedDomain) -> Iterator[str]:
     runs = groupby(learned.set_aside, key=lambda item: (item.sighting.demo, item.reason))
     for (name, reason), items in runs:
-        if only_demo in (None, name):
-            start_s = next(items).sighting.start_s
-            yield f"Set aside: the move of {name} from {start_s:.1f} s, in which {reason}."
+        yield set_aside_sentence(name, next(items).sighting.start_s, reason)
 
 
 def plan(found: Plan) -> Iterator[str]:
+    scene = found.task.scene
     if found.explanation is not None:
-        yield f"{'No plan. ' * (found.status == Status.UNSOLVABLE)}{found.explanation}"
-        if found.demonstrate:
-            yield "To teach it, set up the scene and `demo2plan record` this:"
-        for number, move in enumerate(found.demonstrate, start=1):
-            onto = "another place on " * (move.source == move.onto) + spoken(move.onto)
-            yield f"  {number}. {move.block} from {spoken(move.source)} onto {onto}"
+        yield f"{'No plan. ' if found.status == Status.UNSOLVABLE else ''}{found.explanation}"
+        if found.advice:
+            yield "To teach it, set up the scene and demonstrate this:"
+        yield from _numbered(acts_in_english(found.advice, scene, with_sources=True))
     elif not found.steps:
         yield "Nothing to do: the scene already meets the goal."
     else:
         proof = ", the least possible" if found.optimal else ""
-        yield f"A plan of {counted(len(found.moves), 'move')} (cost {found.cost}{proof}):"
-        for number, move in enumerate(found.moves, start=1):
-            yield f"  {number}. {move.block} onto {spoken(move.onto)}"
+        counts = {"move": len(found.moves), "change": len(found.acts) - len(found.moves)}
+        deeds = [
+            counted(n, noun) + (" of state" if noun == "change" else "")
+            for noun, n in counts.items()
+            if n
+        ]
+        yield f"A plan of {listed(deeds) or '0 moves'} (cost {found.cost}{proof}):"
+        yield from _numbered(acts_in_english(found.acts, scene))
+
+
+def _numbered(lines: Iterable[str]) -> Iterator[str]:
+    return (f"  {number}. {line}" for number, line in enumerate(lines, start=1))
 
 
 def steps(calls: Sequence[str]) -> Iterator[str]:

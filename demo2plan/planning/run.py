@@ -1,5 +1,6 @@
 """Have the robot carry out a plan, with the planner at hand for recovery, and keep the record."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,14 +16,21 @@ from planner.low_towers import kept_low
 from planner.problem import Task
 from planner.replan import replan
 from planner.solve import Plan
+from world_model.english import listed
+from world_model.errors import InputError
+from world_model.logic import Atom
+from world_model.ontology import Kind
+from world_model.predicates.vocabulary import CORE_PREDICATES, PREDICATES
 from world_model.progress import Progress
 from world_model.run_log import RunLog
+from world_model.scene import scenes_along
 
 
 @dataclass(frozen=True)
 class Outcome:
     log: RunLog
     record: Path
+    notes: tuple[str, ...]
 
 
 def kept_buildable(planner: Planner, answer: Answer) -> Answer:
@@ -45,9 +53,10 @@ def run_and_record(
     from executor.execution import execute  # PyBullet is optional, and only this needs it.
 
     def find(task: Task) -> Plan:
-        return _kept_low(planner, planner.find(planner.domain, task))
+        return _kept_low(planner, planner.find(planner.domain_for(task), task))
 
     found, task, camera = answer.plan, answer.plan.task, None
+    _check_buildable(found)
     with ExitStack() as stack:
         if video is not None:
             from demo2plan.output.video import filming
@@ -58,9 +67,9 @@ def run_and_record(
             task.goal,
             found.steps,
             found.moves,
-            facts=task.facts,
+            facts=_believed(task),
             adversity=adversity,
-            replan=partial(replan, planner.domain, task, find) if recover else None,
+            replan=partial(replan, planner.domain_for(task), task, find) if recover else None,
             prevent=towers.prevent if prevent else None,
             camera=camera,
             gui=gui,
@@ -69,8 +78,36 @@ def run_and_record(
     record = record_of(answer, adversity, log, recover=recover, prevent=prevent)
     if video and video.resolve().is_relative_to(workspace.root):
         record = replace(record, video=video.resolve().relative_to(workspace.root).as_posix())
-    return Outcome(log, save_record(workspace, record))
+    return Outcome(log, save_record(workspace, record), tuple(_simplifications(task)))
 
 
 def _kept_low(planner: Planner, found: Plan) -> Plan:
-    return kept_low(found, planner.domain, MAX_TOWER_BLOCKS, planner.find)
+    return kept_low(found, planner.domain_for(found.task), MAX_TOWER_BLOCKS, planner.find)
+
+
+def _check_buildable(found: Plan) -> None:
+    scene = found.task.scene
+    lacks = {
+        "containers": scene.of_kind(Kind.CONTAINER),
+        "bridges": [
+            n for s in scenes_along(scene, found.moves) for n, p in s.places.items() if p.also_on
+        ],
+    }
+    for what, names in lacks.items():
+        if names:
+            raise InputError(
+                f"The simulated robot works with cubes and surfaces, and has no {what} such as "
+                f"{names[0]}. The task has a plan, but this robot cannot carry it out."
+            )
+
+
+def _believed(task: Task) -> list[Atom]:
+    return [atom for atom in task.initial if atom.predicate not in CORE_PREDICATES]
+
+
+def _simplifications(task: Task) -> Iterator[str]:
+    if any(e.size_m and e.kind == Kind.BLOCK for e in task.scene.entities.values()):
+        yield "Every block is simulated as a 5 cm cube, whatever its size."
+    words = {w for e in task.scene.entities.values() for w in e.words}
+    if words := words | {x.atom.predicate for x in task.goal} - PREDICATES.keys():
+        yield f"The simulator cannot measure {listed(sorted(words))}, so that is taken on trust."

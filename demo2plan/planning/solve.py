@@ -1,28 +1,29 @@
 """Plan for a goal in a workspace's domain."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from demo2plan.planning.problem import Question, domain_in_use, pose
 from demo2plan.workspace.files import write_whole
-from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.lesson_cache import LessonCache, lesson_of
 from demo2plan.workspace.store import Workspace
-from operator_gen.learning import merge
-from operator_gen.lessons import Lesson, draw_lesson
-from planner.lint.files import PddlFile, PddlTask
-from planner.problem import Task
+from operator_gen.learning import learn
+from operator_gen.lessons import Lesson
+from planner.acts import Act
+from planner.lint.files import PddlFile
+from planner.problem import Task, fitted
 from planner.solve import Plan, find_plan
-from planner.solver import Options, Status
-from segmentation.imagined import imagined
-from segmentation.observations import observe
+from planner.solver import Options, Query, Status
+from segmentation.scripted_hand import scripted
+from segmentation.segments import Segmenter, segment
+from world_model.errors import InputError
 from world_model.logic import Domain
-from world_model.pddl.sexpr import plain
-from world_model.pddl.writer import domain_pddl, problem_pddl
-from world_model.scene import Move, Scene
-from world_model.validation import moves_in, replay
+from world_model.predicates.vocabulary import PREDICATES
+from world_model.scene import Scene
+from world_model.validation import replay
 
 _DEFAULT_OPTIONS = Options()
 
@@ -40,53 +41,70 @@ class Planner:
     """Plans in the workspace's domain as it is now."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._in_use = domain_in_use(workspace)
-        self._imagine = _Imagination(workspace)
-        self.domain = self._in_use.domain
+        self._workspace, lessons = workspace, LessonCache(workspace)
+        self._in_use = domain_in_use(workspace, lessons)
+        self._imagine = _Imagination(workspace, lessons)
+
+    @property
+    def state_words(self) -> set[str]:
+        domain = self._in_use.domain
+        unary = {word for word in domain.fluents if len(domain.predicates[word]) == 1}
+        return {*self._in_use.learned.vocabulary.states, *unary - PREDICATES.keys()}
+
+    def domain_for(self, task: Task) -> Domain:
+        return fitted(self._in_use.domain, task)
 
     def answer(
         self, question: Question, options: Options, calls: Sequence[Sequence[str]] | None = None
     ) -> Answer:
         """`calls` are a plan from elsewhere, which is checked instead of searching."""
         task, notes = pose(self._workspace, question, self._in_use)
+        query = self._query(self.domain_for(task), task)
         if calls is None:
-            found = self.find(self.domain, task, options)
+            found = find_plan(query, self._imagine, options, is_edited=self._in_use.is_edited)
         else:
-            steps = replay(self.domain, task.problem(), calls)
-            found = Plan(Status.SOLVED, task, steps, moves_in(task.problem(), steps))
-        texts = self._texts(self.domain, task)
-        name = hashlib.sha256("".join(texts).encode()).hexdigest()[:16]
+            found = Plan(Status.SOLVED, task, replay(query.domain, task.problem(), calls))
+        name = hashlib.sha256("".join(query.texts).encode()).hexdigest()[:16]
         folder = self._workspace.root / "plans" / name
         paths = folder / "domain.pddl", folder / "problem.pddl"
-        for path, text in zip(paths, texts, strict=True):
+        for path, text in zip(paths, query.texts, strict=True):
             write_whole(path, text.encode())
         return Answer(found, *paths, notes)
 
     def find(self, domain: Domain, task: Task, options: Options = _DEFAULT_OPTIONS) -> Plan:
-        """`domain` is the workspace's, or a variant of it."""
-        texts = self._texts(domain, task)
-        pddl = PddlTask(
-            PddlFile(self._workspace.domain_path, plain(texts[0])),
-            PddlFile(Path("the problem"), texts[1]),
+        """`domain` is the one for this task, or a variant of it."""
+        return find_plan(
+            self._query(domain, task), self._imagine, options, is_edited=self._in_use.is_edited
         )
-        is_edited = self._in_use.is_edited
-        return find_plan(domain, task, pddl, self._imagine, options, is_edited=is_edited)
 
-    def _texts(self, domain: Domain, task: Task) -> tuple[str, str]:
-        text = self._in_use.text if domain is self.domain else domain_pddl(domain)
-        return text, problem_pddl(domain, task.problem())
+    def _query(self, domain: Domain, task: Task) -> Query:
+        own = PddlFile(self._workspace.domain_path, self._in_use.text)
+        return Query(domain, task, own if domain is self._in_use.domain else None)
 
 
 class _Imagination:
-    """The real learner, run on the workspace's demonstrations and one that is only imagined."""
+    """The real learner, run on the workspace's demonstrations and one by a scripted hand."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, lessons: LessonCache) -> None:
+        self._workspace, self._cache = workspace, lessons
 
-    def __call__(self, scene: Scene, moves: Sequence[Move]) -> Domain:
-        return merge({**self._lessons, "": draw_lesson(observe(imagined(scene, moves)))}).domain
+    @property
+    def state_words(self) -> Collection[str]:
+        return self._cache.learned().vocabulary.states
+
+    def __call__(self, scene: Scene, acts: Sequence[Act]) -> Domain:
+        shown = segment("", scripted(scene, acts), self._segmenter)
+        try:
+            return learn(
+                {**self._lessons, "": lesson_of(shown)}, self._workspace.hierarchy()
+            ).domain
+        except InputError:  # It would be refused, for a word that the workspace uses otherwise.
+            return self._cache.learned().domain
 
     @cached_property
     def _lessons(self) -> dict[str, Lesson]:
-        return LessonCache(self._workspace).lessons()
+        return self._cache.lessons()
+
+    @cached_property
+    def _segmenter(self) -> Segmenter:
+        return self._workspace.segmenter()

@@ -1,12 +1,17 @@
 """To and from unified-planning's objects. It is slow to import, so only its users wait for it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from demo2plan.planning.problem import Question
 from world_model.errors import InputError
-from world_model.ontology import HAND_IDLE, HAND_OPEN, ON_TOP, PREDICATES, Kind
+from world_model.logic import Atom, Literal
+from world_model.ontology import OBJECT_KINDS, Kind
+from world_model.predicates.containment import INSIDE
+from world_model.predicates.hand import HAND_IDLE, HAND_OPEN
+from world_model.predicates.support import BRIDGING, ON_TOP
+from world_model.predicates.vocabulary import CORE_PREDICATES, in_english, places_in
 
 if TYPE_CHECKING:
     from unified_planning.model import Problem
@@ -32,30 +37,56 @@ def calls_in(plan: "SequentialPlan | Sequence[object]") -> list[list[str]]:
     return [re.findall(r"[^\s(),]+", str(step).lower()) or [""] for step in steps]
 
 
-def question_in(problem: "Problem") -> Question:
-    """Its supports, surfaces and facts. All else follows from those, with the gripper at rest."""
-    true = [
-        _words(atom) for atom, value in problem.explicit_initial_values.items() if value.is_true()
-    ]
+def question_in(problem: "Problem", states: Collection[str]) -> Question:
+    """Its objects, places, facts and `states`. All else follows, with the gripper at rest."""
+    values = problem.explicit_initial_values.items()
+    true = [_atom(atom) for atom, value in values if value.is_true()]
     wanted = []
     for goal in (part for whole in problem.goals for part in _conjuncts(whole)):
-        word = goal.fluent().name if goal.is_fluent_exp() else None
-        if word not in (ON_TOP.name, HAND_IDLE.name, HAND_OPEN.name):
-            raise InputError(f"The goal {goal} cannot be used: give only `{ON_TOP.name}` atoms.")
-        wanted.append(_words(goal))
-
+        inner = goal.arg(0) if goal.is_not() else goal
+        word = inner.fluent().name if inner.is_fluent_exp() else None
+        placing = word in (ON_TOP.name, INSIDE.name, HAND_IDLE.name, HAND_OPEN.name)
+        if not (word in (*states, BRIDGING.name) or (placing and inner is goal)):
+            raise InputError(
+                f"The goal {goal} cannot be used: give only `{ON_TOP.name}` and `{INSIDE.name}` "
+                "atoms, and state words."
+            )
+        wanted.append(Literal(_atom(inner), inner is goal))
     if not wanted:
         raise InputError(f"The problem has no goal. Add `{ON_TOP.name}` atoms with `add_goal`.")
 
-    def named(kind: Kind) -> list[str]:
-        return [item.name for item in problem.all_objects if item.type.name == kind]
+    kinds, types = {}, []
+    for item in problem.all_objects:
+        lineage = [ancestor.name for ancestor in item.type.ancestors]
+        if kind := next((name for name in lineage if name in OBJECT_KINDS), None):
+            kinds[item.name] = kind
+            own = (
+                lineage[0]
+                if lineage[0].removesuffix("-type") not in map(str, problem.all_objects)
+                else lineage[0].removesuffix("-type")
+            )
+            types.append(f"{item.name}={'' if own == kind else own}")
 
-    def towers(atoms: list[list[str]]) -> list[str]:
-        return [" on ".join(names) for word, *names in atoms if word == ON_TOP.name]
+    def said(literals: Sequence[Literal]) -> list[str]:
+        places = places_in((x.atom for x in literals if x.positive), kinds)
+        words = (in_english(x) for x in literals if x.atom.predicate in states)
+        return [*(f"{name} {place}" for name, place in places.items()), *words]
 
-    scene = ", ".join([*named(Kind.BLOCK), *towers(true)])
-    facts = [" ".join(atom) for atom in true if atom[0] not in PREDICATES]
-    return Question(", ".join(towers(wanted)), scene, named(Kind.SURFACE), facts)
+    # Only where they are not the user's facts do these follow from the places.
+    measured = {*CORE_PREDICATES, *states}
+    measured |= {INSIDE.name} if Kind.CONTAINER in kinds.values() else set()
+    measured |= (
+        {BRIDGING.name} if any(p.also_on for p in places_in(true, kinds).values()) else set()
+    )
+    return Question(
+        ", ".join(said(wanted)),
+        ", ".join([*kinds, *said(list(map(Literal, true)))]),
+        [name for name, kind in kinds.items() if kind == Kind.SURFACE],
+        [str(atom).strip("()") for atom in true if atom.predicate not in measured],
+        [name for name, kind in kinds.items() if kind == Kind.CONTAINER],
+        types,
+        is_complete=True,
+    )
 
 
 def _conjuncts(formula: Any) -> list[Any]:
@@ -66,5 +97,5 @@ def _conjuncts(formula: Any) -> list[Any]:
     )
 
 
-def _words(atom: Any) -> list[str]:
-    return [atom.fluent().name, *map(str, atom.args)]
+def _atom(fluent: Any) -> Atom:
+    return Atom(fluent.fluent().name, tuple(map(str, fluent.args)))

@@ -16,9 +16,9 @@ from demo2plan.studio.actions import teaching_routes, using_routes
 from demo2plan.studio.guard import guard
 from demo2plan.studio.views import data_routes, page, page_routes
 from demo2plan.studio.worker import Jobs
-from demo2plan.workspace.files import told
+from demo2plan.workspace.files import describe_os_error
 from demo2plan.workspace.store import Workspace
-from world_model.errors import Demo2PlanError, InputError
+from world_model.errors import Cure, Demo2PlanError, InputError
 
 _LOOPBACK, USUAL_PORT = "127.0.0.1", 8421
 
@@ -42,7 +42,8 @@ def _listening(port: int | None) -> socket.socket:
         if port is None:
             return _listening(0)
         raise InputError(
-            f"Cannot listen on port {port}, which may be in use. Give another --port, or none."
+            f"Cannot listen on port {port}, which may be in use. Give another, or none.",
+            Cure.CHOOSE_A_PORT,
         ) from error
 
 
@@ -73,5 +74,5 @@ def _explained(error: Exception) -> tuple[int, str]:
             first = error.errors()[0]
             return 422, f"Cannot use {first['loc'][-1]}: {first['msg']}."
         case OSError():
-            return 500, told(error)
+            return 500, describe_os_error(error)
     return 400, str(error)

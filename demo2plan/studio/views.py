@@ -63,7 +63,9 @@ def page_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
             overlay=overlay_name(workspace, name),
             size=size,
             corrections=list(map(as_text.correction, stored.corrections)),
-            why_nothing=Source(source).why_nothing(tracks).replace(str(source), name),
+            why_nothing=str(Source(source).why_nothing(tracks, stored.demonstration)).replace(
+                str(source), name
+            ),
         )
 
     @router.get("/domain")

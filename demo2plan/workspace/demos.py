@@ -1,25 +1,28 @@
 """Add, correct and remove demonstrations, and relearn the domain after each change."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from demo2plan.workspace.corrections import Correction, Rename, corrected
-from demo2plan.workspace.facts import renamed, with_facts
+from demo2plan.workspace.corrections import Correction, Rename, corrected, renamed_facts
+from demo2plan.workspace.interpretation import interpreted
 from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.migration import migrate
 from demo2plan.workspace.sources import Source
 from demo2plan.workspace.storage import save
 from demo2plan.workspace.store import StoredDemo, Workspace
 from operator_gen.changes import Changes, changes
 from operator_gen.domain_file import domain_text
 from operator_gen.learning import LearnedDomain
-from segmentation.segments import segment
-from segmentation.tree import Tree
+from operator_gen.lessons import Lesson
+from operator_gen.vocabulary import joint_vocabulary
+from segmentation.segments import Segmenter
 from world_model.demonstration import Demonstration
-from world_model.errors import InputError, NothingDemonstratedError
+from world_model.errors import InputError
 from world_model.facts import check_arities
 from world_model.logic import Atom
+from world_model.ontology import Hierarchy
 from world_model.progress import Progress, no_progress
 from world_model.recording import Recording
 
@@ -45,10 +48,11 @@ class LastChange:
 
 
 def opened(root: Path) -> Workspace:
-    """If a change was cut short, the domain first catches up with the demonstrations."""
+    """An older format is migrated. If a change was cut short, the domain catches up."""
     workspace = Workspace(root)
-    if workspace.was_cut_short():
-        with suppress(OSError), workspace.changing():  # A full disk can still be read.
+    if workspace.was_cut_short() or workspace.format == 1:
+        with suppress(OSError), workspace.changing():  # A full or read-only disk can still be read.
+            migrate(workspace)
             workspace.drop_drafts()
             if workspace.names() or workspace.domain_path.exists():
                 _caught_up(workspace)
@@ -87,11 +91,14 @@ def add(
         else:
             name = workspace.free_name(name or source.path.stem, exactly=name is not None)
         corrections = earlier.corrections if earlier else ()
-        shown = segment(name, corrected(tracks, corrections), workspace.tree())
-        if not shown.moves and not keep_empty:
-            raise NothingDemonstratedError(source.why_nothing(tracks))
-        names = {item.name for item in shown.objects}
-        shown = with_facts(shown, renamed(facts, corrections, except_for=names))
+        recording = corrected(tracks, corrections)
+        facts = renamed_facts(
+            facts, corrections, except_for={item.name for item in recording.objects}
+        )
+        shown, lesson = interpreted(name, recording, workspace.segmenter(), facts)
+        if not (shown.moves or lesson.starts_s or keep_empty):
+            raise source.why_nothing(recording, shown)
+        _check_words(workspace, lessons, {earlier.name if earlier else name: lesson})
         copy_name = earlier.source if earlier else f"source{source.path.suffix.lower()[:8]}"
         demo = StoredDemo(copy_name, reading, corrections, shown)
         if earlier:
@@ -111,10 +118,10 @@ def correct(workspace: Workspace, name: str, corrections: Sequence[Correction]) 
             for correction in corrections:
                 recording = correction.apply(recording)
         except InputError as error:
-            raise InputError(f"Cannot correct {name}: {error}.") from error
-        facts = renamed(demo.demonstration.facts, corrections)
+            raise error.within(f"Cannot correct {name}") from error
+        facts = renamed_facts(demo.demonstration.facts, corrections)
         demo = replace(demo, corrections=(*demo.corrections, *corrections))
-        shown = _segment_again(workspace, demo, workspace.tree(), facts)
+        shown = _interpret_again(workspace, lessons, demo, facts)
         return Taught(shown, _relearn(workspace, lessons, before))
 
 
@@ -126,9 +133,9 @@ def undo(workspace: Workspace, name: str) -> Taught:
             raise InputError(f"{name} has no correction to undo.")
         before, (*kept, last) = lessons.learned(), demo.corrections
         back = [Rename(last.new, last.old)] if isinstance(last, Rename) else []
-        facts = renamed(demo.demonstration.facts, back)
+        facts = renamed_facts(demo.demonstration.facts, back)
         demo = replace(demo, corrections=tuple(kept))
-        shown = _segment_again(workspace, demo, workspace.tree(), facts)
+        shown = _interpret_again(workspace, lessons, demo, facts)
         return Taught(shown, _relearn(workspace, lessons, before))
 
 
@@ -143,13 +150,26 @@ def remove(workspace: Workspace, name: str) -> tuple[Path, Relearned]:
         return workspace.discard(name), _relearn(workspace, lessons, before)
 
 
-def adopt_tree(workspace: Workspace, tree: Tree) -> Relearned:
+def adopt_segmenter(workspace: Workspace, segmenter: Segmenter) -> Relearned:
+    with workspace.changing():
+        lessons, demos = LessonCache(workspace), workspace.demos()
+        before = lessons.learned()
+        # All are read before any is written, so that a damaged one changes nothing.
+        recordings = [corrected_tracks(workspace, demo) for demo in demos]
+        save(workspace.tree_path, Segmenter, segmenter)
+        for demo, recording in zip(demos, recordings, strict=True):
+            shown, _ = interpreted(demo.name, recording, segmenter, demo.demonstration.facts)
+            workspace.update(replace(demo, demonstration=shown))
+        return _relearn(workspace, lessons, before)
+
+
+def declare_types(workspace: Workspace, declarations: Mapping[str, str | None]) -> Relearned:
+    """A type that is given no parent loses the one that it had."""
     with workspace.changing():
         lessons = LessonCache(workspace)
-        before = lessons.learned()
-        workspace.save_tree(tree)
-        for demo in workspace.demos():
-            _segment_again(workspace, demo, tree, demo.demonstration.facts)
+        before, hierarchy = lessons.learned(), workspace.hierarchy().declaring(declarations)
+        joint_vocabulary(lessons.lessons(), hierarchy)
+        save(workspace.types_path, Hierarchy, hierarchy)
         return _relearn(workspace, lessons, before)
 
 
@@ -178,9 +198,15 @@ def _relearn(workspace: Workspace, lessons: LessonCache, before: LearnedDomain |
     return Relearned(learned, changed, kept_in)
 
 
-def _segment_again(
-    workspace: Workspace, demo: StoredDemo, tree: Tree, facts: Sequence[Atom]
+def _interpret_again(
+    workspace: Workspace, lessons: LessonCache, demo: StoredDemo, facts: Sequence[Atom]
 ) -> Demonstration:
-    shown = with_facts(segment(demo.name, corrected_tracks(workspace, demo), tree), facts)
+    recording = corrected_tracks(workspace, demo)
+    shown, lesson = interpreted(demo.name, recording, workspace.segmenter(), facts)
+    _check_words(workspace, lessons, {demo.name: lesson})
     workspace.update(replace(demo, demonstration=shown))
     return shown
+
+
+def _check_words(workspace: Workspace, lessons: LessonCache, new: Mapping[str, Lesson]) -> None:
+    joint_vocabulary({**lessons.lessons(), **new}, workspace.hierarchy())

@@ -13,7 +13,7 @@ from pathlib import Path
 from world_model.errors import InputError
 
 
-def told(error: OSError) -> str:
+def describe_os_error(error: OSError) -> str:
     is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
     advice = " Free some space and try again; nothing stored is lost." * is_full
     return f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.{advice}"

@@ -9,27 +9,28 @@ from pathlib import Path
 
 from demo2plan.workspace.storage import load, save
 from demo2plan.workspace.store import StoredDemo, Workspace
-from operator_gen.learning import LearnedDomain, merge
-from operator_gen.lessons import Lesson, draw_lesson
-from operator_gen.lifting import Schema
+from operator_gen.learning import LearnedDomain, learn
+from operator_gen.lessons import Lesson, Omission, Vocabulary, draw_lesson
+from operator_gen.lifting import Instance
 from segmentation.observations import observe
+from world_model.demonstration import Demonstration
 from world_model.errors import InputError
-from world_model.ontology import Activity
+from world_model.ontology import Hierarchy
 
 
 @dataclass(frozen=True)
 class _Entry:
     source_sha256: str
     starts_s: dict[int, tuple[float, ...]]
-    """By the schema's place in the file's list."""
-    set_aside: tuple[tuple[float, Activity, str], ...]
-    arities: dict[str, int]
+    """By the instance's place in the file's list."""
+    omissions: tuple[Omission, ...]
+    vocabulary: Vocabulary
 
 
 @dataclass(frozen=True)
 class _File:
     code_sha256: str
-    schemas: list[Schema]
+    instances: list[Instance]
     entries: dict[str, _Entry]
     """By the digest of the `demo.json` that each was drawn from."""
 
@@ -46,21 +47,23 @@ class LessonCache:
             if stored.code_sha256 == self._file.code_sha256:
                 self._file = stored
         self._in_use: dict[str, _Entry] = {}
-        self._merged = dict[str, _Entry](), merge({})
+        self._merged = (dict[str, _Entry](), Hierarchy()), learn({})
 
     def learned(self) -> LearnedDomain:
-        entries = self._entries()
-        if entries != self._merged[0]:
-            self._merged = entries, merge(self._lessons(entries))
+        entries, hierarchy = self._entries(), self._workspace.hierarchy()
+        if (entries, hierarchy) != self._merged[0]:
+            self._merged = (entries, hierarchy), learn(self._lessons(entries), hierarchy)
         return self._merged[1]
 
     def lessons(self) -> dict[str, Lesson]:
         return self._lessons(self._entries())
 
     def _lessons(self, entries: dict[str, _Entry]) -> dict[str, Lesson]:
-        schemas = self._file.schemas
+        instances = self._file.instances
         return {
-            name: Lesson({schemas[n]: s for n, s in e.starts_s.items()}, e.set_aside, e.arities)
+            name: Lesson(
+                {instances[n]: s for n, s in e.starts_s.items()}, e.omissions, e.vocabulary
+            )
             for name, e in entries.items()
         }
 
@@ -72,10 +75,10 @@ class LessonCache:
     def arities(self, without: str | None) -> dict[str, int]:
         """Of the facts of all demonstrations but one."""
         others = (entry for name, entry in self._entries().items() if name != without)
-        return {word: arity for entry in others for word, arity in entry.arities.items()}
+        return {word: arity for entry in others for word, arity in entry.vocabulary.arities.items()}
 
     def save(self) -> None:
-        content = _File(self._file.code_sha256, self._file.schemas, self._in_use)
+        content = _File(self._file.code_sha256, self._file.instances, self._in_use)
         save(self._path, _File, content, indent=None)
 
     def _entries(self) -> dict[str, _Entry]:
@@ -91,10 +94,14 @@ class LessonCache:
         return {name: self._in_use[digest] for name, digest in digests.items()}
 
     def _drawn(self, demo: StoredDemo) -> _Entry:
-        schemas, lesson = self._file.schemas, draw_lesson(observe(demo.demonstration))
-        schemas += [schema for schema in lesson.starts_s if schema not in schemas]
-        starts_s = {schemas.index(schema): times for schema, times in lesson.starts_s.items()}
-        return _Entry(demo.reading.sha256, starts_s, lesson.set_aside, dict(lesson.arities))
+        instances, lesson = self._file.instances, lesson_of(demo.demonstration)
+        instances += [instance for instance in lesson.starts_s if instance not in instances]
+        starts_s = {instances.index(instance): times for instance, times in lesson.starts_s.items()}
+        return _Entry(demo.reading.sha256, starts_s, lesson.omissions, lesson.vocabulary)
+
+
+def lesson_of(shown: Demonstration) -> Lesson:
+    return draw_lesson(shown, observe(shown))
 
 
 @cache

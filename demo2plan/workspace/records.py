@@ -1,6 +1,6 @@
 """Plans and runs as the workspace keeps them. Atoms and steps are PDDL, for people and scripts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,13 +12,15 @@ from executor.faults import Adversity
 from explainer.failure_reports import FailureReport, report
 from explainer.policy.behaviour import Behaviour
 from explainer.policy.robot_behaviour import Decision, decisions_of, robot_behaviour
+from planner.acts import Act, acts_in_english
 from planner.solve import Plan
 from planner.solver import Status
-from world_model.errors import InputError
+from world_model.errors import Cure, InputError
 from world_model.intent import intent_of
 from world_model.logic import Atom
 from world_model.ontology import TABLE
 from world_model.placements import Correction
+from world_model.predicates.vocabulary import PREDICATES, in_english
 from world_model.run_log import RunLog
 from world_model.scene import Move, Scene, Supports
 
@@ -35,10 +37,13 @@ class PlanRecord:
     moves: tuple[Move, ...]
     explanation: str | None
     demonstrate: tuple[Move, ...]
+    deeds: tuple[str, ...] = ()
+    advice: tuple[str, ...] = ()
+    """The plan and the advice in English, where they also change states."""
 
 
-def plan_record(question: Question, found: Plan) -> PlanRecord:
-    return PlanRecord(
+def save_plan(workspace: Workspace, question: Question, found: Plan) -> None:
+    record = PlanRecord(
         question,
         found.task.scene,
         found.status,
@@ -48,7 +53,9 @@ def plan_record(question: Question, found: Plan) -> PlanRecord:
         found.moves,
         found.explanation,
         found.demonstrate,
+        *(_unless_only_moves(acts, found.task.scene) for acts in (found.acts, found.advice)),
     )
+    save(workspace.last_plan_path, PlanRecord, record)
 
 
 @dataclass(frozen=True)
@@ -89,6 +96,7 @@ class RunRecord:
     decisions: tuple[Decision, ...] = ()
     video: str | None = None
     """From the workspace, if it was filmed into that."""
+    goal_states: tuple[str, ...] = ()
 
 
 def record_of(
@@ -108,7 +116,8 @@ def record_of(
         for number, done in enumerate(log.steps, start=1)
     )
     return RunRecord(
-        goal=task.goal,
+        goal=task.goal_supports,
+        goal_states=tuple(in_english(x) for x in task.goal if x.atom.predicate not in PREDICATES),
         scene=task.scene.on,
         surfaces=task.scene.surfaces,
         facts=_as_pddl(task.facts),
@@ -159,12 +168,17 @@ def behaviour_in(workspace: Workspace) -> tuple[Behaviour, list[str]]:
             decisions += record.decisions
             names |= {*record.scene, *record.surfaces, TABLE}
     if not decisions:
-        advice = "First `demo2plan run` a goal, or ask about another controller with --log."
+        advice = "First run a goal, or give the policy log of another controller."
         raise InputError(
-            " ".join([f"{workspace.root} has no run to ask about.", advice, *warnings])
+            " ".join([f"{workspace.root} has no run to ask about.", advice, *warnings]),
+            Cure.RUN_OR_GIVE_A_LOG,
         )
     return robot_behaviour(decisions, sorted(names)), warnings
 
 
 def _as_pddl(atoms: Iterable[Atom]) -> tuple[str, ...]:
     return tuple(map(str, sorted(atoms)))
+
+
+def _unless_only_moves(acts: Sequence[Act], scene: Scene) -> tuple[str, ...]:
+    return () if all(isinstance(act, Move) for act in acts) else tuple(acts_in_english(acts, scene))

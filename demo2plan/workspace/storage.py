@@ -5,12 +5,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from demo2plan.workspace.files import write_whole
+from demo2plan.workspace.format_1 import upgraded
 from world_model.errors import InputError, NewerFormatError
 
-FORMAT = 1
+FORMAT = 2
 
 T = TypeVar("T")
 
@@ -20,13 +21,14 @@ def save(path: Path, kind: type[T], value: T, *, indent: int | None = 1) -> None
     write_whole(path, json.dumps(content, indent=indent).encode() + b"\n")
 
 
-def refuse_if_newer(path: Path) -> None:
+def format_of(path: Path) -> int | None:
+    """None if it cannot be read, which whatever needs the file will explain. A newer one raises."""
     try:
-        load(path, dict)
+        return int(load(path, dict)["format"])
     except NewerFormatError:
         raise
     except InputError:
-        pass  # Whatever needs the file will say what is wrong with it.
+        return None
 
 
 def load(path: Path, kind: type[T]) -> T:
@@ -36,18 +38,21 @@ def load(path: Path, kind: type[T]) -> T:
         if content["format"] > FORMAT:
             raise NewerFormatError(
                 f"{path} has format {content['format']}, and this demo2plan knows up to {FORMAT}. "
-                "Upgrade demo2plan."
+                "Upgrade demo2plan.",
+                path=path,
             )
+        if content["format"] == 1:
+            content = upgraded(path, content)
         return cast(T, _adapter(cast(Any, kind)).validate_python(content))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. {advice}.") from error
-    except (ValueError, KeyError, TypeError, ValidationError, RecursionError) as error:
-        raise InputError(f"{path} is damaged. {advice}, or {_remedy(path)}.") from error
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError(f"{path} is damaged. {advice}, or {_remedy(path)}.", path=path) from error
 
 
 def _remedy(path: Path) -> str:
     in_a_demo = path.parent.parent.name == "demos"
-    return f"`remove {path.parent.name}` and add its source again" if in_a_demo else "delete it"
+    return f"remove {path.parent.name} and add its source again" if in_a_demo else "delete it"
 
 
 @cache

@@ -16,11 +16,12 @@ from filelock import FileLock
 from demo2plan.workspace.corrections import Correction
 from demo2plan.workspace.domain_file import DomainRecord, KeptDomain
 from demo2plan.workspace.files import check_name, copy_durably, digest, name_like, unused
-from demo2plan.workspace.storage import load, refuse_if_newer, save
+from demo2plan.workspace.storage import format_of, load, save
 from demo_capture.objects_file import KnownObject
-from segmentation.tree import Tree, shipped_tree
+from segmentation.segments import Segmenter, shipped_segmenter
 from world_model.demonstration import Demonstration
-from world_model.errors import Demo2PlanError, Demo2PlanWarning, InputError, NewerFormatError
+from world_model.errors import Cure, Demo2PlanError, Demo2PlanWarning, InputError, NewerFormatError
+from world_model.ontology import Hierarchy
 from world_model.recording import Recording
 
 
@@ -31,6 +32,8 @@ class Reading:
     sha256: str
     objects: tuple[KnownObject, ...] | None = None
     block_size_m: float | None = None
+    containers: tuple[str, ...] = ()
+    types: tuple[tuple[str, str | None], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -52,32 +55,30 @@ class StoredDemo:
         return replace(self, demonstration=replace(self.demonstration, name=name))
 
 
-@dataclass(frozen=True)
-class _OwnTree:
-    tree: Tree
-
-
 class Workspace:
     def __init__(self, root: Path) -> None:
         self.root = root.expanduser().resolve()
         if self.root.exists() and not self.root.is_dir():
-            raise InputError(f"The workspace {self.root} is a file. Give a folder with -w.")
+            raise InputError(
+                f"The workspace {self.root} is a file. Give a folder.", Cure.CHOOSE_A_WORKSPACE
+            )
         self.domain_path = self.root / "domain.pddl"
         self.tree_path = self.root / "tree.json"
+        self.types_path = self.root / "types.json"
         self.last_change_path = self.root / "last-change.json"
         self.last_plan_path = self.root / "plans" / "last.json"
-        self._state_path = self.root / "workspace.json"
-        self.kept_domain = KeptDomain(self.domain_path, self._state_path)
+        self.state_path = self.root / "workspace.json"
+        self.kept_domain = KeptDomain(self.domain_path, self.state_path)
         self._mark_path = self.root / ".changing"
-        refuse_if_newer(self._state_path)
+        self.format = format_of(self.state_path)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keeps two commands from changing the workspace at once."""
         self.root.mkdir(parents=True, exist_ok=True)
         with FileLock(self.root / ".lock"):
-            if not self._state_path.exists():  # It has the format number of the whole workspace.
-                save(self._state_path, DomainRecord, DomainRecord())
+            if not self.state_path.exists():  # It has the format number of the whole workspace.
+                save(self.state_path, DomainRecord, DomainRecord())
             yield
 
     @contextmanager
@@ -120,7 +121,9 @@ class Workspace:
             if name.casefold() == typed.strip().casefold():
                 return name
         listed = ", ".join(get_close_matches(typed, names) or names[:20]) or "none yet"
-        raise InputError(f"{self.root} has no demonstration called {typed!r}. It has {listed}.")
+        raise InputError(
+            f"{self.root} has no demonstration called {typed!r}. It has {listed}.", name=typed
+        )
 
     def free_name(self, wanted: str, *, exactly: bool) -> str:
         """A name for a new demonstration: `wanted`, or unless `exactly` something like it."""
@@ -184,11 +187,11 @@ class Workspace:
         (self.root / "removed").mkdir(exist_ok=True)
         return self.folder(name).rename(unused(self.root / "removed" / name))
 
-    def tree(self) -> Tree:
-        return load(self.tree_path, _OwnTree).tree if self.tree_path.exists() else shipped_tree()
+    def segmenter(self) -> Segmenter:
+        return load(self.tree_path, Segmenter) if self.tree_path.exists() else shipped_segmenter()
 
-    def save_tree(self, tree: Tree) -> None:
-        save(self.tree_path, _OwnTree, _OwnTree(tree))
+    def hierarchy(self) -> Hierarchy:
+        return load(self.types_path, Hierarchy) if self.types_path.exists() else Hierarchy()
 
     def edited_domain(self) -> str | None:
         """Its comments may be in any encoding, since only they can hold more than ASCII."""

@@ -67,7 +67,7 @@ def _on_cluster(address: str) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError as missing:
-        raise SetupError("--scheduler needs Dask: `pip install distributed`.") from missing
+        raise SetupError("A scheduler needs Dask: `pip install distributed`.") from missing
     try:
         client = Client(address, timeout=_CONNECTING_S)
     except (OSError, ValueError) as error:

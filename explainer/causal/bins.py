@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explainer.causal.columns import Column, Floats
-from world_model.errors import InputError
+from world_model.errors import Cure, InputError
 
 Indices = NDArray[np.intp]
 
@@ -62,7 +62,8 @@ def fitting_bins(
         if math.prod(len(bins[n]) for n in family) > MAX_CELLS:
             raise InputError(
                 f"One outcome has the causes {', '.join(columns[n].name for n in family)}. Their "
-                f"table would have over {MAX_CELLS:,} rows, which is the limit. --ignore some."
+                f"table would have over {MAX_CELLS:,} rows, which is the limit. Ignore some.",
+                Cure.IGNORE_A_COLUMN,
             )
     return tuple(bins)
 

@@ -11,7 +11,7 @@ from explainer.causal.contrasts import Given
 from explainer.causal.model import CausalModel
 from explainer.table_columns import BLANKS, named
 from world_model.english import listed
-from world_model.errors import InputError
+from world_model.errors import Cure, InputError
 from world_model.tables import MissingColumnsError, number_in, read_table, tidied, truth_in
 
 MAX_CASES = 100_000
@@ -27,9 +27,12 @@ def read_cases(model: CausalModel, path: Path | None, values: Mapping[str, objec
             example = model.columns[model.causes[model.names(model.causes).index(wanted[0])]]
             raise InputError(
                 f"The model also needs {listed(wanted)}. Give a CSV file with a row for each case, "
-                f"or each value like --set {example.name}={example.value(example.typical)}."
+                "or each value.",
+                Cure.GIVE_A_VALUE,
+                column=example.name,
+                value=example.value(example.typical),
             )
-        return [_given(model, texts, "--set")]
+        return [_given(model, texts, "The values given")]
     cases = []
     try:
         for row in islice(read_table(path, [name.lower() for name in wanted]), MAX_CASES + 1):
@@ -38,7 +41,10 @@ def read_cases(model: CausalModel, path: Path | None, values: Mapping[str, objec
     except MissingColumnsError as error:
         raise InputError(
             f"{path} has no column {listed(error.missing, 'or')}, which the model needs. "
-            f"Add it, or give one value for all rows with --set {error.missing[0]}=VALUE."
+            "Add it, or give one value for all rows.",
+            Cure.GIVE_A_VALUE,
+            column=error.missing[0],
+            value="VALUE",
         ) from error
     if not cases:
         raise InputError(f"{path} has no cases. Give a row for each, below the header.")

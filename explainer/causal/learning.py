@@ -15,7 +15,7 @@ from explainer.causal.network import learn_arcs, learn_table
 from explainer.causal.priors import prior_for, with_prior
 from explainer.causal.trials_file import Trials
 from explainer.table_columns import named
-from world_model.errors import InputError
+from world_model.errors import Cure, InputError
 from world_model.progress import Progress, no_progress
 
 FEWEST_TRIALS, FEWEST_WITH_PRIOR, MAX_OUTCOMES = 20, 10, 20
@@ -62,7 +62,8 @@ def _check(trials: Trials, prior: CausalModel | None) -> None:
     if count < (FEWEST_WITH_PRIOR if prior else FEWEST_TRIALS):
         raise InputError(
             f"{source} has too few rows: {count}. It takes at least {FEWEST_TRIALS} trials, or "
-            f"{FEWEST_WITH_PRIOR} with --prior, and some hundreds to find the causes."
+            f"{FEWEST_WITH_PRIOR} with a prior, and some hundreds to find the causes.",
+            Cure.GIVE_A_PRIOR,
         )
     if len(trials.outcomes) > MAX_OUTCOMES:
         raise InputError(f"That is {len(trials.outcomes)} outcomes. The limit is {MAX_OUTCOMES}.")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from explainer.causal.columns import Column, Floats, category_column, number_column, stem_of
 from explainer.table_columns import Cells, named, read_cells
-from world_model.errors import InputError
+from world_model.errors import Cure, InputError
 from world_model.progress import Progress, no_progress
 from world_model.tables import truth_in
 
@@ -60,7 +60,9 @@ def read_trials(
         found = f"{is_holed.sum()} of {len(lines)} rows of {path} have blanks"
         first = f"the first is line {lines[row]}, where {name} is blank"
         if is_holed.mean() > 0.5:
-            raise InputError(f"{found}; {first}. Fill them in, or --ignore that column.")
+            raise InputError(
+                f"{found}; {first}. Fill them in, or ignore that column.", Cure.IGNORE_A_COLUMN
+            )
         warnings.append(f"{found} and are left out; {first}.")
     settings = np.column_stack(values)[~is_holed]
     columns = tuple(_column(c, codes) for c, codes in zip(inputs, settings.T, strict=True))
@@ -90,7 +92,7 @@ def _why_left_out(
     if stem_of(cells.name) in map(stem_of, outcomes) and all(
         truth_in(text) is not None for text in cells.counts()
     ):
-        return "it looks like another outcome. If it is one, add it to --outcome, in time order"
+        return "it looks like another outcome. If it is one, add it to the outcomes, in time order"
     if (count := len(cells.labels())) > MAX_CATEGORIES:
         return f"it has {count} different texts, and a category has at most {MAX_CATEGORIES}"
     return None

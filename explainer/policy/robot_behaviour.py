@@ -8,16 +8,9 @@ import numpy as np
 from explainer.policy.behaviour import Action, Behaviour, Predicate
 from world_model.intent import Intent, intent_of
 from world_model.logic import State
-from world_model.ontology import (
-    CLEAR,
-    GRASPABLE,
-    GRIPPER,
-    HAND_IDLE,
-    HAND_OPEN,
-    IN_HAND,
-    ON_TOP,
-    Activity,
-)
+from world_model.ontology import GRIPPER, Activity
+from world_model.predicates.hand import GRASPABLE, HAND_IDLE, HAND_OPEN, IN_HAND
+from world_model.predicates.support import CLEAR, ON_TOP
 from world_model.run_log import RunLog
 
 PLAN_AGAIN, STOP = "plan-again", "stop"

@@ -1,15 +1,13 @@
-"""Proofs, without search, that a goal is out of reach: a move that it needs cannot be made."""
+"""What is proven without search: a cost that no plan is below, and moves that none can make."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from planner.blocks.fence import BlocksTask
 from planner.blocks.moves import MoveSet
 from planner.blocks.towers import misplaced
-from planner.problem import Task
-from world_model.abilities import Ability
 from world_model.logic import Literal
-from world_model.ontology import TABLE, Kind
 
 
 @dataclass(frozen=True)
@@ -20,28 +18,36 @@ class Obstacle:
     """The one that cannot make its move."""
     support: str | None
     """What it cannot be put on or taken off. None: no block is left to stand lowest."""
-    ability: Ability
+    places: bool
     missing_facts: tuple[Literal, ...] = ()
-    """If there are none, the domain lacks the ability altogether."""
+    """If there are none, the domain lacks the move altogether."""
 
 
-def obstacles(task: Task, move_set: MoveSet) -> Iterator[Obstacle]:
+def obstacles(task: BlocksTask, move_set: MoveSet) -> Iterator[Obstacle]:
     if not move_set.is_exhaustive:
         return
-    on, goal = task.scene.on, task.goal
+    on, goal = task.on, task.goal
     for block, goal_block in misplaced(on, goal).items():
         for support, places in ((on[block], False), (goal.get(block), True)):
-            if (
-                support is not None
-                and (lacking := move_set.lacks(block, support, places=places)) != []
-            ):
-                ability = Ability(places, move_set.kinds[support])
-                yield Obstacle(goal_block, block, support, ability, tuple(lacking or ()))
+            lacking = [] if support is None else move_set.lacks(block, support, places=places)
+            if lacking != []:
+                yield Obstacle(goal_block, block, support, places, tuple(lacking or ()))
 
     # Some block must end lowest, and if none can be set down it is one that is lowest now.
     feet = [block for block, support in on.items() if support not in on]
-    kinds = {move_set.kinds[place] for place in (TABLE, *task.scene.surfaces)}
     if all(goal.get(foot) in on for foot in feet) and all(
-        move_set.least_cost(None, kind) == math.inf for kind in kinds
+        move_set.least_cost(None, None, ground) == math.inf for ground in task.grounds
     ):
-        yield from (Obstacle(f, f, None, Ability(True, Kind.SUPPORT)) for f in feet[-1:])
+        yield from (Obstacle(foot, foot, None, places=True) for foot in feet[-1:])
+
+
+def least_cost(task: BlocksTask, move_set: MoveSet) -> float:
+    """Each misplaced block must move, directly or by way of a stop."""
+    if not move_set.is_exhaustive:
+        return 0
+    total, least = 0.0, move_set.least_cost
+    for block in misplaced(task.on, task.goal):
+        source, onto = task.on[block], task.goal.get(block)
+        direct = math.inf if source == onto else least(block, source, onto)
+        total += min(direct, least(block, source, None) + least(block, None, onto))
+    return total

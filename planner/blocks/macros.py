@@ -5,20 +5,20 @@ plan can.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from planner.problem import AT_REST
-from world_model.facts import is_users
+from world_model.facts import is_static
 from world_model.logic import EQUALS, Atom, Domain, Operator
 from world_model.ontology import GRIPPER, TABLE, Kind
+from world_model.predicates.hand import AT_REST
 
 _MOST_PARTIAL_MACROS = 2000
 
 
 @dataclass(frozen=True, eq=False)
 class Family:
-    """Operators that differ only in their cost and in the user's facts that they need."""
+    """Operators that differ only in their cost and in the facts and sizes that they need."""
 
     common: Operator
     variants: tuple[Operator, ...]
@@ -40,8 +40,8 @@ class Macro:
         return {atom for atom, value in values.items() if value and GRIPPER in atom.arguments}
 
 
-def derive_macros(domain: Domain) -> tuple[list[Macro], bool]:
-    """The macros that change something, and whether they are sure to be all."""
+def derive_macros(domain: Domain, types: Collection[str]) -> tuple[list[Macro], bool]:
+    """The macros that change something among objects of `types`, and whether they are all."""
     families = _families(domain)
     waiting = deque([Macro({GRIPPER: Kind.HAND, TABLE: Kind.SUPPORT}, (), {}, {})])
     macros: list[Macro] = []
@@ -51,7 +51,7 @@ def derive_macros(domain: Domain) -> tuple[list[Macro], bool]:
             return macros, complete
         begun = waiting.popleft()
         for family in families:
-            for macro in _continuations(begun, family, domain):
+            for macro in _continuations(begun, family, domain, types):
                 hand = macro.hand_state
                 if hand == set(AT_REST):
                     macros += [macro] if macro.sets else []
@@ -69,7 +69,7 @@ def _families(domain: Domain) -> list[Family]:
         preconditions = (
             literal
             for literal in sorted(operator.preconditions)
-            if literal.atom.predicate in domain.fluents or not is_users(literal.atom)
+            if not is_static(literal.atom, domain)
         )
         # Deletions come first, since adding an atom wins over deleting it.
         effects = tuple(sorted(operator.effects, key=lambda e: (e.positive, e.atom)))
@@ -77,8 +77,10 @@ def _families(domain: Domain) -> list[Family]:
     return [Family(common, tuple(operators)) for common, operators in variants.items()]
 
 
-def _continuations(macro: Macro, family: Family, domain: Domain) -> Iterator[Macro]:
-    for arguments, kinds in _bindings(family.common, macro.kinds, domain):
+def _continuations(
+    macro: Macro, family: Family, domain: Domain, types: Collection[str]
+) -> Iterator[Macro]:
+    for arguments, kinds in _bindings(family.common, macro.kinds, domain, types):
         step, needs = family.common.ground(arguments), dict(macro.needs)
         for literal in step.preconditions:
             atom = literal.atom
@@ -108,15 +110,17 @@ def _continuations(macro: Macro, family: Family, domain: Domain) -> Iterator[Mac
 
 
 def _bindings(
-    operator: Operator, kinds: Mapping[str, str], domain: Domain
+    operator: Operator, kinds: Mapping[str, str], domain: Domain, types: Collection[str]
 ) -> Iterator[tuple[tuple[str, ...], Mapping[str, str]]]:
-    """Each parameter is something met before, or a new block or surface."""
+    """Each parameter is something met before, or a new object of one of `types`."""
     if not operator.parameters:
         yield (), kinds
         return
     *earlier, last = operator.parameters
-    for arguments, known in _bindings(replace(operator, parameters=tuple(earlier)), kinds, domain):
-        new = [(f"?{len(known)}", kind) for kind in (Kind.BLOCK, Kind.SURFACE)]
+    for arguments, known in _bindings(
+        replace(operator, parameters=tuple(earlier)), kinds, domain, types
+    ):
+        new = [(f"?{len(known)}", kind) for kind in types]
         for term, kind in (*known.items(), *new):
             if domain.is_a(kind, last.type):
                 yield (*arguments, term), {**known, term: kind}

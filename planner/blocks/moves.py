@@ -4,13 +4,17 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
+from planner.blocks.fence import BlocksTask
 from planner.blocks.macros import Macro, derive_macros
-from planner.problem import Task
 from world_model.logic import Atom, Domain, Literal, Operator
-from world_model.ontology import CLEAR, ON_TOP, TABLE, Kind
-from world_model.scene import Move, support_atoms
+from world_model.ontology import TABLE, Kind
+from world_model.predicates.containment import INSIDE
+from world_model.predicates.support import CLEAR, ON_TOP
+from world_model.scene import Move
+
+_PLACING = (ON_TOP.name, INSIDE.name)
 
 
 @dataclass(frozen=True)
@@ -25,28 +29,28 @@ class Way:
 
 
 class MoveSet:
-    def __init__(self, domain: Domain, task: Task) -> None:
-        self.kinds = {**task.scene.kinds, TABLE: Kind.SUPPORT}
-        self._facts = frozenset(task.facts)
-        self._macros: dict[tuple[str, str], list[tuple[Macro, Move]]] = defaultdict(list)
-        macros, complete = derive_macros(domain)
-        moves = [_move_of(macro) for macro in macros]
-        self.is_exhaustive = complete and all(map(_obeys_physics, macros, moves))
+    def __init__(self, domain: Domain, task: BlocksTask) -> None:
+        self._types, self._facts = task.types, task.task.initial
+        self._macros: dict[tuple[str, ...], list[tuple[Macro, Move]]] = defaultdict(list)
+        macros, complete = derive_macros(domain, sorted(set(task.types.values()) - {Kind.SUPPORT}))
+        moves = [_move_of(macro, domain) for macro in macros]
+        self.is_exhaustive = complete and all(map(partial(_obeys_physics, domain), macros, moves))
         """Whether every plan consists of these moves, each of a clear block to a free place."""
         for macro, move in zip(macros, moves, strict=True):
             if move:
-                self._macros[macro.kinds[move.source], macro.kinds[move.onto]].append((macro, move))
+                types = tuple(macro.kinds[term] for term in (move.block, move.source, move.onto))
+                self._macros[types].append((macro, move))
         self.ways = cache(self._ways)
 
     def cost(self, move: Move) -> float:
         return min((way.cost for way in self.ways(move)), default=math.inf)
 
-    def least_cost(self, source: str | None, onto: str | None) -> float:
-        """Of any move between two kinds of support, whatever the facts. None is any kind."""
+    def least_cost(self, block: str | None, source: str | None, onto: str | None) -> float:
+        """Of any move between objects like these, whatever the facts. None is like any."""
         return min(
             (
                 sum(family.variants[0].cost for family, _ in macro.calls)
-                for macro, _ in self._between(source, onto)
+                for macro, _ in self._like(block, source, onto)
             ),
             default=math.inf,
         )
@@ -65,8 +69,8 @@ class MoveSet:
 
         None if no macro does it at all.
         """
-        kind, options = self.kinds[support], []
-        for macro, move in self._between(None, kind) if places else self._between(kind, None):
+        options = []
+        for macro, move in self._like(block, *((None, support) if places else (support, None))):
             binding = {move.block: block, move.onto if places else move.source: support}
             missing = [
                 min((self._unmet(o, terms, family.common) for o in family.variants), key=len)
@@ -76,14 +80,16 @@ class MoveSet:
             options.append(sorted({literal for literals in missing for literal in literals}))
         return min(options, key=len, default=None)
 
-    def _between(self, source: str | None, onto: str | None) -> Iterator[tuple[Macro, Move]]:
-        for kinds, macros in self._macros.items():
-            if source in (None, kinds[0]) and onto in (None, kinds[1]):
+    def _like(self, *names: str | None) -> Iterator[tuple[Macro, Move]]:
+        """The macros for a block, a source and a destination like these. None is like any."""
+        wanted = [name and self._types[name] for name in names]
+        for types, macros in self._macros.items():
+            if all(one in (None, other) for one, other in zip(wanted, types, strict=True)):
                 yield from macros
 
     def _ways(self, move: Move) -> list[Way]:
         ways = []
-        for macro, lifted in self._between(self.kinds[move.source], self.kinds[move.onto]):
+        for macro, lifted in self._like(move.block, move.source, move.onto):
             binding = {lifted.block: move.block, lifted.source: move.source, lifted.onto: move.onto}
             calls, cost = [], 0
             for family, variables in macro.calls:
@@ -119,26 +125,42 @@ def _bound(values: Iterable[tuple[Atom, bool]], binding: Mapping[str, str]) -> d
     return {atom.substitute(binding): value for atom, value in values}
 
 
-def _move_of(macro: Macro) -> Move | None:
-    """If it changes one block's support, and involves no other object."""
+def _move_of(macro: Macro, domain: Domain) -> Move | None:
+    """If it changes one block's place, and involves no other object."""
     changes = [
-        (value, a.arguments) for a, value in macro.sets.items() if a.predicate == ON_TOP.name
+        (value, a.arguments, a.predicate)
+        for a, value in macro.sets.items()
+        if a.predicate in _PLACING
     ]
     match sorted(changes):
-        case [(False, (block, source)), (True, (same, onto))] if same == block:
+        case [(False, (block, source), left), (True, (same, onto), taken)] if same == block:
             variables = {term for term in macro.kinds if term.startswith("?")}
-            if variables | {TABLE} == {block, source, onto, TABLE} and block not in (source, onto):
+            is_alone = variables | {TABLE} == {block, source, onto, TABLE} and block not in (
+                source,
+                onto,
+            )
+            usual = [_placing(term, macro, domain) for term in (source, onto)]
+            if is_alone and [left, taken] == usual and domain.is_a(macro.kinds[block], Kind.BLOCK):
                 return Move(block, source, onto)
     return None
 
 
-def _obeys_physics(macro: Macro, move: Move | None) -> bool:
+def _placing(support: str, macro: Macro, domain: Domain) -> str:
+    return INSIDE.name if domain.is_a(macro.kinds[support], Kind.CONTAINER) else ON_TOP.name
+
+
+def _obeys_physics(domain: Domain, macro: Macro, move: Move | None) -> bool:
     if move is None:
         return False
-    blocks = [term for term, kind in macro.kinds.items() if kind == Kind.BLOCK]
-    before, after = (support_atoms(blocks, {move.block: on}) for on in (move.source, move.onto))
-    vital = (ON_TOP.name, CLEAR.name)
-    changes = {atom: atom in after for atom in before ^ after if atom.predicate in vital}
-    return changes == {a: value for a, value in macro.sets.items() if a.predicate in vital} and all(
-        macro.needs.get(atom) for atom in before if atom.predicate in vital
+    blocks = [term for term, kind in macro.kinds.items() if domain.is_a(kind, Kind.BLOCK)]
+    before, after = (
+        {
+            Atom(_placing(on, macro, domain), (move.block, on)),
+            *(CLEAR(b) for b in blocks if b != on),
+        }
+        for on in (move.source, move.onto)
+    )
+    vital = {a: value for a, value in macro.sets.items() if a.predicate in (*_PLACING, CLEAR.name)}
+    return vital == {atom: atom in after for atom in before ^ after} and all(
+        map(macro.needs.get, before)
     )

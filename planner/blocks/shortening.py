@@ -2,26 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 
+from planner.blocks.fence import BlocksTask
 from planner.blocks.moves import MoveSet, Way
 from planner.engines.process import Deadline
-from planner.problem import Task
-from world_model.ontology import ON_TOP
 from world_model.scene import Move
 
 _MOST_MOVES = 1000
 
 
-def performed(moves: Sequence[Move], task: Task, move_set: MoveSet) -> list[Way] | None:
+def performed(moves: Sequence[Move], task: BlocksTask, move_set: MoveSet) -> list[Way] | None:
     """None unless the domain allows each move in turn, and they reach the goal."""
-    state, ways = set(task.initial), []
+    state, ways = set(task.task.initial), []
     for move in moves:
         if (way := move_set.perform(move, state)) is None:
             return None
         ways.append(way)
-    return ways if all(ON_TOP(*wanted) in state for wanted in task.goal.items()) else None
+    return ways if task.is_met_by(state) else None
 
 
-def shortened(ways: list[Way], task: Task, move_set: MoveSet, deadline: Deadline) -> list[Way]:
+def shortened(
+    ways: list[Way], task: BlocksTask, move_set: MoveSet, deadline: Deadline
+) -> list[Way]:
     index = len(ways) - 1 if len(ways) <= _MOST_MOVES else -1
     while index >= 0 and deadline.left_s > 0:
         cost = sum(way.cost for way in ways)
@@ -32,14 +33,14 @@ def shortened(ways: list[Way], task: Task, move_set: MoveSet, deadline: Deadline
     return ways
 
 
-def _shortcuts(ways: Sequence[Way], index: int, task: Task) -> Iterator[list[Move]]:
+def _shortcuts(ways: Sequence[Way], index: int, task: BlocksTask) -> Iterator[list[Move]]:
     """The plans without one move, where no move in between touches the place used instead."""
     moves = [way.move for way in ways]
     first = moves[index]
     later = next((n for n in range(index + 1, len(moves)) if moves[n].block == first.block), None)
     before, between = moves[:index], moves[index + 1 : later]
     touched = {name for move in between for name in (move.block, move.source, move.onto)}
-    touched &= task.scene.on.keys()
+    touched &= task.on.keys()
     if later is None:
         if first.source not in touched and first.block not in task.goal:
             yield before + between

@@ -7,18 +7,18 @@ surface can be used for parking, no block moves more than twice.
 import math
 from collections.abc import Iterator
 
+from planner.blocks.fence import BlocksTask
 from planner.blocks.moves import MoveSet, Way
 from planner.engines.process import Deadline
-from planner.problem import Task
 from world_model.ontology import TABLE
-from world_model.scene import Move, Scene, Supports
+from world_model.scene import Move, Supports, towers_of
 
 
 def misplaced(on: Supports, goal: Supports) -> dict[str, str]:
     """Each block that must move, lowest first, with the block whose goal demands it."""
     wanted_by = {support: block for block, support in goal.items() if support in on}
     reasons: dict[str, str] = {}
-    for tower in Scene(on).towers():
+    for tower in towers_of(on):
         for block in tower:
             support = on[block]
             if goal.get(block, support) != support:
@@ -32,10 +32,10 @@ def misplaced(on: Supports, goal: Supports) -> dict[str, str]:
 
 def bottom_up(goal: Supports) -> list[str]:
     """The goal's blocks, each after the one that it is to stand on."""
-    return [block for tower in Scene(goal).towers() for block in tower]
+    return [block for tower in towers_of(goal) for block in tower]
 
 
-def rearrange(task: Task, move_set: MoveSet, deadline: Deadline) -> list[Way] | None:
+def rearrange(task: BlocksTask, move_set: MoveSet, deadline: Deadline) -> list[Way] | None:
     """None if it gets stuck, which proves nothing."""
     table = _Table(task, move_set)
     while pending := misplaced(table.on, task.goal):
@@ -46,16 +46,19 @@ def rearrange(task: Task, move_set: MoveSet, deadline: Deadline) -> list[Way] | 
 
 
 class _Table:
-    def __init__(self, task: Task, move_set: MoveSet) -> None:
-        self.on, self._goal, self._move_set = dict(task.scene.on), task.goal, move_set
+    def __init__(self, task: BlocksTask, move_set: MoveSet) -> None:
+        self.on, self._goal, self._move_set = dict(task.on), task.goal, move_set
         self.done: list[Way] = []
-        self._state = set(task.initial)
-        self._roomy = (TABLE, *task.scene.surfaces)
+        self._state = set(task.task.initial)
+        self._roomy = task.grounds
+        # Rules can make digging go round in circles. Without them it never takes this long.
+        self._most_moves = (len(task.on) + 2) ** 2
         self._wanted = set(task.goal.values())
         self._above = {support: block for block, support in self.on.items() if support in self.on}
         self._has_room = any(
-            move_set.least_cost(None, kind) + move_set.least_cost(kind, None) < math.inf
-            for kind in map(move_set.kinds.get, self._roomy)
+            move_set.least_cost(None, None, ground) + move_set.least_cost(None, ground, None)
+            < math.inf
+            for ground in self._roomy
         )
 
     def advance(self, pending: dict[str, str]) -> bool:
@@ -141,6 +144,8 @@ class _Table:
 
     def _move(self, block: str, onto: str) -> bool:
         source = self.on[block]
+        if len(self.done) == self._most_moves:
+            return False
         way = source != onto and self._move_set.perform(Move(block, source, onto), self._state)
         if not way:
             return False

@@ -46,21 +46,22 @@ class FastDownward:
         return self.search(_LAMA_FIRST) or self.cheapest_plan()
 
     def cheapest_plan(
-        self, known: SearchResult | None = None, cpu_s: float | None = None
+        self, known: SearchResult | None = None, cpu_s: float | None = None, *, blind: bool = False
     ) -> SearchResult:
         """A `known` plan bounds the search, and is the answer if none is cheaper."""
         bound = known.cost if known else None
         # LM-cut takes neither conditional effects nor derived predicates.
-        found = self.search(_LM_CUT, bound, cpu_s) or self.search(_BLIND, bound, cpu_s)
+        found = None if blind else self.search(_LM_CUT, bound, cpu_s)
+        found = found or self.search(_BLIND, bound, cpu_s)
         if found is None:
             raise PlannerError("Fast Downward gave up, so there may or may not be a plan.")
         best = known if known and found.status == Status.UNSOLVABLE else found
         return replace(best, optimal=best.status == Status.SOLVED)
 
-    def improved(self, known: SearchResult, cpu_s: float) -> SearchResult:
+    def improved(self, known: SearchResult, cpu_s: float, *, blind: bool = False) -> SearchResult:
         """The cheapest plan if that is quick to prove, and otherwise `known`."""
         try:
-            return self.cheapest_plan(known, cpu_s)
+            return self.cheapest_plan(known, cpu_s, blind=blind)
         except OutOfTimeError:
             return known
 

@@ -14,7 +14,7 @@ from planner.engines.process import (
 from planner.lint.files import PddlTask
 from planner.lint.syntax import syntax_errors
 from planner.solver import SearchResult, Status
-from world_model.errors import InputError
+from world_model.errors import Cure, InputError
 
 
 def ask_engine(name: str, task: PddlTask, optimal: bool, deadline: Deadline) -> SearchResult | None:
@@ -46,7 +46,7 @@ def ask_engine(name: str, task: PddlTask, optimal: bool, deadline: Deadline) -> 
             )
         case "UNREADABLE" | "UNSUPPORTED_PROBLEM":
             raise next(syntax_errors(task), None) or InputError(
-                f"{name} cannot take {task.domain.path} with its problem: {answer['cause']}. "
-                "Leave out --engine."
+                f"{name} cannot take {task.domain.path} with its problem: {answer['cause']}.",
+                Cure.USE_THE_DEFAULT_ENGINE,
             )
     return None

@@ -8,10 +8,11 @@ from planner.engines.process import Deadline
 from planner.lint.files import PddlFile, PddlTask
 from planner.lint.syntax import syntax_errors
 from planner.lint.unsupported import unsupported_uses
-from world_model.errors import InputError
+from world_model.errors import Cure, InputError
 from world_model.logic import Domain
-from world_model.ontology import ON_TOP, TABLE, Kind
+from world_model.ontology import TABLE, Kind
 from world_model.pddl.sexpr import plain
+from world_model.predicates.support import ON_TOP
 
 _CHECK_S = 600.0
 _BEYOND_STRIPS = re.compile(r"\(\s*(or|imply|exists|forall|when|either|:derived)[\s(]")
@@ -31,7 +32,8 @@ def read_edited(path: Path, text: str) -> Domain:
         raise file.fault(
             beyond.start(),
             f"`{beyond[1]}` cannot be used here, since operators are lists of literals. "
-            "Write an operator for each case, or use `demo2plan solve`.",
+            "Write an operator for each case.",
+            Cure.SOLVE_THE_PDDL,
         )
     if fault := next(unsupported_uses(task), None):
         raise fault
@@ -45,6 +47,7 @@ def read_edited(path: Path, text: str) -> Domain:
     ]:
         raise InputError(
             f"{path} no longer declares `{missing[0]}`, which scenes and goals are made of. "
-            "Put it back, or use `demo2plan solve` with a problem of your own."
+            "Put it back.",
+            Cure.SOLVE_THE_PDDL,
         )
     return domain

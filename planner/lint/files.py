@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from world_model.errors import InputError
+from world_model.errors import Cure, InputError
 from world_model.pddl.sexpr import Expression, LineError, parse
 
 WORD = r"[^\s()]+"
@@ -19,7 +19,7 @@ class PddlFile:
     path: Path
     """What messages call it."""
     text: str
-    """In lower case and without comments, as from `plain_text`."""
+    """For searching, in lower case and without comments, as from `plain_text`."""
 
     def sections(self, *keywords: str) -> list[Expression]:
         """Empty if the brackets do not match, which `syntax_errors` reports."""
@@ -32,8 +32,10 @@ class PddlFile:
         except LineError:
             return []
 
-    def fault(self, position: int, cause: str) -> InputError:
-        return LineError.at(self.text, position, cause).within(self.path)
+    def fault(self, position: int, cause: str, cure: Cure | None = None) -> InputError:
+        error = LineError.at(self.text, position, cause).within(self.path)
+        error.cure = cure
+        return error
 
     def find(self, pddl: str, start: int = 0) -> int:
         """Where some words and brackets next stand, however spaced; `start` if they do not."""

@@ -1,10 +1,10 @@
 import json
 
 import pytest
+from demo_capture.track_reading import read_tracks
 from hypothesis import given
 from hypothesis import strategies as st
 
-from demo_capture.track_reading import read_tracks
 from devtools.performance import Performance
 from devtools.scoring import as_triples
 from devtools.scripts import random_script

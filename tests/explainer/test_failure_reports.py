@@ -10,7 +10,8 @@ from explainer.failure_reports import report
 from planner.goals import parse_task
 from tests.planner.planning import FOUR_KINDS, plan
 from world_model.logic import Atom, Literal, Step
-from world_model.ontology import IN_HAND, ON_TOP, RESTING
+from world_model.predicates.hand import IN_HAND
+from world_model.predicates.support import ON_TOP, RESTING
 from world_model.run_log import Sight
 
 TASK = parse_task("c on b on a", "a on b on c")

@@ -5,17 +5,17 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
+from demo_capture.track_reading import read_tracks
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from segmentation.imagined import imagined
 
-from demo_capture.track_reading import read_tracks
 from devtools.performance import Performance
 from devtools.scoring import as_triples
 from devtools.scripts import STYLES, Act, arrangement
 from devtools.track_recording import write_track_log
 from planner.goals import parse_task
 from planner.problem import Task
-from segmentation.imagined import imagined
 from segmentation.segments import segment
 from segmentation.tree import shipped_tree
 from tests.planner.planning import FOUR_KINDS, domain_of, learned_from, plan

@@ -4,11 +4,12 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from segmentation.imagined import imagined
+
 from operator_gen.learning import learn
 from planner.lint.files import PddlFile, PddlTask
 from planner.solve import find_plan
 from planner.solver import Options
-from segmentation.imagined import imagined
 from segmentation.observations import observe
 from world_model.pddl.writer import domain_pddl, problem_pddl
 from world_model.scene import Move, Scene

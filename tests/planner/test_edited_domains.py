@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from segmentation.imagined import imagined
 
 from devtools.scoring import as_triples
 from devtools.scripts import arrangement
@@ -13,7 +14,6 @@ from planner.engines.process import Deadline
 from planner.goals import parse_task
 from planner.lint.edited_domain import read_edited
 from planner.problem import Task
-from segmentation.imagined import imagined
 from tests.planner.planning import FOUR_KINDS, domain_of, learned_from, pddl_task, plan
 from tests.scenes import carry_out
 from world_model.errors import InputError

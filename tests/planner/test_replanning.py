@@ -7,7 +7,7 @@ from planner.low_towers import kept_low
 from planner.replan import replan
 from tests.planner.planning import FOUR_KINDS, domain_of, plan
 from tests.planner.test_planning import assert_sound
-from world_model.ontology import HAND_MOVE, IN_HAND
+from world_model.predicates.hand import HAND_MOVE, IN_HAND
 from world_model.run_log import CannotGoOnError, Sight
 from world_model.scene import scenes_along, support_atoms
 

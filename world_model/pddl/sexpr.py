@@ -57,7 +57,7 @@ class LineError(Exception):
         return cls(text.count("\n", 0, position) + 1, cause)
 
     def within(self, path: Path) -> InputError:
-        return InputError(f"{path}, line {self.line}: {self.cause}")
+        return InputError(f"{path}, line {self.line}: {self.cause}", path=path, line=self.line)
 
 
 def plain_text(path: Path, errors: str = "strict") -> str:

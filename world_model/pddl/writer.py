@@ -41,7 +41,7 @@ def domain_pddl(
 
 
 def problem_pddl(domain: Domain, problem: Problem) -> str:
-    """Without the atoms that `domain` has no word for, and the objects that it has as constants."""
+    """Without the objects that `domain` has as constants, and the atoms that it has no word for."""
     initial = [str(atom) for atom in sorted(problem.initial) if atom.predicate in domain.predicates]
     goal = [str(literal) for literal in problem.goal if literal.atom.predicate in domain.predicates]
     objects = {name: kind for name, kind in problem.objects.items() if name not in domain.constants}

@@ -12,8 +12,9 @@ from demo2plan.workspace.records import PlanRecord, RunRecord, record_paths
 from demo2plan.workspace.storage import load
 from demo2plan.workspace.store import Workspace
 from operator_gen.domain_file import domain_text
-from operator_gen.learning import LearnedDomain, merge
-from segmentation.tree import Tree, shipped_tree
+from operator_gen.learning import LearnedDomain, learn
+from segmentation.segments import shipped_segmenter
+from segmentation.tree import Tree
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
 
@@ -41,11 +42,11 @@ class Contents:
             return LessonCache(self.workspace).learned()
         except InputError as error:
             self.troubles[str(error)] = None
-            return merge({})
+            return learn({})
 
     @cached_property
     def cards(self) -> list[Card]:
-        return [card_of(item, self.demos) for item in self.learned.operators]
+        return [card_of(item, self.learned.domain, self.demos) for item in self.learned.operators]
 
     @cached_property
     def set_aside(self) -> list[str]:
@@ -77,10 +78,10 @@ class Contents:
     @cached_property
     def tree(self) -> Tree:
         try:
-            return self.workspace.tree()
+            return self.workspace.segmenter().tree
         except InputError as error:
             self.troubles[str(error)] = None
-            return shipped_tree()
+            return shipped_segmenter().tree
 
     @cached_property
     def plan(self) -> PlanRecord | None:

@@ -5,16 +5,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from operator_gen.learning import LearnedOperator
+from world_model.abilities import abilities_of
 from world_model.demonstration import Demonstration, Segment
-from world_model.logic import Literal, Operator
-from world_model.ontology import PREDICATES, TABLE, Activity, Kind, in_english
+from world_model.english import listed, with_article
+from world_model.logic import Domain, Literal
+from world_model.ontology import Activity
+from world_model.predicates.size import NARROWER
+from world_model.predicates.vocabulary import CORE_PREDICATES, in_english
 
-_DEEDS = {
-    Activity.REACH: "Reach for a block",
-    Activity.TAKE: "Close the hand on a block",
-    Activity.PUT: "Lift a block off {}",
-    Activity.STACK: "Set a block on {}",
-    Activity.IDLE_MOTION: "Let go of a block on {}",
+_DEEDS: dict[str, str] = {
+    Activity.REACH: "Reach for {thing}",
+    Activity.TAKE: "Close the hand on {thing}",
+    Activity.PUT: "Lift {thing}",
+    Activity.STACK: "Set {thing} down",
+    Activity.PUSH: "Push {thing}",
+    Activity.TOUCH: "Touch {thing}",
+    Activity.IDLE_MOTION: "Let go of {thing}",
 }
 _ROLES = {"?top": "the upper block", "?below": "the lower block"}
 
@@ -29,30 +35,38 @@ class Card:
     segment: Segment | None
 
 
-def card_of(learned: LearnedOperator, demos: Mapping[str, Demonstration]) -> Card:
+def card_of(learned: LearnedOperator, domain: Domain, demos: Mapping[str, Demonstration]) -> Card:
     operator, (demo, start_s) = learned.operator, learned.sightings[0]
     segments = demos[demo].segments if demo in demos else ()
-    taught = (s for s in segments if s.activity == learned.activity and s.move is not None)
+    taught = (s for s in segments if s.activity == learned.activity)
     return Card(
         learned,
-        _DEEDS[learned.activity].format(_support(operator)),
-        tuple((_said(literal), literal) for literal in operator.preconditions),
-        tuple((_said(literal), literal) for literal in operator.effects),
+        _deed(learned, domain),
+        tuple((_said(literal, domain), literal) for literal in operator.preconditions),
+        tuple((_said(literal, domain), literal) for literal in operator.effects),
         demo,
         min(taught, key=lambda segment: abs(segment.start_s - start_s), default=None),
     )
 
 
-def _support(operator: Operator) -> str:
-    kinds = [parameter.type for parameter in operator.parameters]
-    if Kind.SURFACE in kinds:
-        return "a surface"
-    return "another block" if kinds.count(Kind.BLOCK) > 1 else f"the {TABLE}"
+def _deed(learned: LearnedOperator, domain: Domain) -> str:
+    """What it changes, or else what the hand does."""
+    if changes := [a.verb + " " + a.rest for a in abilities_of(learned.operator, domain)]:
+        return listed(changes).capitalize()
+    thing, *others = [with_article(p.type) for p in learned.operator.parameters[1:]] or ["nothing"]
+    deed = _DEEDS.get(learned.activity, f"{learned.activity.capitalize()} {{thing}}").format(
+        thing=thing
+    )
+    return (
+        f"{deed} at {listed(others).replace(thing, 'another ' + thing.split()[-1], 1)}"
+        if others
+        else deed
+    )
 
 
-def _said(literal: Literal) -> str:
+def _said(literal: Literal, domain: Domain) -> str:
     atom = literal.atom
-    if atom.predicate in PREDICATES:
+    if atom.predicate in (*CORE_PREDICATES, *domain.fluents, NARROWER.name):
         sentence = in_english(literal)
     elif atom.predicate == "=":
         sentence = f" is {'' if literal.positive else 'not '}".join(atom.arguments)

@@ -11,12 +11,12 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.pddl import PddlLexer
 
-from demo2plan.output.pages.scene_pictures import css_colour, ink_on, pictures
+from demo2plan.output.pages.scene_pictures import css_colour, ink_on, is_drawable, pictures
 from demo2plan.output.video import READING_S
+from planner.acts import acts_in_english
 from world_model.colours import NAMED_COLOURS, paints
 from world_model.english import counted, listed
-from world_model.ontology import Activity, spoken
-from world_model.scene import Scene
+from world_model.ontology import spoken
 
 
 def render(template: str, **context: object) -> str:
@@ -41,7 +41,11 @@ def _environment() -> Environment:
         "segment": lambda t: quote(t, safe=""),
     }
     environment.globals |= {"pictures": pictures, "pddl_lines": _pddl_lines, "paints": paints}
-    environment.globals |= {"Scene": Scene, "activities": tuple(Activity), "inf": math.inf}
+    environment.globals |= {
+        "is_drawable": is_drawable,
+        "in_words": acts_in_english,
+        "inf": math.inf,
+    }
     environment.globals |= {"colour_names": tuple(NAMED_COLOURS), "reading_s": READING_S}
     return environment
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 
 from world_model.colours import Rgb, paints
-from world_model.ontology import TABLE
-from world_model.scene import Move, Scene, scenes_along
+from world_model.ontology import TABLE, Kind
+from world_model.predicates.vocabulary import violations
+from world_model.scene import Move, Place, Scene, scenes_along
+from world_model.snapshot import Snapshot
 
 MAX_PICTURES = 60
 
@@ -70,3 +72,23 @@ def ink_on(colour: Rgb) -> str:
     """Black or white, whichever has more contrast."""
     red, green, blue = (part**2.2 for part in colour)
     return "#000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#fff"
+
+
+def is_drawable(scene: Scene, moves: Sequence[Move]) -> bool:
+    """Whether each move is from one tower to another, which is all that the pictures can show."""
+    places = dict(scene.places)
+    for move in moves:
+        if move.also_onto or places.get(move.block, Place()).support != move.source:
+            return False
+        places[move.block] = move.place
+    has_bridge = any(place.also_on for place in scene.places.values())
+    has_words = any(entity.words for entity in scene.entities.values())
+    is_possible = all(
+        not any(violations(Snapshot(s)))
+        for s in islice(scenes_along(scene, moves), MAX_PICTURES + 1)
+    )
+    return (
+        is_possible
+        and bool(moves)
+        and not (has_bridge or has_words or scene.of_kind(Kind.CONTAINER))
+    )

@@ -1,6 +1,5 @@
-"""What the Python API returns. Each prints as the command does, in a notebook too."""
+"""Plans and runs."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,65 +9,13 @@ from demo2plan.output import text as as_text
 from demo2plan.planning import unified_planning as exchange
 from demo2plan.planning.run import Outcome
 from demo2plan.planning.solve import Answer, Planner
-from demo2plan.workspace.demos import Taught
+from demo2plan.results.base import Result
 from explainer.failure_reports import FailureReport, report
-from operator_gen.learning import LearnedDomain
 from world_model.scene import Move
 
 if TYPE_CHECKING:
     from unified_planning.model import Problem
     from unified_planning.plans import SequentialPlan
-
-
-class Result(ABC):
-    @abstractmethod
-    def to_json(self) -> dict[str, object]:
-        """What the command prints with `--json`."""
-
-    @abstractmethod
-    def _lines(self) -> Iterable[str]: ...
-
-    def __repr__(self) -> str:
-        return "\n".join(self._lines())
-
-
-class Demo(Result):
-    """A demonstration as it was read, and what that changed."""
-
-    def __init__(self, taught: Taught) -> None:
-        self._taught, shown = taught, taught.demonstration
-        self.name: str = shown.name
-        self.moves: tuple[Move, ...] = tuple(Move(m.block, m.source, m.onto) for m in shown.moves)
-        self.warnings: tuple[str, ...] = tuple(as_text.lesson_warnings(taught))
-
-    def to_json(self) -> dict[str, object]:
-        changes = as_json.changes(self._taught.relearned.changes)
-        return as_json.demo(self._taught.demonstration) | {"changes": changes}
-
-    def _lines(self) -> Iterable[str]:
-        yield from as_text.demo(self._taught.demonstration)
-        yield from as_text.relearned(self._taught.relearned)
-
-
-class Domain(Result):
-    """The operators as learned. `pddl` is the file's text, with the user's edits if it has any."""
-
-    def __init__(self, learned: LearnedDomain, path: Path, edited: str | None, text: str) -> None:
-        self._learned = learned
-        self.path: Path = path
-        self.pddl: str = edited or text
-        self.is_edited: bool = edited is not None
-        self.costs: Mapping[str, int] = {o.name: o.cost for o in learned.domain.operators}
-
-    def to_json(self) -> dict[str, object]:
-        return as_json.domain(self._learned, self.path)
-
-    def to_unified_planning(self) -> "Problem":
-        """With no blocks, initial state or goal yet."""
-        return exchange.problem_from(self.pddl)
-
-    def _lines(self) -> Iterable[str]:
-        return as_text.domain(self._learned)
 
 
 class Plan(Result):
@@ -83,6 +30,7 @@ class Plan(Result):
         self.moves: tuple[Move, ...] = found.moves
         self.explanation: str | None = found.explanation
         self.demonstrate: tuple[Move, ...] = found.demonstrate
+        self.missing_facts: tuple[str, ...] = tuple(str(fact)[1:-1] for fact in found.missing_facts)
         self.problem_path: Path = answer.problem
         self.warnings: tuple[str, ...] = answer.notes
 
@@ -114,7 +62,7 @@ class Run(Result):
         self.warnings: tuple[str, ...] = tuple(
             f"Warning: one fault, {fault}, did not strike, since its moment never came."
             for fault in (log.unstruck if log else ())
-        )
+        ) + tuple(f"Warning: {note}" for note in (outcome.notes if outcome else ()))
 
     def to_json(self) -> dict[str, object]:
         return as_json.run(self.plan._answer, self._log, self.video, self.record)

@@ -1,0 +1,46 @@
+"""How each cure of an error is applied on the command line. Only here do errors name options."""
+
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from world_model.errors import Cure, Demo2PlanError
+
+_MOST_FACTS = 3
+_TEXTS = {
+    Cure.ADD_A_DEMONSTRATION: "Use `demo2plan record` or `demo2plan add VIDEO`, or -w DIR.",
+    Cure.ADD_THE_TAKE: "To learn from it: demo2plan add {take} -w {workspace}",
+    Cure.ALLOW_MORE_TIME: "The options are --timeout and --optimal.",
+    Cure.BOX_THE_OBJECTS: "Boxes go in an --objects file. To insert a move, add with --keep and then use `correct`.",
+    Cure.CHOOSE_A_CAMERA: "Give it with --camera.",
+    Cure.CHOOSE_A_PORT: "The option is --port.",
+    Cure.CHOOSE_A_WORKSPACE: "The option is -w.",
+    Cure.FILM_THE_RUN: "Use --video run.mp4 in place of --gui.",
+    Cure.GIVE_A_BLOCK_SIZE: "The option is --block-size.",
+    Cure.GIVE_A_PRIOR: "A prior is given with --prior.",
+    Cure.GIVE_A_VALUE: "A value is given like --set {column}={value}.",
+    Cure.GIVE_ONE_CORRECTION: (
+        "They are --move N --onto X, --move N --drop, --insert OBJECT --onto X --at SECONDS, "
+        "--start SCENE, --rename OLD=NEW, --type NAME=TYPE, --container NAME and --undo."
+    ),
+    Cure.IGNORE_A_COLUMN: "The option is --ignore.",
+    Cure.LEARN_A_MODEL: "`demo2plan causal learn` makes more.",
+    Cure.NAME_A_SURFACE: "(A tray carries many: name it with --surface.)",
+    Cure.RECORD_WITHOUT_A_WINDOW: "Add --no-preview --seconds 20.",
+    Cure.RUN_OR_GIVE_A_LOG: "Use `demo2plan run`, or --log.",
+    Cure.SOLVE_THE_PDDL: "`demo2plan solve` takes any classical PDDL.",
+    Cure.USE_THE_DEFAULT_ENGINE: "Leave out --engine.",
+    Cure.WRITE_LABELS: "`demos NAME --labels FILE` writes a file to start from.",
+}
+
+
+def cure_text(cure: Cure, facts: Mapping[str, Any]) -> str:
+    if cure == Cure.STATE_FACTS:
+        options = [f"--fact {shlex.quote(fact)}" for fact in facts["facts"]]
+        more = f" and {len(options) - _MOST_FACTS} more" if options[_MOST_FACTS:] else ""
+        return f"Add {' '.join(options[:_MOST_FACTS])}{more}."
+    return _TEXTS[cure].format_map({key: shlex.quote(str(value)) for key, value in facts.items()})
+
+
+def with_cure(error: Demo2PlanError) -> str:
+    return f"{error} {cure_text(error.cure, error.facts)}" if error.cure else str(error)

@@ -1,0 +1,73 @@
+"""From a corrected recording to a demonstration, with a warning for all that it does not teach."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from demo2plan.workspace.lesson_cache import lesson_of
+from operator_gen.lessons import Lesson
+from segmentation.contacts import Contact, contacts_in
+from segmentation.segments import Segmenter, segment
+from world_model.demonstration import Demonstration
+from world_model.facts import check_objects
+from world_model.logic import Atom
+from world_model.recording import Recording
+from world_model.scene import Manner
+
+
+def interpreted(
+    name: str, recording: Recording, segmenter: Segmenter, facts: Sequence[Atom]
+) -> tuple[Demonstration, Lesson]:
+    check_objects(facts, [item.name for item in recording.objects], name)
+    shown = replace(segment(name, recording, segmenter), facts=tuple(sorted(set(facts))))
+    lesson = lesson_of(shown)
+    reasons = groupby(lesson.omissions, key=lambda omission: omission.reason)
+    set_aside = (set_aside_sentence(name, next(own).start_s, reason) for reason, own in reasons)
+    return replace(shown, warnings=(*shown.warnings, *_not_learned(shown), *set_aside)), lesson
+
+
+def set_aside_sentence(demo: str, start_s: float, reason: str) -> str:
+    return f"Set aside: what {demo} shows from {start_s:.1f} s, in which {reason}."
+
+
+def _not_learned(shown: Demonstration) -> Iterator[str]:
+    contacts, unexplained = contacts_in(shown)
+    for event in unexplained:
+        yield f"At {event.time_s:.1f} s, {event} with no hand at work, so that is not learned."
+    dealings = []
+    for contact in contacts:
+        move, changed = contact.move, {event.block for event in contact.events}
+        ends = [(move.source,), move.place.supports] if move else [()]
+        dealings += [{contact.block, *supports, *changed} for supports in ends]
+        if move and move.source == move.onto and not changed and not move.also_onto:
+            yield (
+                f"At {move.release_s:.1f} s, {move.block} only shifts {move.place.in_english()}. "
+                "That it can be moved is learned, but not where to, such as beside another."
+            )
+        yield from _unlinked(contact, shown)
+    for fact in shown.facts:
+        if not any(objects.issuperset(fact.arguments) for objects in dealings):
+            yield (
+                f"The fact {fact} is not about a block that is moved, or what it is moved onto or "
+                "off, or what changes with it, so no operator requires it."
+            )
+
+
+def _unlinked(contact: Contact, shown: Demonstration) -> Iterator[str]:
+    if contact.manner == Manner.CARRY:  # What is carried can be brought to any other object.
+        return
+    for event in contact.events:
+        pair, places = {event.block, contact.block}, shown.scene_at(contact.start_s).places
+        ties = [{name, *places[name].supports} for name in pair if name in places]
+        ties += [set(fact.arguments) for fact in shown.facts]
+        ties += (
+            [{contact.block, contact.move.source, *contact.move.place.supports}]
+            if contact.move
+            else []
+        )
+        if len(pair) == 2 and not any(tie >= pair for tie in ties):
+            yield (
+                f"{event} when the hand was at {contact.block}. Nothing ties the two, so any "
+                "objects of their types are taken to work like that. If only these do, give a "
+                f'fact such as "controls {contact.block} {event.block}".'
+            )

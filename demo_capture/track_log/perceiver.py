@@ -1,0 +1,293 @@
+"""Read a track log: objects go from stay to stay, and a hand that moves with one has moved it."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise, product
+from pathlib import Path
+
+import numpy as np
+
+from demo_capture.events import HandPaths
+from demo_capture.track_log.grips import REACH, Grips, gap_to
+from demo_capture.track_log.rows import TrackLog, read_track_log
+from demo_capture.track_log.stays import Stay, Trajectory, stays_of
+from demo_capture.track_log.supports import GUESSED_WIDTHS, Table
+from demo_capture.track_log.touches import Touches
+from demo_capture.track_log.transfers import Transfers
+from world_model.english import listed
+from world_model.errors import Cure, InputError, NothingDemonstratedError
+from world_model.motion import runs
+from world_model.ontology import TABLE, Kind
+from world_model.progress import Progress, no_progress
+from world_model.recording import Doubt, Recording, SceneObject, as_points
+from world_model.scene import Place, Relation
+
+DEFAULT_BLOCK_SIZE_M = 0.05
+
+# In block widths.
+_WIDEST_TABLE = 150
+_IN_CONTACT = 0.3
+_NESTED = 0.5
+
+_AROUND_A_CHANGE_S = 0.3
+
+
+@dataclass(frozen=True)
+class TrackLogPerceiver:
+    block_size_m: float = DEFAULT_BLOCK_SIZE_M
+    """About how wide the objects are, if the log gives no sizes."""
+    containers: Collection[str] = ()
+    """Objects that are containers, whatever the log calls them."""
+
+    def check(self, source: Path) -> None:
+        if not (math.isfinite(self.block_size_m) and self.block_size_m > 0):
+            raise InputError("The block size must be over 0. It is in metres, such as 0.05.")
+
+    def perceive(self, source: Path, progress: Progress = no_progress) -> Recording:
+        log = read_track_log(source, self.block_size_m)
+        entities = {
+            n: replace(e, kind=Kind.CONTAINER) if n in self.containers else e
+            for n, e in log.entities.items()
+        }
+        self._check_units(source, log)
+        return _Reading(replace(log, entities=entities), self._unit(log), source).recording()
+
+    def why_nothing(self, source: Path, recording: Recording) -> NothingDemonstratedError:
+        cause = "no block is moved by a hand" if recording.hands else "no row is of kind hand"
+        if recording.touches:
+            cause += f", and no state changes when {recording.touches[0].block} is touched"
+        doubts = (doubt.text for doubt in recording.doubts)
+        return NothingDemonstratedError(
+            " ".join([f"Nothing was learned from {source}: {cause}.", *doubts]), path=source
+        )
+
+    def _unit(self, log: TrackLog) -> float:
+        """Small objects need finer thresholds. Large ones are handled no less exactly."""
+        widths = [
+            min(e.size_m[:2]) for e in log.entities.values() if e.size_m and e.kind == Kind.BLOCK
+        ]
+        return float(
+            np.clip(
+                np.median(widths or self.block_size_m), self.block_size_m / 4, self.block_size_m
+            )
+        )
+
+    def _check_units(self, source: Path, log: TrackLog) -> None:
+        centres = [
+            np.median(track.points, axis=0) for track in (*log.tracks.values(), *log.hands.values())
+        ]
+        sizes = [max(entity.size_m) for entity in log.entities.values() if entity.size_m]
+        spread = float(np.ptp(centres[: max(len(log.tracks), 2)], axis=0).max())
+        for what, length in (("apart", spread), ("in size", 3 * max(sizes, default=0))):
+            if length > _WIDEST_TABLE * self.block_size_m:
+                raise InputError(
+                    f"The objects of {source} are {spread if what == 'apart' else max(sizes):,.0f} "
+                    f"{what}, and a block is taken to be {self.block_size_m:g} wide. Give positions "
+                    "and sizes in metres, or the block size in the log's own unit.",
+                    Cure.GIVE_A_BLOCK_SIZE,
+                    path=source,
+                )
+
+
+class _Reading:
+    def __init__(self, log: TrackLog, unit: float, source: Path) -> None:
+        self._log, self._unit, self._source = log, unit, source
+        self._objects = {name: Trajectory(track) for name, track in log.tracks.items()}
+        self._grips = Grips({name: Trajectory(track) for name, track in log.hands.items()}, unit)
+        self._doubts = list(log.doubts)
+        unheld = {name: self._unheld_stays(name) for name in self._objects}
+        self._table = Table(log.entities, list(chain(*unheld.values())), unit)
+        self._stays = {name: self._placed(name, own) for name, own in unheld.items()}
+
+    def recording(self) -> Recording:
+        self._check_z_is_up()
+        trajectories = (*self._objects.values(), *self._grips.hands.values())
+        times_s = np.unique(np.concatenate([trajectory.times_s for trajectory in trajectories]))
+        paths = {name: hand.at(times_s) for name, hand in self._grips.hands.items()}
+        hand_paths = HandPaths(times_s, paths, self._unit)
+        transfers = Transfers(self._log, self._objects, self._table, self._grips, hand_paths)
+        for own in self._stays.values():
+            for old, new in pairwise(own):
+                transfers.add(old, new)
+        moves, slides = transfers.handled()
+        touches = Touches(self._log, self._table, self._grips, [*moves, *slides]).find()
+        objects = (
+            SceneObject(
+                e.name, e.kind, TABLE, first.centre, type=e.type, size_m=e.size_m, words=e.words
+            ).at(first.place or Place())
+            for e in self._log.entities.values()
+            for first in self._stays[e.name][:1]
+        )
+        doubts = (*self._doubts, *self._guesses(), *transfers.doubts)
+        return Recording(
+            times_s=tuple(times_s.round(4).tolist()),
+            block_width=self._unit,
+            hands={hand: as_points(path, decimals=4) for hand, path in paths.items()},
+            objects=tuple(objects),
+            moves=tuple(moves),
+            touches=tuple(sorted([*slides, *touches], key=lambda touch: touch.start_s)),
+            falls=tuple(transfers.falls),
+            events=self._log.events,
+            doubts=tuple({doubt.text: doubt for doubt in doubts}.values()),
+        )
+
+    def _unheld_stays(self, name: str) -> list[Stay]:
+        trajectory, size_m = self._objects[name], self._log.entities[name].size_m
+        half = np.divide(size_m or (self._unit,) * 3, 2)
+        first, *rest = stays_of(name, trajectory, self._unit)
+        return [first, *(stay for stay in rest if not self._grips.is_held(stay, trajectory, half))]
+
+    def _placed(self, name: str, unheld: list[Stay]) -> list[Stay]:
+        table, stays = self._table, []
+        if self._log.entities[name].kind == Kind.SURFACE:
+            return [replace(stay, place=Place()) for stay in unheld]
+        for stay in unheld:
+            place = (
+                None if table.is_off(stay) and not self._bringers(stay) else table.place_of(stay)
+            )
+            floats = place == Place() and table.rise(stay)
+            is_first, is_last = stay is unheld[0], stay is unheld[-1]
+            if is_last and not is_first and self._is_still_held(stay, place):
+                text = f"{name} is still in the hand when the log ends, so that is not counted as a move."
+                self._doubts.append(Doubt(text, name, stay.start_s))
+            elif floats and not (is_first or is_last) and self._is_a_pause(stay):
+                continue
+            else:
+                stays.append(replace(stay, place=place))
+                self._doubts += self._doubts_about(stays[-1])
+        return sorted([*stays, *self._visits(name, stays)], key=lambda stay: stay.start_s)
+
+    def _bringers(self, stay: Stay) -> dict[str, float]:
+        half = self._table.half_size(stay.block)
+        return self._grips.costs(stay, self._objects[stay.block], half, leaving=False)
+
+    def _is_still_held(self, stay: Stay, place: Place | None) -> bool:
+        trajectory, table = self._objects[stay.block], self._table
+        if place is None or place.relation == Relation.IN or not table.rise(stay):
+            return False
+        is_aloft = place.support == TABLE or table.clearance(stay, place.support) > self._unit
+        return is_aloft and any(
+            self._grips.stays_with(h, stay, trajectory) for h in self._bringers(stay)
+        )
+
+    def _is_a_pause(self, stay: Stay) -> bool:
+        """In mid-air: whether each hand that might hold it is lost, or one is near throughout."""
+        for hand in self._grips.hands.values():
+            times_s = np.linspace(stay.start_s, stay.end_s, 20)
+            gaps = gap_to(hand.at(times_s) - stay.centre, self._table.half_size(stay.block))
+            if not (gaps > REACH * self._unit / 2).any():
+                return True
+        return False
+
+    def _visits(self, name: str, stays: Sequence[Stay]) -> Iterator[Stay]:
+        """Where a held object is in contact with another as a state changes, as a rag is with a board."""
+        trajectory, table, visited_until_s = self._objects[name], self._table, 0.0
+        for event, (old, new) in product(self._log.events, list(pairwise(stays))):
+            if not max(old.end_s, visited_until_s) < event.time_s < new.start_s:
+                continue
+            frames = trajectory.during(
+                event.time_s - _AROUND_A_CHANGE_S, event.time_s + _AROUND_A_CHANGE_S
+            )
+            if frames.start == frames.stop:
+                continue
+            lowest = frames.start + int(trajectory.points[frames, 2].argmin())
+            centre, time_s = (
+                tuple(trajectory.points[lowest].tolist()),
+                float(trajectory.times_s[lowest]),
+            )
+            visit = Stay(name, centre, time_s, time_s)
+            place = table.place_of(visit)
+            if place.support == TABLE or event.block not in (name, place.support):
+                continue
+            if table.clearance(visit, place.support) > _IN_CONTACT * self._unit:
+                continue
+            offsets = trajectory.points - centre
+            is_there = np.abs(offsets[:, 2]) < _IN_CONTACT * self._unit / 2
+            is_there &= np.hypot(*offsets[:, :2].T) < table.half_size(place.support)[:2].max()
+            first, end = next(run for run in runs(is_there) if run[0] <= lowest < run[1])
+            start_s, end_s = trajectory.times_s[[first, end - 1]].tolist()
+            if old.end_s < start_s and end_s < new.start_s:
+                let_go_s, visited_until_s = (
+                    min(max(event.time_s + 0.05, start_s), end_s),
+                    end_s + _AROUND_A_CHANGE_S,
+                )
+                yield Stay(name, centre, start_s, end_s, place, let_go_s)
+
+    def _doubts_about(self, stay: Stay) -> Iterator[Doubt]:
+        name, place, table = stay.block, stay.place, self._table
+        if place is None:
+            return
+        when = f"At {stay.start_s:.1f} s" if stay.start_s > _AROUND_A_CHANGE_S else "At the start"
+        time_s = stay.start_s if stay.start_s > _AROUND_A_CHANGE_S else 0.0
+        entities = self._log.entities
+        are_sized = all(n in entities and entities[n].size_m for n in (name, *place.supports))
+        text = None
+        if place == Place() and (rise := table.rise(stay)):
+            text = (
+                f"{when}, {name} rests {100 * rise:.0f} cm higher than it does elsewhere, on nothing "
+                "that the log shows, and is taken to be on the table. Track what it stands on, "
+                "and give the sizes in the columns width, depth and height."
+            )
+        elif place.also_on and not are_sized:
+            text = f"{when}, {name} is taken to lie across {listed(place.supports)}. Sizes in the log would settle that."
+        elif (
+            place.support != TABLE
+            and entities[place.support].kind == Kind.BLOCK
+            and self._is_nested(stay, place, are_sized)
+        ):
+            text = (
+                f"{when}, {name} is taken to be on {place.support}, but sits so low that it may be "
+                f"in it. If so, make {place.support} a container, and give the sizes."
+            )
+        if text:
+            yield Doubt(text, name, time_s)
+
+    def _is_nested(self, stay: Stay, place: Place, are_sized: bool) -> bool:
+        if are_sized:
+            return (
+                self._table.clearance(stay, place.support)
+                < -self._table.half_size(place.support)[2] * 1.1
+            )
+        # Flat things are also close together, but then the lowest lies about as near to z = 0.
+        step = (
+            stay.centre[2]
+            - self._table.stay_at(place.support, stay.start_s + _AROUND_A_CHANGE_S).centre[2]
+        )
+        lowest_z = min(track.points[:, 2].min() for track in self._log.tracks.values())
+        return step < _NESTED * self._unit and not -step < lowest_z < 1.5 * step
+
+    def _guesses(self) -> Iterator[Doubt]:
+        for entity in self._log.entities.values():
+            if entity.kind != Kind.BLOCK and entity.size_m is None:
+                width_cm = 100 * GUESSED_WIDTHS[entity.kind] * self._unit
+                yield Doubt(
+                    f"{entity.name} has no size, so it is taken to be {width_cm:.0f} cm across. "
+                    "Give its size in the columns width, depth and height."
+                )
+
+    def _check_z_is_up(self) -> None:
+        """Game engines and some trackers have y up. Then carried things arch along y, and not z."""
+        arches = []
+        for name, own in self._stays.items():
+            for old, new in pairwise(own):
+                points = self._objects[name].points[
+                    self._objects[name].during(old.end_s, new.start_s)
+                ]
+                if math.dist(old.centre, new.centre) > self._unit and len(points):
+                    arches.append(points.max(axis=0) - np.maximum(old.centre, new.centre))
+        lows = np.array([min(s.centre[1] for s in own) for own in self._stays.values()])
+        spreads = np.ptp(
+            [s.centre for s in chain(*self._stays.values())] or np.zeros((1, 3)), axis=0
+        )
+        if arches and len(lows) > 1:
+            _, along_y, along_z = np.median(arches, axis=0) / self._unit
+            if (
+                along_y > 0.5 > 2 * along_z
+                and np.median(lows) - lows.min() < self._unit / 2 < spreads[2]
+            ):
+                raise InputError(
+                    f"In {self._source}, objects are lifted along y, but z must be up. Swap the "
+                    "names of the columns y and z.",
+                    path=self._source,
+                )

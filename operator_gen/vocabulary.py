@@ -1,0 +1,46 @@
+"""The user's own words across demonstrations. In one domain, each can have only one meaning."""
+
+from collections.abc import Iterator, Mapping
+
+from operator_gen.lessons import Lesson, Vocabulary
+from world_model.english import counted
+from world_model.errors import InputError
+from world_model.ontology import OBJECT_KINDS, Hierarchy
+from world_model.predicates.vocabulary import PREDICATES
+
+
+def joint_vocabulary(lessons: Mapping[str, Lesson], hierarchy: Hierarchy) -> Vocabulary:
+    """Raises `InputError` if two demonstrations, or one twice, give a word different meanings."""
+    meanings = {
+        name: (f"a type of {parent}", "the declared types")
+        for name, parent in hierarchy.parents.items()
+        if parent in OBJECT_KINDS
+    }
+    for demo, lesson in lessons.items():
+        for word, meaning in _meanings(lesson, hierarchy):
+            earlier, where = meanings.setdefault(word, (meaning, demo))
+            if earlier != meaning:
+                raise InputError(
+                    f"{word} is {earlier} in {where}, but {meaning} in {demo}. "
+                    "Use another word for one of them.",
+                    word=word,
+                )
+    own = [lesson.vocabulary for lesson in lessons.values()]
+    return Vocabulary(
+        {word: arity for each in own for word, arity in each.arities.items()},
+        tuple(sorted({word for each in own for word in each.states})),
+        {name: kind for each in own for name, kind in each.kinds.items()},
+    )
+
+
+def _meanings(lesson: Lesson, hierarchy: Hierarchy) -> Iterator[tuple[str, str]]:
+    own = lesson.vocabulary
+    for word, arity in own.arities.items():
+        yield word, f"a fact about {counted(arity, 'object')}"
+    for word in own.states:
+        yield word, "a state word"
+    for name, kind in own.kinds.items():
+        yield from ((above, f"a type of {kind}") for above in hierarchy.lineage(name))
+    for instance in lesson.starts_s:
+        measured = (x.atom.predicate for x in (*instance.held, *instance.effects))
+        yield from ((word, "measured") for word in measured if word in PREDICATES)

@@ -1,0 +1,59 @@
+"""Which tasks the fast path takes, and their simpler form."""
+
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+
+from planner.problem import Task, goal_of
+from planner.solver import Query
+from world_model.logic import Atom
+from world_model.ontology import TABLE, Hierarchy, Kind
+from world_model.predicates.size import NARROWER
+from world_model.scene import Place, Relation, Supports
+
+
+@dataclass(frozen=True)
+class BlocksTask:
+    """Blocks stand in towers on grounds, which stay put and have room for any number."""
+
+    task: Task
+    on: Supports
+    goal: Supports
+    grounds: tuple[str, ...]
+    """The table, the surfaces and the insides of containers."""
+    types: Mapping[str, str]
+    """Of each object, the nearest that an operator names. Objects that share it behave alike."""
+
+    def is_met_by(self, state: Container[Atom]) -> bool:
+        return all(literal.holds_in(state) for literal in self.task.goal)
+
+
+def fenced(query: Query) -> BlocksTask | None:
+    """None if the task has a bridge, a lid or a container to move, or asks for a change of state."""
+    task, scene = query.task, query.task.scene
+    for name, place in (*scene.places.items(), *task.goal_places.items()):
+        is_lid = place.relation == Relation.ON and scene.kinds.get(place.support) == Kind.CONTAINER
+        if place.also_on or is_lid or (scene.kinds[name] == Kind.CONTAINER and place != Place()):
+            return None
+    goal = {name: support for name, support in task.goal_supports.items() if name in scene.on}
+    placing = set(goal_of({name: task.goal_places[name] for name in goal}))
+    if not all(literal in placing or literal.holds_in(task.initial) for literal in task.goal):
+        return None
+    named = {p.type for operator in query.domain.operators for p in operator.parameters}
+    hierarchy = Hierarchy(query.domain.supertypes)
+    types = {
+        name: next((t for t in hierarchy.lineage(entity.pddl_type) if t in named), entity.kind)
+        for name, entity in scene.entities.items()
+    }
+    grounds = (TABLE, *scene.surfaces, *scene.of_kind(Kind.CONTAINER))
+    return BlocksTask(task, scene.on, goal, grounds, types | {TABLE: Kind.SUPPORT})
+
+
+def is_plain(query: Query) -> bool:
+    """Whether it is about blocks and surfaces alone, with no type, size rule or state to heed."""
+    blocks, scene = fenced(query), query.task.scene
+    return (
+        blocks is not None
+        and set(blocks.types.values()) <= {Kind.BLOCK, Kind.SURFACE, Kind.SUPPORT}
+        and not any(entity.words for entity in scene.entities.values())
+        and not any(fact.predicate == NARROWER.name for fact in query.task.facts)
+    )

@@ -1,0 +1,159 @@
+"""Each stretch in which a hand bears on an object, and the changes of state that it brought."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from world_model.recording import History, ObservedMove, Recording, StateChange, Touch
+from world_model.scene import Manner
+
+STEP_S = 0.01
+"""The least time between two moments of a contact. It stands in for a pause that was skipped."""
+INSTANT_S = 0.004
+
+# How long after a contact a change of state is still its effect.
+_DELAY_S = 3.0
+_REMOTE_DELAY_S = 1.0
+"""For an object that the contact is not about, such as one that a switch works."""
+_EARLY_S = 0.5
+"""A hand is at an object a little before it comes to rest there."""
+_TOGETHER_S = 1.5
+
+
+@dataclass(frozen=True)
+class Contact:
+    block: str
+    manner: Manner
+    hand: str
+    start_s: float
+    lift_s: float
+    land_s: float
+    end_s: float
+    move: ObservedMove | None = None
+    events: tuple[StateChange, ...] = ()
+    """Each at the moment within the contact at which it counts."""
+
+    @property
+    def first_hand(self) -> str:
+        return (self.move and self.move.passed_from) or self.hand
+
+    @property
+    def passed_s(self) -> float | None:
+        return self.move.passed_s if self.move and self.move.passed_from else None
+
+    def span_s(self, hand: str) -> tuple[float, float] | None:
+        """When that hand bears on the object, if it does."""
+        if hand == self.first_hand:
+            return self.start_s, self.passed_s or self.end_s
+        return (self.passed_s or self.start_s, self.end_s) if hand == self.hand else None
+
+
+def contacts_in(history: History) -> tuple[list[Contact], list[StateChange]]:
+    """The contacts in order, and the changes of state that none of them explains."""
+    contacts = [
+        Contact(m.block, m.how, m.hand, m.grasp_s, m.lift_s, m.land_s, m.release_s, m)
+        for m in history.moves
+    ]
+    for touch in history.touches:
+        manner = Manner.TOUCH if touch.slid_to is None else Manner.PUSH
+        moments_s = (touch.start_s, touch.start_s, touch.end_s, touch.end_s)
+        contacts.append(Contact(touch.block, manner, touch.hand, *moments_s))
+    contacts.sort(key=lambda contact: contact.start_s)
+    credited: dict[int, list[StateChange]] = defaultdict(list)
+    unexplained = []
+    for event in history.events:
+        ranked = [(rank, n) for n, c in enumerate(contacts) if (rank := _as_cause(c, event))]
+        if ranked:
+            credited[min(ranked)[1]].append(event)
+        else:
+            unexplained.append(event)
+    return [replace(c, events=_dated(c, credited[n])) for n, c in enumerate(contacts)], unexplained
+
+
+def _as_cause(contact: Contact, event: StateChange) -> tuple[bool, float, bool] | None:
+    """Lower is likelier: about that object, near in time, and more than a steadying touch."""
+    move, late_s = contact.move, event.time_s - contact.end_s
+    is_about = event.block in (
+        contact.block,
+        *((move.source, *move.place.supports) if move else ()),
+    )
+    early_s = contact.start_s - event.time_s
+    if early_s > _EARLY_S or late_s > (_DELAY_S if is_about else _REMOTE_DELAY_S):
+        return None
+    # What is carried to another object, such as a jug to a cup, outranks an earlier contact with it.
+    is_at_work = contact.manner == Manner.CARRY and contact.lift_s < event.time_s < contact.land_s
+    return not (is_about or is_at_work), max(early_s, late_s, 0), contact.manner == Manner.TOUCH
+
+
+def _dated(contact: Contact, events: list[StateChange]) -> tuple[StateChange, ...]:
+    """Changes that come together count at one moment, so that no cut can fall between them."""
+    groups: list[list[StateChange]] = []
+    for event in sorted(events, key=lambda event: event.time_s):
+        if groups and event.time_s - groups[-1][0].time_s <= _TOGETHER_S:
+            groups[-1].append(event)
+        else:
+            groups.append([event])
+    dated = []
+    for group in groups:
+        time_s, move, changed = group[-1].time_s, contact.move, {event.block for event in group}
+        if move and move.source in changed:
+            time_s = max(time_s, move.lift_s)
+        if move and changed & set(move.place.supports) - {move.source}:
+            time_s = max(time_s, move.land_s)
+        time_s = min(max(time_s, contact.start_s), contact.end_s - INSTANT_S)
+        dated += [replace(event, time_s=time_s) for event in group]
+    return tuple(dated)
+
+
+def in_sequence(recording: Recording) -> Recording:
+    """With moments nudged so that each hand and each object does one thing at a time."""
+    ordered: list[ObservedMove] = []
+    hand_free_s: dict[str, float] = defaultdict(lambda: -STEP_S)
+    object_free_s: dict[str, float] = defaultdict(lambda: -STEP_S)
+    for move in sorted(recording.moves, key=lambda move: move.release_s):
+        giver = move.passed_from or move.hand
+        free_s = max(hand_free_s[giver], object_free_s[move.block])
+        grasp_s = round(max(move.grasp_s, free_s + 2 * STEP_S), 3)
+        lift_s = round(max(move.lift_s, grasp_s + STEP_S), 3)
+        earliest_pass_s = max(lift_s, hand_free_s[move.hand]) + 2 * STEP_S
+        land_s = round(max(move.land_s, earliest_pass_s + STEP_S), 3)
+        release_s = round(max(move.release_s, land_s + STEP_S), 3)
+        move = replace(move, grasp_s=grasp_s, lift_s=lift_s, land_s=land_s, release_s=release_s)
+        ordered.append(replace(move, passed_s=_passed_s(recording, move, earliest_pass_s)))
+        hand_free_s[giver] = land_s
+        hand_free_s[move.hand] = object_free_s[move.block] = release_s
+    moves = tuple(sorted(ordered, key=lambda move: move.release_s))
+    return replace(recording, moves=moves, touches=_between_moves(recording.touches, moves))
+
+
+def _passed_s(recording: Recording, move: ObservedMove, earliest_s: float) -> float | None:
+    """When the two hands of a pass were last together."""
+    if move.passed_from is None:
+        return None
+    times_s = np.array(recording.times_s)
+    apart = np.linalg.norm(recording.path(move.hand) - recording.path(move.passed_from), axis=1)
+    apart[np.isnan(apart) | (times_s < earliest_s) | (times_s > move.land_s)] = np.inf
+    together_s = times_s[apart <= apart.min() + 0.5]
+    return round(float(np.clip(together_s[-1], earliest_s, move.land_s - STEP_S)), 3)
+
+
+def _between_moves(touches: Iterable[Touch], moves: Sequence[ObservedMove]) -> tuple[Touch, ...]:
+    """Each cut down to the time in which its hand does nothing else."""
+    busy_s = defaultdict(list)
+    for move in moves:
+        for hand in {move.hand, move.passed_from}:
+            busy_s[hand].append((move.grasp_s, move.release_s))
+    kept = []
+    for touch in sorted(touches, key=lambda touch: touch.start_s):
+        start_s, end_s = max(touch.start_s, STEP_S), touch.end_s
+        for from_s, to_s in busy_s[touch.hand]:
+            if from_s <= start_s:
+                start_s = max(start_s, to_s + 2 * STEP_S)
+            else:
+                end_s = min(end_s, from_s - 2 * STEP_S)
+        if end_s - start_s >= STEP_S:
+            kept.append(replace(touch, start_s=round(start_s, 3), end_s=round(end_s, 3)))
+            busy_s[touch.hand].append((start_s, end_s))
+    return tuple(kept)

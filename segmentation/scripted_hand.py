@@ -1,0 +1,62 @@
+"""The recording that some acts would give, if one hand made them one after the other."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from world_model.motion import interpolated
+from world_model.ontology import TABLE
+from world_model.recording import (
+    ObservedMove,
+    Point,
+    Recording,
+    SceneObject,
+    StateChange,
+    Touch,
+    as_points,
+)
+from world_model.scene import Move, Place, Scene
+
+SCRIPTED_HAND = "scripted"
+
+_FRAMES_PER_S = 10
+_ACT_S = 5.0
+_MOMENTS_S = (1.5, 2.0, 3.0, 3.5)
+"""Within an act: the hand arrives, the object starts, it stops, and the hand leaves."""
+_REST, _ORIGIN, _DESTINATION = (0.0, 0.0, 3.0), (4.0, 4.0, 0.5), (-4.0, 4.0, 0.5)
+
+
+def scripted(scene: Scene, acts: Sequence[Move | StateChange]) -> Recording:
+    """A change of state is made by a touch. Where the objects are does not matter."""
+    moves, touches, events = [], [], []
+    waypoints: list[tuple[float, Point]] = [(0.0, _REST)]
+    for number, act in enumerate(acts):
+        start_s = number * _ACT_S
+        grasp_s, lift_s, land_s, release_s = (start_s + moment_s for moment_s in _MOMENTS_S)
+        end = _DESTINATION if isinstance(act, Move) else _ORIGIN
+        waypoints += [(start_s + 0.5, _REST), (grasp_s, _ORIGIN), (lift_s, _ORIGIN)]
+        waypoints += [(land_s, end), (release_s, end), (release_s + 1, _REST)]
+        if isinstance(act, Move):
+            moments_s = grasp_s, lift_s, land_s, release_s
+            move = ObservedMove(act.block, act.source, act.onto, SCRIPTED_HAND, *moments_s, (), ())
+            moves.append(replace(move.to(act.place), how=act.how))
+        else:
+            touches.append(Touch(act.block, SCRIPTED_HAND, grasp_s, release_s))
+            events.append(replace(act, time_s=lift_s))
+    times_s = np.arange(0, len(acts) * _ACT_S + 0.5, 1 / _FRAMES_PER_S).round(3)
+    known_s, points = zip(*waypoints, strict=True)
+    path = interpolated(times_s, np.array(known_s), np.array(points))
+    objects = (
+        SceneObject(e.name, e.kind, TABLE, (), type=e.type, size_m=e.size_m, words=e.words)
+        for e in scene.entities.values()
+    )
+    return Recording(
+        times_s=tuple(times_s.tolist()),
+        block_width=1.0,
+        hands={SCRIPTED_HAND: as_points(path, decimals=3)},
+        objects=tuple(item.at(scene.places.get(item.name, Place())) for item in objects),
+        moves=tuple(moves),
+        touches=tuple(touches),
+        events=tuple(events),
+    )

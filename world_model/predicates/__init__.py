@@ -1,0 +1,1 @@
+"""The one vocabulary: the words learned from a demonstration are those that judge the robot."""

@@ -1,0 +1,31 @@
+"""What lies in what."""
+
+from collections.abc import Iterator
+
+from world_model.logic import Parameter
+from world_model.ontology import Kind, spoken
+from world_model.predicates.definition import Arguments, MeasuredPredicate, Violation
+from world_model.scene import Relation
+from world_model.snapshot import Snapshot
+
+
+def _inside(snapshot: Snapshot) -> Iterator[Arguments]:
+    """Of nested containers, only the innermost."""
+    places = snapshot.scene.places
+    return ((name, p.support) for name, p in places.items() if p.relation == Relation.IN)
+
+
+def _only_containers_contain(snapshot: Snapshot) -> Iterator[Violation]:
+    for name, around in _inside(snapshot):
+        if snapshot.scene.kinds.get(around) != Kind.CONTAINER:
+            yield Violation((name, around), f"{name} is in {spoken(around)}, which is no container")
+
+
+INSIDE = MeasuredPredicate(
+    "inside",
+    (Parameter("?thing", Kind.SUPPORT), Parameter("?container", Kind.CONTAINER)),
+    _inside,
+    "{0} is in {1}",
+    "{0} is not in {1}",
+    invariants=(_only_containers_contain,),
+)

@@ -1,0 +1,122 @@
+"""What stands on what."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from world_model.logic import Literal, Operator, Parameter
+from world_model.ontology import TABLE, Kind, spoken
+from world_model.predicates.definition import Arguments, MeasuredPredicate, Violation
+from world_model.scene import Relation
+from world_model.snapshot import Snapshot
+
+_BLOCK = Parameter("?block", Kind.BLOCK)
+
+
+class Overloaded(Violation):
+    """Two objects stand on one that carries one."""
+
+
+def _on_top(snapshot: Snapshot) -> Iterator[Arguments]:
+    for name, place in snapshot.scene.places.items():
+        if place.relation == Relation.ON:
+            yield from ((name, support) for support in place.supports)
+
+
+def _clear(snapshot: Snapshot) -> Iterator[Arguments]:
+    """Of containers too, so that a lid is only a block on a container."""
+    laden, kinds = {below for _, below in _on_top(snapshot)}, snapshot.scene.kinds
+    return ((name,) for name in kinds if kinds[name] != Kind.SURFACE and name not in laden)
+
+
+def _in_touch(snapshot: Snapshot) -> Iterator[Arguments]:
+    for one, other in (*_on_top(snapshot), *snapshot.contacts):
+        yield from ((one, other), (other, one))
+
+
+def _what_stays_has_no_place(snapshot: Snapshot) -> Iterator[Violation]:
+    scene = snapshot.scene
+    for name, place in scene.places.items():
+        if name == TABLE or scene.kinds[name] == Kind.SURFACE:
+            yield Violation((name,), f"{spoken(name)} stays where it is, so it cannot be {place}")
+        elif place.also_on is not None and TABLE in place.supports:
+            yield Violation((name,), f"{name} cannot be both on the table and on an object")
+
+
+def _each_carries_one(snapshot: Snapshot) -> Iterator[Violation]:
+    loads, scene = defaultdict(list), snapshot.scene
+    for above, below in sorted(_on_top(snapshot)):
+        if scene.kinds.get(below) in (Kind.BLOCK, Kind.CONTAINER):
+            loads[below].append(above)
+    for below, (above, *others) in loads.items():
+        if others:
+            yield Overloaded(
+                (below, above, *others), f"{above} and {others[0]} are both on {below}"
+            )
+        if below not in scene.places and scene.kinds[below] == Kind.BLOCK:
+            yield Violation((below, above), f"{below} is in the air with {above} on it")
+
+
+def _nothing_bears_itself(snapshot: Snapshot) -> Iterator[Violation]:
+    """A depth-first search from each object to the ground."""
+    places, grounded = snapshot.scene.places, set[str]()
+    for start in places:
+        trail = {start: None}
+        while trail:
+            name = next(reversed(trail))
+            below = next(
+                (s for s in places[name].supports if s in places and s not in grounded), ""
+            )
+            if not below:
+                grounded.add(trail.popitem()[0])
+            elif below in trail:
+                circle = list(trail)[list(trail).index(below) :]
+                told = " ".join(f"{one} {places[one].relation}" for one in circle)
+                yield Violation(tuple(circle), f"{told} {below} goes round in a circle")
+                return
+            else:
+                trail[below] = None
+
+
+CLEAR = MeasuredPredicate("clear", (_BLOCK,), _clear, "nothing is on {0}", "something is on {0}")
+RESTING = MeasuredPredicate(
+    "resting",
+    (_BLOCK,),
+    lambda snapshot: ((name,) for name in snapshot.scene.places),
+    "{0} stands on something",
+    "{0} is in the air",
+)
+ON_TOP = MeasuredPredicate(
+    "on-top",
+    (Parameter("?above", Kind.BLOCK), Parameter("?below", Kind.SUPPORT)),
+    _on_top,
+    "{0} is on {1}",
+    "{0} is not on {1}",
+    invariants=(_what_stays_has_no_place, _each_carries_one, _nothing_bears_itself),
+)
+IN_TOUCH = MeasuredPredicate(
+    "in-touch",
+    (Parameter("?one", Kind.SUPPORT), Parameter("?other", Kind.SUPPORT)),
+    _in_touch,
+    "{0} touches {1}",
+    "{0} does not touch {1}",
+)
+# Without it, an operator that lifts a block off one support would also lift a bridge off one end.
+BRIDGING = MeasuredPredicate(
+    "bridging",
+    (_BLOCK,),
+    lambda snapshot: ((name,) for name, place in snapshot.scene.places.items() if place.also_on),
+    "{0} lies across two supports",
+    "{0} does not lie across two supports",
+)
+
+
+def sparing_bridges(operator: Operator) -> Operator:
+    """An operator that takes an object off one support, made to refuse one that has two."""
+    left = [
+        e.atom.arguments[0]
+        for e in operator.effects
+        if e.atom.predicate == ON_TOP.name and not e.positive
+    ]
+    guards = (Literal(BRIDGING(name), positive=False) for name in left if left.count(name) == 1)
+    return replace(operator, preconditions=(*operator.preconditions, *guards))
