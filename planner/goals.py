@@ -75,11 +75,13 @@ def _read_clause(
     places: list[tuple[str, Place]],
     states: list[tuple[str, str, bool]],
 ) -> None:
-    subjects = _read_names(words, may_be_all=True)
+    subjects = first_subjects = _read_names(words, may_be_all=True)
     names += subjects
     while words:
         word = words.popleft()
         if word in _VERBS and not (len(words) > 1 and words[0] in _RELATIONS):
+            if subjects is not first_subjects:
+                raise InputError(f"it is unclear what {word!r} is said of; begin a new clause")
             stated = _read_states(words, word)
             states += [(subject, *state) for subject in subjects for state in stated]
             return

@@ -44,7 +44,9 @@ class Segmenter:
         weights *= np.where(frames.is_seen, 1, _UNSEEN_WEIGHT)
         weights[frames.is_moment] = _MOMENT_WEIGHT
         chances = probabilities(self.tree, frames.features, self.activities)
-        scores = weights[:, None] * np.log(chances + _LEAST_PROBABILITY)
+        # However brief a frame, what the tree has never seen of its like is ruled out in full.
+        weighed = np.where(chances > 0, weights[:, None], np.maximum(weights[:, None], 1))
+        scores = weighed * np.log(chances + _LEAST_PROBABILITY)
         runs = self.decoder.decode(times_s, scores, self.activities)
         cuts_s = [0.0, *(float(times_s[last]) for _, last in runs)]
         spans = zip(runs, pairwise(cuts_s), strict=True)

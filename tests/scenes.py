@@ -1,12 +1,19 @@
 """Small synthetic demonstrations, and a physics of blocks that owes nothing to the product."""
 
+from dataclasses import replace
+
+from demo2plan.workspace.lesson_cache import lesson_of
+from demo_capture.track_log.perceiver import TrackLogPerceiver
 from devtools.performance import Performance
 from devtools.scripts import Act, Script
 from devtools.track_recording import ideal_recording
 from operator_gen.learning import learn
-from segmentation.observations import observe
-from segmentation.segments import segment
-from segmentation.tree import shipped_tree
+from planner.goals import describe, goal_in, scene_of
+from planner.problem import Task, goal_of
+from segmentation.scripted_hand import scripted
+from segmentation.segments import segment, shipped_segmenter
+from world_model.ontology import Entity, Hierarchy, Kind
+from world_model.scene import Place, Scene
 
 SPOTS = {"red": (-0.15, -0.03), "green": (0.0, -0.02), "blue": (0.15, -0.04)}
 
@@ -24,12 +31,41 @@ EVERY_MOVE = script(
 
 
 def shown(script, name="demo"):
-    return segment(name, ideal_recording(Performance(script), 15), shipped_tree())
+    return segment(name, ideal_recording(Performance(script), 15), shipped_segmenter())
+
+
+def learned_domain(demos, hierarchy=None):
+    lessons = {f"demo-{number}": lesson_of(demo) for number, demo in enumerate(demos)}
+    return learn(lessons, hierarchy or Hierarchy())
 
 
 def learned(*scripts):
-    demos = (shown(script, f"demo-{number}") for number, script in enumerate(scripts))
-    return learn(seen for demo in demos for seen in observe(demo))
+    return learned_domain(map(shown, scripts))
+
+
+def imagined(scene, acts):
+    return segment("imagined", scripted(scene, acts), shipped_segmenter())
+
+
+def read_tracks(path, block_size_m=0.05):
+    return TrackLogPerceiver(block_size_m).perceive(path)
+
+
+def parse_task(goal, scene=None, surfaces=()):
+    """As the command reads it, in a workspace that has shown nothing."""
+    wanted = describe(goal, "goal")
+    said = replace(wanted, places=(), states=()) if scene is None else describe(scene, "scene")
+    kinds = dict.fromkeys(said.containers | wanted.containers, Kind.CONTAINER)
+    kinds |= {name.lower(): Kind.SURFACE for name in surfaces}
+    entities = {name: Entity(name, kinds.get(name, Kind.BLOCK)) for name in (*said.names, *kinds)}
+    start = scene_of(said, entities)
+    return Task(start, goal_in(wanted, start, {}))
+
+
+def blocks_task(goal, on, surfaces=()):
+    return Task(
+        Scene.of_blocks(on, surfaces), goal_of({b: Place(below) for b, below in goal.items()})
+    )
 
 
 def carry_out(on, moves, surfaces=()):

@@ -8,7 +8,6 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from demo_capture.track_reading import read_tracks
 
 from demo2plan.workspace import storage
 from demo2plan.workspace.store import StoredDemo
@@ -24,9 +23,9 @@ from operator_gen.traces.learning import learn_from_traces
 from operator_gen.traces.signature import read_signature
 from operator_gen.traces.trace_file import read_traces
 from planner import classical
-from planner.goals import parse_task
 from planner.lint.edited_domain import read_edited
 from planner.solver import Options
+from tests.scenes import parse_task, read_tracks
 from world_model.errors import InputError
 from world_model.facts import parse_facts
 
@@ -84,7 +83,7 @@ PARSERS = {
             f"{n / 10},right,hand,{n / 50},0,0.1,0\n{n / 10},red,block,0,0,0.025,\n"
             for n in range(8)
         ),
-        lambda p: read_tracks(p, 0.05),
+        lambda p: read_tracks(p),
     ),
     "trials": (
         "force,peg,ok\n" + "".join(f"{n * 1.5},{'ab'[n % 2]},{n % 3 % 2}\n" for n in range(14)),

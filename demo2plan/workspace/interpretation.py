@@ -1,5 +1,6 @@
 """From a corrected recording to a demonstration, with a warning for all that it does not teach."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -11,8 +12,11 @@ from segmentation.segments import Segmenter, segment
 from world_model.demonstration import Demonstration
 from world_model.facts import check_objects
 from world_model.logic import Atom
-from world_model.recording import Recording
+from world_model.recording import ObservedMove, Recording, places_at
 from world_model.scene import Manner
+
+_BESIDE = 2.5
+"""Block widths between centres."""
 
 
 def interpreted(
@@ -23,14 +27,16 @@ def interpreted(
     lesson = lesson_of(shown)
     reasons = groupby(lesson.omissions, key=lambda omission: omission.reason)
     set_aside = (set_aside_sentence(name, next(own).start_s, reason) for reason, own in reasons)
-    return replace(shown, warnings=(*shown.warnings, *_not_learned(shown), *set_aside)), lesson
+    return replace(
+        shown, warnings=(*shown.warnings, *_not_learned(shown, recording.block_width), *set_aside)
+    ), lesson
 
 
 def set_aside_sentence(demo: str, start_s: float, reason: str) -> str:
     return f"Set aside: what {demo} shows from {start_s:.1f} s, in which {reason}."
 
 
-def _not_learned(shown: Demonstration) -> Iterator[str]:
+def _not_learned(shown: Demonstration, width: float) -> Iterator[str]:
     contacts, unexplained = contacts_in(shown)
     for event in unexplained:
         yield f"At {event.time_s:.1f} s, {event} with no hand at work, so that is not learned."
@@ -39,7 +45,12 @@ def _not_learned(shown: Demonstration) -> Iterator[str]:
         move, changed = contact.move, {event.block for event in contact.events}
         ends = [(move.source,), move.place.supports] if move else [()]
         dealings += [{contact.block, *supports, *changed} for supports in ends]
-        if move and move.source == move.onto and not changed and not move.also_onto:
+        if (
+            move
+            and move.source == move.onto
+            and not changed
+            and _is_about_where(move, shown, width)
+        ):
             yield (
                 f"At {move.release_s:.1f} s, {move.block} only shifts {move.place.in_english()}. "
                 "That it can be moved is learned, but not where to, such as beside another."
@@ -71,3 +82,14 @@ def _unlinked(contact: Contact, shown: Demonstration) -> Iterator[str]:
                 "objects of their types are taken to work like that. If only these do, give a "
                 f'fact such as "controls {contact.block} {event.block}".'
             )
+
+
+def _is_about_where(move: ObservedMove, shown: Demonstration, width: float) -> bool:
+    """Whether a shift seems to be the point: it ends beside something, or nothing else happens."""
+    others = places_at(shown.objects, shown.moves, move.release_s, shown.falls)
+    beside = (o.position for o in others.values() if o.name != move.block and o.place == move.place)
+    return all(m.source == m.onto for m in shown.moves) or any(
+        len(position) == len(move.destination) > 0
+        and math.dist(position, move.destination) < _BESIDE * width
+        for position in beside
+    )

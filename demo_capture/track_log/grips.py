@@ -16,7 +16,8 @@ from world_model.motion import Floats
 # In block widths.
 REACH = 6.0
 """The farthest that a hand's marker is from what it holds."""
-_TRIAL_DISTANCE = 1.5
+_TRIAL_DISTANCES = (1.5, 3.0, 5.0)
+"""An object that is turned in the hand goes with it only over a longer way."""
 _FIDGET = 0.1
 _STEADY = 0.5
 
@@ -40,25 +41,53 @@ class Grips:
         frames, step = trajectory.during(*span_s), 1 if leaving else -1
         times_s, points = trajectory.times_s[frames][::step], trajectory.points[frames][::step]
         gone = np.linalg.norm(points - stay.centre, axis=1)
-        count = 1 + int(np.argmax(gone >= min(_TRIAL_DISTANCE * self.unit, gone.max())))
-        costs = {}
-        for name, hand in self.hands.items():
+        costs: dict[str, float] = {}
+        for (name, hand), distance in product(self.hands.items(), _TRIAL_DISTANCES):
+            count = 1 + int(np.argmax(gone >= min(distance * self.unit, gone.max())))
             offsets = hand.at(times_s[:count]) - points[:count]
             seen = ~np.isnan(offsets[:, 0])
-            if seen.sum() < 2 or np.ptp(gone[:count][seen]) < 2 * _FIDGET * self.unit:
+            if (
+                name in costs
+                or seen.sum() < 2
+                or np.ptp(gone[:count][seen]) < 2 * _FIDGET * self.unit
+            ):
                 continue
             offsets = offsets[seen]
             slip = math.dist(offsets[0], offsets[-1]) / np.ptp(gone[:count][seen])
             gap = float(gap_to(offsets[0], half)) / self.unit
-            if slip < _MOST_SLIP and gap < REACH:
-                costs[name] = 2 * slip + gap / 3
+            # Further on, the hand must also have kept its distance, which a fall would not let it.
+            stretch = np.ptp(np.linalg.norm(offsets, axis=1)) / self.unit
+            is_first = distance == _TRIAL_DISTANCES[0]
+            if slip < _MOST_SLIP and gap < REACH and (is_first or stretch < 2 * _STEADY):
+                costs[name] = 2 * slip + gap / 3 + (0 if is_first else _PASSING_COST)
         return costs
 
+    def escorts(
+        self, old: Stay, new: Stay, trajectory: Trajectory, half: Floats
+    ) -> dict[str, float]:
+        """The hands that go up and come down with an object, and are at one distance from it at both ends."""
+        frames = trajectory.during(old.end_s, new.start_s)
+        points, found = trajectory.points[frames], {}
+        for name, hand in self.hands.items() if len(points) > 2 else ():
+            path = hand.at(trajectory.times_s[frames])
+            gaps = gap_to(path - points, half) / self.unit
+            arches = (own[:, 2].max() - own[[0, -1], 2].max() for own in (points, path))
+            if (
+                gaps.max() < REACH
+                and abs(gaps[-1] - gaps[0]) < 2 * _STEADY
+                and min(arches) > self.unit
+            ):
+                found[name] = float(gaps.mean())
+        return found
+
     def is_held(self, stay: Stay, trajectory: Trajectory, half: Floats) -> bool:
-        """Whether a hand brings it, stays with it, and it is then taken on."""
+        """For a stay that another follows: whether the hand that brings it is there to the end."""
         brought, taken = (self.costs(stay, trajectory, half, leaving=way) for way in (False, True))
-        return bool(brought and taken) and any(
-            self.stays_with(h, stay, trajectory) for h in brought | taken
+        # At a pass, one hand brings it and the other stays.
+        holders = brought | taken if brought and taken else brought or taken
+        is_brief = stay.end_s - stay.start_s < _LONGEST_TRIAL_S
+        return bool(brought or is_brief) and any(
+            self.stays_with(h, stay, trajectory) for h in holders
         )
 
     def stays_with(self, hand: str, stay: Stay, trajectory: Trajectory) -> bool:
@@ -66,7 +95,7 @@ class Grips:
         offsets = self.hands[hand].at(trajectory.times_s[frames]) - trajectory.points[frames]
         if np.isnan(offsets).any():
             return False
-        return bool(np.linalg.norm(offsets - offsets[0], axis=1).max() < _STEADY * self.unit)
+        return bool(np.ptp(np.linalg.norm(offsets, axis=1)) < _STEADY * self.unit)
 
     def dwell_edge_s(self, hand: str, moment_s: float, limit_s: float) -> float:
         """How far towards `limit_s` the hand stays where it is at `moment_s`."""

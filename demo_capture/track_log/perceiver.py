@@ -31,6 +31,8 @@ _IN_CONTACT = 0.3
 _NESTED = 0.5
 
 _AROUND_A_CHANGE_S = 0.3
+_LONGEST_PAUSE_S = 3.0
+_FALLING_S = 0.6
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,8 @@ class _Reading:
         trajectory, size_m = self._objects[name], self._log.entities[name].size_m
         half = np.divide(size_m or (self._unit,) * 3, 2)
         first, *rest = stays_of(name, trajectory, self._unit)
-        return [first, *(stay for stay in rest if not self._grips.is_held(stay, trajectory, half))]
+        between = (stay for stay in rest[:-1] if not self._grips.is_held(stay, trajectory, half))
+        return [first, *between, *rest[-1:]]
 
     def _placed(self, name: str, unheld: list[Stay]) -> list[Stay]:
         table, stays = self._table, []
@@ -146,12 +149,11 @@ class _Reading:
             place = (
                 None if table.is_off(stay) and not self._bringers(stay) else table.place_of(stay)
             )
-            floats = place == Place() and table.rise(stay)
             is_first, is_last = stay is unheld[0], stay is unheld[-1]
             if is_last and not is_first and self._is_still_held(stay, place):
                 text = f"{name} is still in the hand when the log ends, so that is not counted as a move."
                 self._doubts.append(Doubt(text, name, stay.start_s))
-            elif floats and not (is_first or is_last) and self._is_a_pause(stay):
+            elif not (is_first or is_last) and self._is_a_pause(stay, place):
                 continue
             else:
                 stays.append(replace(stay, place=place))
@@ -171,14 +173,29 @@ class _Reading:
             self._grips.stays_with(h, stay, trajectory) for h in self._bringers(stay)
         )
 
-    def _is_a_pause(self, stay: Stay) -> bool:
-        """In mid-air: whether each hand that might hold it is lost, or one is near throughout."""
-        for hand in self._grips.hands.values():
-            times_s = np.linspace(stay.start_s, stay.end_s, 20)
-            gaps = gap_to(hand.at(times_s) - stay.centre, self._table.half_size(stay.block))
-            if not (gaps > REACH * self._unit / 2).any():
-                return True
-        return False
+    def _is_a_pause(self, stay: Stay, place: Place | None) -> bool:
+        """Aloft, with a hand near or lost throughout, unless it was plainly put on something."""
+        times_s, half = np.linspace(stay.start_s, stay.end_s, 20), self._table.half_size(stay.block)
+        takers = self._grips.costs(stay, self._objects[stay.block], half, leaving=True)
+        is_brief = stay.end_s - stay.start_s < _LONGEST_PAUSE_S
+        is_put_down = (
+            place != Place()
+            and self._bringers(stay)
+            and (takers or not is_brief or self._drops(stay))
+        )
+        if is_put_down or not self._table.rise(stay):
+            return False
+        gaps = (gap_to(hand.at(times_s) - stay.centre, half) for hand in self._grips.hands.values())
+        return any(not (own > REACH * self._unit * 2 / 3).any() for own in gaps)
+
+    def _drops(self, stay: Stay) -> bool:
+        """Whether it leaves a stay by going down at once, as what falls does."""
+        trajectory = self._objects[stay.block]
+        rises = (
+            trajectory.points[trajectory.during(stay.end_s, stay.end_s + _FALLING_S), 2]
+            - stay.centre[2]
+        )
+        return bool(rises.max(initial=0) < _IN_CONTACT * self._unit < -rises.min(initial=0))
 
     def _visits(self, name: str, stays: Sequence[Stay]) -> Iterator[Stay]:
         """Where a held object is in contact with another as a state changes, as a rag is with a board."""

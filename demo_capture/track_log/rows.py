@@ -28,6 +28,8 @@ _COLUMNS = ("time", "name", "kind", "x", "y", "z")
 _SIDES = ("width", "depth", "height")
 _BLANK = ("", "nan", "na", "n/a", "null", "none", "-")
 _NO_TYPE = (*_BLANK, OBJECT, *OBJECT_KINDS)
+_FASTEST = 30
+"""Block widths a second, from rest."""
 _FLICKER_S = 0.12
 """A state that is back within this time never changed."""
 
@@ -180,14 +182,21 @@ def _checked(row: Row, parse: Callable[[str], T], text: str) -> T:
 
 
 def _track(samples: list[list[float]], start_s: float, unit: float) -> Track:
-    """Many trackers write 0,0,0 while they have lost a marker. It jumps there, and back."""
+    """While a marker is lost, trackers write 0,0,0 or repeat its last position. Then it jumps."""
     table = np.array(sorted(samples))
     points = table[:, 1:]
     is_kept = points.any(axis=1)
     for first, end in runs(~is_kept):
         beside = [points[n] for n in (first - 1, end) if 0 <= n < len(points)]
         is_kept[first:end] = all(np.linalg.norm(point) < unit for point in beside)
-    return Track(table[is_kept, 0] - start_s, points[is_kept])
+    times_s, points = table[is_kept, 0] - start_s, points[is_kept]
+    steps, is_kept = np.linalg.norm(np.diff(points, axis=0), axis=1), np.ones(len(points), bool)
+    for first, end in runs(steps == 0):
+        if end < len(steps) and steps[end] > unit * max(
+            1, _FASTEST * (times_s[end + 1] - times_s[end])
+        ):
+            is_kept[first + 1 : end + 1] = False
+    return Track(times_s[is_kept], points[is_kept])
 
 
 def _entity(name: str, own: _Rows) -> Entity:

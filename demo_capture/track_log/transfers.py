@@ -134,6 +134,10 @@ class Transfers:
         if place.relation == Relation.IN:  # Things are often dropped into a container.
             bringers = bringers or takers
         is_seen = trajectory.is_seen_throughout(old.end_s, new.start_s)
+        if not (takers and bringers) and (escorts := grips.escorts(old, new, trajectory, half)):
+            takers = bringers = {
+                h: c for h, c in escorts.items() if h in takers | bringers
+            } or escorts
         if takers and bringers and is_seen:
             giver, hand = likeliest_pair(takers, bringers)
             grasp_s = grips.dwell_edge_s(

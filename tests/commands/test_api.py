@@ -1,6 +1,7 @@
 import inspect
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -18,14 +19,13 @@ def public_members(taught):
     project = Project(taught.workspace)
     plan = project.plan("a on b", "b on a", facts=[], surfaces="tray")
     values = {"force": 0}
+    old = shutil.copytree(Path(__file__).with_name("workspace_format_1"), taught.folder / "old")
     examples = {
         "Demo": project.add(taught.folder / "moves.csv"),
         "Domain": project.domain(),
         "Plan": plan,
         "Run": project.run(project.plan("a on tray", surfaces="tray")),
-        "Case": Project(Path(__file__).with_name("workspace_format_1")).explain(
-            "grip", values=values
-        )[0],
+        "Case": Project(old).explain("grip", values=values)[0],
         "Observer": package.Observer(),
         "PolicyAnswer": package.PolicyAnswer(""),
         "Project": project,

@@ -26,7 +26,7 @@ def test_a_fact_is_required_until_the_move_is_shown_without_it(stack):
     (changes,) = stack("add", "free.csv", "--json").json["changes"]
     assert changes["can_now"] == ["put a block on another block"]
     assert {"name": "reach", "before": 1, "after": 2} in changes["counts"]
-    assert {"name": "stack-on-block", "before": 0, "after": 1} in changes["counts"]
+    assert {"name": "stack-on-block", "before": 0, "after": 2} in changes["counts"]
     stack("plan", "a on b")
     told = stack("remove", "free").out
     assert "can no longer: put a block on another block." in told

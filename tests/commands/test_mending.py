@@ -3,6 +3,7 @@ import numpy as np
 from demo_capture.drawing import ACTIVITY_COLOURS
 from demo_capture.video import VideoReader
 from tests.scenes import triples
+from world_model.intent import ROBOT_SKILLS
 
 
 def correct(command, *arguments):
@@ -64,8 +65,8 @@ def test_a_users_labels_train_a_tree_that_segments_their_way(taught):
     assert taught("tree", "--train", "labels.csv", "--json").json["rules"] != shipped
     assert (aims_s() < before - 0.2).all()
     assert taught("tree", "-w", "other", "--json").json["rules"] == shipped
-    labels.write_text("demo,hand,activity,start_s,end_s\nmoves,right,wave,0,1\n")
-    assert "line 2: the activity 'wave'" in taught("tree", "--train", labels, status=2).err
+    labels.write_text("demo,hand,activity,start_s,end_s\nmoves,right,wa)ve,0,1\n")
+    assert "line 2: the activity 'wa)ve'" in taught("tree", "--train", labels, status=2).err
 
 
 def test_the_drawn_video_has_a_timeline_of_every_activity(taught, sample):
@@ -75,5 +76,5 @@ def test_the_drawn_video_has_a_timeline_of_every_activity(taught, sample):
         with VideoReader(taught.folder / "seen.mp4") as video:
             assert video.duration_s > 8
             bars = next(video.pictures())[1][-70:-25].astype(int)
-        for colour in ACTIVITY_COLOURS.values():
+        for colour in map(ACTIVITY_COLOURS.get, ROBOT_SKILLS):
             assert (np.abs(bars - colour).max(axis=-1) < 25).sum() > 50

@@ -9,8 +9,6 @@ import pytest
 
 from demo2plan import Demo2PlanError, Project
 from demo2plan.workspace import demos as teaching
-from demo2plan.workspace.corrections import Drop
-from demo2plan.workspace.store import Workspace
 from devtools.performance import Performance
 from devtools.track_recording import write_track_log
 from tests.scenes import ONE_STACK, triples
@@ -24,7 +22,12 @@ def state_of(root):
     """All that a user can see, once the workspace has been opened."""
     workspace = teaching.opened(root)
     demos = [(demo.demonstration, workspace.tracks(demo.name)) for demo in workspace.demos()]
-    return demos, workspace.domain_path.read_text(), workspace.edited_domain()
+    return (
+        demos,
+        workspace.hierarchy(),
+        workspace.domain_path.read_text(),
+        workspace.edited_domain(),
+    )
 
 
 class Killed(BaseException):
@@ -32,15 +35,15 @@ class Killed(BaseException):
 
 
 def drop_a_move(root):
-    move = Workspace(root).demo("moves").demonstration.moves[2]
-    teaching.correct(Workspace(root), "moves", [Drop(move.block, move.release_s)])
+    Project(root).correct("moves", move=3, drop=True)
 
 
 CHANGES = {
     "add": lambda root: Project(root).add(root.parent / "one.csv"),
     "add again": lambda root: Project(root).add(root.parent / "moves.csv", block_size_m=0.052),
     "correct": drop_a_move,
-    "remove": lambda root: teaching.remove(Workspace(root), "moves"),
+    "remove": lambda root: Project(root).remove("moves"),
+    "types": lambda root: Project(root).types("apple=fruit"),
 }
 
 
@@ -71,7 +74,7 @@ def test_a_change_that_stops_at_any_write_leaves_the_old_state_or_the_new(
                 pass
         states.append(state_of(root))
     new = state_of(root)
-    assert len(states) >= 3
+    assert len(states) >= 2
     assert old != new
     assert all(state in (old, new) for state in states)
 
@@ -87,11 +90,11 @@ def test_eight_commands_at_once_all_count(demo2plan):
 @pytest.mark.parametrize("name", ["workspace.json", "demos/moves/demo.json"])
 def test_a_newer_format_is_refused_untouched(taught, name):
     path = taught.workspace / name
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 2}))
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 3}))
     before = files_in(taught.workspace)
     assert "Upgrade demo2plan" in taught("demos", status=2).err
     for deed in (CHANGES["add again"], lambda root: Project(root).plan("a on b")):
-        with pytest.raises(Demo2PlanError, match="has format 2"):
+        with pytest.raises(Demo2PlanError, match="has format 3"):
             deed(taught.workspace)
     assert files_in(taught.workspace) == before
 

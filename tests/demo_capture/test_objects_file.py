@@ -29,7 +29,7 @@ def test_letter_case_does_not_matter_and_defaults_apply(tmp_path):
         ([{"name": "red"}], "number 1, box"),
         ([{"name": "red", "box": BOX, "knd": "block"}], "knd"),
         ([{"name": "red", "box": [50, 50, 20, 20]}], "not a width and a height"),
-        ([{"name": "red", "box": BOX, "kind": "hand"}], "'block' or 'surface'"),
+        ([{"name": "red", "box": BOX, "kind": "hand"}], "'block', 'surface' or"),
         ([{"name": "red", "box": BOX}] * 2, "two objects are called red"),
         ([{"name": "red", "box": BOX, "on": "blue"}], "not among the objects"),
         ([{"name": "red", "box": BOX, "on": "red"}], "circle"),

@@ -3,11 +3,9 @@ import pytest
 from demo_capture.video_reading import read_video
 from devtools.clips import clip_labels, labelled_clip
 from devtools.scoring import as_triples, match_by_box
-from planner.problem import Task
-from segmentation.segments import segment
-from segmentation.tree import shipped_tree
+from segmentation.segments import segment, shipped_segmenter
 from tests.planner.planning import learned_from, plan
-from tests.scenes import carry_out
+from tests.scenes import blocks_task, carry_out
 
 CLIPS = [
     "demodiff_banana_on_plate",
@@ -36,9 +34,9 @@ def test_a_clip_with_its_objects_gives_its_moves_and_a_domain_that_repeats_it(da
         assert move.grasp_s - 0.5 < label["pick_s"] < move.lift_s + 0.5
         assert move.release_s == pytest.approx(label["release_s"], abs=0.7)
 
-    demo = segment(name, recording, shipped_tree())
+    demo = segment(name, recording, shipped_segmenter())
     start, end = demo.first_scene, demo.last_scene.on
-    found = plan([], Task(start, end), learned_from([demo]))
+    found = plan([], blocks_task(end, start.on, start.surfaces), learned_from([demo]))
     assert found.status == "solved"
     assert carry_out(start.on, as_triples(found.moves), start.surfaces) == end
 

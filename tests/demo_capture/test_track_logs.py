@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from demo_capture.track_reading import read_tracks
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,7 +8,7 @@ from devtools.performance import Performance
 from devtools.scoring import as_triples
 from devtools.scripts import random_script
 from devtools.track_recording import write_track_log
-from tests.scenes import ONE_STACK
+from tests.scenes import ONE_STACK, read_tracks
 from world_model.errors import InputError
 
 
@@ -77,5 +76,5 @@ def test_a_block_that_moves_by_itself_is_a_warning_and_no_move(tmp_path):
 def test_a_log_of_too_many_blocks_is_refused(tmp_path):
     rows = "".join(f"0,b{number},block,{number},0,0\n" for number in range(101))
     (tmp_path / "log.csv").write_text("time,name,kind,x,y,z\n" + rows)
-    with pytest.raises(InputError, match="101 blocks, and the limit is 100"):
-        read_tracks(tmp_path / "log.csv", 0.05)
+    with pytest.raises(InputError, match="101 objects, and the limit is 100"):
+        read_tracks(tmp_path / "log.csv")

@@ -6,9 +6,9 @@ from devtools.robot_trials import is_built
 from executor.execution import execute
 from executor.faults import Adversity, parse_faults
 from explainer.failure_reports import report
-from planner.goals import parse_task
 from planner.replan import replan
 from tests.planner.planning import FOUR_KINDS, domain_of, plan
+from tests.scenes import parse_task
 
 KINDS = (*FOUR_KINDS, ("table", "tray"), ("tray", "tray"))
 
@@ -27,7 +27,7 @@ def run(
         replan=partial(replan, domain or domain_of(*kinds), task, find) if recover else None,
     )
     if not surfaces:
-        assert log.success == is_built(task.goal, log.final_centres_m)
+        assert log.success == is_built(task.goal_supports, log.final_centres_m)
     return log
 
 

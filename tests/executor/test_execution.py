@@ -77,6 +77,6 @@ def test_more_towers_than_places_are_refused_with_the_limit():
 
 
 def test_eight_blocks_have_room_on_the_table_and_on_a_tray():
-    scene = Scene(dict.fromkeys("abcdefgh", "table"), ("tray",))
+    scene = Scene.of_blocks(dict.fromkeys("abcdefgh", "table"), ("tray",))
     spots = layout_for(scene, [Move(block, "table", "tray") for block in scene.on]).spots
     assert min(map(len, spots.values())) >= 8

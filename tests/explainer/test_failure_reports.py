@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from executor.monitor import Monitor
 from explainer.failure_reports import report
-from planner.goals import parse_task
 from tests.planner.planning import FOUR_KINDS, plan
+from tests.scenes import parse_task
 from world_model.logic import Atom, Literal, Step
 from world_model.predicates.hand import IN_HAND
 from world_model.predicates.support import ON_TOP, RESTING

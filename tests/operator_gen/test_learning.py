@@ -1,10 +1,10 @@
 from dataclasses import replace
 
+from demo2plan.workspace.lesson_cache import lesson_of
 from devtools.scripts import Act
 from operator_gen.domain_file import domain_text
 from operator_gen.learning import learn
-from segmentation.observations import observe
-from tests.scenes import EVERY_MOVE, ONE_STACK, learned, script, shown
+from tests.scenes import EVERY_MOVE, ONE_STACK, learned, learned_domain, script, shown
 
 
 def test_only_what_was_shown_becomes_an_operator():
@@ -35,14 +35,14 @@ def test_a_pass_between_hands_gives_operators_for_one_gripper():
     assert learned(passed).domain == learned(ONE_STACK).domain
 
 
-def test_the_order_of_observations_does_not_change_the_file():
-    seen = [*observe(shown(EVERY_MOVE, "a")), *observe(shown(ONE_STACK, "b"))]
-    assert domain_text(learn(seen)) == domain_text(learn(reversed(seen)))
+def test_the_order_of_demonstrations_does_not_change_the_file():
+    lessons = [("a", lesson_of(shown(EVERY_MOVE))), ("b", lesson_of(shown(ONE_STACK)))]
+    assert domain_text(learn(dict(lessons))) == domain_text(learn(dict(reversed(lessons))))
 
 
 def test_an_impossible_move_is_set_aside_with_its_reason():
     demo = shown(script(Act("right", "red", "blue"), Act("right", "green", "red")))
     crowded = replace(demo, moves=(demo.moves[0], replace(demo.moves[1], onto="blue")))
-    lessons = learn(observe(crowded))
+    lessons = learned_domain([crowded])
     assert {item.reason for item in lessons.set_aside} == {"green and red are both on blue"}
     assert lessons.domain == learned(ONE_STACK).domain

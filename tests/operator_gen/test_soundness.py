@@ -5,28 +5,24 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
-from demo_capture.track_reading import read_tracks
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from segmentation.imagined import imagined
 
 from devtools.performance import Performance
 from devtools.scoring import as_triples
 from devtools.scripts import STYLES, Act, arrangement
 from devtools.track_recording import write_track_log
-from planner.goals import parse_task
-from planner.problem import Task
-from segmentation.segments import segment
-from segmentation.tree import shipped_tree
+from segmentation.scripted_hand import SCRIPTED_HAND, scripted
+from segmentation.segments import segment, shipped_segmenter
 from tests.planner.planning import FOUR_KINDS, domain_of, learned_from, plan
-from tests.scenes import carry_out, script
+from tests.scenes import blocks_task, carry_out, parse_task, read_tracks, script
 from world_model.scene import Move, Scene
 
 GOALS = ["a on b", "a on b on c", "a on b on c on d on e", "a on b, c on d on e"]
 
 
 def from_log(path):
-    return segment(path.stem, read_tracks(path, 0.05), shipped_tree())
+    return segment(path.stem, read_tracks(path), shipped_segmenter())
 
 
 def assert_builds_every_goal(domain):
@@ -34,7 +30,7 @@ def assert_builds_every_goal(domain):
         found = plan([], parse_task(goal), domain)
         assert found.status == "solved"
         end = carry_out(found.task.scene.on, as_triples(found.moves))
-        assert found.task.goal.items() <= end.items()
+        assert found.task.goal_supports.items() <= end.items()
 
 
 def test_each_of_twelve_demonstrations_is_enough_and_so_are_all(demo2plan):
@@ -62,7 +58,7 @@ def reachable(domain, blocks):
             *([o for o in objects if domain.is_a(objects[o], p.type)] for p in operator.parameters)
         )
     ]
-    waiting = [Task(Scene(dict.fromkeys(blocks, "table")), {}).problem().initial]
+    waiting = [blocks_task({}, dict.fromkeys(blocks, "table")).problem().initial]
     seen = set(waiting)
     while waiting:
         state = waiting.pop()
@@ -104,27 +100,22 @@ def test_two_hands_at_once_give_operators_for_one_gripper(data):
 @settings(max_examples=150)
 @given(st.randoms(use_true_random=False))
 def test_any_moves_however_misread_or_overlapping_teach_only_sound_operators(rng):
-    scene = Scene(arrangement(rng, list("abcd")))
+    scene = Scene.of_blocks(arrangement(rng, list("abcd")))
     on, moves = dict(scene.on), []
     for _ in range(rng.randint(1, 4)):
         block, onto = rng.sample("abcd", 2)
         moves.append(Move(block, on[block], rng.choice([onto, onto, "table"])))
         on[block] = moves[-1].onto
-    demo = imagined(scene, moves)
     # Each move is made by a hand of its own, and may begin before the one before it has ended.
+    recording = scripted(scene, moves)
     early_s = [number * rng.choice([0, 1.3, 3.1, 4.8]) for number in range(len(moves))]
     events = ("grasp_s", "lift_s", "land_s", "release_s")
-    demo = replace(
-        demo,
-        moves=tuple(
-            replace(move, hand=str(n), **{e: getattr(move, e) - early_s[n] for e in events})
-            for n, move in enumerate(demo.moves)
-        ),
-        segments=tuple(
-            replace(s, start_s=s.start_s - early_s[s.move], end_s=s.end_s - early_s[s.move])
-            for s in demo.segments
-        ),
+    shifted = tuple(
+        replace(move, hand=str(n), **{e: getattr(move, e) - early_s[n] for e in events})
+        for n, move in enumerate(recording.moves)
     )
+    hands = {move.hand: recording.hands[SCRIPTED_HAND] for move in shifted}
+    demo = segment("demo", replace(recording, hands=hands, moves=shifted), shipped_segmenter())
     sound = {replace(operator, cost=0) for operator in domain_of(*FOUR_KINDS).operators}
     assert {replace(operator, cost=0) for operator in learned_from([demo]).operators} <= sound
 

@@ -5,17 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from segmentation.imagined import imagined
 
 from devtools.scoring import as_triples
 from devtools.scripts import arrangement
 from planner.engines.fast_downward import fast_downward
 from planner.engines.process import Deadline
-from planner.goals import parse_task
 from planner.lint.edited_domain import read_edited
-from planner.problem import Task
 from tests.planner.planning import FOUR_KINDS, domain_of, learned_from, pddl_task, plan
-from tests.scenes import carry_out
+from tests.scenes import blocks_task, carry_out, imagined, parse_task
 from world_model.errors import InputError
 from world_model.facts import parse_facts
 from world_model.logic import Atom, Literal
@@ -57,7 +54,7 @@ def test_after_random_edits_the_answer_is_that_of_plain_search(seed):
     rng = random.Random(seed)
     domain = mutated(rng)
     start, goal = (arrangement(rng, list("abc")) for _ in range(2))
-    found = plan(FOUR_KINDS, Task(Scene(start), goal), domain)
+    found = plan(FOUR_KINDS, blocks_task(goal, start), domain)
     with fast_downward(pddl_task(domain, found.task), Deadline(120)) as planner:
         plain = planner.search("astar(blind(), {})")
     assert (found.status, found.cost) == (plain.status, plain.cost)
@@ -100,7 +97,7 @@ def test_a_faulty_edit_is_refused_with_its_line(old, new, words):
 
 
 def test_facts_make_towers_of_hanoi():
-    scene = Scene({"x": "y", "y": "table", "z": "table"})
+    scene = Scene.of_blocks({"x": "y", "y": "table", "z": "table"})
     demo = replace(imagined(scene, [Move("x", "y", "z")]), facts=parse_facts(["smaller x z"]))
     discs, pegs = ["d1", "d2", "d3", "d4"], ["left", "middle", "right"]
     facts = [Atom("smaller", (d, e)) for n, d in enumerate(discs) for e in discs[n + 1 :] + pegs]

@@ -6,11 +6,8 @@ import pytest
 
 from devtools.scoring import as_triples
 from devtools.scripts import arrangement
-from planner.goals import parse_task
-from planner.problem import Task
 from tests.planner.planning import FOUR_KINDS, plan
-from tests.scenes import carry_out
-from world_model.scene import Scene
+from tests.scenes import blocks_task, carry_out, parse_task
 
 SUBSETS = [kinds for size in range(5) for kinds in combinations(FOUR_KINDS, size)]
 
@@ -28,7 +25,7 @@ class Oracle:
     """Brute force. Picking up and setting down are learned apart, so they combine freely."""
 
     def __init__(self, task):
-        self.start, self.goal = task.scene.on, task.goal
+        self.start, self.goal = task.scene.on, task.goal_supports
         self.grounds = ("table", *task.scene.surfaces)
         self._reaches = cache(self._search)
 
@@ -77,7 +74,7 @@ def random_task(rng, surfaces=()):
     blocks = list("abcde"[: rng.randint(2, 5)])
     start, goal = (arrangement(rng, blocks, ("table", *surfaces)) for _ in range(2))
     wanted = dict(rng.sample(sorted(goal.items()), rng.randint(1, len(goal))))
-    return Task(Scene(start, surfaces), wanted)
+    return blocks_task(wanted, start, surfaces)
 
 
 @pytest.mark.parametrize("kinds", SUBSETS, ids=str)

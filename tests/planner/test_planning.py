@@ -4,15 +4,15 @@ import pytest
 
 from devtools.scoring import as_triples
 from devtools.scripts import arrangement
+from planner.blocks.fence import fenced
 from planner.blocks.moves import MoveSet
 from planner.blocks.shortening import performed, shortened
 from planner.engines.fast_downward import fast_downward
 from planner.engines.process import Deadline
-from planner.goals import parse_task
-from planner.problem import Task
+from planner.solver import Query
 from tests.planner.planning import FOUR_KINDS, domain_of, pddl_task, plan
-from tests.scenes import carry_out
-from world_model.scene import Move, Scene
+from tests.scenes import blocks_task, carry_out, parse_task
+from world_model.scene import Move
 
 
 def random_task(rng, count, surfaces=()):
@@ -20,14 +20,14 @@ def random_task(rng, count, surfaces=()):
     start, goal = (arrangement(rng, blocks, ("table", *surfaces)) for _ in range(2))
     if rng.random() < 0.4:
         goal = dict(rng.sample(sorted(goal.items()), rng.randint(1, count)))
-    return Task(Scene(start, surfaces), goal)
+    return blocks_task(goal, start, surfaces)
 
 
 def assert_sound(found):
     assert found.status == "solved"
     scene = found.task.scene
     end = carry_out(scene.on, as_triples(found.moves), scene.surfaces)
-    assert found.task.goal.items() <= end.items()
+    assert found.task.goal_supports.items() <= end.items()
 
 
 @pytest.mark.parametrize("part", range(4))
@@ -73,7 +73,7 @@ def test_with_no_way_to_the_table_towers_are_shifted_onto_each_other(seed):
             on[block], tops[index] = tops[index], block
         return on
 
-    task = Task(Scene(on_three_feet()), on_three_feet())
+    task = blocks_task(on_three_feet(), on_three_feet())
     assert_sound(plan([("block", "block")], task, timeout_s=20))
 
 
@@ -87,7 +87,7 @@ def test_a_block_in_the_way_is_parked_where_blocks_were_put_more_often(count, of
 
 
 def test_needless_moves_are_dropped():
-    task = parse_task("a on b", "a, b, c, d")
+    task = fenced(Query(domain_of(*FOUR_KINDS), parse_task("a on b", "a, b, c, d")))
     move_set = MoveSet(domain_of(*FOUR_KINDS), task)
     wandering = ["a table c", "d table b", "d b table", "a c b", "c table d"]
     ways = performed([Move(*move.split()) for move in wandering], task, move_set)

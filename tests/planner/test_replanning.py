@@ -2,14 +2,15 @@ from functools import partial
 
 import pytest
 
-from planner.goals import parse_task
 from planner.low_towers import kept_low
 from planner.replan import replan
 from tests.planner.planning import FOUR_KINDS, domain_of, plan
 from tests.planner.test_planning import assert_sound
-from world_model.predicates.hand import HAND_MOVE, IN_HAND
+from tests.scenes import parse_task
+from world_model.predicates.vocabulary import measure
 from world_model.run_log import CannotGoOnError, Sight
-from world_model.scene import scenes_along, support_atoms
+from world_model.scene import Scene, scenes_along
+from world_model.snapshot import HandState, Snapshot
 
 DOMAIN = domain_of(*FOUR_KINDS)
 
@@ -38,7 +39,10 @@ def test_a_dearer_plan_is_taken_if_the_cheapest_builds_too_high(goal, scene, kin
 
 
 def holding_a(on):
-    return Sight(support_atoms("abc", on) | {IN_HAND("gripper", "a"), HAND_MOVE("gripper")})
+    scene = Scene.of_blocks({"a": "table", **on}).with_place("a", None)
+    return Sight(
+        measure(Snapshot(scene, {"gripper": HandState(False, has_travelled=True, holds="a")}))
+    )
 
 
 @pytest.mark.parametrize(("under_b", "first"), [("c", "b"), ("table", "table")])

@@ -1,21 +1,21 @@
 import pytest
 
-from planner.goals import parse_task
+from tests.scenes import parse_task
 from world_model.errors import InputError
 
 
 def test_a_goal_leaves_its_lowest_block_free_and_a_scene_does_not():
     task = parse_task(" RED  on Green,blue on table ", "green on red, blue")
-    assert task.goal == {"red": "green", "blue": "table"}
+    assert task.goal_supports == {"red": "green", "blue": "table"}
     assert task.scene.on == {"green": "red", "red": "table", "blue": "table"}
 
 
 def test_an_article_is_passed_over_unless_it_is_a_name():
-    assert parse_task("the red on The green on the table").goal == {
+    assert parse_task("the red on The green on the table").goal_supports == {
         "red": "green",
         "green": "table",
     }
-    assert parse_task("the on a, b on the").goal == {"the": "a", "b": "the"}
+    assert parse_task("the on a, b on the").goal_supports == {"the": "a", "b": "the"}
 
 
 def test_a_surface_carries_many():
@@ -33,7 +33,16 @@ def test_a_surface_carries_many():
         ("red above blue", None, "expected 'on'"),
         ("red on blue on red", None, "circle"),
         ("red on blue, green on blue", None, "carries one"),
-        ("red on tray, green on tray", None, "name it with --surface"),
+        ("a on b and c on d", None, "Put a comma"),
+        ("a in b and c", None, "Put a comma"),
+        ("a on b and table", None, "both on the table"),
+        ("a in b in a", None, "circle"),
+        ("a is open, a is not open", None, "both open and not open"),
+        ("a is wide open", None, "one state word"),
+        ("a in box is shut", None, "unclear what 'is' is said of"),
+        ("a is clear", None, "already has a meaning"),
+        ("all fruit in bowl", "a, bowl", "nothing of the type 'fruit'"),
+        ("a on b", "all blocks on table", "only in a goal"),
         ("red on blue, red on green", None, "both"),
         ("table on red", None, "stays where it is"),
         ("red) on blue", None, "cannot be a name"),
@@ -46,3 +55,26 @@ def test_a_surface_carries_many():
 def test_a_bad_goal_is_told_why(goal, scene, cause):
     with pytest.raises(InputError, match=cause):
         parse_task(goal, scene)
+
+
+@pytest.mark.parametrize(
+    ("goal", "literals"),
+    [
+        ("the Apple IN the bowl", "(inside apple bowl)"),
+        ("a and b in bowl", "(inside a bowl) (inside b bowl)"),
+        ("flag on span on n and m", "(on-top flag span) (on-top span m) (on-top span n)"),
+        ("a in box, box is shut and not wet", "(inside a box) (shut box) (not (wet box))"),
+        ("lamp is on, cup is on mat", "(on-top cup mat) (on lamp)"),
+        ("in on all, is on push", "(on-top in all) (on-top is push)"),
+    ],
+)
+def test_a_goal_is_a_list_of_literals(goal, literals):
+    assert " ".join(map(str, parse_task(goal).goal)) == literals
+
+
+@pytest.mark.parametrize(
+    "text", ["a on b in box, lid on box, c in box, box is open", "top on span on m and n"]
+)
+def test_a_scene_reads_back_from_its_own_words(text):
+    scene = parse_task("a is red" if "box" in text else "m is red", text).scene
+    assert parse_task("a is red" if "box" in text else "m is red", str(scene)).scene == scene

@@ -1,32 +1,28 @@
 import random
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.tree import DecisionTreeClassifier
 
-from devtools.build_tree import TRAINING_SEEDS, labelled_frames
+from devtools.build_tree import build, carries
 from devtools.performance import Performance
 from devtools.scoring import frames_right
 from devtools.scripts import Act, random_script
 from devtools.track_recording import ideal_recording
-from operator_gen.learning import learn
-from segmentation.observations import observe
-from segmentation.segments import segment
-from segmentation.tree import ACTIVITIES, fit, probabilities, rules, shipped_tree
-from tests.scenes import EVERY_MOVE, ONE_STACK, script, shown
+from segmentation.decoder import Decoder
+from segmentation.segments import segment, shipped_segmenter
+from segmentation.training import train
+from segmentation.tree import Leaf, rules
+from tests.scenes import EVERY_MOVE, ONE_STACK, imagined, learned, learned_domain, script, shown
 
 CYCLE = ["reach", "take", "put", "stack", "idle-motion"]
 
 
-def labels_of(tree, rows):
-    return np.array(ACTIVITIES)[probabilities(tree, rows).argmax(axis=1)]
-
-
 @given(st.integers(0, 10_000), st.floats(0, 0.9), st.booleans())
-def test_every_move_is_one_cycle_however_much_of_the_hand_is_lost(seed, lost, hurried):
+def test_every_move_teaches_five_operators_however_much_of_the_hand_is_lost(seed, lost, hurried):
     recording = ideal_recording(Performance(random_script(seed)), 10)
     rng = random.Random(seed)
     hands = {
@@ -37,31 +33,45 @@ def test_every_move_is_one_cycle_however_much_of_the_hand_is_lost(seed, lost, hu
         replace(move, lift_s=move.grasp_s, land_s=move.release_s) if hurried else move
         for move in recording.moves
     ]
-    demo = segment("demo", replace(recording, hands=hands, moves=tuple(moves)), shipped_tree())
-    for index in range(len(moves)):
-        assert [s.activity for s in demo.segments if s.move == index] == CYCLE
+    demo = segment("demo", replace(recording, hands=hands, moves=tuple(moves)), shipped_segmenter())
     for hand in hands:
         own = [s for s in demo.segments if s.hand == hand]
         assert all(one.end_s == following.start_s for one, following in pairwise(own))
-    lessons = learn(observe(demo))
+    lessons = learned_domain([demo])
     assert not lessons.set_aside
-    assert [item.activity for item in lessons.operators].count("reach") == 1
+    for activity in CYCLE:
+        assert sum(o.count for o in lessons.operators if o.activity == activity) == len(moves)
+    assert lessons.domain == learned_domain([imagined(demo.first_scene, demo.moves)]).domain
 
 
-def test_shuffling_the_trees_labels_changes_the_segments():
-    rows, labels = labelled_frames(range(8))
-    performance = Performance(EVERY_MOVE)
+def test_a_tree_of_shuffled_labels_cuts_worse_and_teaches_another_domain():
+    examples, performance = list(carries(range(8))), Performance(EVERY_MOVE)
     recording = ideal_recording(performance, 15)
-    right, frames = frames_right(segment("demo", recording, fit(rows, labels)), performance, 15)
-    random.Random(0).shuffle(labels)
-    shuffled, _ = frames_right(segment("demo", recording, fit(rows, labels)), performance, 15)
+    shuffled = [
+        replace(e, labels=random.Random(0).sample(e.labels, len(e.labels))) for e in examples
+    ]
+    good, bad = (segment("demo", recording, train(each)) for each in (examples, shuffled))
+    right, frames = frames_right(good, performance, 15)
     assert right > 0.93 * frames
-    assert shuffled < right - 0.1 * frames
+    assert frames_right(bad, performance, 15)[0] < right - 0.1 * frames
+    assert (
+        learned_domain([good]).domain == learned(EVERY_MOVE).domain != learned_domain([bad]).domain
+    )
 
 
-def test_a_reach_that_takes_nothing_belongs_to_no_move():
+@pytest.mark.parametrize("moves", [ONE_STACK, EVERY_MOVE])
+def test_a_constant_tree_teaches_nothing_and_says_why(moves):
+    constant = replace(shipped_segmenter(), tree=Leaf({"idle-motion": 1}))
+    lessons = learned_domain([segment("demo", ideal_recording(Performance(moves), 15), constant)])
+    assert not lessons.operators
+    assert lessons.set_aside
+    assert all("idle-motion segment" in item.reason for item in lessons.set_aside)
+
+
+def test_a_reach_that_takes_nothing_teaches_nothing():
     demo = shown(script(Act("right", "red", "blue", feint_at="green")))
-    assert [s.move for s in demo.segments if s.activity == "reach"] == [None, 0]
+    assert [s.activity for s in demo.segments].count("reach") == 2
+    assert learned_domain([demo]).domain == learned(ONE_STACK).domain
 
 
 def test_a_reach_that_takes_nothing_is_seen_among_blocks_that_crowd_the_hands_way():
@@ -74,8 +84,8 @@ def test_a_reach_that_takes_nothing_is_seen_among_blocks_that_crowd_the_hands_wa
         if z > 0.085
     ]
     crowded = replace(recording, objects=(*recording.objects, *crowd))
-    segments = segment("demo", crowded, shipped_tree()).segments
-    assert [s.move for s in segments if s.activity == "reach"] == [None, 0]
+    segments = segment("demo", crowded, shipped_segmenter()).segments
+    assert [s.activity for s in segments].count("reach") == 2
 
 
 def test_a_hand_that_waits_beside_its_block_is_idle_until_it_goes_for_it():
@@ -90,22 +100,47 @@ def test_a_hand_that_waits_beside_its_block_is_idle_until_it_goes_for_it():
     points = (*waiting, *path[grasp:])
     times_s = tuple(np.arange(len(points)) / 15)
     recording = replace(recording, times_s=times_s, hands={"right": points}, moves=(move,))
-    segments = segment("demo", recording, shipped_tree()).segments
+    segments = segment("demo", recording, shipped_segmenter()).segments
     (reach,) = (s for s in segments if s.activity == "reach")
     assert reach.end_s - reach.start_s < 1.5
 
 
-def test_the_stored_tree_labels_as_scikit_learn_does():
-    rows, labels = labelled_frames(range(6))
-    model = DecisionTreeClassifier(max_leaf_nodes=12, min_samples_leaf=2, random_state=0)
-    theirs = model.fit(rows, [label.value for label in labels]).predict(rows)
-    assert np.mean(labels_of(fit(rows, labels), rows) == theirs) > 0.998
+@given(st.randoms(use_true_random=False))
+def test_the_decoder_finds_the_labelling_that_brute_force_does(rng):
+    names, times_s = ["a", "b", "c"], np.arange(6.0)
+    counts = {one: {other: rng.randint(1, 9) for other in names} for one in names}
+    decoder = Decoder(counts, {name: rng.choice([0, 1.5, 2.5]) for name in names})
+    scores = np.array([[-6 * rng.random() for _ in names] for _ in times_s])
+    table = np.array([list(row.values()) for row in counts.values()]) + np.eye(3)
+    steps = np.log(table / table.sum(axis=1, keepdims=True))
+
+    def score(labels):
+        total = sum(
+            scores[frame, label] + steps[label, label] for frame, label in enumerate(labels)
+        )
+        total += sum(steps[a, b] for a, b in pairwise(labels) if a != b)
+        ends = [n for n in range(6) if n == 5 or labels[n] != labels[n + 1]]
+        short = (
+            end - start < decoder.shortest_s[names[labels[end]]]
+            for start, end in pairwise([0, *ends])
+        )
+        return total - 3 * sum(short)
+
+    runs = decoder.decode(times_s, scores, names)
+    found = [next(names.index(name) for name, last in runs if last >= frame) for frame in range(6)]
+    assert score(found) == pytest.approx(max(map(score, product(range(3), repeat=6))))
 
 
+@pytest.mark.slow
 def test_the_shipped_tree_is_the_one_that_the_generator_gives():
-    rows, labels = labelled_frames(TRAINING_SEEDS)
-    assert np.mean(labels_of(fit(rows, labels), rows) == labels_of(shipped_tree(), rows)) > 0.999
+    features = np.concatenate([example.frames.features for example in carries(range(20))])
+    same = np.equal(build().label(features), shipped_segmenter().label(features))
+    assert same.mean() > 0.999
 
 
 def test_the_rules_cover_every_activity():
-    assert {rule.split()[0] for rule in rules(shipped_tree())} == set(CYCLE)
+    assert {rule.split()[0] for rule in rules(shipped_segmenter().tree)} == {
+        *CYCLE,
+        "push",
+        "touch",
+    }

@@ -1,12 +1,12 @@
 import pytest
 
 from operator_gen.domain_file import domain_text
-from planner.goals import parse_task
-from tests.scenes import EVERY_MOVE, ONE_STACK, learned
+from planner.acts import acts_in
+from tests.scenes import EVERY_MOVE, ONE_STACK, learned, parse_task
 from world_model.errors import InputError
 from world_model.pddl.reader import read_domain
 from world_model.scene import Move
-from world_model.validation import InvalidPlanError, moves_in, replay
+from world_model.validation import InvalidPlanError, replay
 
 CALLS = [
     ("reach", "gripper", "a"),
@@ -18,9 +18,9 @@ CALLS = [
 
 
 def test_a_valid_plan_replays_to_its_moves():
-    problem = parse_task("a on b").problem()
-    steps = replay(learned(ONE_STACK).domain, problem, CALLS)
-    assert moves_in(problem, steps) == (Move("a", "table", "b"),)
+    task = parse_task("a on b")
+    steps = replay(learned(ONE_STACK).domain, task.problem(), CALLS)
+    assert acts_in(task.scene, steps) == (Move("a", "table", "b"),)
 
 
 @pytest.mark.parametrize("left_out", range(5))
