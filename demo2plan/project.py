@@ -170,7 +170,7 @@ class Project:
         video: PathName | None = None,
         labels: PathName | None = None,
     ) -> list["Demo"]:
-        """All of them, or one. `video` gets what was seen drawn on it, and `labels` the segments."""
+        """All of them, or one. `video` and `labels` are files to write of what was seen."""
         from demo2plan.results.demos import Demo
         from demo2plan.workspace.labels import write_labels
 
@@ -240,7 +240,7 @@ class Project:
         return Removal(kept_in, relearned, [demo.demonstration for demo in self._workspace.demos()])
 
     def tree(self, train: PathName | None = None) -> "ActivityTree":
-        """The tree in use. With `train`, a labels file, one is first fitted and all is relearned."""
+        """The tree in use. With `train`, a labels file, it is fitted anew and all is relearned."""
         from demo2plan.results.demos import ActivityTree
         from demo2plan.workspace import demos
         from demo2plan.workspace.labels import train_segmenter

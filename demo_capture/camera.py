@@ -94,7 +94,7 @@ def device_trouble(source: str, device: Path) -> str:
     if not device.exists():
         others = ", ".join(sorted(p.name[5:] for p in device.parent.glob("video[0-9]*")))
         advice = f"Try camera {others}" if others else "Plug one in"
-        return f"There is no camera {source}. {advice}; or film with a phone and `add` the file."
+        return f"There is no camera {source}. {advice}; or film with a phone and add the file."
     if not os.access(device, os.R_OK | os.W_OK):
         return f"You may not use {device}. Run `sudo usermod -aG video $USER` and log in again."
     return (

@@ -21,7 +21,7 @@ from world_model.recording import Box, Doubt, ObservedMove, Point, Recording, Sc
 from world_model.scene import Relation
 
 _LEAST_WIDTH_HAND_SPANS = 0.3
-_LID_WIDTH = 0.9
+_COVER_WIDTH = 0.9
 """As a share of the container's, in the first frame."""
 
 
@@ -119,7 +119,7 @@ class _Interpretation:
             self._doubts.append(Doubt(text, name, left_s))
 
     def _in_or_on(self, move: ObservedMove) -> ObservedMove:
-        """Colours cannot tell in from on. A lid is wider than its container, or began on one."""
+        """Colours cannot tell in from on. A cover is as wide as its container, or began on one."""
         known = {item.name: item for item in self._known}
         if move.onto not in known or known[move.onto].kind != Kind.CONTAINER:
             return move
@@ -129,7 +129,9 @@ class _Interpretation:
             and thing.on in known
             and known[thing.on].kind == Kind.CONTAINER
         )
-        is_wider = thing.box[2] - thing.box[0] > _LID_WIDTH * (container.box[2] - container.box[0])
+        is_wider = thing.box[2] - thing.box[0] > _COVER_WIDTH * (
+            container.box[2] - container.box[0]
+        )
         return move if began_on_one or is_wider else replace(move, relation=Relation.IN)
 
     def _covered(self, stay: Stay) -> bool:

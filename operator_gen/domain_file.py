@@ -38,10 +38,11 @@ def evidence_for(learned: LearnedOperator) -> Iterator[str]:
     times = "once" if learned.count == 1 else f"{learned.count} times"
     yield f"Seen {times}: {'; '.join(places)}."
     if learned.count == 1:
-        yield "It requires all that held that time. Another demonstration may show that less will do."
+        yield "It requires all that held then. Another demonstration may show that less will do."
     for parameter, seen in zip(schema.parameters, schema.seen_types, strict=True):
         if len(seen) > 1:
-            yield f"{parameter.variable} was seen as {listed(seen)}, which you declared {parameter.type}."
+            declared = f"which you declared to be {parameter.type}"
+            yield f"{parameter.variable} was seen as {listed(seen)}, {declared}."
     if schema.size_placements:
         yield f"The size rule held in all {schema.size_placements} like placements of known size."
     if schema.not_always:

@@ -58,7 +58,7 @@ def lift(
     involved = {*names, hand, TABLE}
 
     # A support that stays as it is does not matter, since a block can be stacked on at any height.
-    # But it is all that ties a change of state to the rest, as a board is wiped by what is on it.
+    # But it is all that ties an object whose state changes to the one that is handled.
     altered = {atom.arguments[0] for atom in changed if atom.predicate not in PREDICATES}
     held = {
         Literal(atom)

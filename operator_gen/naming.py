@@ -39,7 +39,8 @@ def _objects(schema: Schema) -> Iterator[str]:
         )
         supports = [e.atom.arguments[1] for e in effects if e.atom.arguments[1] not in handled]
         if supports:
-            yield f"{preposition}-{'-and-'.join(types.get(support, support) for support in supports)}"
+            yield preposition
+            yield "-and-".join(types.get(support, support) for support in supports)
 
 
 def _outcome(schema: Schema) -> list[str]:

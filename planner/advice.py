@@ -36,8 +36,8 @@ class Imagine(Protocol):
 _MOST_ACTS = 4
 """Four moves can take a block off, and put one on, each kind of support."""
 _TRIAL_S = 3.0
-_SEARCH_S = 12.0
-_MOST_CANDIDATES = 1500
+_SEARCH_S = 20.0
+_MOST_CANDIDATES = 150
 _DEPTH_THAT_MATTERS = 3
 
 
@@ -212,7 +212,7 @@ def _pending(scene: Scene, task: Task) -> set[str]:
 
 
 def _whole_solution(task: Task) -> list[Act]:
-    """Clear all that must move to the table, then fill containers, build upwards, and set states."""
+    """Put all that must move on the table; then fill containers, build, and set states."""
     scene, acts, goal = task.scene, list[Act](), task.goal_places
     pending = _pending(scene, task)
 

@@ -1,7 +1,7 @@
-"""For any task with no plan: which goal is out of reach, what it needs, and what the domain lacks."""
+"""Why any task has no plan: the goal out of reach, what it needs, and what the domain lacks."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import TypeVar
@@ -19,7 +19,7 @@ from world_model.ontology import GRIPPER, TABLE, Kind
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import ACTED_ON, GRASPABLE, IN_HAND
 from world_model.predicates.size import NARROWER, width_m
-from world_model.predicates.support import CLEAR, ON_TOP, RESTING
+from world_model.predicates.support import BRIDGING, CLEAR, ON_TOP, RESTING
 from world_model.predicates.vocabulary import (
     CORE_PREDICATES,
     PREDICATES,
@@ -41,8 +41,8 @@ class Diagnosis:
     """Facts of the user's that would help, if they are true."""
 
 
-def diagnose(domain: Domain, task: Task, subject: str) -> Diagnosis:
-    """`subject` follows "Nothing", as in "you have shown"."""
+def diagnose(domain: Domain, task: Task, subject: str, states: Collection[str]) -> Diagnosis:
+    """`subject` follows "Nothing", as in "you have shown". `states` are the state words."""
     relaxed = relax(domain, task.problem())
     if relaxed is not None:
         for name, place in task.goal_places.items():
@@ -54,7 +54,7 @@ def diagnose(domain: Domain, task: Task, subject: str) -> Diagnosis:
                 return Diagnosis(f"{name} cannot get {place.in_english(moving=True)}. {lack}")
         for goal in task.goal:
             if not relaxed.can_hold(goal):
-                return _traced(goal, relaxed, domain, task, subject)
+                return _traced(goal, relaxed, domain, task, subject, states)
     goal, alone = first_unreachable(task.goal, lambda part: replace(task, goal=tuple(part)), domain)
     if alone:
         return Diagnosis(f"{_cannot(goal, task)}: no sequence of the steps {subject} leads there.")
@@ -80,7 +80,12 @@ def first_unreachable(
 
 
 def _traced(
-    goal: Literal, relaxed: Relaxation, domain: Domain, task: Task, subject: str
+    goal: Literal,
+    relaxed: Relaxation,
+    domain: Domain,
+    task: Task,
+    subject: str,
+    states: Collection[str],
 ) -> Diagnosis:
     """Follow unreachable preconditions back to one that no step gives."""
     trail = [goal]
@@ -89,8 +94,11 @@ def _traced(
         if is_static(needs[0].atom, domain):
             break
     opening, root = _cannot(goal, task), trail[-1]
-    if root != goal and is_static(root.atom, domain):
-        statics = [need for need in needs if is_static(need.atom, domain)]
+    could_change = (*states, BRIDGING.name)
+    statics = [
+        x for x in needs if is_static(x.atom, domain) and x.atom.predicate not in could_change
+    ]
+    if statics:
         return _for_lack_of(statics, opening, task.scene)
     told = [
         x for x in trail[1:] if GRIPPER not in x.atom.arguments and x.atom.predicate != RESTING.name
@@ -133,7 +141,8 @@ def _for_lack_of(statics: Sequence[Literal], opening: str, scene: Scene) -> Diag
             f"{n} ({100 * (width_m(scene.entities[n]) or 0):g} cm)" for n in atom.arguments
         )
         return Diagnosis(
-            f"{opening}: that needs {need}, but {one} is not narrower than {other} by a tenth or more."
+            f"{opening}: that needs {need}, but {one} is not narrower than {other} "
+            "by a tenth or more."
         )
     conditions = " and ".join(map(str, statics))
     facts = tuple(x.atom for x in statics if x.positive)

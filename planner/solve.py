@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from planner.acts import Act, acts_in, after, is_open_to
-from planner.advice import Advice, Imagine, advise
+from planner.advice import Imagine, advise
 from planner.blocks.diagnosis import diagnose_blocks
 from planner.blocks.solver import BlocksSolver
 from planner.diagnosis import cut_off_by_edits, diagnose
@@ -63,7 +63,7 @@ def find_plan(query: Query, imagine: Imagine, options: Options, *, is_edited: bo
     except OutOfTimeError:
         return Plan(Status.TIMEOUT, task, explanation=options.timeout_text())
     if result.status == Status.UNSOLVABLE:
-        return _no_plan(query, advise(task, imagine), is_edited)
+        return _no_plan(query, imagine, is_edited)
     found = Plan(
         result.status, task, replay(query.domain, task.problem(), result.calls), result.optimal
     )
@@ -85,9 +85,12 @@ def _search(query: Query, solvers: Iterable[Solver], deadline: Deadline) -> Sear
     return known
 
 
-def _no_plan(query: Query, advice: Advice | None, is_edited: bool) -> Plan:
+def _no_plan(query: Query, imagine: Imagine, is_edited: bool) -> Plan:
+    advice = advise(query.task, imagine)
     subject = "in your edited domain" if is_edited else "you have shown"
-    found = diagnose_blocks(query, advice, subject) or diagnose(query.domain, query.task, subject)
+    found = diagnose_blocks(query, advice, subject) or diagnose(
+        query.domain, query.task, subject, imagine.state_words
+    )
     sentences = [found.text]
     if found.missing_facts:
         sentences.append("If that is true, state it as a fact.")

@@ -16,7 +16,7 @@ INSTANT_S = 0.004
 # How long after a contact a change of state is still its effect.
 _DELAY_S = 3.0
 _REMOTE_DELAY_S = 1.0
-"""For an object that the contact is not about, such as one that a switch works."""
+"""For an object that the contact is not about, and is worked from afar."""
 _EARLY_S = 0.5
 """A hand is at an object a little before it comes to rest there."""
 _TOGETHER_S = 1.5
@@ -82,7 +82,7 @@ def _as_cause(contact: Contact, event: StateChange) -> tuple[bool, float, bool] 
     early_s = contact.start_s - event.time_s
     if early_s > _EARLY_S or late_s > (_DELAY_S if is_about else _REMOTE_DELAY_S):
         return None
-    # What is carried to another object, such as a jug to a cup, outranks an earlier contact with it.
+    # A carry under way may bring its object to any other, so it outranks an earlier contact.
     is_at_work = contact.manner == Manner.CARRY and contact.lift_s < event.time_s < contact.land_s
     return not (is_about or is_at_work), max(early_s, late_s, 0), contact.manner == Manner.TOUCH
 

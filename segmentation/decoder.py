@@ -1,7 +1,7 @@
 """Viterbi decoding of the tree's frame labels, with learned transitions and minimum durations."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -25,7 +25,7 @@ class Decoder:
     def decode(
         self, times_s: Floats, scores: Floats, activities: Sequence[str]
     ) -> list[tuple[str, int]]:
-        """The likeliest runs, each with its last frame. `scores` are the frames' log-likelihoods."""
+        """The likeliest runs, each with its last frame, given the frames' log-likelihoods."""
         steps = self._log_transitions(activities)
         totals = np.vstack(
             [np.zeros(len(activities)), np.cumsum(scores + steps.diagonal(), axis=0)]
@@ -59,6 +59,14 @@ class Decoder:
             first = int(began[frame, activity])
             frame, activity = first - 1, int(came_from[first, activity])
         return runs[::-1]
+
+    def borrowing(self, other: "Decoder", activities: Collection[str]) -> "Decoder":
+        """With what `other` knows of `activities`, and of what leads to them."""
+        transitions = {one: dict(row) for one, row in self.transitions.items()}
+        for one, row in other.transitions.items():
+            borrowed = row if one in activities else {a: 1 for a in row if a in activities}
+            transitions[one] = borrowed | transitions.get(one, {})
+        return Decoder(transitions, other.shortest_s | self.shortest_s)
 
     def _log_transitions(self, activities: Sequence[str]) -> Floats:
         rows = (self.transitions.get(activity, {}) for activity in activities)

@@ -27,6 +27,7 @@ _TIME_AS_DISTANCE = 0.05
 
 
 class Feature(StrEnum):
+    ARRIVED = "arrived"
     HOLDING = "holding"
     AIRBORNE = "airborne"
     LANDED = "landed"
@@ -53,6 +54,7 @@ class Feature(StrEnum):
 
 
 _WHEN_TRUE_AND_FALSE = {
+    Feature.ARRIVED: ("it has just come to an object", "it is at no object"),
     Feature.HOLDING: ("the hand holds an object", "the hand is empty"),
     Feature.AIRBORNE: ("it has an object in the air", "it has nothing in the air"),
     Feature.LANDED: ("it has set an object down", "it has set nothing down"),
@@ -101,6 +103,7 @@ def frames_of(recording: Recording, hand: str) -> Frames:
             _describe_approach(table, motion, free_s, start_s)
         free_s = end_s
     for contact in contacts:
+        table[Feature.ARRIVED][times_s == round(contact.start_s, 3)] = contact.first_hand == hand
         if contact.manner == Manner.CARRY:
             _describe_carry(table, motion, contact, hand)
         else:

@@ -15,7 +15,7 @@ HAND = "the hand"
 
 
 def observe(shown: Demonstration) -> Iterator[Episode]:
-    """An episode for each contact. Segments that border on none, such as waiting, change nothing."""
+    """An episode for each contact. A segment that borders on none changes nothing."""
     contacts, unexplained = contacts_in(shown)
     events = [*unexplained, *(event for contact in contacts for event in contact.events)]
     events.sort(key=lambda event: event.time_s)
@@ -71,7 +71,7 @@ def _snapshot(others: Scene, contact: Contact, hand: str, time_s: float) -> Snap
 
 
 def _hand_state(contact: Contact, hand: str, time_s: float) -> HandState:
-    """A free hand is taken to pause at a cut. Hurried people skip that, but operators must chain."""
+    """A free hand is taken to pause at a cut. People skip that, but operators must chain."""
     start_s, end_s = contact.span_s(hand) or (0, 0)
     if time_s == contact.start_s:
         return HandState(has_travelled=True, around=(contact.block,))

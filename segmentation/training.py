@@ -2,22 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from segmentation.contacts import in_sequence
 from segmentation.decoder import fit_decoder
-from segmentation.features import Feature, Frames, frames_of
-from segmentation.scripted_hand import SCRIPTED_HAND, scripted
-from segmentation.segments import Segmenter, segment, shipped_segmenter
+from segmentation.features import Frames, frames_of
+from segmentation.segments import Segmenter
 from segmentation.tree import fit
 from world_model.demonstration import Segment
-from world_model.ontology import TABLE
-from world_model.recording import Recording, StateChange
-from world_model.scene import Manner, Move, Scene
-
-_MANNER_FEATURES = (Feature.HOLDING, Feature.PRESSING, Feature.SLIDING)
+from world_model.recording import Recording
 
 
 @dataclass(frozen=True)
@@ -39,36 +34,17 @@ def labelled(recording: Recording, hand: str, segments: Iterable[Segment]) -> La
     return LabelledFrames(frames, labels.tolist())
 
 
-def train(examples: Sequence[LabelledFrames]) -> Segmenter:
+def train(examples: Sequence[LabelledFrames], fallback: Segmenter | None = None) -> Segmenter:
+    """With a `fallback`, labels for one task do not cost the tree what it knew of others."""
     features = np.concatenate([example.frames.features[example.usable] for example in examples])
     labels = [str(example.labels[n]) for example in examples for n in example.usable]
     decoder = fit_decoder((example.frames.times_s, example.labels) for example in examples)
-    return Segmenter(fit(features, labels), decoder)
-
-
-def with_the_rest(examples: Sequence[LabelledFrames]) -> list[LabelledFrames]:
-    """Add a scripted carry, push or touch, labelled as shipped, if the examples have none.
-
-    So labels for one task do not cost the tree what it knew of others.
-    """
-    covered = {manner for example in examples for manner in _manners(example)}
-    scene = Scene.of_blocks(dict.fromkeys("ab", TABLE))
-    added = []
-    for act in (
-        Move("a", TABLE, "b"),
-        Move("a", TABLE, TABLE, how=Manner.PUSH),
-        StateChange("a", "changed", True, 0),
-    ):
-        recording = scripted(scene, [act])
-        segments = segment("", recording, shipped_segmenter()).segments
-        example = labelled(recording, SCRIPTED_HAND, segments)
-        if new := _manners(example) - covered:
-            labels = [
-                label if manner in new else None
-                for label, manner in zip(example.labels, _manner_rows(example.frames), strict=True)
-            ]
-            added.append(LabelledFrames(example.frames, labels))
-    return [*examples, *added]
+    own = Segmenter(fit(features, labels, fallback and fallback.tree), decoder)
+    if fallback is None:
+        return own
+    return replace(
+        own, decoder=decoder.borrowing(fallback.decoder, set(own.activities) - set(labels))
+    )
 
 
 def recall(segmenter: Segmenter, examples: Sequence[LabelledFrames]) -> dict[str, float]:
@@ -81,13 +57,3 @@ def recall(segmenter: Segmenter, examples: Sequence[LabelledFrames]) -> dict[str
             ):
                 hits[label].append(label == part.activity)
     return {label: float(np.mean(own)) for label, own in hits.items()}
-
-
-def _manner_rows(frames: Frames) -> list[tuple[float, ...]]:
-    columns = [list(Feature).index(feature) for feature in _MANNER_FEATURES]
-    return list(map(tuple, frames.features[:, columns].tolist()))
-
-
-def _manners(example: LabelledFrames) -> set[tuple[float, ...]]:
-    rows = _manner_rows(example.frames)
-    return {rows[n] for n in example.usable}

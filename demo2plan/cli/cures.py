@@ -11,7 +11,9 @@ _TEXTS = {
     Cure.ADD_A_DEMONSTRATION: "Use `demo2plan record` or `demo2plan add VIDEO`, or -w DIR.",
     Cure.ADD_THE_TAKE: "To learn from it: demo2plan add {take} -w {workspace}",
     Cure.ALLOW_MORE_TIME: "The options are --timeout and --optimal.",
-    Cure.BOX_THE_OBJECTS: "Boxes go in an --objects file. To insert a move, add with --keep and then use `correct`.",
+    Cure.BOX_THE_OBJECTS: (
+        "Boxes go in an --objects file. To insert a move, add with --keep and use `correct`."
+    ),
     Cure.CHOOSE_A_CAMERA: "Give it with --camera.",
     Cure.CHOOSE_A_PORT: "The option is --port.",
     Cure.CHOOSE_A_WORKSPACE: "The option is -w.",

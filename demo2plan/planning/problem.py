@@ -46,6 +46,18 @@ class DomainInUse:
     is_edited: bool
     learned: LearnedDomain
 
+    def has_size_rule(self, scene: Scene) -> bool:
+        """Otherwise `narrower`, if the domain has it, is a fact of the user's."""
+        word = NARROWER.name
+        if (
+            len(self.domain.predicates.get(word, ())) != 2
+            or word in self.learned.vocabulary.arities
+        ):
+            return False
+        return word in self.learned.domain.predicates or any(
+            e.size_m for e in scene.entities.values()
+        )
+
 
 def domain_in_use(workspace: Workspace, lessons: LessonCache) -> DomainInUse:
     """The user's file if it is edited, and otherwise what the demonstrations teach."""
@@ -56,7 +68,10 @@ def domain_in_use(workspace: Workspace, lessons: LessonCache) -> DomainInUse:
 
 
 def nothing_learned(workspace: Workspace) -> str:
-    return f"Nothing has been learned in {workspace.root} yet. Add a demonstration, or name another workspace."
+    return (
+        f"Nothing has been learned in {workspace.root} yet. "
+        "Add a demonstration, or name another workspace."
+    )
 
 
 def pose(
@@ -101,11 +116,8 @@ def pose(
     arities = _arities(in_use.domain)
     usable = {f for f in (*facts, *known_facts) if arities.get(f.predicate) == len(f.arguments)}
     task = replace(task, facts=tuple(sorted(usable)))
-    if _has_size_rule(in_use, scene) and not question.is_complete:
+    if in_use.has_size_rule(scene) and not question.is_complete:
         task = task.with_sizes()
-        if unsized := [name for name, entity in scene.entities.items() if not entity.size_m]:
-            names = listed([*unsized[:3], *(["others"] if unsized[3:] else [])])
-            notes.append(f"No size is known of {names}, so the size rule is not checked for that.")
     return task, tuple(notes)
 
 
@@ -247,14 +259,6 @@ def _on_one_support(goal: Iterable[Literal], scene: Scene) -> tuple[Literal, ...
         if p.relation == Relation.ON and not p.also_on and p.support != TABLE
     )
     return tuple(Literal(BRIDGING(name), positive=False) for name in on_one)
-
-
-def _has_size_rule(in_use: DomainInUse, scene: Scene) -> bool:
-    """Otherwise `narrower`, if the domain has it, is a fact of the user's."""
-    learned, word = in_use.learned, NARROWER.name
-    if len(in_use.domain.predicates.get(word, ())) != 2 or word in learned.vocabulary.arities:
-        return False
-    return word in learned.domain.predicates or any(e.size_m for e in scene.entities.values())
 
 
 def _arities(domain: Domain) -> dict[str, int]:

@@ -13,6 +13,7 @@ from demo2plan.workspace.store import Workspace
 from operator_gen.learning import learn
 from operator_gen.lessons import Lesson
 from planner.acts import Act
+from planner.caveats import caveats
 from planner.lint.files import PddlFile
 from planner.problem import Task, fitted
 from planner.solve import Plan, find_plan
@@ -69,7 +70,19 @@ class Planner:
         paths = folder / "domain.pddl", folder / "problem.pddl"
         for path, text in zip(paths, query.texts, strict=True):
             write_whole(path, text.encode())
-        return Answer(found, *paths, notes)
+        return Answer(
+            found,
+            *paths,
+            (
+                *notes,
+                *(
+                    f"Warning: {text}"
+                    for text in caveats(
+                        found, query.domain, sizes_bind=self._in_use.has_size_rule(task.scene)
+                    )
+                ),
+            ),
+        )
 
     def find(self, domain: Domain, task: Task, options: Options = _DEFAULT_OPTIONS) -> Plan:
         """`domain` is the one for this task, or a variant of it."""

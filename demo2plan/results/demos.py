@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Demo(Result):
-    """A demonstration as it was read and, if it has just been added or mended, what that changed."""
+    """A demonstration as it was read and, if it was just added or mended, what that changed."""
 
     def __init__(self, shown: Demonstration, taught: Taught | None = None) -> None:
         self._shown, self._taught = shown, taught

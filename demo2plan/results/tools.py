@@ -95,7 +95,8 @@ class Trials(Result):
         }
 
     def _lines(self) -> Iterable[str]:
-        yield f"{counted(self.count, 'trial')} in {self._as_given}; {self.success_rate:.1%} succeeded."
+        trials = counted(self.count, "trial")
+        yield f"{trials} in {self._as_given}; {self.success_rate:.1%} succeeded."
 
 
 class CausalModel(Result):
@@ -144,8 +145,9 @@ class CausalModel(Result):
             guess = max(m.success_rate, 1 - m.success_rate)
             yield f"{m.outcome} {found}."
             yield (
-                f"  Held-out accuracy in {counted(m.trials, 'trial')}: {m.smooth.accuracy:.1%} smooth, "
-                f"{m.binned.accuracy:.1%} binned; always guessing alike gives {guess:.1%}."
+                f"  Held-out accuracy in {counted(m.trials, 'trial')}: "
+                f"{m.smooth.accuracy:.1%} smooth, {m.binned.accuracy:.1%} binned; "
+                f"always guessing alike gives {guess:.1%}."
             )
             if self._has_prior:
                 worth = f"is worth {m.prior_trials:g} trials" if m.prior_trials else "did not help"

@@ -61,7 +61,7 @@ def _tree(content: Json) -> Json:
     pressing = either(Feature.SLIDING, Activity.TOUCH, Activity.PUSH)
     tree = either(
         Feature.HOLDING,
-        either(Feature.PRESSING, free, pressing),
+        either(Feature.PRESSING, either(Feature.ARRIVED, free, Activity.REACH), pressing),
         either(Feature.AIRBORNE, resting, either(Feature.RECEIVED, carrying, Activity.STACK)),
     )
     return {**content, "tree": tree, "decoder": asdict(shipped_segmenter().decoder)}

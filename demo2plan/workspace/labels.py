@@ -10,9 +10,8 @@ from pathlib import Path
 from demo2plan.workspace.demos import corrected_tracks
 from demo2plan.workspace.files import write_whole
 from demo2plan.workspace.store import Workspace
-from segmentation.segments import Segmenter
-from segmentation.training import LabelledFrames, labelled, recall, train, with_the_rest
-from segmentation.tree import MOST_LEAVES
+from segmentation.segments import Segmenter, shipped_segmenter
+from segmentation.training import LabelledFrames, labelled, recall, train
 from world_model.demonstration import Demonstration, Segment
 from world_model.errors import Cure, InputError
 from world_model.names import activity_name
@@ -21,7 +20,7 @@ from world_model.tables import Row, read_table
 
 _COLUMNS = ("demo", "hand", "activity", "start_s", "end_s")
 _LEAST_RECALL = 0.6
-MAX_ACTIVITIES = MOST_LEAVES
+MAX_ACTIVITIES = 30
 
 
 def train_segmenter(workspace: Workspace, labels: Path) -> tuple[Segmenter, list[str]]:
@@ -38,7 +37,7 @@ def train_segmenter(workspace: Workspace, labels: Path) -> tuple[Segmenter, list
             Cure.WRITE_LABELS,
             path=labels,
         )
-    segmenter = train(with_the_rest(examples))
+    segmenter = train(examples, shipped_segmenter())
     notes = [
         f"The tree finds only {share:.0%} of the time that you labelled {word}. What it measures "
         "may not tell that from your other labels."

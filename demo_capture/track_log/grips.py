@@ -35,7 +35,7 @@ class Grips:
     def costs(
         self, stay: Stay, trajectory: Trajectory, half: Floats, *, leaving: bool
     ) -> dict[str, float]:
-        """For each hand that could have taken the object away, or brought it: how unlikely that is."""
+        """How unlikely it is that each hand took the object away, or brought it, if it may have."""
         moment_s = stay.end_s if leaving else stay.start_s
         span_s = sorted((moment_s, moment_s + (_LONGEST_TRIAL_S if leaving else -_LONGEST_TRIAL_S)))
         frames, step = trajectory.during(*span_s), 1 if leaving else -1
@@ -65,7 +65,7 @@ class Grips:
     def escorts(
         self, old: Stay, new: Stay, trajectory: Trajectory, half: Floats
     ) -> dict[str, float]:
-        """The hands that go up and come down with an object, and are at one distance from it at both ends."""
+        """The hands that rise and sink with an object, and end as far from it as they began."""
         frames = trajectory.during(old.end_s, new.start_s)
         points, found = trajectory.points[frames], {}
         for name, hand in self.hands.items() if len(points) > 2 else ():

@@ -29,6 +29,7 @@ DEFAULT_BLOCK_SIZE_M = 0.05
 _WIDEST_TABLE = 150
 _IN_CONTACT = 0.3
 _NESTED = 0.5
+_LEVEL_WITH = 0.25
 
 _AROUND_A_CHANGE_S = 0.3
 _LONGEST_PAUSE_S = 3.0
@@ -85,8 +86,8 @@ class TrackLogPerceiver:
             if length > _WIDEST_TABLE * self.block_size_m:
                 raise InputError(
                     f"The objects of {source} are {spread if what == 'apart' else max(sizes):,.0f} "
-                    f"{what}, and a block is taken to be {self.block_size_m:g} wide. Give positions "
-                    "and sizes in metres, or the block size in the log's own unit.",
+                    f"{what}, and a block is taken to be {self.block_size_m:g} wide. Give "
+                    "positions and sizes in metres, or the block size in the log's own unit.",
                     Cure.GIVE_A_BLOCK_SIZE,
                     path=source,
                 )
@@ -151,7 +152,7 @@ class _Reading:
             )
             is_first, is_last = stay is unheld[0], stay is unheld[-1]
             if is_last and not is_first and self._is_still_held(stay, place):
-                text = f"{name} is still in the hand when the log ends, so that is not counted as a move."
+                text = f"{name} is still in the hand when the log ends, so that is no move."
                 self._doubts.append(Doubt(text, name, stay.start_s))
             elif not (is_first or is_last) and self._is_a_pause(stay, place):
                 continue
@@ -198,7 +199,7 @@ class _Reading:
         return bool(rises.max(initial=0) < _IN_CONTACT * self._unit < -rises.min(initial=0))
 
     def _visits(self, name: str, stays: Sequence[Stay]) -> Iterator[Stay]:
-        """Where a held object is in contact with another as a state changes, as a rag is with a board."""
+        """Where a held object rests on another while a state changes, as a tool on its work."""
         trajectory, table, visited_until_s = self._objects[name], self._table, 0.0
         for event, (old, new) in product(self._log.events, list(pairwise(stays))):
             if not max(old.end_s, visited_until_s) < event.time_s < new.start_s:
@@ -242,12 +243,15 @@ class _Reading:
         text = None
         if place == Place() and (rise := table.rise(stay)):
             text = (
-                f"{when}, {name} rests {100 * rise:.0f} cm higher than it does elsewhere, on nothing "
-                "that the log shows, and is taken to be on the table. Track what it stands on, "
-                "and give the sizes in the columns width, depth and height."
+                f"{when}, {name} rests {100 * rise:.0f} cm higher than it does elsewhere, on "
+                "nothing that the log shows, and is taken to be on the table. Track what it "
+                "stands on, and give the sizes in the columns width, depth and height."
             )
         elif place.also_on and not are_sized:
-            text = f"{when}, {name} is taken to lie across {listed(place.supports)}. Sizes in the log would settle that."
+            text = (
+                f"{when}, {name} is taken to lie across {listed(place.supports)}. "
+                "Sizes in the log would settle that."
+            )
         elif (
             place.support != TABLE
             and entities[place.support].kind == Kind.BLOCK
@@ -284,24 +288,21 @@ class _Reading:
                 )
 
     def _check_z_is_up(self) -> None:
-        """Game engines and some trackers have y up. Then carried things arch along y, and not z."""
-        arches = []
-        for name, own in self._stays.items():
-            for old, new in pairwise(own):
-                points = self._objects[name].points[
-                    self._objects[name].during(old.end_s, new.start_s)
-                ]
-                if math.dist(old.centre, new.centre) > self._unit and len(points):
-                    arches.append(points.max(axis=0) - np.maximum(old.centre, new.centre))
-        lows = np.array([min(s.centre[1] for s in own) for own in self._stays.values()])
-        spreads = np.ptp(
-            [s.centre for s in chain(*self._stays.values())] or np.zeros((1, 3)), axis=0
-        )
-        if arches and len(lows) > 1:
+        """Game engines and some trackers have y up. Then objects begin at one y, and arch along it."""
+        firsts = np.reshape([own[0].centre for own in self._stays.values()], (-1, 3))
+        arches = [
+            points.max(axis=0) - points[[0, -1]].max(axis=0)
+            for points in (trajectory.points for trajectory in self._objects.values())
+            if np.ptp(points, axis=0).max() > self._unit
+        ]
+        if arches and len(firsts) > 1:
             _, along_y, along_z = np.median(arches, axis=0) / self._unit
+            rises = (firsts - firsts.min(axis=0)) / self._unit
+            on_the_ground = (rises < _LEVEL_WITH).sum(axis=0)
             if (
-                along_y > 0.5 > 2 * along_z
-                and np.median(lows) - lows.min() < self._unit / 2 < spreads[2]
+                along_y > _IN_CONTACT > along_z
+                and on_the_ground[1] >= max(on_the_ground[2], 2)
+                and rises[:, 2].max() > _LEVEL_WITH
             ):
                 raise InputError(
                     f"In {self._source}, objects are lifted along y, but z must be up. Swap the "

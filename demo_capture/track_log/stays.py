@@ -38,7 +38,7 @@ class Stay:
 
 
 class Trajectory:
-    """A track at an even rate wherever it has rows, so that work follows the rows and not the clock."""
+    """A track at an even rate where it has rows, so that work follows the rows, not the clock."""
 
     def __init__(self, track: Track) -> None:
         gaps_s = np.diff(track.times_s)

@@ -66,7 +66,8 @@ class Table:
         self._stays: dict[str, list[Stay]] = defaultdict(list)
         for stay in stays:
             self._stays[stay.block].append(stay)
-        self._slope = self._fitted_slope(stays)
+        self._slope, feet_on_it = self._fitted_plane(stays)
+        self._unnoticed_tilt = _UNNOTICED_TILT / (1 if feet_on_it < 3 else 2)
         feet = [self._foot(own[0]) for own in self._stays.values()]
         known = [f for f, name in zip(feet, self._stays, strict=True) if entities[name].size_m]
         self._level = min(known or feet, default=0.0)
@@ -84,7 +85,7 @@ class Table:
         """Above the lowest that this object ever rests; 0 if a tilt could account for it."""
         lowest = self._lowest.get(stay.block, stay)
         rise = self._height(stay) - self._height(lowest)
-        slack = _UNNOTICED_TILT * math.dist(stay.centre[:2], lowest.centre[:2])
+        slack = self._unnoticed_tilt * math.dist(stay.centre[:2], lowest.centre[:2])
         return rise if rise > slack + 2 * _LEVEL * self._unit else 0.0
 
     def half_size(self, name: str) -> Floats:
@@ -168,7 +169,9 @@ class Table:
     ) -> list[str] | None:
         """Two things of one height, with the middle of `span` over the gap between them."""
         unit, is_sized = self._unit, span.entity.size_m is not None
-        if not span.is_raised:
+        if not (
+            span.is_raised or span.z - self._height(self._lowest[span.entity.name]) > _SEATED * unit
+        ):
             return None
 
         def could_bear(pier: _Body) -> bool:
@@ -225,8 +228,8 @@ class Table:
             return entity.size_m[2] / 2
         return 0.0 if entity.kind == Kind.SURFACE else self._unit / 2
 
-    def _fitted_slope(self, stays: Sequence[Stay]) -> Floats:
-        """Of the plane through three feet on which most others lie, if that beats a level one."""
+    def _fitted_plane(self, stays: Sequence[Stay]) -> tuple[Floats, int]:
+        """The slope of the plane on which most feet lie, and their number. Level wins a tie."""
         feet = {
             tuple(np.round(np.divide(s.centre, self._unit))): (
                 *s.centre[:2],
@@ -240,7 +243,7 @@ class Table:
             (np.abs(points[:, 2] - points[:, 2, None]) < tolerance).sum(axis=1).max(initial=0)
         )
         if len(points) <= max(level, 3):
-            return np.zeros(2)
+            return np.zeros(2), level
         design = np.column_stack([points[:, :2] - points[:, :2].mean(axis=0), np.ones(len(points))])
         triples = np.array(list(combinations(range(len(points)), 3)))
         planes = np.einsum(
@@ -253,5 +256,5 @@ class Table:
         inliers = (np.abs(above) < tolerance) & is_table[:, None]
         best = inliers[inliers.sum(axis=1).argmax()]
         if best.sum() <= max(level, 3):
-            return np.zeros(2)
-        return np.linalg.lstsq(design[best], points[best, 2], rcond=0.01)[0][:2]
+            return np.zeros(2), level
+        return np.linalg.lstsq(design[best], points[best, 2], rcond=0.01)[0][:2], int(best.sum())

@@ -33,7 +33,7 @@ class Touches:
         self._spans = [_span(each) for each in busy]
 
     def find(self) -> list[Touch]:
-        """Those that are plain to see; then the likeliest for each change of state that lacks one."""
+        """The plain ones, and then the likeliest for each change of state that lacks one."""
         touches = [touch for hand in self._hands for touch in self._plain(hand)]
         self._spans += map(_span, touches)
         for event in self._log.events:

@@ -1,4 +1,4 @@
-"""One hand that carries, pushes and touches objects of any size, and the log that a tracker writes."""
+"""A hand that carries, pushes and touches objects of any size, as a tracker would log it."""
 
 import csv
 import math
@@ -91,7 +91,7 @@ class Demonstrator:
         at: tuple[float, float] | None = None,
         keep_hold: bool = False,
     ) -> None:
-        """`changes` happen once it has landed. With `keep_hold`, the next carry goes straight on."""
+        """`changes` happen once it has landed. With `keep_hold`, the hand does not let go."""
         self._take(name)
         destination = self._seat(name, place, at)
         top_m = max(centre[2] for centre in self._centres.values())

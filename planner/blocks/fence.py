@@ -28,11 +28,13 @@ class BlocksTask:
 
 
 def fenced(query: Query) -> BlocksTask | None:
-    """None if the task has a bridge, a lid or a container to move, or asks for a change of state."""
+    """None if the task has a bridge, a covered or moved container, or a change of state."""
     task, scene = query.task, query.task.scene
     for name, place in (*scene.places.items(), *task.goal_places.items()):
-        is_lid = place.relation == Relation.ON and scene.kinds.get(place.support) == Kind.CONTAINER
-        if place.also_on or is_lid or (scene.kinds[name] == Kind.CONTAINER and place != Place()):
+        is_cover = (
+            place.relation == Relation.ON and scene.kinds.get(place.support) == Kind.CONTAINER
+        )
+        if place.also_on or is_cover or (scene.kinds[name] == Kind.CONTAINER and place != Place()):
             return None
     goal = {name: support for name, support in task.goal_supports.items() if name in scene.on}
     placing = set(goal_of({name: task.goal_places[name] for name in goal}))

@@ -7,13 +7,14 @@ plan can.
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from world_model.facts import is_static
 from world_model.logic import EQUALS, Atom, Domain, Operator
 from world_model.ontology import GRIPPER, TABLE, Kind
 from world_model.predicates.hand import AT_REST
 
-_MOST_PARTIAL_MACROS = 2000
+_MOST_PARTIAL_MACROS = 600
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ class Macro:
     needs: Mapping[Atom, bool]
     sets: Mapping[Atom, bool]
 
-    @property
+    @cached_property
     def hand_state(self) -> set[Atom]:
         values = dict.fromkeys(AT_REST, True) | dict(self.sets)
         return {atom for atom, value in values.items() if value and GRIPPER in atom.arguments}
@@ -80,7 +81,7 @@ def _families(domain: Domain) -> list[Family]:
 def _continuations(
     macro: Macro, family: Family, domain: Domain, types: Collection[str]
 ) -> Iterator[Macro]:
-    for arguments, kinds in _bindings(family.common, macro.kinds, domain, types):
+    for arguments, kinds in _bindings(family.common, macro, domain, types):
         step, needs = family.common.ground(arguments), dict(macro.needs)
         for literal in step.preconditions:
             atom = literal.atom
@@ -110,17 +111,27 @@ def _continuations(
 
 
 def _bindings(
-    operator: Operator, kinds: Mapping[str, str], domain: Domain, types: Collection[str]
-) -> Iterator[tuple[tuple[str, ...], Mapping[str, str]]]:
-    """Each parameter is something met before, or a new object of one of `types`."""
-    if not operator.parameters:
-        yield (), kinds
-        return
-    *earlier, last = operator.parameters
-    for arguments, known in _bindings(
-        replace(operator, parameters=tuple(earlier)), kinds, domain, types
-    ):
-        new = [(f"?{len(known)}", kind) for kind in types]
-        for term, kind in (*known.items(), *new):
-            if domain.is_a(kind, last.type):
-                yield (*arguments, term), {**known, term: kind}
+    operator: Operator, macro: Macro, domain: Domain, types: Collection[str]
+) -> list[tuple[tuple[str, ...], Mapping[str, str]]]:
+    """Each parameter is something met before, or a new object of one of `types`.
+
+    What the operator needs the gripper to be at or to hold can only be what it is at or holds.
+    """
+    hand, hands = macro.hand_state, {p.variable for p in operator.parameters if p.type == Kind.HAND}
+    allowed: dict[str, set[str]] = {}
+    for atom in (need.atom for need in operator.preconditions if need.positive):
+        if atom.predicate != EQUALS and hands.intersection(atom.arguments):
+            true = [other.arguments for other in hand if other.predicate == atom.predicate]
+            for index, variable in enumerate(atom.arguments):
+                terms = {arguments[index] for arguments in true}
+                allowed[variable] = allowed.get(variable, terms) & terms
+    found: list[tuple[tuple[str, ...], Mapping[str, str]]] = [((), macro.kinds)]
+    for parameter in operator.parameters:
+        found = [
+            ((*arguments, term), {**known, term: kind})
+            for arguments, known in found
+            for term, kind in (*known.items(), *((f"?{len(known)}", kind) for kind in types))
+            if term in allowed.get(parameter.variable, (term,))
+            and domain.is_a(kind, parameter.type)
+        ]
+    return found

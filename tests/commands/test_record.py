@@ -120,7 +120,7 @@ def test_a_missing_camera_or_screen_says_what_to_try(demo2plan, sample):
 
 def test_a_device_is_told_to_be_missing_forbidden_or_busy(tmp_path, monkeypatch):
     (tmp_path / "video2").touch()
-    assert "Try --camera 2" in device_trouble("0", tmp_path / "video0")
+    assert "Try camera 2" in device_trouble("0", tmp_path / "video0")
     assert "is busy" in device_trouble("2", tmp_path / "video2")
     monkeypatch.setattr("os.access", lambda *_: False)  # Nothing is forbidden to root.
     assert "usermod" in device_trouble("2", tmp_path / "video2")

@@ -16,7 +16,7 @@ from world_model.run_log import Sight
 
 TASK = parse_task("c on b on a", "a on b on c")
 STEPS = plan(FOUR_KINDS, TASK).steps
-GOAL = [Literal(ON_TOP(*pair)) for pair in TASK.goal.items()]
+GOAL = TASK.goal
 
 
 def follow(count):

@@ -24,7 +24,7 @@ def _on_top(snapshot: Snapshot) -> Iterator[Arguments]:
 
 
 def _clear(snapshot: Snapshot) -> Iterator[Arguments]:
-    """Of containers too, so that a lid is only a block on a container."""
+    """Of containers too, which whatever stands on them covers."""
     laden, kinds = {below for _, below in _on_top(snapshot)}, snapshot.scene.kinds
     return ((name,) for name in kinds if kinds[name] != Kind.SURFACE and name not in laden)
 

@@ -66,7 +66,7 @@ def place_atoms(name: str, place: Place) -> list[Atom]:
 
 
 def places_in(atoms: Iterable[Atom], kinds: Mapping[str, str]) -> dict[str, Place]:
-    """The converse of `place_atoms`. Said of anything but a container, `inside` is a user's fact."""
+    """The converse of `place_atoms`. Of anything but a container, `inside` is a user's fact."""
     found, places = defaultdict(list), {}
     for atom in sorted(a for a in atoms if a.predicate in (ON_TOP.name, INSIDE.name)):
         if atom.predicate == ON_TOP.name:

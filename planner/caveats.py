@@ -1,0 +1,52 @@
+"""What a valid plan takes for granted, of which its user should be told."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from planner.solve import Plan
+from world_model.english import listed, with_article
+from world_model.logic import Domain
+from world_model.ontology import GRIPPER, SUPERTYPES
+from world_model.predicates.size import NARROWER
+
+_MOST_NAMED = 3
+
+
+def caveats(found: Plan, domain: Domain, *, sizes_bind: bool) -> Iterator[str]:
+    entities = found.task.scene.entities
+    needs = (need.atom for step in found.steps for need in step.preconditions)
+    compared = {
+        name for atom in needs if atom.predicate == NARROWER.name for name in atom.arguments
+    }
+    unsized = [name for name, e in entities.items() if name in compared and not e.size_m]
+    if sizes_bind and unsized:
+        names = listed([*unsized[:_MOST_NAMED], *(["others"] if unsized[_MOST_NAMED:] else [])])
+        yield f"no size is known of {names}, so the domain's size rule was not checked."
+    yield from islice(_bypassed_types(found, domain), 1)
+
+
+def _bypassed_types(found: Plan, domain: Domain) -> Iterator[str]:
+    """What is shown with untyped objects applies to every type, even to one with stricter rules."""
+    operators = {operator.name: operator for operator in domain.operators}
+    named = {parameter.type for operator in domain.operators for parameter in operator.parameters}
+    for step in found.steps if named - SUPERTYPES.keys() else ():
+        used = operators[step.name]
+        if all(GRIPPER in effect.atom.arguments for effect in step.effects):
+            continue
+        for name, parameter in zip(step.arguments, used.parameters, strict=True):
+            entity = found.task.scene.entities.get(name)
+            if entity is None or entity.type not in named or parameter.type != entity.kind:
+                continue
+            own = (
+                o for o in domain.operators if replace(parameter, type=entity.type) in o.parameters
+            )
+            if not any(
+                o.effects == used.effects and set(o.preconditions) <= set(used.preconditions)
+                for o in own
+            ):
+                yield (
+                    f"{name} is {with_article(entity.pddl_type)}, but the plan uses {step.name}, "
+                    f"which was shown with {with_article(entity.kind)} of no type and so applies "
+                    "to all. To keep to one task's rules, give it a workspace of its own."
+                )
