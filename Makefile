@@ -1,16 +1,19 @@
 PYTHON ?= $(firstword $(shell command -v python3.11 python3.12 python3))
 BIN := .venv/bin
-BENCHMARKS ?= real_clips rendered speed amlgym many_demos planning robot causal \
+BENCHMARKS ?= real_clips rendered tasks speed amlgym many_demos planning robot causal \
   transfer prevention trial_speed policy single_demos scaling kills installs
 
-.PHONY: quickstart test lint bench tree sample animation stacking
+.PHONY: quickstart test test-slow lint bench tree sample animation stacking
 
 quickstart: .venv/.installed
 	@$(BIN)/demo2plan quickstart
 	@echo "(First run \`source .venv/bin/activate\`, so that \`demo2plan\` is found.)"
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 -m "not slow"
+
+test-slow: .venv/.installed-dev
+	$(BIN)/pytest -n 2 -m slow
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

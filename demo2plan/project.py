@@ -12,7 +12,6 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from demo2plan import tools
 from demo2plan.installation import explaining_imports
 from planner.solver import Options
 from world_model.errors import (
@@ -66,7 +65,7 @@ class Project:
 
     @cached_property
     def _workspace(self) -> "Workspace":
-        from demo2plan.workspace.demos import opened
+        from demo2plan.workspace.relearning import opened
 
         return opened(self.workspace)
 
@@ -264,13 +263,13 @@ class Project:
     def domain(self) -> "Domain":
         from demo2plan.planning.problem import nothing_learned
         from demo2plan.results.demos import Domain
-        from demo2plan.workspace import demos
+        from demo2plan.workspace.relearning import up_to_date
         from operator_gen.domain_file import domain_text
 
         workspace = self._workspace
         if not workspace.names() and not workspace.domain_path.exists():
             raise NothingDemonstratedError(nothing_learned(workspace), Cure.ADD_A_DEMONSTRATION)
-        learned = demos.up_to_date(workspace)
+        learned = up_to_date(workspace)
         return Domain(
             learned, workspace.domain_path, workspace.edited_domain(), domain_text(learned)
         )
@@ -297,10 +296,9 @@ class Project:
         """
         from demo2plan.planning import unified_planning
         from demo2plan.planning.problem import Question
-        from demo2plan.planning.run import kept_buildable
         from demo2plan.planning.solve import Planner
         from demo2plan.results.planning import Plan
-        from demo2plan.workspace.records import save_plan
+        from demo2plan.workspace.plan_record import save_plan
 
         options, planner = Options(optimal, timeout_s, engine), Planner(self._workspace)
         if isinstance(goal, str):
@@ -315,7 +313,10 @@ class Project:
         found = planner.answer(
             question, options, None if steps is None else unified_planning.calls_in(steps)
         )
-        found = kept_buildable(planner, found) if buildable else found
+        if buildable:
+            from demo2plan.planning.run import kept_buildable
+
+            found = kept_buildable(planner, found)
         save_plan(self._workspace, question, found.plan)
         return Plan(found, planner)
 
@@ -369,12 +370,16 @@ class Project:
         engine: str | None = None,
     ) -> "Solution":
         """Any classical PDDL task. The workspace is not used."""
+        from demo2plan import tools
+
         return tools.solve(Path(domain), Path(problem), Options(optimal, timeout_s, engine))
 
     def learn_traces(
         self, signature: PathName, traces: PathName | Sequence[PathName], output: PathName
     ) -> "TracedDomain":
         """Write the domain that symbolic traces show. The workspace is not used."""
+        from demo2plan import tools
+
         files = [traces] if isinstance(traces, str | PathLike) else traces
         return tools.learn_traces(
             Path(signature), list(map(Path, files)), Path(output), self._progress
@@ -391,6 +396,8 @@ class Project:
         scheduler: str | None = None,
     ) -> "Trials":
         """Write a table of randomised physics trials. The workspace is not used."""
+        from demo2plan import tools
+
         with explaining_imports():
             return tools.simulate(
                 experiment, trials, Path(output), seed, jobs, scheduler, self._progress
@@ -407,6 +414,8 @@ class Project:
         ignore: Texts = (),
     ) -> "CausalModel":
         """Learn a causal model from a table of trials, and keep it under `name`."""
+        from demo2plan import tools
+
         return tools.learn_causes(
             self._workspace,
             Path(table),

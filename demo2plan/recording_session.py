@@ -10,9 +10,9 @@ from pathlib import Path
 from demo2plan.workspace.files import unused
 from demo2plan.workspace.store import Workspace
 from demo_capture.footage import FRAMES_PER_S
+from demo_capture.known_object import KnownObject
 from demo_capture.live_reading import Glimpse, LiveReader
 from demo_capture.live_window import Key, LiveWindow
-from demo_capture.objects_file import KnownObject
 from demo_capture.recorder import Recorder
 from demo_capture.video_reading import check_boxes
 from segmentation.features import live_features

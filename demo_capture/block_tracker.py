@@ -9,7 +9,7 @@ from demo_capture.colour_density import skin_density
 from demo_capture.footage import Footage
 from demo_capture.hand import hand_mask
 from demo_capture.images import Mask, Patch, reshaped
-from demo_capture.objects_file import KnownObject
+from demo_capture.known_object import KnownObject
 from demo_capture.outlines import outline
 from demo_capture.palette import SKIN, Palette
 from demo_capture.proposals import overlooked_twins, propose_blocks

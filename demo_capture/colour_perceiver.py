@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from demo_capture.objects_file import KnownObject
+from demo_capture.known_object import KnownObject
 from world_model.errors import Cure, NothingDemonstratedError
 from world_model.progress import Progress
 from world_model.recording import Recording

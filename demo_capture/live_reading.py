@@ -12,7 +12,7 @@ from demo_capture.footage import Footage
 from demo_capture.hand import Hand
 from demo_capture.hand_finder import HandFinder
 from demo_capture.interpretation import interpret
-from demo_capture.objects_file import KnownObject
+from demo_capture.known_object import KnownObject
 from demo_capture.steadying import transformed
 from demo_capture.video import Frame
 from demo_capture.video_reading import TOO_DARK

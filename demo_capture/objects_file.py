@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, StringConstraints, ValidationError
 
+from demo_capture.known_object import KnownObject
 from world_model.errors import InputError
 from world_model.names import object_name, state_name, type_name
-from world_model.ontology import OBJECT_KINDS, TABLE, Entity, Kind, Size
+from world_model.ontology import OBJECT_KINDS, TABLE, Entity, Kind
 from world_model.predicates.vocabulary import check_possible
-from world_model.recording import Box, Point, SceneObject
 from world_model.scene import Place, Relation, Scene
 
 MAX_OBJECTS = 100
@@ -26,23 +26,6 @@ _LIKELY_KEYS = {"inside": "in", "width": "size", "height": "size"}
 _LARGEST_M = 3
 
 _Word = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
-
-
-@dataclass(frozen=True)
-class KnownObject:
-    name: str
-    box: Box
-    kind: Kind = Kind.BLOCK
-    on: str = TABLE
-    _: KW_ONLY
-    relation: Relation = Relation.ON
-    also_on: str | None = None
-    type: str | None = None
-    size_m: Size | None = None
-    words: tuple[str, ...] = ()
-
-    def at(self, position: Point) -> SceneObject:
-        return SceneObject(**vars(self), position=position)
 
 
 _Length = Annotated[FiniteFloat, Field(ge=0)]

@@ -9,7 +9,7 @@ from demo_capture.block_tracker import BlockTracker
 from demo_capture.footage import FRAMES_PER_S, Footage
 from demo_capture.hand_finder import HandFinder
 from demo_capture.interpretation import interpret
-from demo_capture.objects_file import KnownObject
+from demo_capture.known_object import KnownObject
 from demo_capture.video import Frame, VideoReader
 from world_model.errors import InputError
 from world_model.progress import Progress, no_progress

@@ -17,8 +17,9 @@ from devtools.scripts import random_script
 from devtools.tasks import cases
 from devtools.tasks.demonstrator import Demonstrator
 from devtools.track_recording import ideal_recording
-from segmentation.contacts import Contact, contacts_in, in_sequence
+from segmentation.contacts import Contact, contacts_in
 from segmentation.segments import Segmenter
+from segmentation.sequencing import in_sequence
 from segmentation.training import LabelledFrames, labelled, train
 from segmentation.tree import rules
 from world_model.demonstration import Segment

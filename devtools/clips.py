@@ -8,7 +8,7 @@ from typing import Any
 
 import cv2
 
-from demo_capture.objects_file import KnownObject
+from demo_capture.known_object import KnownObject
 from demo_capture.video import VideoReader
 from demo_capture.video_writing import VideoWriter
 from world_model.ontology import Kind

@@ -11,7 +11,7 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from demo_capture.images import Image
-from demo_capture.objects_file import KnownObject
+from demo_capture.known_object import KnownObject
 from demo_capture.video_writing import VideoWriter
 from devtools import hand_model
 from devtools.looks import Look

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
 
-from explainer.causal.towers import Cause, causes_of_fall
 from world_model.english import listed
 from world_model.intent import intent_of
 from world_model.logic import Literal
+from world_model.placements import Cause
 from world_model.predicates.hand import ACTED_ON, GRASPABLE, IN_HAND
 from world_model.predicates.support import CLEAR, ON_TOP, RESTING
 from world_model.predicates.vocabulary import in_english, supports_in
@@ -67,6 +67,8 @@ def report(incident: Incident) -> FailureReport:
 
 def _causes(incident: Incident) -> tuple[Cause, ...]:
     """There are some only if the tower that was last built on has come down."""
+    from explainer.causal.towers import causes_of_fall  # It needs NumPy, which is slow to import.
+
     broken = {breach.link.condition for breach in incident.breaches}
     has_fallen = any(Literal(ON_TOP(p.block, p.support)) in broken for p in incident.tower)
     return causes_of_fall(incident.tower) if has_fallen else ()

@@ -12,10 +12,10 @@ from world_model.logic import EQUALS, Atom, Literal, Parameter
 from world_model.ontology import Hierarchy
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.support import ON_TOP
-from world_model.predicates.vocabulary import CORE_PREDICATES, PREDICATES
+from world_model.predicates.vocabulary import PREDICATES
 
 FEWEST_FOR_A_SIZE_RULE = 3
-_READING_ORDER = {name: rank for rank, name in enumerate([*CORE_PREDICATES, EQUALS, *PREDICATES])}
+_READING_ORDER = {name: rank for rank, name in enumerate([*PREDICATES, EQUALS])}
 
 
 class Sighting(NamedTuple):

@@ -8,9 +8,9 @@ from itertools import chain, pairwise
 import numpy as np
 from pydantic import TypeAdapter
 
-from segmentation.contacts import in_sequence
 from segmentation.decoder import Decoder
 from segmentation.features import Frames, frames_of
+from segmentation.sequencing import in_sequence
 from segmentation.tree import Tree, in_order, leaves, probabilities
 from world_model.demonstration import Demonstration, Segment
 from world_model.motion import Floats

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from segmentation.contacts import in_sequence
 from segmentation.decoder import fit_decoder
 from segmentation.features import Frames, frames_of
 from segmentation.segments import Segmenter
+from segmentation.sequencing import in_sequence
 from segmentation.tree import fit
 from world_model.demonstration import Segment
 from world_model.recording import Recording
@@ -39,7 +39,7 @@ def train(examples: Sequence[LabelledFrames], fallback: Segmenter | None = None)
     features = np.concatenate([example.frames.features[example.usable] for example in examples])
     labels = [str(example.labels[n]) for example in examples for n in example.usable]
     decoder = fit_decoder((example.frames.times_s, example.labels) for example in examples)
-    own = Segmenter(fit(features, labels, fallback and fallback.tree), decoder)
+    own = Segmenter(fit(features, labels, fallback.tree if fallback else None), decoder)
     if fallback is None:
         return own
     return replace(

@@ -45,6 +45,7 @@ def test_each_command_parses_and_each_link_leads_somewhere(page):
 
 
 @pytest.mark.parametrize("name", ["README.md", "docs/causal.md", "docs/asking.md"])
+@pytest.mark.slow
 def test_the_commands_run_and_print_what_is_shown(name, taught):
     printed = ""
     for words in commands_of(ROOT / name):
@@ -56,6 +57,7 @@ def test_the_commands_run_and_print_what_is_shown(name, taught):
 
 
 @pytest.mark.parametrize("name", ["docs/python.md", "docs/asking.md"])
+@pytest.mark.slow
 def test_the_programs_run_and_print_what_their_comments_say(name, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     variables, programs = {}, blocks_of(ROOT / name, "python")

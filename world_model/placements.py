@@ -59,3 +59,13 @@ class Correction:
 
 Prevent = Callable[[Tower, Sequence[Placement]], Correction | None]
 """From a tower whose top block is still held, and the placements that the plan adds to it."""
+
+
+@dataclass(frozen=True)
+class Cause:
+    step: int | None
+    """The one that stacked the block."""
+    object: str
+    variable: str
+    direction: str
+    error_cm: float

@@ -9,15 +9,15 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
-from typing import Protocol
-
-import numpy as np
+from typing import TYPE_CHECKING, Protocol
 
 from world_model.errors import NothingDemonstratedError
-from world_model.motion import Floats
 from world_model.ontology import Entity, Kind, Size
 from world_model.progress import Progress
 from world_model.scene import Manner, Move, Place, Relation, Scene
+
+if TYPE_CHECKING:
+    from world_model.motion import Floats
 
 MAX_DURATION_S = 3600
 
@@ -161,8 +161,10 @@ class Recording(History):
     """Each hand's grasp point in each frame; None where it was not seen."""
     doubts: tuple[Doubt, ...] = ()
 
-    def path(self, hand: str) -> Floats:
+    def path(self, hand: str) -> "Floats":
         """A row for each frame, in block widths; NaN where the hand was not seen."""
+        import numpy as np  # Slow to import, and planning reads no path.
+
         points = self.hands[hand]
         unseen = (np.nan,) * max(len(point or ()) for point in points)
         return np.array([point or unseen for point in points]) / self.block_width
@@ -180,8 +182,8 @@ class Perceiver(Protocol):
         """For a recording that has no move: the likely cause, and what would help."""
 
 
-def as_points(path: Floats, decimals: int) -> tuple[Point | None, ...]:
-    rows = np.round(path, decimals).tolist()
+def as_points(path: "Floats", decimals: int) -> tuple[Point | None, ...]:
+    rows = path.round(decimals).tolist()
     return tuple(None if math.isnan(row[0]) else tuple(row) for row in rows)
 
 

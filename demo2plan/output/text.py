@@ -12,11 +12,11 @@ from demo2plan.workspace.corrections import (
     Restart,
     Retype,
 )
-from demo2plan.workspace.demos import Relearned, Taught
-from demo2plan.workspace.interpretation import set_aside_sentence
+from demo2plan.workspace.relearning import Relearned, Taught
 from explainer.failure_reports import report
 from operator_gen.changes import Changes
 from operator_gen.learning import LearnedDomain
+from operator_gen.lessons import set_aside_sentence
 from planner.acts import acts_in_english
 from planner.solve import Plan
 from planner.solver import Status

@@ -8,7 +8,6 @@ from pathlib import Path
 from demo2plan.planning.objects import Catalogue, entities_shown
 from demo2plan.workspace.lesson_cache import LessonCache
 from demo2plan.workspace.store import Workspace
-from demo_capture.objects_file import read_scene
 from operator_gen.domain_file import domain_text
 from operator_gen.learning import LearnedDomain
 from planner.goals import MAX_OBJECTS, Description, describe, goal_in, is_of_type, scene_of
@@ -163,6 +162,8 @@ def _shown_scene(shown: Demonstration, at_start: bool, catalogue: Catalogue) -> 
 
 def _given_scene(text: str | None, goal: Description, catalogue: Catalogue) -> Scene:
     if text is not None and text.strip().lower().endswith(".json"):
+        from demo_capture.objects_file import read_scene  # Its models are slow to build.
+
         scene = read_scene(Path(text.strip()).expanduser(), MAX_OBJECTS, catalogue.kind_implied_by)
         return _with_entities(scene, catalogue.described, f"as {text} has them")
     if text is None:

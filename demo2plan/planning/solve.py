@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from demo2plan.planning.problem import Question, domain_in_use, pose
@@ -18,8 +18,6 @@ from planner.lint.files import PddlFile
 from planner.problem import Task, fitted
 from planner.solve import Plan, find_plan
 from planner.solver import Options, Query, Status
-from segmentation.scripted_hand import scripted
-from segmentation.segments import Segmenter, segment
 from world_model.errors import InputError
 from world_model.logic import Domain
 from world_model.predicates.vocabulary import PREDICATES
@@ -100,13 +98,18 @@ class _Imagination:
 
     def __init__(self, workspace: Workspace, lessons: LessonCache) -> None:
         self._workspace, self._cache = workspace, lessons
+        self._segmenter = cache(workspace.segmenter)
 
     @property
     def state_words(self) -> Collection[str]:
         return self._cache.learned().vocabulary.states
 
     def __call__(self, scene: Scene, acts: Sequence[Act]) -> Domain:
-        shown = segment("", scripted(scene, acts), self._segmenter)
+        # These need NumPy, which a task that has a plan should not wait for.
+        from segmentation.scripted_hand import scripted
+        from segmentation.segments import segment
+
+        shown = segment("", scripted(scene, acts), self._segmenter())
         try:
             return learn(
                 {**self._lessons, "": lesson_of(shown)}, self._workspace.hierarchy()
@@ -117,7 +120,3 @@ class _Imagination:
     @cached_property
     def _lessons(self) -> dict[str, Lesson]:
         return self._cache.lessons()
-
-    @cached_property
-    def _segmenter(self) -> Segmenter:
-        return self._workspace.segmenter()

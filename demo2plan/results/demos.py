@@ -8,7 +8,7 @@ from demo2plan.output import json as as_json
 from demo2plan.output import text as as_text
 from demo2plan.planning import unified_planning as exchange
 from demo2plan.results.base import Result
-from demo2plan.workspace.demos import Relearned, Taught
+from demo2plan.workspace.relearning import Relearned, Taught
 from operator_gen.learning import LearnedDomain
 from segmentation.tree import Tree, rules
 from world_model.demonstration import Demonstration, Segment

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from demo2plan.output import json as as_json
 from demo2plan.output import text as as_text
 from demo2plan.planning import unified_planning as exchange
-from demo2plan.planning.run import Outcome
 from demo2plan.planning.solve import Answer, Planner
 from demo2plan.results.base import Result
 from explainer.failure_reports import FailureReport, report
@@ -16,6 +15,8 @@ from world_model.scene import Move
 if TYPE_CHECKING:
     from unified_planning.model import Problem
     from unified_planning.plans import SequentialPlan
+
+    from demo2plan.planning.run import Outcome
 
 
 class Plan(Result):
@@ -49,7 +50,7 @@ class Plan(Result):
 class Run(Result):
     """What the robot did. With no plan it did nothing, and `plan` says why."""
 
-    def __init__(self, plan: Plan, outcome: Outcome | None, video: Path | None) -> None:
+    def __init__(self, plan: Plan, outcome: "Outcome | None", video: Path | None) -> None:
         self._log = log = outcome.log if outcome else None
         self.plan: Plan = plan
         self.success: bool = bool(log and log.success)

@@ -1,11 +1,10 @@
 """What a user says that perception got wrong. Corrections are kept, and applied to its reading."""
 
+import math
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
-
-import numpy as np
 
 from world_model.errors import InputError
 from world_model.logic import Atom
@@ -68,10 +67,11 @@ class Insert:
         earlier = [move for move in recording.moves if move.release_s <= self.release_s]
         if any(m.block == self.block and self.release_s - m.release_s < 0.05 for m in earlier):
             raise InputError(f"{self.block} already has a move at {self.release_s:g} s")
-        places = places_at(recording.objects, earlier, np.inf)
+        places = places_at(recording.objects, earlier, math.inf)
         origin = places[self.block].position
         start_s = max([self.release_s - _INSERTED_MOVE_S, 0, *(m.release_s for m in earlier)])
-        grasp_s, lift_s, land_s, release_s = np.linspace(start_s, self.release_s, 5)[1:].tolist()
+        step_s = (self.release_s - start_s) / 4
+        grasp_s, lift_s, land_s, release_s = (self.release_s - n * step_s for n in (3, 2, 1, 0))
         move = ObservedMove(
             *(self.block, TABLE, self.onto, _nearest_hand(recording, origin, grasp_s)),
             *(grasp_s, lift_s, land_s, release_s),
@@ -261,11 +261,11 @@ def _settled(
 def _nearest_hand(recording: Recording, place: Sequence[float], time_s: float) -> str:
     if not recording.hands:
         raise InputError("no hand was seen, so no move can be credited to one")
-    near_then = np.abs(np.array(recording.times_s) - time_s) < _INSERTED_MOVE_S
 
     def gap(hand: str) -> float:
-        offsets = recording.path(hand)[near_then] - np.divide(place or 0, recording.block_width)
-        return float(np.nan_to_num(np.linalg.norm(offsets, axis=1), nan=1e9).min(initial=1e9))
+        frames = zip(recording.times_s, recording.hands[hand], strict=True)
+        seen = (point for at_s, point in frames if point and abs(at_s - time_s) < _INSERTED_MOVE_S)
+        return min((math.dist(point, place or point) for point in seen), default=math.inf)
 
     return min(recording.hands, key=gap)
 

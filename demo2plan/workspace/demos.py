@@ -1,20 +1,16 @@
 """Add, correct and remove demonstrations, and relearn the domain after each change."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from demo2plan.workspace.corrections import Correction, Rename, corrected, renamed_facts
 from demo2plan.workspace.interpretation import interpreted
 from demo2plan.workspace.lesson_cache import LessonCache
-from demo2plan.workspace.migration import migrate
+from demo2plan.workspace.relearning import Relearned, Taught, relearn
 from demo2plan.workspace.sources import Source
 from demo2plan.workspace.storage import save
 from demo2plan.workspace.store import StoredDemo, Workspace
-from operator_gen.changes import Changes, changes
-from operator_gen.domain_file import domain_text
-from operator_gen.learning import LearnedDomain
 from operator_gen.lessons import Lesson
 from operator_gen.vocabulary import joint_vocabulary
 from segmentation.segments import Segmenter
@@ -25,44 +21,6 @@ from world_model.logic import Atom
 from world_model.ontology import Hierarchy
 from world_model.progress import Progress, no_progress
 from world_model.recording import Recording
-
-
-@dataclass(frozen=True)
-class Relearned:
-    learned: LearnedDomain
-    changes: Changes
-    edits_kept_in: Path | None
-
-
-@dataclass(frozen=True)
-class Taught:
-    demonstration: Demonstration
-    relearned: Relearned
-    known_before: bool = False
-
-
-@dataclass(frozen=True)
-class LastChange:
-    changes: Changes
-    domain_before: str
-
-
-def opened(root: Path) -> Workspace:
-    """An older format is migrated. If a change was cut short, the domain catches up."""
-    workspace = Workspace(root)
-    if workspace.was_cut_short() or workspace.format == 1:
-        with suppress(OSError), workspace.changing():  # A full or read-only disk can still be read.
-            migrate(workspace)
-            workspace.drop_drafts()
-            if workspace.names() or workspace.domain_path.exists():
-                _caught_up(workspace)
-    return workspace
-
-
-def up_to_date(workspace: Workspace) -> LearnedDomain:
-    """What the demonstrations teach. Unless the user has edited it, the file then says the same."""
-    with workspace.locked():
-        return _caught_up(workspace)
 
 
 def add(
@@ -107,7 +65,7 @@ def add(
             unchanged &= earlier.demonstration.facts == shown.facts
         else:
             workspace.create(demo, tracks, source.path)
-        return Taught(shown, _relearn(workspace, lessons, before), known_before=unchanged)
+        return Taught(shown, relearn(workspace, lessons, before), known_before=unchanged)
 
 
 def correct(workspace: Workspace, name: str, corrections: Sequence[Correction]) -> Taught:
@@ -122,7 +80,7 @@ def correct(workspace: Workspace, name: str, corrections: Sequence[Correction]) 
         facts = renamed_facts(demo.demonstration.facts, corrections)
         demo = replace(demo, corrections=(*demo.corrections, *corrections))
         shown = _interpret_again(workspace, lessons, demo, facts)
-        return Taught(shown, _relearn(workspace, lessons, before))
+        return Taught(shown, relearn(workspace, lessons, before))
 
 
 def undo(workspace: Workspace, name: str) -> Taught:
@@ -136,7 +94,7 @@ def undo(workspace: Workspace, name: str) -> Taught:
         facts = renamed_facts(demo.demonstration.facts, back)
         demo = replace(demo, corrections=tuple(kept))
         shown = _interpret_again(workspace, lessons, demo, facts)
-        return Taught(shown, _relearn(workspace, lessons, before))
+        return Taught(shown, relearn(workspace, lessons, before))
 
 
 def remove(workspace: Workspace, name: str) -> tuple[Path, Relearned]:
@@ -147,7 +105,7 @@ def remove(workspace: Workspace, name: str) -> tuple[Path, Relearned]:
             before = lessons.learned()
         except InputError:  # Removing is the cure for one that is from a later release.
             before = None
-        return workspace.discard(name), _relearn(workspace, lessons, before)
+        return workspace.discard(name), relearn(workspace, lessons, before)
 
 
 def adopt_segmenter(workspace: Workspace, segmenter: Segmenter) -> Relearned:
@@ -160,7 +118,7 @@ def adopt_segmenter(workspace: Workspace, segmenter: Segmenter) -> Relearned:
         for demo, recording in zip(demos, recordings, strict=True):
             shown, _ = interpreted(demo.name, recording, segmenter, demo.demonstration.facts)
             workspace.update(replace(demo, demonstration=shown))
-        return _relearn(workspace, lessons, before)
+        return relearn(workspace, lessons, before)
 
 
 def declare_types(workspace: Workspace, declarations: Mapping[str, str | None]) -> Relearned:
@@ -170,32 +128,11 @@ def declare_types(workspace: Workspace, declarations: Mapping[str, str | None]) 
         before, hierarchy = lessons.learned(), workspace.hierarchy().declaring(declarations)
         joint_vocabulary(lessons.lessons(), hierarchy)
         save(workspace.types_path, Hierarchy, hierarchy)
-        return _relearn(workspace, lessons, before)
+        return relearn(workspace, lessons, before)
 
 
 def corrected_tracks(workspace: Workspace, demo: StoredDemo) -> Recording:
     return corrected(workspace.tracks(demo.name), demo.corrections)
-
-
-def _caught_up(workspace: Workspace) -> LearnedDomain:
-    lessons = LessonCache(workspace)
-    learned = lessons.learned()
-    if workspace.kept_domain.is_behind(domain_text(learned)):
-        _relearn(workspace, lessons, None)
-    return learned
-
-
-def _relearn(workspace: Workspace, lessons: LessonCache, before: LearnedDomain | None) -> Relearned:
-    learned = lessons.learned()
-    lessons.save()
-    text, kept_in = domain_text(learned), None
-    # The user's edits stay in use for as long as there is nothing new to write.
-    if not before or domain_text(before) != text or workspace.kept_domain.is_behind(text):
-        kept_in = workspace.kept_domain.replace(text)
-    changed = changes(before or learned, learned)
-    if before and changed.recounts:
-        save(workspace.last_change_path, LastChange, LastChange(changed, domain_text(before)))
-    return Relearned(learned, changed, kept_in)
 
 
 def _interpret_again(

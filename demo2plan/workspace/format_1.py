@@ -4,8 +4,6 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from segmentation.features import Feature
-from segmentation.segments import shipped_segmenter
 from world_model.abilities import moving
 from world_model.logic import Atom
 from world_model.ontology import Activity, Kind
@@ -41,6 +39,8 @@ def _demo(content: Json) -> Json:
 
 def _tree(content: Json) -> Json:
     """That tree told idle from reach and put from stack, and code did the rest. Now splits do."""
+    from segmentation.features import Feature  # NumPy is slow to import, and few have a tree.
+    from segmentation.segments import shipped_segmenter
 
     def choosing(node: Json, activities: tuple[str, str], holding: int) -> Json:
         if "frames" in node:
@@ -57,6 +57,9 @@ def _tree(content: Json) -> Json:
 
     free = choosing(content["tree"], (Activity.IDLE_MOTION, Activity.REACH), holding=0)
     carrying = choosing(content["tree"], (Activity.PUT, Activity.STACK), holding=1)
+    # Every carry began with a put, however brief.
+    put = {"frames": {Activity.PUT: 1}}
+    carrying = {"feature": Feature.PROGRESS, "threshold": 0.15, "at_most": put, "above": carrying}
     resting = either(Feature.LANDED, Activity.TAKE, Activity.STACK)
     pressing = either(Feature.SLIDING, Activity.TOUCH, Activity.PUSH)
     tree = either(

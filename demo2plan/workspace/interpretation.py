@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from demo2plan.workspace.lesson_cache import lesson_of
-from operator_gen.lessons import Lesson
+from operator_gen.lessons import Lesson, set_aside_sentence
 from segmentation.contacts import Contact, contacts_in
 from segmentation.segments import Segmenter, segment
 from world_model.demonstration import Demonstration
@@ -30,10 +30,6 @@ def interpreted(
     return replace(
         shown, warnings=(*shown.warnings, *_not_learned(shown, recording.block_width), *set_aside)
     ), lesson
-
-
-def set_aside_sentence(demo: str, start_s: float, reason: str) -> str:
-    return f"Set aside: what {demo} shows from {start_s:.1f} s, in which {reason}."
 
 
 def _not_learned(shown: Demonstration, width: float) -> Iterator[str]:

@@ -1,10 +1,9 @@
-"""Plans and runs as the workspace keeps them. Atoms and steps are PDDL, for people and scripts."""
+"""Each run as it is kept in the workspace. Atoms and steps are PDDL, for people and scripts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from demo2plan.planning.problem import Question
 from demo2plan.planning.solve import Answer
 from demo2plan.workspace.storage import load, save
 from demo2plan.workspace.store import Workspace
@@ -12,9 +11,6 @@ from executor.faults import Adversity
 from explainer.failure_reports import FailureReport, report
 from explainer.policy.behaviour import Behaviour
 from explainer.policy.robot_behaviour import Decision, decisions_of, robot_behaviour
-from planner.acts import Act, acts_in_english
-from planner.solve import Plan
-from planner.solver import Status
 from world_model.errors import Cure, InputError
 from world_model.intent import intent_of
 from world_model.logic import Atom
@@ -22,40 +18,7 @@ from world_model.ontology import TABLE
 from world_model.placements import Correction
 from world_model.predicates.vocabulary import PREDICATES, in_english
 from world_model.run_log import RunLog
-from world_model.scene import Move, Scene, Supports
-
-
-@dataclass(frozen=True)
-class PlanRecord:
-    question: Question
-    """As it was typed."""
-    scene: Scene
-    status: Status
-    cost: int | None
-    optimal: bool
-    steps: tuple[str, ...]
-    moves: tuple[Move, ...]
-    explanation: str | None
-    demonstrate: tuple[Move, ...]
-    deeds: tuple[str, ...] = ()
-    advice: tuple[str, ...] = ()
-    """The plan and the advice in English, where they also change states."""
-
-
-def save_plan(workspace: Workspace, question: Question, found: Plan) -> None:
-    record = PlanRecord(
-        question,
-        found.task.scene,
-        found.status,
-        found.cost,
-        found.optimal,
-        tuple(map(str, found.steps)),
-        found.moves,
-        found.explanation,
-        found.demonstrate,
-        *(_unless_only_moves(acts, found.task.scene) for acts in (found.acts, found.advice)),
-    )
-    save(workspace.last_plan_path, PlanRecord, record)
+from world_model.scene import Supports
 
 
 @dataclass(frozen=True)
@@ -178,7 +141,3 @@ def behaviour_in(workspace: Workspace) -> tuple[Behaviour, list[str]]:
 
 def _as_pddl(atoms: Iterable[Atom]) -> tuple[str, ...]:
     return tuple(map(str, sorted(atoms)))
-
-
-def _unless_only_moves(acts: Sequence[Act], scene: Scene) -> tuple[str, ...]:
-    return () if all(isinstance(act, Move) for act in acts) else tuple(acts_in_english(acts, scene))

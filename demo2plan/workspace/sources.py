@@ -7,7 +7,7 @@ from demo2plan.workspace.corrections import MakeContainer, Retype
 from demo2plan.workspace.files import digest
 from demo2plan.workspace.store import Reading
 from demo_capture.colour_perceiver import ColourPerceiver
-from demo_capture.objects_file import KnownObject
+from demo_capture.known_object import KnownObject
 from demo_capture.track_log.perceiver import DEFAULT_BLOCK_SIZE_M, TrackLogPerceiver
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError, NothingDemonstratedError

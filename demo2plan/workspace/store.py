@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
@@ -17,12 +18,14 @@ from demo2plan.workspace.corrections import Correction
 from demo2plan.workspace.domain_file import DomainRecord, KeptDomain
 from demo2plan.workspace.files import check_name, copy_durably, digest, name_like, unused
 from demo2plan.workspace.storage import format_of, load, save
-from demo_capture.objects_file import KnownObject
-from segmentation.segments import Segmenter, shipped_segmenter
+from demo_capture.known_object import KnownObject
 from world_model.demonstration import Demonstration
 from world_model.errors import Cure, Demo2PlanError, Demo2PlanWarning, InputError, NewerFormatError
 from world_model.ontology import Hierarchy
 from world_model.recording import Recording
+
+if TYPE_CHECKING:
+    from segmentation.segments import Segmenter
 
 
 @dataclass(frozen=True)
@@ -187,7 +190,9 @@ class Workspace:
         (self.root / "removed").mkdir(exist_ok=True)
         return self.folder(name).rename(unused(self.root / "removed" / name))
 
-    def segmenter(self) -> Segmenter:
+    def segmenter(self) -> "Segmenter":
+        from segmentation.segments import Segmenter, shipped_segmenter  # It needs NumPy.
+
         return load(self.tree_path, Segmenter) if self.tree_path.exists() else shipped_segmenter()
 
     def hierarchy(self) -> Hierarchy:

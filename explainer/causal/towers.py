@@ -1,7 +1,7 @@
 """The robot's stacking model at work: foresee a fall and correct it, or tell what caused one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from itertools import combinations
@@ -17,6 +17,7 @@ from world_model.placements import (
     AWAY,
     OFFSETS,
     RIGHT,
+    Cause,
     Correction,
     Placement,
     Tower,
@@ -27,16 +28,6 @@ from world_model.placements import (
 _STANDS = 0.9
 _SMALLEST_ERROR_CM = 0.2
 _MOST_BLAMED_TOGETHER = 6
-
-
-@dataclass(frozen=True)
-class Cause:
-    step: int | None
-    """The one that stacked the block."""
-    object: str
-    variable: str
-    direction: str
-    error_cm: float
 
 
 @cache

@@ -14,6 +14,14 @@ import demo2plan as package
 from demo2plan import Demo2PlanError, Project
 
 
+def traced(folder):
+    (folder / "signature.pddl").write_text(
+        "(define (domain d) (:predicates (lit)) (:action light :parameters ()))"
+    )
+    (folder / "trace").write_text("(:trajectory (:state) (:action (light)) (:state (lit)))")
+    return folder / "signature.pddl", folder / "trace"
+
+
 def public_members(taught):
     """Names and parameters, with their defaults. Programs depend on every line."""
     project = Project(taught.workspace)
@@ -29,6 +37,13 @@ def public_members(taught):
         "Observer": package.Observer(),
         "PolicyAnswer": package.PolicyAnswer(""),
         "Project": project,
+        "ActivityTree": project.tree(),
+        "Types": project.types("apple=fruit"),
+        "Solution": project.solve(plan.to_json()["domain"], plan.problem_path),
+        "Trials": project.simulate("stack-1", 40, taught.folder / "trials.csv", jobs=1),
+        "CausalModel": project.learn_causes(taught.folder / "trials.csv", "success_1", "cube"),
+        "TracedDomain": project.learn_traces(*traced(taught.folder), taught.folder / "traced.pddl"),
+        "Removal": project.remove("moves"),
     }
     for name in package.__all__:
         yield name + (

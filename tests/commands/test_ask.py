@@ -1,3 +1,7 @@
+import pytest
+
+
+@pytest.mark.slow
 def test_the_robot_answers_about_its_own_runs(taught):
     assert "no run to ask about" in taught("ask", "When do you stack?", status=2).err
 

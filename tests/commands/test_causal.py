@@ -10,6 +10,8 @@ from devtools.made_up_tasks import TASKS, write_table
 from executor.trials.batches import outcomes_of
 from executor.trials.experiments import EXPERIMENTS
 
+pytestmark = pytest.mark.slow
+
 
 def simulate(demo2plan, trials, *options):
     command = ("causal", "simulate", "stack-1", "--trials", trials, "-o", "t.csv", "--json")

@@ -11,6 +11,8 @@ from unified_planning.io import PDDLReader
 from demo_capture.video import VideoReader
 from tests.scenes import carry_out, triples
 
+pytestmark = pytest.mark.slow
+
 
 def assert_other_tools_accept(plan, folder):
     assert pddl.parse_problem(plan["problem"]).domain_name == pddl.parse_domain(plan["domain"]).name

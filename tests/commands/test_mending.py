@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from demo_capture.drawing import ACTIVITY_COLOURS
 from demo_capture.video import VideoReader
@@ -69,6 +70,7 @@ def test_a_users_labels_train_a_tree_that_segments_their_way(taught):
     assert "line 2: the activity 'wa)ve'" in taught("tree", "--train", labels, status=2).err
 
 
+@pytest.mark.slow
 def test_the_drawn_video_has_a_timeline_of_every_activity(taught, sample):
     taught("add", sample)
     for name in ("moves", "sample"):

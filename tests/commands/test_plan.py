@@ -27,6 +27,7 @@ def rearrangement(seed, count):
     return [arrangement(rng, [f"b{number}" for number in range(count)]) for _ in range(2)]
 
 
+@pytest.mark.slow
 def test_thirty_plans_at_once_are_all_right(taught):
     tasks = [rearrangement(seed, 3 + seed % 4) for seed in range(30)]
     processes = [taught.start("plan", typed(g), "--scene", typed(s), "--json") for s, g in tasks]
@@ -100,6 +101,7 @@ def searching(process):
         ("crash", [], 2),
     ],
 )
+@pytest.mark.slow
 def test_however_a_search_ends_it_leaves_nothing_behind(taught, ending, options, status):
     start, goal = rearrangement(2, 22)
     scratch = taught.folder / "scratch"

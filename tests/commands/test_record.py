@@ -14,6 +14,8 @@ from demo_capture.video import VideoReader
 from demo_capture.video_writing import VideoWriter
 from tests.scenes import triples
 
+pytestmark = pytest.mark.slow
+
 FIRST_MOVE = ("red", "table", "blue")
 
 

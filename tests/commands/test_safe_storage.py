@@ -3,15 +3,14 @@ import itertools
 import json
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 
 from demo2plan import Demo2PlanError, Project
-from demo2plan.workspace import demos as teaching
+from demo2plan.workspace.relearning import opened
 from devtools.performance import Performance
 from devtools.track_recording import write_track_log
-from tests.scenes import ONE_STACK, triples
+from tests.scenes import ONE_STACK
 
 
 def files_in(folder):
@@ -20,7 +19,7 @@ def files_in(folder):
 
 def state_of(root):
     """All that a user can see, once the workspace has been opened."""
-    workspace = teaching.opened(root)
+    workspace = opened(root)
     demos = [(demo.demonstration, workspace.tracks(demo.name)) for demo in workspace.demos()]
     return (
         demos,
@@ -108,22 +107,3 @@ def test_a_damaged_demonstration_is_named_and_the_rest_open(taught):
     assert listing.err.count("moves is left out") == plan.err.count("demo.json is damaged") == 1
     taught("remove", "moves")
     assert (taught.workspace / "removed" / "moves" / "source.csv").exists()
-
-
-def test_a_workspace_of_format_1_opens_whole_wherever_it_is_put(demo2plan):
-    root = demo2plan.folder / "Café (copy) 2" / "mes données"
-    shutil.copytree(Path(__file__).with_name("workspace_format_1"), root)
-    project, before = Project(root), (root / "domain.pddl").read_text()
-    assert project.ask("Why didn't you stack?").because == {"in-hand": False}
-    (case,) = project.explain("grip", values={"force": 1})
-    assert [change.direction for change in case.changes] == ["too low"]
-    report = Path(demo2plan("report", "-w", root, "--json").json["path"]).read_text()
-    assert all(
-        words in report for words in ("A plan of 1 move", "I am not holding", "New operators")
-    )
-    assert "damaged" not in report
-    mended = demo2plan("correct", "stack", "--rename", "blue=navy", "-w", root, "--json")
-    assert triples(mended.json["demos"][0]["moves"]) == [("ruby", "table", "navy")]
-    assert project.domain().pddl.count("(:action") == before.count("(:action") == 5
-    assert not (root / "domain-edited.pddl").exists()
-    assert project.plan("a on b on c").status == "solved"

@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from demo_capture.video import VideoReader
 from demo_capture.video_writing import VideoWriter
@@ -11,6 +12,7 @@ from devtools.track_recording import write_track_log
 from tests.scenes import ONE_STACK, triples
 
 
+@pytest.mark.slow
 def test_bad_input_is_explained_and_leaves_the_domain_as_it_was(taught, sample):
     (taught.folder / "notes.mp4").write_text("not a video")
     with VideoWriter(taught.folder / "wall.mp4") as wall:

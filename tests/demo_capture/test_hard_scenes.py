@@ -14,6 +14,8 @@ from devtools.scoring import as_triples, match_by_box
 from devtools.scripts import STYLES, Act, Script
 from tests.scenes import ONE_STACK, script
 
+pytestmark = pytest.mark.slow
+
 LOOK = Look(fps=10, distance_m=0.78)
 HURRIED = STYLES["hurried"]
 

@@ -1,6 +1,10 @@
+import pytest
+
 from demo_capture.live_reading import LiveReader
 from demo_capture.video import VideoReader
 from world_model.ontology import Activity
+
+pytestmark = pytest.mark.slow
 
 
 def glimpses(video, frames_per_s):

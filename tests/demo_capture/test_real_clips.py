@@ -7,6 +7,8 @@ from segmentation.segments import segment, shipped_segmenter
 from tests.planner.planning import learned_from, plan
 from tests.scenes import blocks_task, carry_out
 
+pytestmark = pytest.mark.slow
+
 CLIPS = [
     "demodiff_banana_on_plate",
     "demodiff_bowl_on_stove",

@@ -10,6 +10,8 @@ from executor.tabletop import Tabletop
 from tests.executor.audit import Audit
 from tests.executor.running import run
 
+pytestmark = pytest.mark.slow
+
 TOWER = "b on c on d on e"
 
 

@@ -7,6 +7,8 @@ from explainer.failure_reports import report
 from tests.executor.running import failures, run
 from tests.planner.test_edited_domains import edited
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_slip_is_told_by_the_step_that_needs_the_block_and_is_mended():
     log = run("a on b", None, "slip:a")

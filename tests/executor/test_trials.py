@@ -6,6 +6,8 @@ import pytest
 from executor.trials.batches import outcomes_of
 from executor.trials.experiments import EXPERIMENTS
 
+pytestmark = pytest.mark.slow
+
 
 def tower(*rights_cm, drop_cm=0.4):
     return {

@@ -17,6 +17,8 @@ from explainer.causal.model import Method
 from explainer.causal.network import learn_table
 from explainer.causal.trials_file import read_trials
 
+pytestmark = pytest.mark.slow
+
 
 def model_of(task, folder, rows=2000, prior=None):
     table = write_table(task.table(rows, seed=0), folder / "trials.csv")

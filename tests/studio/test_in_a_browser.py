@@ -1,11 +1,14 @@
 import re
 
 import av
+import pytest
 from playwright.sync_api import expect
 
 from devtools.performance import Performance
 from devtools.track_recording import write_track_log
 from tests.scenes import EVERY_MOVE
+
+pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

@@ -6,9 +6,10 @@ from typing import TypeVar
 
 from demo2plan.output import text as as_text
 from demo2plan.output.pages.operator_cards import Card, card_of
-from demo2plan.workspace.demos import LastChange
 from demo2plan.workspace.lesson_cache import LessonCache
-from demo2plan.workspace.records import PlanRecord, RunRecord, record_paths
+from demo2plan.workspace.plan_record import PlanRecord
+from demo2plan.workspace.records import RunRecord, record_paths
+from demo2plan.workspace.relearning import LastChange
 from demo2plan.workspace.storage import load
 from demo2plan.workspace.store import Workspace
 from operator_gen.domain_file import domain_text

@@ -1,0 +1,119 @@
+"""Both workspaces beside this file were written by the release that had format 1."""
+
+import errno
+import itertools
+import json
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from demo2plan import Project
+from tests.commands.test_safe_storage import Killed, files_in
+from tests.scenes import triples
+from world_model.errors import Demo2PlanError
+
+HERE = Path(__file__).parent
+MENDED = HERE / "workspace_format_1_mended"
+
+
+def formats(root):
+    return {json.loads(path.read_text())["format"] for path in root.rglob("*.json")}
+
+
+def is_within(old, new):
+    """Keys may have been added."""
+    if isinstance(old, dict):
+        return all(is_within(value, new[key]) for key, value in old.items())
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(is_within, old, new))
+    return old == new
+
+
+def test_a_workspace_of_format_1_opens_whole_wherever_it_is_put(demo2plan):
+    root = demo2plan.folder / "Café (copy) 2" / "mes données"
+    shutil.copytree(Path(__file__).with_name("workspace_format_1"), root)
+    project, before = Project(root), (root / "domain.pddl").read_text()
+    assert project.ask("Why didn't you stack?").because == {"in-hand": False}
+    (case,) = project.explain("grip", values={"force": 1})
+    assert [change.direction for change in case.changes] == ["too low"]
+    report = Path(demo2plan("report", "-w", root, "--json").json["path"]).read_text()
+    assert all(
+        words in report for words in ("A plan of 1 move", "I am not holding", "New operators")
+    )
+    assert "damaged" not in report
+    mended = demo2plan("correct", "stack", "--rename", "blue=navy", "-w", root, "--json")
+    assert triples(mended.json["demos"][0]["moves"]) == [("ruby", "table", "navy")]
+    assert project.domain().pddl.count("(:action") == before.count("(:action") == 5
+    assert not (root / "domain-edited.pddl").exists()
+    assert project.plan("a on b on c").status == "solved"
+
+
+def test_every_move_correction_and_fact_is_kept_and_so_is_the_users_tree(tmp_path):
+    project = Project(shutil.copytree(MENDED, tmp_path / "workspace"))
+    (old,) = json.loads(MENDED.with_suffix(".demos.json").read_text())["demos"]
+    assert is_within(old, project.demos()[0].to_json())
+    assert formats(project.workspace) == {2}
+    assert project.tree().path
+    assert len(project.domain().costs) == 8
+    for _ in range(6):
+        project.correct("pass", undo=True)
+    assert project.demos()[0].objects == ("blue", "green", "red")
+    with pytest.raises(Demo2PlanError, match="no correction"):
+        project.correct("pass", undo=True)
+
+
+def test_the_users_old_tree_teaches_the_same_operators_when_it_cuts_anew(tmp_path):
+    project = Project(shutil.copytree(MENDED, tmp_path / "workspace"))
+    before = project.domain().costs
+    project.correct("pass", rename=("blue", "push"))
+    assert project.domain().costs == before
+
+
+def test_an_edited_domain_stays_in_use(tmp_path):
+    root = shutil.copytree(HERE / "workspace_format_1", tmp_path / "workspace")
+    edited = (root / "domain.pddl").read_text().replace("(:action take", "(:action take-it")
+    (root / "domain.pddl").write_text(edited)
+    assert "(take-it gripper a)" in Project(root).plan("a on b").steps
+    assert (root / "domain.pddl").read_text() == edited
+
+
+def seen_in(root):
+    project = Project(root)
+    report = project.report(root.parent / "report.html").read_text()
+    return (
+        [demo.to_json() for demo in project.demos()],
+        project.tree().rules,
+        project.domain().pddl,
+        "damaged" in report,
+    )
+
+
+@pytest.mark.parametrize("stop", [Killed(), OSError(errno.ENOSPC, "No space left on device")])
+@pytest.mark.parametrize("name", ["workspace_format_1", MENDED.name])
+def test_a_migration_that_stops_at_any_write_loses_nothing(tmp_path, monkeypatch, name, stop):
+    whole = shutil.copytree(HERE / name, tmp_path / "whole")
+    expected, sync = seen_in(whole), os.fsync
+    assert not expected[-1]
+    for writes in itertools.count():
+        root, calls = shutil.copytree(HERE / name, tmp_path / str(writes)), []
+
+        def failing_sync(descriptor, calls=calls, writes=writes):
+            calls.append(descriptor)
+            if len(calls) > writes:
+                raise stop
+            sync(descriptor)
+
+        with monkeypatch.context() as patch, suppress(Killed):
+            patch.setattr(os, "fsync", failing_sync)
+            assert [demo.to_json() for demo in Project(root).demos()] == expected[0]
+        assert seen_in(root) == expected
+        assert formats(root) == {2}
+        assert {p.relative_to(root) for p in files_in(root)} == {
+            p.relative_to(whole) for p in files_in(whole)
+        }
+        if len(calls) <= writes:
+            break
+    assert writes > 6
