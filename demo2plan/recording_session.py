@@ -15,7 +15,7 @@ from demo_capture.live_reading import Glimpse, LiveReader
 from demo_capture.live_window import Key, LiveWindow
 from demo_capture.recorder import Recorder
 from demo_capture.video_reading import check_boxes
-from segmentation.features import live_features
+from segmentation.frames import live_features
 from world_model.errors import Cure, NothingDemonstratedError
 from world_model.motion import Floats
 

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from segmentation.decoder import Decoder
-from segmentation.features import Frames, frames_of
+from segmentation.frames import Frames, frames_of
 from segmentation.sequencing import in_sequence
 from segmentation.tree import Tree, in_order, leaves, probabilities
 from world_model.demonstration import Demonstration, Segment

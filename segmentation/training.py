@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from segmentation.decoder import fit_decoder
-from segmentation.features import Frames, frames_of
+from segmentation.frames import Frames, frames_of
 from segmentation.segments import Segmenter
 from segmentation.sequencing import in_sequence
 from segmentation.tree import fit

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from demo2plan.planning.problem import Question, domain_in_use, pose
+from demo2plan.planning.domain_in_use import domain_in_use
+from demo2plan.planning.problem import Question, pose
 from demo2plan.workspace.files import write_whole
 from demo2plan.workspace.lesson_cache import LessonCache, lesson_of
 from demo2plan.workspace.store import Workspace

@@ -5,6 +5,7 @@ import re
 import uuid
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, HTTPException, Request
@@ -14,6 +15,8 @@ from demo2plan.studio.worker import Job, Jobs, Result
 from demo2plan.workspace.corrections import Rename
 from demo2plan.workspace.files import unused, write_whole
 from demo2plan.workspace.store import Workspace
+from demo_capture.known_object import KnownObject
+from world_model.scene import Relation
 
 
 def overlay_name(workspace: Workspace, name: str) -> str:
@@ -90,10 +93,20 @@ def teaching_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
         for change in (c for c in reversed(demo.corrections) if isinstance(c, Rename)):
             for item in form.objects:
                 item |= {key: change.old for key in ("name", "on") if item.get(key) == change.new}
+        earlier = {item.name: item for item in demo.reading.objects or ()}
+        for item in form.objects:
+            if known := earlier.get(str(item.get("name"))):
+                _restore(item, known)
         path, folder = workspace.root / "boxes.json", workspace.folder(demo.name)
         write_whole(path, json.dumps(form.model_dump(), indent=1).encode())
         facts = [str(fact).strip("()") for fact in demo.demonstration.facts]
-        command = ["add", *options(objects=str(path), fact=facts, keep=True)]
+        names = [item.get("name") for item in form.objects]
+        containers = [name for name in demo.reading.containers if name in names]
+        types = [f"{name}={own or ''}" for name, own in demo.reading.types if name in names]
+        command = [
+            "add",
+            *options(objects=str(path), fact=facts, container=containers, type=types, keep=True),
+        ]
         return jobs.start(f"boxes {name}", "Reading again", command, [str(folder / demo.source)])
 
     @router.post("/demos/{name}/remove")
@@ -138,3 +151,13 @@ def _its_page(added: Result) -> str:
 def _unless_run(result: Result) -> str | None:
     """With no plan there was no run, and the plan's page says why."""
     return None if result["record"] else "/plan#result"
+
+
+def _restore(item: dict[str, Any], known: KnownObject) -> None:
+    """Put back what an objects file said of an object, and the page has no field for."""
+    for key, value in (("type", known.type), ("size", known.size_m), ("state", known.words)):
+        item.setdefault(key, value)
+    if item.get("on") == known.on and known.relation == Relation.IN:
+        item["in"] = item.pop("on")
+    elif item.get("on") == known.on and known.also_on:
+        item["on"] = [known.on, known.also_on]

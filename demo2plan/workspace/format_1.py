@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from segmentation.features import Feature
 from world_model.abilities import moving
 from world_model.logic import Atom
 from world_model.ontology import Activity, Kind
@@ -39,8 +40,7 @@ def _demo(content: Json) -> Json:
 
 def _tree(content: Json) -> Json:
     """That tree told idle from reach and put from stack, and code did the rest. Now splits do."""
-    from segmentation.features import Feature  # NumPy is slow to import, and few have a tree.
-    from segmentation.segments import shipped_segmenter
+    from segmentation.segments import shipped_segmenter  # It needs NumPy, and few have a tree.
 
     def choosing(node: Json, activities: tuple[str, str], holding: int) -> Json:
         if "frames" in node:

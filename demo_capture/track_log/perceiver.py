@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from demo_capture.events import HandPaths
+from demo_capture.track_log.checks import check_z_is_up, doubts_about, guessed_sizes
 from demo_capture.track_log.grips import REACH, Grips, gap_to
 from demo_capture.track_log.rows import TrackLog, read_track_log
 from demo_capture.track_log.stays import Stay, Trajectory, stays_of
-from demo_capture.track_log.supports import GUESSED_WIDTHS, Table
+from demo_capture.track_log.supports import Table
 from demo_capture.track_log.touches import Touches
 from demo_capture.track_log.transfers import Transfers
-from world_model.english import listed
 from world_model.errors import Cure, InputError, NothingDemonstratedError
 from world_model.motion import runs
 from world_model.ontology import TABLE, Kind
@@ -28,8 +28,7 @@ DEFAULT_BLOCK_SIZE_M = 0.05
 # In block widths.
 _WIDEST_TABLE = 150
 _IN_CONTACT = 0.3
-_NESTED = 0.5
-_LEVEL_WITH = 0.25
+
 
 _AROUND_A_CHANGE_S = 0.3
 _LONGEST_PAUSE_S = 3.0
@@ -104,7 +103,7 @@ class _Reading:
         self._stays = {name: self._placed(name, own) for name, own in unheld.items()}
 
     def recording(self) -> Recording:
-        self._check_z_is_up()
+        check_z_is_up(self._source, self._objects, self._unit)
         trajectories = (*self._objects.values(), *self._grips.hands.values())
         times_s = np.unique(np.concatenate([trajectory.times_s for trajectory in trajectories]))
         paths = {name: hand.at(times_s) for name, hand in self._grips.hands.items()}
@@ -122,7 +121,7 @@ class _Reading:
             for e in self._log.entities.values()
             for first in self._stays[e.name][:1]
         )
-        doubts = (*self._doubts, *self._guesses(), *transfers.doubts)
+        doubts = (*self._doubts, *guessed_sizes(self._log, self._unit), *transfers.doubts)
         return Recording(
             times_s=tuple(times_s.round(4).tolist()),
             block_width=self._unit,
@@ -158,7 +157,7 @@ class _Reading:
                 continue
             else:
                 stays.append(replace(stay, place=place))
-                self._doubts += self._doubts_about(stays[-1])
+                self._doubts += doubts_about(self._log, table, self._unit, stays[-1])
         return sorted([*stays, *self._visits(name, stays)], key=lambda stay: stay.start_s)
 
     def _bringers(self, stay: Stay) -> dict[str, float]:
@@ -231,81 +230,3 @@ class _Reading:
                     end_s + _AROUND_A_CHANGE_S,
                 )
                 yield Stay(name, centre, start_s, end_s, place, let_go_s)
-
-    def _doubts_about(self, stay: Stay) -> Iterator[Doubt]:
-        name, place, table = stay.block, stay.place, self._table
-        if place is None:
-            return
-        when = f"At {stay.start_s:.1f} s" if stay.start_s > _AROUND_A_CHANGE_S else "At the start"
-        time_s = stay.start_s if stay.start_s > _AROUND_A_CHANGE_S else 0.0
-        entities = self._log.entities
-        are_sized = all(n in entities and entities[n].size_m for n in (name, *place.supports))
-        text = None
-        if place == Place() and (rise := table.rise(stay)):
-            text = (
-                f"{when}, {name} rests {100 * rise:.0f} cm higher than it does elsewhere, on "
-                "nothing that the log shows, and is taken to be on the table. Track what it "
-                "stands on, and give the sizes in the columns width, depth and height."
-            )
-        elif place.also_on and not are_sized:
-            text = (
-                f"{when}, {name} is taken to lie across {listed(place.supports)}. "
-                "Sizes in the log would settle that."
-            )
-        elif (
-            place.support != TABLE
-            and entities[place.support].kind == Kind.BLOCK
-            and self._is_nested(stay, place, are_sized)
-        ):
-            text = (
-                f"{when}, {name} is taken to be on {place.support}, but sits so low that it may be "
-                f"in it. If so, make {place.support} a container, and give the sizes."
-            )
-        if text:
-            yield Doubt(text, name, time_s)
-
-    def _is_nested(self, stay: Stay, place: Place, are_sized: bool) -> bool:
-        if are_sized:
-            return (
-                self._table.clearance(stay, place.support)
-                < -self._table.half_size(place.support)[2] * 1.1
-            )
-        # Flat things are also close together, but then the lowest lies about as near to z = 0.
-        step = (
-            stay.centre[2]
-            - self._table.stay_at(place.support, stay.start_s + _AROUND_A_CHANGE_S).centre[2]
-        )
-        lowest_z = min(track.points[:, 2].min() for track in self._log.tracks.values())
-        return step < _NESTED * self._unit and not -step < lowest_z < 1.5 * step
-
-    def _guesses(self) -> Iterator[Doubt]:
-        for entity in self._log.entities.values():
-            if entity.kind != Kind.BLOCK and entity.size_m is None:
-                width_cm = 100 * GUESSED_WIDTHS[entity.kind] * self._unit
-                yield Doubt(
-                    f"{entity.name} has no size, so it is taken to be {width_cm:.0f} cm across. "
-                    "Give its size in the columns width, depth and height."
-                )
-
-    def _check_z_is_up(self) -> None:
-        """Game engines and some trackers have y up. Then objects begin at one y, and arch along it."""
-        firsts = np.reshape([own[0].centre for own in self._stays.values()], (-1, 3))
-        arches = [
-            points.max(axis=0) - points[[0, -1]].max(axis=0)
-            for points in (trajectory.points for trajectory in self._objects.values())
-            if np.ptp(points, axis=0).max() > self._unit
-        ]
-        if arches and len(firsts) > 1:
-            _, along_y, along_z = np.median(arches, axis=0) / self._unit
-            rises = (firsts - firsts.min(axis=0)) / self._unit
-            on_the_ground = (rises < _LEVEL_WITH).sum(axis=0)
-            if (
-                along_y > _IN_CONTACT > along_z
-                and on_the_ground[1] >= max(on_the_ground[2], 2)
-                and rises[:, 2].max() > _LEVEL_WITH
-            ):
-                raise InputError(
-                    f"In {self._source}, objects are lifted along y, but z must be up. Swap the "
-                    "names of the columns y and z.",
-                    path=self._source,
-                )

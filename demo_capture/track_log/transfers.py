@@ -167,9 +167,7 @@ class Transfers:
         else:
             move = found
         path = trajectory if is_seen else grips.hands[move.hand]
-        is_lifted = Relation.IN in (source.relation, place.relation) or self._leaves_the_ground(
-            path, move
-        )
+        is_lifted = self._leaves_the_ground(path, move)
         return replace(move.to(place), how=Manner.CARRY if is_lifted else Manner.PUSH)
 
     def _by_nearness(

@@ -9,11 +9,18 @@ function isSurface(name) {
   return form.surfaces.value.toLowerCase().split(/[\s,]+/).includes(name) || inPalette(name)?.hasAttribute("data-surface");
 }
 
-// Each tower from the bottom up, without the table.
-function towersOf(board) {
+// Containers, bridges, states and files have no picture here, so those clauses stay as they are typed.
+const isTower = (clause) => /^\s*(the\s+)?[\w-]+(\s+on\s+(the\s+)?[\w-]+)*(\s+on)?\s*$/.test(clause);
+
+function clausesOf(board) {
   const typed = form[board].value.trim();
   const ending = [...document.getElementById("endings").options].find((option) => option.value === typed);
-  const parts = (ending?.dataset.scene ?? typed).toLowerCase().split(",");
+  return (ending?.dataset.scene ?? typed).toLowerCase().split(",").filter((clause) => clause.trim());
+}
+
+// Each tower from the bottom up, without the table.
+function towersOf(board) {
+  const parts = clausesOf(board).filter(isTower);
   const words = parts.map((part) => part.split(/\s+/).filter((word) => !["", "on", "the", "table"].includes(word)));
   const towers = [];
   for (const tower of words.map((names) => names.reverse()).filter((names) => names.length)) {
@@ -45,7 +52,8 @@ function draw() {
 
 function write(board, towers) {
   const texts = towers.filter((tower) => tower.length).map((tower) => [...tower].reverse().join(" on ") + (isSurface(tower[0]) ? "" : " on table"));
-  form[board].value = texts.join(", ");
+  const undrawn = clausesOf(board).filter((clause) => !isTower(clause) && !clause.includes("@"));
+  form[board].value = [...texts, ...undrawn.map((clause) => clause.trim())].join(", ");
 }
 
 // Onto a tower or a table; onto the palette, a block leaves its table.

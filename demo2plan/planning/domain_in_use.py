@@ -1,0 +1,40 @@
+"""The domain that plans are made in, which may be the user's edit."""
+
+from dataclasses import dataclass
+
+from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.store import Workspace
+from operator_gen.domain_file import domain_text
+from operator_gen.learning import LearnedDomain
+from planner.lint.edited_domain import read_edited
+from world_model.logic import Domain
+from world_model.predicates.size import NARROWER
+from world_model.scene import Scene
+
+
+@dataclass(frozen=True)
+class DomainInUse:
+    domain: Domain
+    text: str
+    is_edited: bool
+    learned: LearnedDomain
+
+    def has_size_rule(self, scene: Scene) -> bool:
+        """Otherwise `narrower`, if the domain has it, is a fact of the user's."""
+        word = NARROWER.name
+        if (
+            len(self.domain.predicates.get(word, ())) != 2
+            or word in self.learned.vocabulary.arities
+        ):
+            return False
+        return word in self.learned.domain.predicates or any(
+            e.size_m for e in scene.entities.values()
+        )
+
+
+def domain_in_use(workspace: Workspace, lessons: LessonCache) -> DomainInUse:
+    """The user's file if it is edited, and otherwise what the demonstrations teach."""
+    edited, learned = workspace.edited_domain(), lessons.learned()
+    if edited is None:
+        return DomainInUse(learned.domain, domain_text(learned), False, learned)
+    return DomainInUse(read_edited(workspace.domain_path, edited), edited, True, learned)

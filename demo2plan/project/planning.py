@@ -1,0 +1,105 @@
+"""The calls that plan in the workspace's domain, and run the robot."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from demo2plan.installation import explaining_imports
+from demo2plan.project.base import PathName, ProjectBase, Texts, Typings, each, pairs
+from planner.solver import Options
+from world_model.errors import InputError
+
+if TYPE_CHECKING:
+    from unified_planning.model import Problem
+    from unified_planning.plans import SequentialPlan
+
+    from demo2plan.results.planning import Plan, Run
+
+
+class PlanningCalls(ProjectBase):
+    def plan(
+        self,
+        goal: "str | Problem",
+        scene: PathName | None = None,
+        *,
+        surfaces: Texts = (),
+        facts: Texts = (),
+        optimal: bool = False,
+        timeout_s: float = Options.timeout_s,
+        engine: str | None = None,
+        buildable: bool = False,
+        steps: "SequentialPlan | Sequence[object] | None" = None,
+        containers: Texts = (),
+        types: Typings = (),
+    ) -> "Plan":
+        """A problem brings its own scene, objects and facts.
+
+        A `buildable` plan has no tower too high for the robot. With `steps`, from a planner of
+        your own, there is no search: they are checked against the domain.
+        """
+        from demo2plan.planning import unified_planning
+        from demo2plan.planning.problem import Question
+        from demo2plan.planning.solve import Planner
+        from demo2plan.results.planning import Plan
+        from demo2plan.workspace.plan_record import save_plan
+
+        options, planner = Options(optimal, timeout_s, engine), Planner(self._workspace)
+        if isinstance(goal, str):
+            start = None if scene is None else os.fspath(scene)
+            question = Question(
+                goal, start, each(surfaces), each(facts), each(containers), pairs(types)
+            )
+        elif not hasattr(goal, "all_objects") or any((scene, surfaces, facts, containers, types)):
+            raise InputError("Give a goal as text, or a unified-planning problem and no scene.")
+        else:
+            question = unified_planning.question_in(goal, planner.state_words)
+        found = planner.answer(
+            question, options, None if steps is None else unified_planning.calls_in(steps)
+        )
+        if buildable:
+            from demo2plan.planning.run import kept_buildable
+
+            found = kept_buildable(planner, found)
+        save_plan(self._workspace, question, found.plan)
+        return Plan(found, planner)
+
+    def run(
+        self,
+        plan: "Plan | str | Problem",
+        scene: PathName | None = None,
+        *,
+        faults: Texts = (),
+        noise_cm: float = 0.0,
+        seed: int = 0,
+        recover: bool = True,
+        prevent: bool = True,
+        video: PathName | None = None,
+        gui: bool = False,
+    ) -> "Run":
+        """Have the robot carry out a plan, or first plan for a goal."""
+        from demo2plan.planning.run import run_and_record
+        from demo2plan.results.planning import Plan, Run
+        from executor.faults import Adversity, check_blocks, parse_faults
+
+        adversity = Adversity(parse_faults(each(faults)), noise_cm, seed)
+        if not isinstance(plan, Plan):
+            plan = self.plan(plan, scene, buildable=True)
+        elif scene is not None:
+            raise InputError("A plan has its own scene. Give a scene only with a goal.")
+        check_blocks(adversity.faults, plan._answer.plan.task.scene.on)
+        film, outcome = None if video is None else Path(video), None
+        if plan.status == "solved":
+            with explaining_imports():
+                outcome = run_and_record(
+                    self._workspace,
+                    plan._planner,
+                    plan._answer,
+                    adversity,
+                    recover=recover,
+                    prevent=prevent,
+                    video=film,
+                    gui=gui,
+                    progress=self._progress,
+                )
+        return Run(plan, outcome, film)

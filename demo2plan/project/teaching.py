@@ -1,0 +1,217 @@
+"""The calls that add and mend demonstrations, and shape what is learned from them."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from demo2plan.installation import explaining_imports
+from demo2plan.project.base import PathName, ProjectBase, Texts, Typings, each, pairs
+from world_model.errors import Cure, Demo2PlanError, InputError
+from world_model.facts import parse_facts
+from world_model.names import object_name, parse_types, type_name
+from world_model.ontology import OBJECT_KINDS, Kind
+
+if TYPE_CHECKING:
+    from demo2plan.results.demos import ActivityTree, Demo, Removal, Types
+    from demo2plan.workspace.lesson_cache import LessonCache
+    from demo2plan.workspace.sources import Source
+
+_BLOCK_SIZE_M = 0.05
+
+
+class TeachingCalls(ProjectBase):
+    @cached_property
+    def _lessons(self) -> "LessonCache":
+        """Kept, so that many demonstrations in a row do not each load all the others."""
+        from demo2plan.workspace.lesson_cache import LessonCache
+
+        return LessonCache(self._workspace)
+
+    def add(
+        self,
+        file: PathName,
+        *,
+        name: str | None = None,
+        objects: PathName | None = None,
+        facts: Texts = (),
+        block_size_m: float = _BLOCK_SIZE_M,
+        keep: bool = False,
+        containers: Texts = (),
+        types: Typings = (),
+    ) -> "Demo":
+        """Learn from a video or a track log. With `keep`, one with no move is no error."""
+        from demo2plan.results.demos import Demo
+        from demo2plan.workspace import demos
+
+        with explaining_imports():
+            source = _source(file, objects, block_size_m, containers, types)
+            taught = demos.add(
+                self._workspace,
+                source,
+                name,
+                parse_facts(each(facts)),
+                keep_empty=keep,
+                lessons=self._lessons,
+                progress=self._progress,
+            )
+        return Demo(taught.demonstration, taught)
+
+    def check(
+        self,
+        file: PathName,
+        *,
+        objects: PathName | None = None,
+        facts: Texts = (),
+        block_size_m: float = _BLOCK_SIZE_M,
+    ) -> None:
+        """Raise at once what `add` can tell without reading the whole file."""
+        parse_facts(each(facts))
+        with explaining_imports():
+            _source(file, objects, block_size_m, (), ())
+
+    def record(
+        self,
+        name: str | None = None,
+        *,
+        camera: str | int = 0,
+        objects: PathName | None = None,
+        facts: Texts = (),
+        seconds: float | None = None,
+        preview: bool = True,
+        tell: Callable[[str], None] = print,
+    ) -> "Demo":
+        """Film a take and learn from it. `tell` hears what is seen meanwhile."""
+        from demo_capture.objects_file import read_objects
+
+        if seconds is not None and not (math.isfinite(seconds) and seconds > 0):
+            raise InputError("The seconds to record must be over 0.")
+        known = read_objects(Path(objects)) if objects else None
+        parse_facts(each(facts))  # A typing error should not cost a take.
+        name = self._workspace.free_name("take" if name is None else name, exactly=name is not None)
+        with explaining_imports():
+            from demo2plan.recording_session import record_take
+
+            take = record_take(
+                self._workspace,
+                name,
+                known,
+                camera=str(camera),
+                seconds=seconds,
+                preview=preview,
+                tell=tell,
+            )
+        try:
+            demo = self.add(take, name=name, objects=objects, facts=facts)
+        except Demo2PlanError as error:
+            kept = f"{error} The video is kept as {take}."
+            raise type(error)(
+                kept, Cure.ADD_THE_TAKE, take=take, workspace=self.workspace
+            ) from error
+        except BaseException:
+            tell(f"The video is kept as {take}.")
+            raise
+        take.unlink()  # The demonstration has its own copy now.
+        return demo
+
+    def correct(
+        self,
+        name: str,
+        *,
+        move: int | None = None,
+        onto: str | None = None,
+        on_top: bool = False,
+        drop: bool = False,
+        insert: str | None = None,
+        at_s: float | None = None,
+        start: str | None = None,
+        rename: tuple[str, str] | None = None,
+        surface: str | None = None,
+        containers: Texts = (),
+        types: Typings = (),
+        undo: bool = False,
+    ) -> "Demo":
+        """Mend one thing, and relearn. A move `onto` a container goes into it, unless `on_top`."""
+        from demo2plan.results.demos import Demo
+        from demo2plan.workspace import demos
+        from demo2plan.workspace.requests import Request
+
+        workspace = self._workspace
+        shown = workspace.demo(workspace.find(name)).demonstration
+        request = Request(
+            move,
+            onto,
+            on_top,
+            drop,
+            insert,
+            at_s,
+            start,
+            rename,
+            surface,
+            *_declared(containers, types),
+        )
+        if not undo:
+            taught = demos.correct(workspace, shown.name, request.corrections(shown))
+        elif request == Request():
+            taught = demos.undo(workspace, shown.name)
+        else:
+            raise InputError("Undo by itself, and then give the new correction.")
+        return Demo(taught.demonstration, taught)
+
+    def remove(self, name: str) -> "Removal":
+        """Move a demonstration aside, and relearn without it."""
+        from demo2plan.results.demos import Removal
+        from demo2plan.workspace import demos
+
+        kept_in, relearned = demos.remove(self._workspace, self._workspace.find(name))
+        return Removal(kept_in, relearned, [demo.demonstration for demo in self._workspace.demos()])
+
+    def tree(self, train: PathName | None = None) -> "ActivityTree":
+        """The tree in use. With `train`, a labels file, it is fitted anew and all is relearned."""
+        from demo2plan.results.demos import ActivityTree
+        from demo2plan.workspace import demos
+        from demo2plan.workspace.labels import train_segmenter
+
+        workspace, relearned, notes = self._workspace, None, list[str]()
+        if train is not None:
+            segmenter, notes = train_segmenter(workspace, Path(train))
+            relearned = demos.adopt_segmenter(workspace, segmenter)
+        path = workspace.tree_path if workspace.tree_path.exists() else None
+        return ActivityTree(workspace.segmenter().tree, path, relearned, notes)
+
+    def types(self, declarations: Typings = ()) -> "Types":
+        """The hierarchy of types, after declaring each `TYPE=PARENT` and relearning."""
+        from demo2plan.results.demos import Types
+        from demo2plan.workspace import demos
+
+        parents = parse_types(pairs(declarations), type_name)
+        relearned = demos.declare_types(self._workspace, parents) if parents else None
+        return Types(self._lessons.learned(), relearned)
+
+
+def _source(
+    file: PathName, objects: PathName | None, block_size_m: float, containers: Texts, types: Typings
+) -> "Source":
+    from demo2plan.workspace.sources import Source
+    from demo_capture.objects_file import read_objects
+
+    known = read_objects(Path(objects)) if objects else None
+    source = Source(Path(file), known, block_size_m, *_declared(containers, types))
+    source.check()
+    return source
+
+
+def _declared(
+    containers: Texts, types: Typings
+) -> tuple[tuple[str, ...], tuple[tuple[str, str | None], ...]]:
+    """The containers and types of a demonstration's objects. A kind is no type."""
+    typed = parse_types(pairs(types), object_name)
+    names = {object_name(name.strip()) for name in each(containers)}
+    names |= {name for name, word in typed.items() if word == Kind.CONTAINER}
+    for name in (name for name, word in typed.items() if word == Kind.SURFACE):
+        raise InputError(
+            f"surface is a kind, not a type. Give it to {name} in its log or objects file."
+        )
+    own = ((name, None if word in OBJECT_KINDS else word) for name, word in sorted(typed.items()))
+    return tuple(sorted(names)), tuple(own)
