@@ -6,12 +6,15 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from importlib.metadata import distribution
 from pathlib import Path
 
 from benchmarks.measuring import demo2plan, measure
 from devtools.performance import Performance
 from devtools.scripts import Act, Script, arrangement
+from devtools.tasks import cases
+from devtools.tasks.trials import write_case
 from devtools.track_recording import write_track_log
 
 _SIZES, _SEEDS = (4, 10, 20, 50, 100), range(3)
@@ -49,12 +52,27 @@ def compare(count: int, seed: int, scratch: Path) -> tuple[float, ...]:
     return ours.wall_s, ours.peak_mb, len(answer["moves"]), *theirs
 
 
+def sorting_against_cubes(scratch: Path) -> float:
+    """The time to plan the sorting of 20 objects, as a multiple of that for four cubes."""
+    case = write_case(partial(cases.sorting, count=20), 0, scratch)
+    demo2plan("add", scratch / "shown.csv", "-w", scratch / "sorting")
+    sorting = ("plan", case.goal, "--scene", scratch / "scene.json", "-w", scratch / "sorting")
+    cubes = ("plan", "a on b on c on d", "-w", scratch / "workspace")
+    times_s = [[demo2plan(*command).wall_s for command in (sorting, cubes)] for _ in range(7)]
+    sorting_s, cubes_s = map(statistics.median, zip(*times_s, strict=True))
+    return float(sorting_s / cubes_s)
+
+
 def main() -> None:
     ratios = {}
     print(f"Medians. Plain search is stopped at {_PLAIN_LIMIT_S} s, and then has 0 MB and 0 moves.")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         teach_rearranging(scratch)
+        sorting = sorting_against_cubes(scratch)
+        print(
+            f"Sorting 20 objects: {sorting:.2f} times as long as four cubes (target 2)", flush=True
+        )
         for count in _SIZES:
             rows = [compare(count, seed, scratch) for seed in _SEEDS]
             medians = [statistics.median(column) for column in zip(*rows, strict=True)]
@@ -63,7 +81,7 @@ def main() -> None:
             print(f"{count} blocks: plan {side}; lama-first {side}".format(*medians), flush=True)
     print(f"4 blocks: {ratios[4]:.1f} times as long (target 5)")
     print(f"50 blocks: {1 / ratios[50]:.0f} times faster (target 10)")
-    sys.exit(ratios[4] > 5 or ratios[50] > 1 / 10)
+    sys.exit(sorting > 2 or ratios[4] > 5 or ratios[50] > 1 / 10)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import numpy as np
 from demo_capture import drawing
 from demo_capture.hand import hand_mask
 from demo_capture.images import Image
-from demo_capture.sketches import flattened, sketch
+from demo_capture.sketches import Sketcher, flattened
 from demo_capture.steadying import Steadier, transformed
 from demo_capture.video import Frame, VideoReader
 from demo_capture.video_writing import finished_video
@@ -25,14 +25,14 @@ _TRAIL_S = 0.8
 def annotate_video(
     source: Path, recording: Recording, shown: Demonstration, path: Path, progress: Progress
 ) -> None:
-    _write(_with_skeletons(source), recording, shown, path, progress)
+    _write(_with_boxes(_with_skeletons(source), shown), recording, shown, path, progress)
 
 
 def annotate_log(
     recording: Recording, shown: Demonstration, path: Path, progress: Progress
 ) -> None:
     recording, shown = flattened(recording, shown)
-    sketches = (sketch(recording, shown, index) for index in range(len(recording.times_s)))
+    sketches = map(Sketcher(recording, shown).frame, range(len(recording.times_s)))
     _write(sketches, recording, shown, path, progress)
 
 
@@ -40,7 +40,7 @@ def sketch_at(recording: Recording, shown: Demonstration, time_s: float) -> Fram
     """One moment of a track log, with a ring for each hand."""
     recording, shown = flattened(recording, shown)
     index = min(int(np.searchsorted(recording.times_s, time_s)), len(recording.times_s) - 1)
-    frame = sketch(recording, shown, index)
+    frame = Sketcher(recording, shown).frame(index)
     for point in filter(None, (points[index] for points in recording.hands.values())):
         cv2.circle(
             frame.image, np.rint(point).astype(int).tolist(), 16, drawing.WHITE, 4, cv2.LINE_AA
@@ -66,6 +66,13 @@ def _with_skeletons(source: Path) -> Iterator[Frame]:
             yield replace(frame, image=image)
 
 
+def _with_boxes(frames: Iterable[Frame], shown: Demonstration) -> Iterator[Frame]:
+    for frame in frames:
+        resting = places_at(shown.objects, shown.moves, frame.time_s, shown.falls)
+        drawing.draw_objects(frame.image, resting.values(), frame.scale)
+        yield frame
+
+
 def _write(
     frames: Iterable[Frame],
     recording: Recording,
@@ -78,8 +85,6 @@ def _write(
     with finished_video(path) as writer:
         for frame in frames:
             image, time_s = frame.image, frame.time_s
-            resting = places_at(shown.objects, shown.moves, time_s, shown.falls)
-            drawing.draw_objects(image, resting.values(), frame.scale)
             lately = slice(*np.searchsorted(times_s, (time_s - _TRAIL_S, time_s + 1e-3)))
             for hand, points in paths.items():
                 _draw_trail(image, shown, hand, points[lately] / frame.scale, time_s)

@@ -1,7 +1,8 @@
 """Take a snapshot at each cut between segments, and group the segments by their contact."""
 
-from collections import Counter
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 
@@ -19,13 +20,17 @@ def observe(shown: Demonstration) -> Iterator[Episode]:
     contacts, unexplained = contacts_in(shown)
     events = [*unexplained, *(event for contact in contacts for event in contact.events)]
     events.sort(key=lambda event: event.time_s)
-    members = [[s for s in shown.segments if _borders(s, contact)] for contact in contacts]
+    by_hand = defaultdict(list)
+    for part in shown.segments:
+        by_hand[part.hand].append(part)
+    members = [list(_segments_around(contact, by_hand)) for contact in contacts]
     uses = Counter(chain(*members))
     for contact, segments in zip(contacts, members, strict=True):
+        own_events = set(map(id, contact.events))
         others = replace(
             shown,
             moves=tuple(move for move in shown.moves if move is not contact.move),
-            events=tuple(event for event in events if event not in contact.events),
+            events=tuple(event for event in events if id(event) not in own_events),
         )
         # All else is frozen at the nearer of this contact's two changes of place, so that one
         # hand is never credited with the other's work.
@@ -46,6 +51,14 @@ def observe(shown: Demonstration) -> Iterator[Episode]:
                 f"one {shared.activity} segment runs on into other work, so the tree makes no cut"
             )
         yield Episode(contact.block, contact.manner, tuple(observations), flaw)
+
+
+def _segments_around(contact: Contact, by_hand: Mapping[str, list[Segment]]) -> Iterator[Segment]:
+    for hand in dict.fromkeys((contact.first_hand, contact.hand)):
+        own = by_hand.get(hand, [])
+        first = bisect_left(own, contact.start_s, key=lambda part: part.end_s)
+        end = bisect_right(own, contact.end_s, key=lambda part: part.start_s)
+        yield from (part for part in own[first:end] if _borders(part, contact))
 
 
 def _borders(part: Segment, contact: Contact) -> bool:

@@ -146,9 +146,9 @@ class History:
             {item.name: item.entity for item in self.objects},
             {item.name: item.place for item in resting if item.kind != Kind.SURFACE},
         )
-        for event in self.events:
-            if event.time_s < time_s:
-                scene = scene.with_word(event.block, event.word, event.value)
+        values = {(e.block, e.word): e.value for e in self.events if e.time_s < time_s}
+        for (name, word), value in values.items():
+            scene = scene.with_word(name, word, value)
         return scene
 
 

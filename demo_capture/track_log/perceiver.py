@@ -47,7 +47,7 @@ class TrackLogPerceiver:
             raise InputError("The block size must be over 0. It is in metres, such as 0.05.")
 
     def perceive(self, source: Path, progress: Progress = no_progress) -> Recording:
-        log = read_track_log(source, self.block_size_m)
+        log = read_track_log(source, self.block_size_m, progress)
         entities = {
             n: replace(e, kind=Kind.CONTAINER) if n in self.containers else e
             for n, e in log.entities.items()

@@ -19,6 +19,7 @@ from world_model.logic import OBJECT
 from world_model.motion import Floats, runs
 from world_model.names import object_name, state_name, type_name
 from world_model.ontology import OBJECT_KINDS, Entity, Kind
+from world_model.progress import Progress, no_progress
 from world_model.recording import MAX_DURATION_S, Doubt, StateChange
 from world_model.tables import Row, read_table
 
@@ -30,6 +31,7 @@ _BLANK = ("", "nan", "na", "n/a", "null", "none", "-")
 _NO_TYPE = (*_BLANK, OBJECT, *OBJECT_KINDS)
 _FASTEST = 30
 """Block widths a second, from rest."""
+_LONG_LOG_BYTES, _ROWS_SAMPLED = 5 * 10**6, 997
 _FLICKER_S = 0.12
 """A state that is back within this time never changed."""
 
@@ -56,17 +58,18 @@ class TrackLog:
 class _Rows:
     kind: Kind
     type: str | None = None
+    last_properties: object = None
     sizes: list[list[float]] = field(default_factory=list)
     samples: list[list[float]] = field(default_factory=list)
     states: list[tuple[float, frozenset[str]]] = field(default_factory=list)
 
 
-def read_track_log(path: Path, unit: float) -> TrackLog:
+def read_track_log(path: Path, unit: float, progress: Progress = no_progress) -> TrackLog:
     """`unit` is about a block's width. Times are counted from the first row."""
     hands: dict[str, _Rows] = {}
     objects: dict[str, _Rows] = {}
     doubts: dict[Doubt, None] = {}
-    for row in read_table(path, _COLUMNS):
+    for row in _with_progress(path, progress):
         is_lost = all(row.cells.get(axis, "").lower() in _BLANK for axis in "xyz")
         if is_lost and not row.cells.get("state"):
             continue
@@ -105,6 +108,16 @@ def read_track_log(path: Path, unit: float) -> TrackLog:
     return TrackLog(hand_tracks, tracks, entities, tuple(events), tuple(doubts))
 
 
+def _with_progress(path: Path, progress: Progress) -> Iterator[Row]:
+    read_bytes, total_bytes = 0, None
+    for row in read_table(path, _COLUMNS):
+        total_bytes = total_bytes or path.stat().st_size
+        if total_bytes > _LONG_LOG_BYTES and row.line % _ROWS_SAMPLED == 0:
+            read_bytes += _ROWS_SAMPLED * len(",".join(row.cells.values()))
+            progress("Reading the log", min(read_bytes / total_bytes, 1))
+        yield row
+
+
 def _rows_of(
     row: Row, hands: dict[str, _Rows], objects: dict[str, _Rows], doubts: dict[Doubt, None]
 ) -> _Rows:
@@ -136,6 +149,12 @@ def _rows_of(
 def _add_properties(row: Row, own: _Rows, is_tracked: bool) -> None:
     """Each may be given in one row or in all, except the state words."""
     cells = row.cells
+    text = cells.get("state", "").lower()
+    if is_tracked or text or not own.states:
+        own.states.append((row.number("time"), _checked(row, _state_words, text)))
+    if (properties := tuple(map(cells.get, ("kind", "type", *_SIDES)))) == own.last_properties:
+        return
+    own.last_properties = properties
     typed = (
         word
         for word in (cells.get("type", "").lower(), cells["kind"].lower())
@@ -157,10 +176,6 @@ def _add_properties(row: Row, own: _Rows, is_tracked: bool) -> None:
         # A sheet may be given no thickness, which is not to leave its height out.
         height = sides[2] or (0.0 if cells.get("height", "").lower() not in _BLANK else math.nan)
         own.sizes.append([sides[0], sides[1] or sides[0], height])
-    text = cells.get("state", "").lower()
-    if is_tracked or text or not own.states:
-        words = _checked(row, _state_words, text)
-        own.states.append((row.number("time"), words))
 
 
 @lru_cache(maxsize=1000)
