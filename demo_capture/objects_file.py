@@ -22,7 +22,7 @@ _EXAMPLE = '{"objects": [{"name": "red", "box": [120, 300, 180, 360]}]}'
 _SCENE_EXAMPLE = (
     '{"objects": [{"name": "bowl", "kind": "container"}, {"name": "egg", "in": "bowl"}]}'
 )
-_LIKELY_KEYS = {"inside": "in", "width": "size", "height": "size"}
+_LIKELY_KEYS = {"width": "size", "height": "size"}
 _LARGEST_M = 3
 
 _Word = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
@@ -32,7 +32,7 @@ _Length = Annotated[FiniteFloat, Field(ge=0)]
 
 
 class _Entry(BaseModel):
-    model_config = ConfigDict(extra="allow")
+    model_config = ConfigDict(extra="allow", populate_by_name=True)
 
     name: _Word
     box: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat] | None = None
@@ -46,11 +46,12 @@ class _Entry(BaseModel):
 
 class _File(BaseModel):
     objects: list[_Entry] = Field(min_length=1)
+    facts: object = None
 
 
 def read_objects(path: Path) -> tuple[KnownObject, ...]:
     with _reading(path, "objects file", _EXAMPLE):
-        entries = _entries(path, MAX_OBJECTS)
+        entries = _entries(path, MAX_OBJECTS, is_boxed=True)
         scene, objects = _scene(entries, lambda _: None), []
         if set(scene.kinds.values()) == {Kind.SURFACE}:
             raise InputError("it has surfaces only; add the blocks that move")
@@ -106,10 +107,13 @@ def _reading(path: Path, what: str, example: str) -> Iterator[None]:
         raise InputError(f"Cannot use the {what} {path}: {error}.", path=path) from error
 
 
-def _entries(path: Path, most: int) -> list[_Entry]:
+def _entries(path: Path, most: int, *, is_boxed: bool = False) -> list[_Entry]:
     if path.stat().st_size > _MAX_BYTES:
         raise InputError("it is over 1 MB, which is the limit")
-    entries = _File.model_validate_json(path.read_text(encoding="utf-8-sig")).objects
+    content = _File.model_validate_json(path.read_text(encoding="utf-8-sig"))
+    entries = content.objects
+    if content.facts and not is_boxed:
+        raise InputError("it cannot hold facts; give those with the goal")
     if len(entries) > most:
         raise InputError(f"it has {len(entries)} objects, and the limit is {most}")
     # A note of the user's own does no harm, but a misspelt key would be silently ignored.

@@ -1,7 +1,7 @@
 """Merge the demonstrations' lessons into one typed and costed domain."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,6 +13,7 @@ from operator_gen.naming import name_schemas
 from operator_gen.vocabulary import joint_vocabulary
 from world_model.logic import Domain, Operator, Parameter
 from world_model.ontology import SUPERTYPES, TABLE, Activity, Hierarchy, Kind
+from world_model.predicates.containment import CONTAINED
 from world_model.predicates.size import NARROWER
 from world_model.predicates.states import state_word
 from world_model.predicates.support import BRIDGING, sparing_bridges
@@ -101,9 +102,28 @@ def learn(lessons: Mapping[str, Lesson], hierarchy: Hierarchy = _NO_TYPES) -> Le
         ]
     vocabulary = joint_vocabulary(lessons, hierarchy)
     schemas = cluster(evidence, hierarchy, use_sizes=NARROWER.name not in vocabulary.arities)
+    schemas = _without_needless_guards(schemas, evidence)
     return LearnedDomain(
         _operators(schemas, vocabulary), tuple(sorted(set_aside)), vocabulary, hierarchy
     )
+
+
+def _without_needless_guards(
+    schemas: Iterable[Schema], instances: Iterable[Instance]
+) -> list[Schema]:
+    """With nothing ever in a container, `contained` only clutters. A task can add it back."""
+    literals = (x for instance in instances for x in (*instance.held, *instance.effects))
+    if any(x.positive and x.atom.predicate == CONTAINED.name for x in literals):
+        return list(schemas)
+    return [
+        replace(
+            s,
+            preconditions=tuple(
+                x for x in s.preconditions if x.positive or x.atom.predicate != CONTAINED.name
+            ),
+        )
+        for s in schemas
+    ]
 
 
 def _operators(schemas: Sequence[Schema], vocabulary: Vocabulary) -> tuple[LearnedOperator, ...]:

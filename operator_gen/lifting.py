@@ -8,7 +8,7 @@ from world_model.demonstration import Observation
 from world_model.logic import Atom, Literal, Parameter, State
 from world_model.names import numbered
 from world_model.ontology import TABLE, Entity, Kind
-from world_model.predicates.containment import INSIDE
+from world_model.predicates.containment import CONTAINED, INSIDE
 from world_model.predicates.hand import (
     GRASPABLE,
     HAND_IDLE,
@@ -20,6 +20,7 @@ from world_model.predicates.hand import (
 from world_model.predicates.size import NARROWER
 from world_model.predicates.support import CLEAR, ON_TOP, RESTING
 from world_model.predicates.vocabulary import PREDICATES, SUPPORT_RELATIONS, measure
+from world_model.scene import Relation
 from world_model.snapshot import Snapshot
 
 _UNARY = (HAND_IDLE, HAND_OPEN, HAND_MOVE, CLEAR, RESTING)
@@ -55,11 +56,12 @@ def lift(
     (hand,) = seen.before.hands
     relevant = {atom for atom in before | after if hand in atom.arguments} | changed
     names = {name for atom in relevant for name in atom.arguments} - {hand, TABLE}
+    altered = {atom.arguments[0] for atom in changed if atom.predicate not in PREDICATES}
+    names |= set(_places_that_matter(altered, seen)) - {TABLE}
     involved = {*names, hand, TABLE}
 
     # A support that stays as it is does not matter, since a block can be stacked on at any height.
     # But it is all that ties an object whose state changes to the one that is handled.
-    altered = {atom.arguments[0] for atom in changed if atom.predicate not in PREDICATES}
     held = {
         Literal(atom)
         for atom in before
@@ -92,12 +94,21 @@ def lift(
     return min(map(lifted, _namings(hand, names, relevant, after, kinds)))
 
 
+def _places_that_matter(altered: Set[str], seen: Observation) -> Iterator[str]:
+    """What an object is in as its state changes, or what it had been put on for that."""
+    for name, place in seen.before.scene.places.items():
+        if name in altered and (name in seen.moved or place.relation == Relation.IN):
+            yield from place.supports
+
+
 def _unary_atoms(
     kinds: Mapping[str, Kind], entities: Mapping[str, Entity], words: Mapping[str, Set[str]]
 ) -> Iterator[Atom]:
     for name, kind in kinds.items():
         like = Kind.BLOCK if kind == Kind.CONTAINER else kind
         yield from (p(name) for p in _UNARY if p.parameters[0].type == like)
+        if kind in (Kind.BLOCK, Kind.CONTAINER):
+            yield CONTAINED(name)
         if name in entities:
             yield from (Atom(word, (name,)) for word in words.get(entities[name].pddl_type, ()))
 

@@ -20,9 +20,11 @@ def joint_vocabulary(lessons: Mapping[str, Lesson], hierarchy: Hierarchy) -> Voc
         for word, meaning in _meanings(lesson, hierarchy):
             earlier, where = meanings.setdefault(word, (meaning, demo))
             if earlier != meaning:
+                clash = f"is {earlier} in {where}, but {meaning} in {demo}"
+                if where == demo:
+                    clash = f"would be both {earlier} and {meaning} in {demo}"
                 raise InputError(
-                    f"{word} is {earlier} in {where}, but {meaning} in {demo}. "
-                    "Use another word for one of them.",
+                    f"{word} {clash}. Use another word for one of them.",
                     word=word,
                 )
     own = [lesson.vocabulary for lesson in lessons.values()]
@@ -42,5 +44,5 @@ def _meanings(lesson: Lesson, hierarchy: Hierarchy) -> Iterator[tuple[str, str]]
     for name, kind in own.kinds.items():
         yield from ((above, f"a type of {kind}") for above in hierarchy.lineage(name))
     for instance in lesson.starts_s:
-        measured = (x.atom.predicate for x in (*instance.held, *instance.effects))
+        measured = (x.atom.predicate for x in (*instance.held, *instance.effects) if x.positive)
         yield from ((word, "measured") for word in measured if word in PREDICATES)

@@ -1,17 +1,24 @@
 """What a person could do next on a table, whatever the domain has learned."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 
+from planner.goals import is_of_type
+from planner.problem import Task
 from world_model.english import listed
-from world_model.logic import Step, net_effects
-from world_model.ontology import GRIPPER, spoken
+from world_model.logic import Domain, Step, net_effects
+from world_model.ontology import GRIPPER, Kind, spoken
+from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import PRESSING
 from world_model.predicates.vocabulary import PREDICATES, places_in
 from world_model.recording import StateChange
 from world_model.scene import Manner, Move, Place, Relation, Scene, move_to
 
 Act = Move | StateChange
+Access = Mapping[str, Sequence[StateChange]]
+"""For each container, the states that it had whenever something went in or out, such as open."""
 
 
 def after(scene: Scene, act: Act) -> Scene:
@@ -52,13 +59,59 @@ def is_open_to(name: str, place: Place, scene: Scene, free: Container[str]) -> b
     return True
 
 
-def performable(acts: Iterable[Act], scene: Scene) -> list[Act] | None:
+def access_conditions(domain: Domain, task: Task, states: Collection[str]) -> Access:
+    found: dict[str, list[set[tuple[str, bool]]]] = defaultdict(list)
+    for operator, name in product(domain.operators, task.scene.of_kind(Kind.CONTAINER)):
+        for parameter in operator.parameters:
+            own = (parameter.variable,)
+            is_used = any(
+                e.atom.predicate == INSIDE.name and e.atom.arguments[1:] == own
+                for e in operator.effects
+            )
+            if is_used and is_of_type(task.scene.entities[name], parameter.type, task.supertypes):
+                needs = (
+                    x
+                    for x in operator.preconditions
+                    if x.atom.predicate in states and x.atom.arguments == own
+                )
+                found[name].append({(x.atom.predicate, x.positive) for x in needs})
+    return {
+        name: [
+            StateChange(name, word, value, 0)
+            for word, value in sorted(set.intersection(*each), key=lambda pair: pair[::-1])
+        ]
+        for name, each in found.items()
+    }
+
+
+def unmet_access(move: Move, scene: Scene, access: Access) -> list[StateChange]:
+    places = (scene.places[move.block], move.place)
+    wanted = (w for p in places if p.relation == Relation.IN for w in access.get(p.support, ()))
+    return [
+        w for w in dict.fromkeys(wanted) if (w.word in scene.entities[w.block].words) != w.value
+    ]
+
+
+def with_access(acts: Iterable[Act], scene: Scene, access: Access) -> list[Act]:
+    """With each container brought into its usual state before something goes in or out."""
+    made: list[Act] = []
+    for act in acts:
+        first: Sequence[Act] = unmet_access(act, scene, access) if isinstance(act, Move) else ()
+        for each in (*first, act):
+            made.append(each)
+            scene = after(scene, each)
+    return made
+
+
+def performable(acts: Iterable[Act], scene: Scene, access: Access) -> list[Act] | None:
     """The acts with their sources put right, or None if one of them cannot be made."""
     made = []
     for act in acts:
         if isinstance(act, Move):
             free = free_objects(scene)
             if act.block not in free or not is_open_to(act.block, act.place, scene, free):
+                return None
+            if unmet_access(act, scene, access):
                 return None
             act = replace(act, source=scene.places[act.block].support)
         made.append(act)

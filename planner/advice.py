@@ -4,18 +4,29 @@ Each candidate can be performed from the task's scene. It is shown to the real l
 domain that results is tried on the task.
 """
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from planner.acts import Act, after, free_objects, is_open_to, loads_in, performable
+from planner.acts import (
+    Access,
+    Act,
+    access_conditions,
+    after,
+    free_objects,
+    is_open_to,
+    loads_in,
+    performable,
+    unmet_access,
+    with_access,
+)
 from planner.engines.process import Deadline
 from planner.goals import is_of_type
 from planner.problem import Task
 from planner.search import status_of
 from planner.solver import Status
-from world_model.logic import Domain, Operator
+from world_model.logic import EQUALS, Domain, Operator
 from world_model.ontology import TABLE, Kind
 from world_model.predicates.size import NARROWER, width_m
 from world_model.predicates.vocabulary import PREDICATES
@@ -47,12 +58,34 @@ class Advice:
     """Empty if only the user's edits are in the way."""
     domain: Domain
 
+    def ends_rules_of(self, earlier: Domain) -> list[str]:
+        """The conditions on sizes, facts and states that `earlier` requires, and this would not."""
+        kept = defaultdict(list)
+        for operator in self.domain.operators:
+            kept[operator.parameters, operator.effects].append(set(operator.preconditions))
+        dropped = (
+            str(need)
+            for operator in earlier.operators
+            for need in operator.preconditions
+            if need.atom.predicate == NARROWER.name
+            or need.atom.predicate not in (*PREDICATES, EQUALS)
+            if any(need not in needs for needs in kept[operator.parameters, operator.effects])
+            and not all("?hand" in e.atom.arguments for e in operator.effects)
+        )
+        return list(dict.fromkeys(dropped))
+
 
 def advise(task: Task, imagine: Imagine) -> Advice | None:
     """Breadth first. If that finds nothing in time, a whole solution is pruned instead."""
     trials = _Trials(task, imagine)
-    return _breadth_first(task, _state_wishes(task, imagine), trials) or _pruned(
-        _whole_solution(task), task.scene, trials
+    domain = imagine(task.scene, ())
+    wishes, access = (
+        _state_wishes(task, domain, imagine.state_words),
+        access_conditions(domain, task, imagine.state_words),
+    )
+    found = _breadth_first(task, wishes, access, trials)
+    return found or _pruned(
+        with_access(_whole_solution(task), task.scene, access), task.scene, access, trials
     )
 
 
@@ -77,7 +110,9 @@ class _Trials:
         return None
 
 
-def _breadth_first(task: Task, wishes: Sequence[StateChange], trials: _Trials) -> Advice | None:
+def _breadth_first(
+    task: Task, wishes: Sequence[StateChange], access: Access, trials: _Trials
+) -> Advice | None:
     """Over one act of each sort, since like acts teach the same."""
     waiting: deque[tuple[tuple[Act, ...], Scene, frozenset[object]]] = deque(
         [((), task.scene, frozenset())]
@@ -96,16 +131,19 @@ def _breadth_first(task: Task, wishes: Sequence[StateChange], trials: _Trials) -
             changes: list[Act] = [
                 w for w in wishes if (w.word in scene.entities[w.block].words) != w.value
             ]
-            for act in [*changes, *_unlike_moves(scene, shapes, task)]:
+            moves = (
+                m for m in _unlike_moves(scene, shapes, task) if not unmet_access(m, scene, access)
+            )
+            for act in [*moves, *changes]:
                 waiting.append(((*acts, act), after(scene, act), lesson | {_sort_of(act, scene)}))
     return None
 
 
-def _state_wishes(task: Task, imagine: Imagine) -> list[StateChange]:
+def _state_wishes(task: Task, domain: Domain, states: Collection[str]) -> list[StateChange]:
     """The changes of state that the goal asks for, or that an operator needs of its objects."""
     wishes = [(x.atom.arguments[0], x) for x in task.goal]
-    domain = imagine(task.scene, ())
     concerned = dict.fromkeys(n for x in task.goal for n in x.atom.arguments if n != TABLE)
+    concerned |= dict.fromkeys(task.scene.of_kind(Kind.CONTAINER))
     for operator in domain.operators:
         types = {parameter.variable: parameter.type for parameter in operator.parameters}
         for need in operator.preconditions:
@@ -116,7 +154,7 @@ def _state_wishes(task: Task, imagine: Imagine) -> list[StateChange]:
                 for e in entities
                 if wanted and is_of_type(e, wanted, task.supertypes)
             ]
-    words = {x.atom.predicate for x in task.goal} | set(imagine.state_words)
+    words = {x.atom.predicate for x in task.goal} | set(states)
     unlike = {
         (_label(name, task.scene), x.atom.predicate, x.positive): StateChange(
             name, x.atom.predicate, x.positive, 0
@@ -170,7 +208,9 @@ def _unlike_moves(scene: Scene, shapes: dict[str, object], task: Task) -> Iterat
             move.onto in scene.on and move.onto in wanted,
         )
 
-    moved_types = {scene.entities[name].pddl_type for name in _pending(task.scene, task)}
+    # An object may have to be in some place for its state to change.
+    altered = (x.atom.arguments[0] for x in task.goal if x.atom.predicate not in PREDICATES)
+    moved_types = {scene.entities[n].pddl_type for n in (*_pending(task.scene, task), *altered)}
     elsewhere = [
         Place(),
         *map(Place, scene.surfaces),
@@ -247,11 +287,11 @@ def _whole_solution(task: Task) -> list[Act]:
     ]
 
 
-def _pruned(acts: list[Act], scene: Scene, trials: _Trials) -> Advice | None:
+def _pruned(acts: list[Act], scene: Scene, access: Access, trials: _Trials) -> Advice | None:
     best, deadline = trials.advice_of(acts), Deadline(_SEARCH_S)
     for index in reversed(range(len(acts))):
         if best is None or deadline.left_s <= 0:
             break
-        fewer = performable([*best.acts[:index], *best.acts[index + 1 :]], scene)
+        fewer = performable([*best.acts[:index], *best.acts[index + 1 :]], scene, access)
         best = (fewer is not None and trials.advice_of(fewer)) or best
     return best

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from operator import gt
 
 from planner.solve import Plan
 from world_model.english import listed, with_article
 from world_model.logic import Domain
-from world_model.ontology import GRIPPER, SUPERTYPES
+from world_model.ontology import GRIPPER, SUPERTYPES, TABLE, Entity
 from world_model.predicates.size import NARROWER
+from world_model.scene import Relation
 
 _MOST_NAMED = 3
 
@@ -23,6 +25,20 @@ def caveats(found: Plan, domain: Domain, *, sizes_bind: bool) -> Iterator[str]:
     if sizes_bind and unsized:
         names = listed([*unsized[:_MOST_NAMED], *(["others"] if unsized[_MOST_NAMED:] else [])])
         yield f"no size is known of {names}, so the domain's size rule was not checked."
+    for move in found.moves:
+        thing, container = (
+            entities[move.block].size_m,
+            entities.get(move.onto, Entity(TABLE)).size_m,
+        )
+        # Stood on end, a thing needs room only for its two shorter sides.
+        if (
+            move.relation == Relation.IN
+            and thing
+            and container
+            and any(map(gt, sorted(thing), sorted(container[:2])))
+        ):
+            yield f"{move.block} is too large for {move.onto}, but nothing shown forbids that move."
+            break
     yield from islice(_bypassed_types(found, domain), 1)
 
 

@@ -12,14 +12,14 @@ from planner.reachability import Relaxation, relax
 from planner.search import status_of
 from planner.solver import Status
 from world_model.abilities import Ability, abilities, changing, moving
-from world_model.english import listed
+from world_model.english import listed, with_article
 from world_model.facts import is_static
 from world_model.logic import Atom, Domain, Literal
 from world_model.ontology import GRIPPER, TABLE, Kind
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import ACTED_ON, GRASPABLE, IN_HAND
 from world_model.predicates.size import NARROWER, width_m
-from world_model.predicates.support import BRIDGING, CLEAR, ON_TOP, RESTING
+from world_model.predicates.support import CLEAR, ON_TOP, RESTING
 from world_model.predicates.vocabulary import (
     CORE_PREDICATES,
     PREDICATES,
@@ -39,6 +39,8 @@ class Diagnosis:
     text: str
     missing_facts: tuple[Atom, ...] = ()
     """Facts of the user's that would help, if they are true."""
+    needs_objects: bool = False
+    """Whether the cure is another object in the scene, and not a demonstration."""
 
 
 def diagnose(domain: Domain, task: Task, subject: str, states: Collection[str]) -> Diagnosis:
@@ -94,10 +96,7 @@ def _traced(
         if is_static(needs[0].atom, domain):
             break
     opening, root = _cannot(goal, task), trail[-1]
-    could_change = (*states, BRIDGING.name)
-    statics = [
-        x for x in needs if is_static(x.atom, domain) and x.atom.predicate not in could_change
-    ]
+    statics = [x for x in needs if is_static(x.atom, domain) and x.atom.predicate not in states]
     if statics:
         return _for_lack_of(statics, opening, task.scene)
     told = [
@@ -106,8 +105,17 @@ def _traced(
     if told:
         opening += f": that needs {told[-1]}, but {_as_it_is(told[-1], task.scene)}"
     if relaxed.achievers.get(root):
+        shown = {ability.in_english().partition(" if ")[0] for ability in abilities(domain)}
+        for lacking in filter(None, (_ability_for(need, task) for need in reversed(trail[1:]))):
+            if lacking.in_english() not in shown:
+                return Diagnosis(f"{opening}. {_never_shown(lacking, domain, subject)}")
         return Diagnosis(
             f"{opening}. Each step {subject} that gives {root} needs what it leads to."
+        )
+    if absent := _absent_types(root, domain, task):
+        return Diagnosis(
+            f"{opening}. What {subject} needs {listed(absent)}, which the scene lacks.",
+            needs_objects=True,
         )
     if ability := _ability_for(root, task):
         return Diagnosis(f"{opening}. {_never_shown(ability, domain, subject)}")
@@ -126,8 +134,39 @@ def _next_needs(trail: Sequence[Literal], relaxed: Relaxation, domain: Domain) -
         return not is_static(need.atom, domain), not is_root, GRIPPER in need.atom.arguments
 
     fresh = (needs for needs in options if set(needs).isdisjoint(trail))
-    nearest: list[Literal] = min(fresh, key=len, default=[])
+    nearest: list[Literal] = min(fresh, key=_remoteness, default=[])
     return sorted(nearest, key=rank)
+
+
+def _remoteness(needs: Sequence[Literal]) -> tuple[int, int]:
+    """A step that wants its objects in other places is not the one that the user has in mind."""
+    moved = sum(x.positive and x.atom.predicate in (ON_TOP.name, INSIDE.name) for x in needs)
+    return moved, len(needs)
+
+
+def _absent_types(root: Literal, domain: Domain, task: Task) -> list[str]:
+    """The types that the scene lacks for an operator that would otherwise give `root`."""
+    types, options = {**task.problem().objects, **domain.constants}, list[list[str]]()
+    for operator in domain.operators:
+        wanted = {**domain.constants, **{p.variable: p.type for p in operator.parameters}}
+        for effect in operator.effects:
+            if (effect.atom.predicate, effect.positive) == (
+                root.atom.predicate,
+                root.positive,
+            ) and all(
+                domain.is_a(types[name], wanted[term]) and (term.startswith("?") or term == name)
+                for name, term in zip(root.atom.arguments, effect.atom.arguments, strict=True)
+            ):
+                options.append(
+                    [
+                        t
+                        for t in dict.fromkeys(wanted.values())
+                        if not any(domain.is_a(own, t) for own in types.values())
+                    ]
+                )
+    is_state = root.atom.predicate not in PREDICATES
+    fewest: list[str] = min(options, key=len, default=[])
+    return list(map(with_article, fewest)) if is_state else []
 
 
 def _for_lack_of(statics: Sequence[Literal], opening: str, scene: Scene) -> Diagnosis:

@@ -7,13 +7,13 @@ from itertools import permutations
 
 from world_model.logic import OBJECT, Atom, Domain, Literal, Parameter, Problem, State
 from world_model.ontology import GRIPPER, SUPERTYPES, Kind
-from world_model.predicates.containment import INSIDE
+from world_model.predicates.containment import CONTAINED, INSIDE, sparing_contents
 from world_model.predicates.hand import AT_REST
 from world_model.predicates.size import NARROWER
 from world_model.predicates.states import state_word
 from world_model.predicates.support import BRIDGING, sparing_bridges
 from world_model.predicates.vocabulary import PREDICATES, measure, place_atoms, places_in
-from world_model.scene import Place, Scene
+from world_model.scene import Place, Relation, Scene
 from world_model.snapshot import HandState, Snapshot
 
 
@@ -83,6 +83,10 @@ def fitted(domain: Domain, task: Task) -> Domain:
     if has_bridge and BRIDGING.name not in domain.predicates:
         predicates[BRIDGING.name] = BRIDGING.parameters
         operators = tuple(map(sparing_bridges, operators))
+    has_contents = any(place.relation == Relation.IN for place in task.scene.places.values())
+    if has_contents and not domain.predicates.keys() & {CONTAINED.name, INSIDE.name}:
+        predicates[CONTAINED.name] = CONTAINED.parameters
+        operators = tuple(sparing_contents(operator, domain) for operator in operators)
     copy = replace(domain, supertypes=supertypes, predicates=predicates, operators=operators)
     if task.supertypes or Kind.CONTAINER in task.scene.kinds.values():
         atoms = (*task.initial, *(literal.atom for literal in task.goal))

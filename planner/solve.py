@@ -14,6 +14,7 @@ from planner.engines.process import Deadline, OutOfTimeError, PlannerError
 from planner.problem import Task
 from planner.search import EngineSolver, FastDownwardSolver
 from planner.solver import Options, Query, SearchResult, Solver, Status
+from world_model.english import listed
 from world_model.logic import Atom, Step
 from world_model.ontology import Kind
 from world_model.scene import Move
@@ -91,7 +92,13 @@ def _no_plan(query: Query, imagine: Imagine, is_edited: bool) -> Plan:
     found = diagnose_blocks(query, advice, subject) or diagnose(
         query.domain, query.task, subject, imagine.state_words
     )
-    sentences = [found.text]
+    sentences, advice = [found.text], None if found.needs_objects else advice
+    if (
+        advice
+        and (dropped := advice.ends_rules_of(query.domain))
+        and not (is_edited or found.missing_facts)
+    ):
+        sentences.append(f"To show it anyway would teach that {listed(dropped)} is never needed.")
     if found.missing_facts:
         sentences.append("If that is true, state it as a fact.")
     if is_edited:

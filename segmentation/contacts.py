@@ -67,8 +67,8 @@ def contacts_in(history: History) -> tuple[list[Contact], list[StateChange]]:
     return [replace(c, events=_dated(c, credited[n])) for n, c in enumerate(contacts)], unexplained
 
 
-def _as_cause(contact: Contact, event: StateChange) -> tuple[bool, float, bool] | None:
-    """Lower is likelier: about that object, near in time, and more than a steadying touch."""
+def _as_cause(contact: Contact, event: StateChange) -> tuple[bool, float, bool, bool] | None:
+    """Lower is likelier: under way or about that object, near in time, and no steadying touch."""
     move, late_s = contact.move, event.time_s - contact.end_s
     is_about = event.block in (
         contact.block,
@@ -77,9 +77,10 @@ def _as_cause(contact: Contact, event: StateChange) -> tuple[bool, float, bool] 
     early_s = contact.start_s - event.time_s
     if early_s > _EARLY_S or late_s > (_DELAY_S if is_about else _REMOTE_DELAY_S):
         return None
-    # A carry under way may bring its object to any other, so it outranks an earlier contact.
-    is_at_work = contact.manner == Manner.CARRY and contact.lift_s < event.time_s < contact.land_s
-    return not (is_about or is_at_work), max(early_s, late_s, 0), contact.manner == Manner.TOUCH
+    # A carry under way may bring its object to any other, and a touch has no purpose but a change.
+    is_touch = contact.manner == Manner.TOUCH
+    is_at_work = is_touch or contact.lift_s < event.time_s < contact.land_s
+    return not (is_about or is_at_work), max(early_s, late_s, 0), is_touch, not is_about
 
 
 def _dated(contact: Contact, events: list[StateChange]) -> tuple[StateChange, ...]:

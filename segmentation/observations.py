@@ -36,11 +36,15 @@ def observe(shown: Demonstration) -> Iterator[Episode]:
         # hand is never credited with the other's work.
         early, late = others.scene_at(contact.lift_s), others.scene_at(contact.land_s)
         early = early if contact.move else late
+        moved = frozenset(
+            m.block for m in shown.moves if m.land_s < contact.land_s and m.source != m.onto
+        )
         observations = (
             Observation(
                 part,
                 _snapshot(scene, contact, part.hand, part.start_s),
                 _snapshot(scene, contact, part.hand, part.end_s),
+                moved,
             )
             for part in segments
             for scene in [early if part.end_s <= contact.land_s else late]

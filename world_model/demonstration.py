@@ -34,6 +34,8 @@ class Observation:
     segment: Segment
     before: Snapshot
     after: Snapshot
+    moved: frozenset[str] = frozenset()
+    """The objects that a hand has put in another place earlier in the demonstration."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from world_model.errors import InputError
 from world_model.logic import EQUALS, Atom, Domain
 from world_model.names import object_name, suggestions
 from world_model.ontology import TABLE
+from world_model.predicates.containment import CONTAINED, INSIDE
+from world_model.predicates.support import BRIDGING
 from world_model.predicates.vocabulary import CORE_PREDICATES
 
 MAX_FACT_OBJECTS = 20
@@ -17,7 +19,12 @@ _EXAMPLE = 'Give each fact a word and then its objects, like "lighter red green"
 def is_static(atom: Atom, domain: Domain) -> bool:
     """Whether it is a fact or a size, which a task gives and no operator changes."""
     word = atom.predicate
-    return word != EQUALS and word not in CORE_PREDICATES and word not in domain.fluents
+    if word == EQUALS or word in CORE_PREDICATES or word in domain.fluents:
+        return False
+    # A user's fact may be named like a place predicate, but it is declared with other variables.
+    own = [parameter.variable for parameter in domain.predicates.get(word, ())]
+    places = (p for p in (BRIDGING, CONTAINED, INSIDE) if p.name == word)
+    return not any(own == [parameter.variable for parameter in p.parameters] for p in places)
 
 
 def parse_facts(texts: Iterable[str]) -> tuple[Atom, ...]:

@@ -83,6 +83,11 @@ def pose(
     )
     task = Task(scene, goal, (), supertypes)
     notes = [*_notes(workspace, question, task, in_use, has_demos=bool(shown))]
+    notes += [
+        f"Warning: {name} is a {entity.kind} in this scene, but was shown as a {earlier.kind}."
+        for name, entity in scene.entities.items()
+        if (earlier := catalogue.shown.get(name)) and entity.kind == Kind.BLOCK != earlier.kind
+    ]
     notes += _check_words(task, facts, in_use, workspace)
     arities = _arities(in_use.domain)
     usable = {f for f in (*facts, *known_facts) if arities.get(f.predicate) == len(f.arguments)}

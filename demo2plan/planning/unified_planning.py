@@ -8,7 +8,7 @@ from demo2plan.planning.problem import Question
 from world_model.errors import InputError
 from world_model.logic import Atom, Literal
 from world_model.ontology import OBJECT_KINDS, Kind
-from world_model.predicates.containment import INSIDE
+from world_model.predicates.containment import CONTAINED, INSIDE
 from world_model.predicates.hand import HAND_IDLE, HAND_OPEN
 from world_model.predicates.support import BRIDGING, ON_TOP
 from world_model.predicates.vocabulary import CORE_PREDICATES, in_english, places_in
@@ -74,7 +74,7 @@ def question_in(problem: "Problem", states: Collection[str]) -> Question:
 
     # Only where they are not the user's facts do these follow from the places.
     measured = {*CORE_PREDICATES, *states}
-    measured |= {INSIDE.name} if Kind.CONTAINER in kinds.values() else set()
+    measured |= {INSIDE.name, CONTAINED.name} if Kind.CONTAINER in kinds.values() else set()
     measured |= (
         {BRIDGING.name} if any(p.also_on for p in places_in(true, kinds).values()) else set()
     )

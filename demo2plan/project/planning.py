@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,6 +46,8 @@ class PlanningCalls(ProjectBase):
         from demo2plan.workspace.plan_record import save_plan
 
         options, planner = Options(optimal, timeout_s, engine), Planner(self._workspace)
+        if not isinstance(scene, str | PathLike | None):
+            raise InputError("Give a scene as text, or as the path of a scene file.")
         if isinstance(goal, str):
             start = None if scene is None else os.fspath(scene)
             question = Question(

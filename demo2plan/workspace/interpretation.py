@@ -12,6 +12,7 @@ from segmentation.segments import Segmenter, segment
 from world_model.demonstration import Demonstration
 from world_model.facts import check_objects
 from world_model.logic import Atom
+from world_model.ontology import TABLE
 from world_model.recording import ObservedMove, Recording, places_at
 from world_model.scene import Manner
 
@@ -52,6 +53,20 @@ def _not_learned(shown: Demonstration, width: float) -> Iterator[str]:
                 "That it can be moved is learned, but not where to, such as beside another."
             )
         yield from _unlinked(contact, shown)
+        for other in shown.moves if move else ():
+            is_held_off = (
+                other.lift_s < contact.land_s < other.land_s and other.hand != contact.hand
+            )
+            if (
+                move
+                and is_held_off
+                and other.source == other.onto in {move.source, move.onto} - {TABLE}
+            ):
+                yield (
+                    f"At {contact.land_s:.1f} s, one hand holds {other.block} off {other.source} "
+                    f"while the other moves {move.block}. A robot with one gripper must also be "
+                    f"shown where to set {other.block} down."
+                )
     for fact in shown.facts:
         if not any(objects.issuperset(fact.arguments) for objects in dealings):
             yield (
@@ -67,6 +82,8 @@ def _unlinked(contact: Contact, shown: Demonstration) -> Iterator[str]:
         pair, places = {event.block, contact.block}, shown.scene_at(contact.start_s).places
         ties = [{name, *places[name].supports} for name in pair if name in places]
         ties += [set(fact.arguments) for fact in shown.facts]
+        around = places[event.block].supports if event.block in places else ()
+        ties += [pair for tie in ties if contact.block in tie and tie & set(around) - {TABLE}]
         ties += (
             [{contact.block, contact.move.source, *contact.move.place.supports}]
             if contact.move

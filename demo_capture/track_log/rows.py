@@ -27,6 +27,7 @@ MAX_HANDS = 8
 MAX_STATE_WORDS = 50
 _COLUMNS = ("time", "name", "kind", "x", "y", "z")
 _SIDES = ("width", "depth", "height")
+_LIKELY_COLUMNS = {"size": "width", "status": "state", "class": "type"}
 _BLANK = ("", "nan", "na", "n/a", "null", "none", "-")
 _NO_TYPE = (*_BLANK, OBJECT, *OBJECT_KINDS)
 _FASTEST = 30
@@ -70,6 +71,8 @@ def read_track_log(path: Path, unit: float, progress: Progress = no_progress) ->
     objects: dict[str, _Rows] = {}
     doubts: dict[Doubt, None] = {}
     for row in _with_progress(path, progress):
+        if not hands and not objects:
+            doubts |= dict.fromkeys(_misspelt_columns(row))
         is_lost = all(row.cells.get(axis, "").lower() in _BLANK for axis in "xyz")
         if is_lost and not row.cells.get("state"):
             continue
@@ -106,6 +109,14 @@ def read_track_log(path: Path, unit: float, progress: Progress = no_progress) ->
     )
     _check_words(path, entities, events)
     return TrackLog(hand_tracks, tracks, entities, tuple(events), tuple(doubts))
+
+
+def _misspelt_columns(row: Row) -> Iterator[Doubt]:
+    typed = [name.lower() for name in row.header]
+    missing = [name for name in ("type", "state", *_SIDES) if name not in typed]
+    for name in (name for name in typed if name not in (*_COLUMNS, "type", "state", *_SIDES)):
+        for meant in get_close_matches(_LIKELY_COLUMNS.get(name, name), missing, 1, 0.75):
+            yield Doubt(f"The column {name[:30]!r} is ignored. Did you mean {meant}?")
 
 
 def _with_progress(path: Path, progress: Progress) -> Iterator[Row]:

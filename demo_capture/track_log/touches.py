@@ -44,11 +44,8 @@ class Touches:
 
     def _plain(self, hand: str) -> Iterator[Touch]:
         own = self._hands[hand]
-        changing = {event.block for event in self._log.events}
-        # Hands rest on surfaces, which is worth noting only if that may change them.
-        names = [
-            n for n, e in self._log.entities.items() if e.kind != Kind.SURFACE or n in changing
-        ]
+        entities, events = self._log.entities, self._log.events
+        names = [name for name in entities if entities[name].kind != Kind.SURFACE or events]
         nearest = np.full(len(own.times_s), np.inf)
         for name in names:
             nearest = np.minimum(nearest, self._gaps(hand, name, slice(None)))
@@ -76,7 +73,8 @@ class Touches:
                     self._table.half_size(n).max(),
                 ),
             )
-            if changed or end_s - start_s >= _SHORTEST_S:
+            # Hands rest on surfaces, which is worth noting only if something then changes.
+            if changed or (end_s - start_s >= _SHORTEST_S and entities[name].kind != Kind.SURFACE):
                 yield Touch(name, hand, start_s, max(end_s, start_s + _SHORTEST_S))
 
     def _is_explained(self, event: StateChange) -> bool:

@@ -131,14 +131,15 @@ class Transfers:
         trajectory, half = self._objects[block], self._table.half_size(block)
         takers = grips.costs(old, trajectory, half, leaving=True)
         bringers = grips.costs(new, trajectory, half, leaving=False)
-        if place.relation == Relation.IN:  # Things are often dropped into a container.
-            bringers = bringers or takers
+        is_dropped = place.relation == Relation.IN and bool(takers) and not bringers
+        if is_dropped:
+            bringers = takers
         is_seen = trajectory.is_seen_throughout(old.end_s, new.start_s)
         if not (takers and bringers) and (escorts := grips.escorts(old, new, trajectory, half)):
             takers = bringers = {
                 h: c for h, c in escorts.items() if h in takers | bringers
             } or escorts
-        if takers and bringers and is_seen:
+        if takers and bringers:
             giver, hand = likeliest_pair(takers, bringers)
             grasp_s = grips.dwell_edge_s(
                 giver, old.end_s, max(old.start_s, old.end_s - _LONGEST_DWELL_S)
@@ -167,7 +168,7 @@ class Transfers:
         else:
             move = found
         path = trajectory if is_seen else grips.hands[move.hand]
-        is_lifted = self._leaves_the_ground(path, move)
+        is_lifted = self._leaves_the_ground(path, move, is_dropped and is_seen)
         return replace(move.to(place), how=Manner.CARRY if is_lifted else Manner.PUSH)
 
     def _by_nearness(
@@ -182,12 +183,16 @@ class Transfers:
             Transfer(old.block, source.support, place.support, origin, destination)
         )
 
-    def _leaves_the_ground(self, trajectory: Trajectory, move: ObservedMove) -> bool:
+    def _leaves_the_ground(
+        self, trajectory: Trajectory, move: ObservedMove, is_dropped: bool
+    ) -> bool:
         """Whether it rises above the line between its ends, which holds on a tilted table too."""
         if not trajectory.is_seen_throughout(move.lift_s, move.land_s):
             return True
         points = trajectory.points[trajectory.during(move.lift_s, move.land_s)]
         least = max(_LIFTED * self._unit, 4 * trajectory.noise)
+        if is_dropped and len(points):  # It may have been pushed over an edge.
+            return bool(points[:, 2].max() - points[0, 2] > least)
         across = np.subtract(move.destination, move.origin)
         if len(points) < 3 or abs(across[2]) > least + _STEEPEST_SLIDE * np.hypot(*across[:2]):
             return True

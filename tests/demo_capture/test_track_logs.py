@@ -163,3 +163,13 @@ def test_a_bad_cell_is_named_with_its_line(tmp_path, cells, cause):
     (tmp_path / "log.csv").write_text(f"{header}\n0,a,1,1,1,Fruit,,,,,\n1,a,1,1,1,{cells}\n")
     with pytest.raises(InputError, match=f"line 3: .*{cause}"):
         read_tracks(tmp_path / "log.csv")
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("states", "state"), ("status", "state")])
+def test_a_misspelt_column_is_pointed_out(tmp_path, typed, meant):
+    hand = hand_with("a", "b")
+    hand.carry("a", Place("b"))
+    path = hand.write(tmp_path / "log.csv")
+    assert not read_tracks(path).doubts
+    path.write_text(path.read_text().replace(meant, typed, 1))
+    assert f"'{typed}' is ignored. Did you mean {meant}?" in str(read_tracks(path).doubts)

@@ -230,3 +230,86 @@ def test_a_word_has_one_meaning_in_a_workspace(tmp_path):
     ):
         show(tmp_path, hand)
     assert [demo.name for demo in project.demos()] == ["one"]
+
+
+def test_what_was_shown_on_the_table_is_not_done_to_a_thing_in_a_container(tmp_path):
+    hand = hand_with(Entity("bulb", size_m=CUBE))
+    hand.touch("bulb", ("bulb", "lit", True))
+    project, _ = show(tmp_path, hand)
+    assert "contained" not in project.domain().pddl
+    assert project.plan("x is lit", "x, y in box").status == "solved"
+    plan = project.plan("y is lit", "x, y in box")
+    assert "needs (not (contained y)), but y is in a container" in plan.explanation
+
+
+def test_the_container_that_a_thing_changes_in_is_required(tmp_path):
+    hand = hand_with(replace(BOWL, type="pot"), Entity("salt", type="shaker", size_m=CUBE))
+    hand.add(Entity("egg", type="food", size_m=(0.04, 0.04, 0.04)), into("bowl"))
+    hand.hold_over("salt", "bowl", ("egg", "salted", True))
+    hand.carry("salt", Place())
+    project, demo = show(tmp_path, hand)
+    assert "inside" not in str(demo)
+    types = ["e=food", "p=pot", "s=shaker"]
+    assert project.plan("e is salted", "e in p, s", types=types).status == "solved"
+    plan = project.plan("e is salted", "e, p, s", types=types)
+    assert "Nothing you have shown puts a food in a pot" in plan.explanation
+    assert (places(plan.demonstrate), plan.missing_facts) == (["e in p"], ())
+    plan = project.plan("e is salted", "e in p", types=types[:2])
+    assert "needs a shaker, which the scene lacks" in plan.explanation
+    assert not plan.demonstrate
+
+
+def test_a_place_is_required_if_the_thing_was_put_there_before_it_changed(tmp_path):
+    hand = hand_with(
+        Entity("board", Kind.SURFACE, "board", (0.2, 0.2, 0.02)),
+        Entity("leek", type="food", size_m=CUBE),
+    )
+    hand.carry("leek", Place("board"))
+    hand.touch("leek", ("leek", "cut", True))
+    project, _ = show(tmp_path, hand)
+    plan = project.plan("x is cut", "x, board", types="x=food")
+    assert places(plan.moves) == ["x on board"]
+
+
+def test_a_plan_warns_of_a_thing_that_is_too_large_for_its_container(tmp_path):
+    hand = hand_with(BOWL, "a")
+    hand.carry("a", into("bowl"))
+    project, _ = show(tmp_path, hand)
+    sizes = {"pea": [0.01] * 3, "rod": [0.5, 0.02, 0.02], "melon": [0.3] * 3}
+    things = [{"name": name, "size": size} for name, size in sizes.items()]
+    scene = scene_file(tmp_path, [{"name": "bowl", "kind": "container", "size": CUBE}, *things])
+    warned = [name for name in sizes if project.plan(f"{name} in bowl", scene).warnings]
+    assert warned == ["melon"]
+
+
+def test_advice_opens_a_container_first_and_tells_of_a_rule_that_it_would_end(tmp_path):
+    hand = hand_with()
+    cases.drawer(hand)
+    project, _ = show(tmp_path, hand)
+    plan = project.plan("x on table", "x in safe").to_json()
+    assert plan["demonstrate_events"] == [{"object": "safe", "word": "open", "value": True}]
+
+    hand = hand_with()
+    scene = scene_file(tmp_path, cases.hanoi(hand).scene)
+    project, _ = show(tmp_path, hand, "discs")
+    ending = "would teach that (narrower ?top ?below) is never needed"
+    assert ending in project.plan("d3 on d1", scene).explanation
+
+
+def test_a_touch_under_way_gets_the_credit_before_a_carry_just_ended(tmp_path):
+    hand = hand_with(Entity("bell", type="bell", size_m=CUBE), "a", "b")
+    hand.carry("a", Place("b"))
+    hand.touch("bell", ("bell", "rung", True))
+    project, _ = show(tmp_path, hand)
+    steps = project.plan("x is rung", "x", types="x=bell").steps
+    assert [step.split("-")[0] for step in steps] == ["(reach", "(touch", "(idle"]
+
+
+def test_a_scene_that_gives_a_shown_container_no_kind_is_warned_of(tmp_path):
+    hand = hand_with(Entity("bowl", Kind.CONTAINER, size_m=(0.18, 0.18, 0.06)), "a", "b")
+    hand.carry("a", Place("b"))
+    project, _ = show(tmp_path, hand)
+    plan = project.plan("a on b", scene_file(tmp_path, [{"name": n} for n in ("a", "b", "bowl")]))
+    assert "bowl is a block in this scene, but was shown as a container" in str(plan.warnings)
+    with pytest.raises(Demo2PlanError, match="as text, or as the path"):
+        project.plan("a on b", {"objects": []})

@@ -1,8 +1,9 @@
 """What lies in what."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from world_model.logic import Parameter
+from world_model.logic import Domain, Literal, Operator, Parameter
 from world_model.ontology import Kind, spoken
 from world_model.predicates.definition import Arguments, MeasuredPredicate, Violation
 from world_model.scene import Relation
@@ -29,3 +30,20 @@ INSIDE = MeasuredPredicate(
     "{0} is not in {1}",
     invariants=(_only_containers_contain,),
 )
+
+
+# Without it, what is shown on the open table would also be done to a thing in a shut box.
+CONTAINED = MeasuredPredicate(
+    "contained",
+    (Parameter("?thing", Kind.SUPPORT),),
+    lambda snapshot: ((name,) for name, _ in _inside(snapshot)),
+    "{0} is in a container",
+    "{0} is in no container",
+)
+
+
+def sparing_contents(operator: Operator, domain: Domain) -> Operator:
+    """An operator of a domain that knows no containers, made to leave alone what is in one."""
+    things = (p.variable for p in operator.parameters if not domain.is_a(p.type, Kind.HAND))
+    guards = (Literal(CONTAINED(name), positive=False) for name in things)
+    return replace(operator, preconditions=(*operator.preconditions, *guards))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from world_model.errors import Cure, InputError
 from world_model.logic import Atom, Literal, State
 from world_model.ontology import Kind, spoken
-from world_model.predicates.containment import INSIDE
+from world_model.predicates.containment import CONTAINED, INSIDE
 from world_model.predicates.definition import Predicate, Violation
 from world_model.predicates.hand import (
     ACTED_ON,
@@ -27,7 +27,7 @@ _CORE: tuple[Predicate, ...] = (
     *(HAND_IDLE, HAND_OPEN, HAND_MOVE, ACTED_ON, GRASPABLE, IN_HAND),
     *(CLEAR, RESTING, ON_TOP, IN_TOUCH),
 )
-_CHANGING: tuple[Predicate, ...] = (*_CORE, PRESSING, BRIDGING, INSIDE)
+_CHANGING: tuple[Predicate, ...] = (*_CORE, PRESSING, BRIDGING, INSIDE, CONTAINED)
 
 CORE_PREDICATES = {predicate.name: predicate for predicate in _CORE}
 """Those that every domain declares. The name of any other may also be a user's fact."""
