@@ -1,4 +1,4 @@
-"""Eight tasks. Each shows one demonstration, and asks for a goal among objects never shown."""
+"""Ten tasks. Each shows one demonstration, and asks for a goal among objects never shown."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -214,6 +214,71 @@ def wipe(hand: Demonstrator, keep_hold: bool = False) -> TaskCase:
     )
 
 
+def pedal_bin(hand: Demonstrator) -> TaskCase:
+    """A switch elsewhere opens a container, and only a fact tells which."""
+    hand.add(Entity("pail", Kind.CONTAINER, "bin", (0.16, 0.16, 0.14)))
+    hand.add(Entity("treadle", type="pedal", size_m=(0.06, 0.04, 0.02)))
+    hand.add(Entity("can", type="litter", size_m=(0.04, 0.04, 0.06)))
+    hand.touch("treadle", ("pail", "open", True))
+    hand.carry("can", into("pail"))
+    hand.touch("treadle", ("pail", "open", False))
+    scene: list[Json] = [{"name": n, "type": "bin"} for n in ("glass", "paper", "stuck")]
+    scene += [{"name": n, "type": "pedal"} for n in ("left-pedal", "right-pedal")]
+    scene += [{"name": n, "type": "litter"} for n in ("note", "bag")]
+
+    def is_right(plan: Json) -> bool:
+        touches = [step for step in plan["steps"] if step.startswith("(touch")]
+        return (
+            sorted(moves_of(plan)) == ["bag in paper", "note in paper"]
+            and events_of(plan) == [("paper", "open", True), ("paper", "open", False)]
+            and all("right-pedal" in step for step in touches)
+        )
+
+    return TaskCase(
+        scene,
+        "all litter in paper, paper is not open",
+        is_right,
+        "note in stuck",
+        "(works ",
+        ("works treadle pail",),
+        ("works left-pedal glass", "works right-pedal paper"),
+    )
+
+
+def packing(hand: Demonstrator) -> TaskCase:
+    """An arch is taken down into a box, which is then carried to a shelf."""
+    for name, x_m in (("leg-a", -0.05), ("leg-b", 0.05)):
+        hand.add(Entity(name, type="brick", size_m=CUBE_M), at=(x_m, 1.05))
+    hand.add(
+        Entity("lintel", type="plank", size_m=(0.16, 0.04, 0.02)),
+        Place("leg-a", Relation.ON, "leg-b"),
+    )
+    hand.add(Entity("box", Kind.CONTAINER, size_m=(0.24, 0.22, 0.1)), at=(-0.75, 1.05))
+    hand.add(Entity("shelf", Kind.SURFACE, size_m=(0.3, 0.3, 0.06)), at=(0.6, 1.15))
+    for name, at in (("lintel", (-0.75, 1.11)), ("leg-a", (-0.8, 1.01)), ("leg-b", (-0.7, 1.01))):
+        hand.carry(name, into("box"), at=at)
+    hand.carry("box", Place("shelf"))
+    scene: list[Json] = [{"name": name, "type": "brick"} for name in "pqrs"]
+    scene += [{"name": n, "type": "plank", "on": list(on)} for n, on in (("u", "pq"), ("v", "rs"))]
+    scene += [{"name": "chest", "kind": "container"}, {"name": "rack", "kind": "surface"}]
+
+    def is_right(plan: Json) -> bool:
+        order = [move["object"] for move in plan["moves"]]
+        return sorted(moves_of(plan)) == [
+            "chest on rack",
+            *(f"{n} in chest" for n in "pqrsuv"),
+        ] and all(order.index(plank) < order.index(leg) for plank, leg in ("up", "uq", "vr", "vs"))
+
+    return TaskCase(
+        scene,
+        "all bricks in chest, all planks in chest, chest on rack",
+        is_right,
+        "u on rack",
+        "puts a plank on a surface",
+    )
+
+
 TASKS: dict[str, Callable[[Demonstrator], TaskCase]] = {
-    task.__name__: task for task in (hanoi, sorting, lid, drawer, push, bridge, lamp, wipe)
+    task.__name__: task
+    for task in (hanoi, sorting, lid, drawer, push, bridge, lamp, wipe, pedal_bin, packing)
 }
