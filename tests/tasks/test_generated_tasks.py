@@ -9,7 +9,7 @@ from tests.tasks.showing import scene_file, show
 from world_model.errors import Demo2PlanError
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("task", cases.TASKS)
 def test_one_demonstration_teaches_a_task_at_any_speed_rate_and_noise(tmp_path, task, seed):
     assert what_went_wrong(cases.TASKS[task], seed, tmp_path) is None
@@ -23,6 +23,7 @@ def learned_right(folder, task, tracker=None, **options):
     return plan.status == "solved" and case.is_right(plan.to_json()) and plan
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "tracker",
     [
