@@ -87,9 +87,7 @@ def access_conditions(domain: Domain, task: Task, states: Collection[str]) -> Ac
 def unmet_access(move: Move, scene: Scene, access: Access) -> list[StateChange]:
     places = (scene.places[move.block], move.place)
     wanted = (w for p in places if p.relation == Relation.IN for w in access.get(p.support, ()))
-    return [
-        w for w in dict.fromkeys(wanted) if (w.word in scene.entities[w.block].words) != w.value
-    ]
+    return [w for w in dict.fromkeys(wanted) if w.alters(scene)]
 
 
 def with_access(acts: Iterable[Act], scene: Scene, access: Access) -> list[Act]:

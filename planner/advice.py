@@ -128,9 +128,7 @@ def _breadth_first(
         outlook = lesson, frozenset(Counter(shapes.values()).items())
         if len(acts) < _MOST_ACTS and outlook not in seen:
             seen.add(outlook)
-            changes: list[Act] = [
-                w for w in wishes if (w.word in scene.entities[w.block].words) != w.value
-            ]
+            changes: list[Act] = [w for w in wishes if w.alters(scene)]
             moves = (
                 m for m in _unlike_moves(scene, shapes, task) if not unmet_access(m, scene, access)
             )

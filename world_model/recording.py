@@ -105,6 +105,9 @@ class StateChange:
     value: bool
     time_s: float
 
+    def alters(self, scene: Scene) -> bool:
+        return (self.word in scene.entities[self.block].words) != self.value
+
     def __str__(self) -> str:
         return f"{self.block} {'became' if self.value else 'stopped being'} {self.word}"
 

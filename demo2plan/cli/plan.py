@@ -67,7 +67,7 @@ def plan(
             f"In PDDL: {short(found.problem_path.parent)}",
         ]
     )
-    output.result(found.to_json() | {"explanation": _cured(found, found.explanation)})
+    output.result(_cured_json(found))
     raise Exit(EXIT_STATUS[Status(found.status)])
 
 
@@ -120,9 +120,12 @@ def run(
         output.say(
             [str(done), f"Record: {short(done.record)}", *([f"Video: {video}"] if video else [])]
         )
-    plan_json = found.to_json() | {"explanation": _cured(found, found.explanation)}
-    output.result(done.to_json() | {"plan": plan_json})
+    output.result(done.to_json() | {"plan": _cured_json(found)})
     raise Exit(EXIT_STATUS[Status(found.status)] or int(not done.success))
+
+
+def _cured_json(found: Plan) -> dict[str, object]:
+    return found.to_json() | {"explanation": _cured(found, found.explanation)}
 
 
 def _cured(found: Plan, text: str | None) -> str:

@@ -124,12 +124,7 @@ class Restart:
         )
         doubts = tuple(d for d in recording.doubts if d.time_s or d.block not in self.on)
         restarted = replace(recording, objects=tuple(objects), doubts=doubts)
-        changes = (
-            e
-            for e in recording.events
-            if restarted.scene_at(e.time_s).with_word(e.block, e.word, e.value)
-            != restarted.scene_at(e.time_s)
-        )
+        changes = (e for e in recording.events if e.alters(restarted.scene_at(e.time_s)))
         restarted = replace(restarted, events=tuple(changes))
         check_possible(restarted.first_scene)
         return restarted
