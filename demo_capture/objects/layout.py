@@ -96,6 +96,10 @@ class Layout:
             )
         return Kind.SURFACE if is_surface else Kind.BLOCK
 
+    def is_hollow(self, region: Region) -> bool:
+        """By its looks alone."""
+        return self._hollowness(region).holds_things > _HOLLOW
+
     def _loads(self, region: Region) -> list[Placement]:
         return [p for p in self._placements if p.bearing.supports == (region,)]
 
@@ -112,7 +116,7 @@ class Layout:
             return is_candidate and (
                 (looks := self._hollowness(region)).vessel > _HOLLOW or looks.box > 2 * _HOLLOW
             )
-        return self._hollowness(region).holds_things > _HOLLOW
+        return self.is_hollow(region)
 
     def _is_over_opening(self, placement: Placement, region: Region) -> bool:
         found = placement.bearing.footing

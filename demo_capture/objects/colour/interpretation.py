@@ -40,10 +40,7 @@ def read_footage(
     footage: Footage, known: Sequence[KnownObject] | None, progress: Progress
 ) -> Recording:
     tracker = BlockTracker(footage, known)
-    while tracker.frames_done < len(footage):
-        tracker.step()
-        progress("Following blocks", tracker.frames_done / len(footage))
-    tracker.places.finish()
+    tracker.run(progress)
     return interpret(tracker)
 
 

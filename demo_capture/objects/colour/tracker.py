@@ -17,6 +17,7 @@ from demo_capture.objects.colour.views import View
 from demo_capture.video.footage import Footage
 from world_model.motion import Floats
 from world_model.ontology import Kind
+from world_model.progress import Progress
 
 
 class BlockTracker:
@@ -59,3 +60,10 @@ class BlockTracker:
         """Look at the next frame of the footage."""
         self.places.update(self.view(self.frames_done))
         self.frames_done += 1
+
+    def run(self, progress: Progress) -> None:
+        """Look at all the rest."""
+        while self.frames_done < len(self.footage):
+            self.step()
+            progress("Following blocks", self.frames_done / len(self.footage))
+        self.places.finish()

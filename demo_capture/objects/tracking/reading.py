@@ -15,8 +15,9 @@ from demo_capture.objects.tracking.clip import Clip
 from demo_capture.objects.tracking.doubles import without_doubles
 from demo_capture.objects.tracking.first_frame import discover, outline_known
 from demo_capture.objects.tracking.interpretation import Interpretation
+from demo_capture.objects.tracking.plain_blocks import read_by_colour
 from demo_capture.objects.tracking.selection import objects_that_matter, things_among
-from demo_capture.objects.tracking.supports import at_landing, at_origin
+from demo_capture.objects.tracking.supports import at_landing, at_origin, is_worktop
 from demo_capture.objects.tracking.sweep import Sweep
 from demo_capture.objects.tracking.trails import Carry
 from demo_capture.objects.tracking.uncovering import uncover
@@ -34,7 +35,8 @@ def read_footage(
 ) -> Recording:
     clip, sam = Clip(footage), models.sam
     progress("Finding objects", 0)
-    sweep = Sweep(sam, clip, outline_known(sam, clip, known) if known else discover(models, clip))
+    found = outline_known(sam, clip, known) if known else discover(models, clip)
+    sweep = Sweep(sam, clip, found)
     progress("Finding objects", 1)
     sweep.run(lambda done: progress("Following objects", done))
     sweep.carries = without_doubles(sweep.carries, clip)
@@ -59,8 +61,12 @@ def read_footage(
 
     layout = Layout([*starts.values(), *landings.values()], set(firsts), hollowness)
     interpretation = Interpretation(clip, starts, landings, layout)
-    recording = interpretation.recording()
-    missed = unexplained_work(clip, recording, interpretation.names, sweep.vanished, things)
+    recording, names = interpretation.recording(), interpretation.names
+    regions = [region for region in found if not is_worktop(region, found, clip)]
+    if not known and (plain := read_by_colour(clip, recording, names, regions, layout, progress)):
+        recording, missed = plain, unexplained_work(clip, plain, {}, (), ())
+    else:
+        missed = unexplained_work(clip, recording, names, sweep.vanished, things)
     return replace(recording, doubts=(*recording.doubts, *missed))
 
 
