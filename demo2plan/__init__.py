@@ -12,9 +12,12 @@ if TYPE_CHECKING:
     from demo2plan.results.planning import Plan, Run
     from demo2plan.results.scenes import PhotoScene
     from demo2plan.results.tools import CausalModel, Solution, TracedDomain, Trials
+    from executor.interfaces import Robot, Skill
+    from executor.simulation.simulator import Simulator
     from explainer.causal.contrasts import Case
     from explainer.policy.answers import PolicyAnswer
     from world_model.errors import Demo2PlanError, Demo2PlanWarning
+    from world_model.skill_call import SkillCall
 
 __all__ = [
     "ActivityTree",
@@ -30,7 +33,11 @@ __all__ = [
     "PolicyAnswer",
     "Project",
     "Removal",
+    "Robot",
     "Run",
+    "Simulator",
+    "Skill",
+    "SkillCall",
     "Solution",
     "TracedDomain",
     "Trials",
@@ -46,6 +53,9 @@ _HOMES = {
         ("CausalModel", "Solution", "TracedDomain", "Trials"), "demo2plan.results.tools"
     ),
     **dict.fromkeys(("Demo2PlanError", "Demo2PlanWarning"), "world_model.errors"),
+    **dict.fromkeys(("Robot", "Skill"), "executor.interfaces"),
+    "Simulator": "executor.simulation.simulator",
+    "SkillCall": "world_model.skill_call",
     "Case": "explainer.causal.contrasts",
     "PhotoScene": "demo2plan.results.scenes",
     "Observer": "demo2plan.observer",

@@ -7,9 +7,18 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, StringConstraints, ValidationError
+from pydantic import (
+    AliasChoices,
+    BaseModel,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    StringConstraints,
+    ValidationError,
+)
 
 from demo_capture.known_object import KnownObject
+from world_model.colours import colour_in
 from world_model.errors import InputError
 from world_model.names import object_name, state_name, type_name
 from world_model.ontology import OBJECT_KINDS, TABLE, Entity, Kind
@@ -43,6 +52,8 @@ class _Entry(BaseModel):
     type: _Word | None = None
     size: tuple[_Length, _Length, _Length] | None = None
     state: list[_Word] | _Word | None = None
+    colour: object = Field(None, validation_alias=AliasChoices("colour", "color"))
+    position_m: tuple[FiniteFloat, FiniteFloat] | None = None
 
 
 class _File(BaseModel):
@@ -126,6 +137,7 @@ def _entries(path: Path, most: int, *, is_boxed: bool = False) -> list[_Entry]:
         raise InputError(f"it has {len(entries)} objects, and the limit is {most}")
     # A note of the user's own does no harm, but a misspelt key would be silently ignored.
     keys = {field.alias or name: name for name, field in _Entry.model_fields.items()}
+    del keys["colour"], keys["position_m"]  # Users' notes have had keys that are much like these.
     for entry in entries:
         for key in entry.model_extra or ():
             for meant in get_close_matches(
@@ -176,6 +188,8 @@ def _entity(entry: _Entry) -> Entity:
         type_name(entry.type) if entry.type and entry.type not in OBJECT_KINDS else None,
         entry.size,
         tuple(sorted(set(map(state_name, words)))),
+        colour_in(entry.colour) if isinstance(entry.colour, str) else None,
+        entry.position_m,
     )
 
 

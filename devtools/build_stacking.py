@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from devtools.made_up_tasks import write_table
-from executor.layout import MAX_TOWER_BLOCKS
+from executor.simulation.dimensions import MAX_TOWER_BLOCKS
 from executor.trials.batches import simulate
 from executor.trials.experiments import RobotStacking
 from explainer.causal.learning import learn

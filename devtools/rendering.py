@@ -17,7 +17,7 @@ from devtools import hand_model
 from devtools.looks import Look
 from devtools.performance import Performance
 from devtools.scripts import BLOCK_M, TRAY_M
-from executor.physics import Physics, connect
+from executor.simulation.physics import Physics, connect
 from world_model.colours import NAMED_COLOURS, Rgb
 from world_model.motion import Floats
 from world_model.ontology import Kind

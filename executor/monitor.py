@@ -1,32 +1,36 @@
 """Hold what is measured against what the plan needs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from world_model.causal_links import CausalLink, causal_links
-from world_model.logic import Atom, Literal, State, Step, net_effects
-from world_model.predicates.vocabulary import CORE_PREDICATES
+from world_model.logic import Literal, State, Step, net_effects
+from world_model.ontology import Activity
+from world_model.predicates.support import ON_TOP
 from world_model.run_log import Breach, Incident, Sight, StepDone, UnmetGoal
+from world_model.skill_call import call_of
+
+_MAY_COME_EARLY = (Activity.PUT, Activity.IDLE_MOTION)
+"""Many robots lift a thing as they take it, and let go as they set it down."""
 
 
 class Monitor:
-    def __init__(self, goal: Iterable[Literal], facts: Iterable[Atom], sight: Sight) -> None:
-        self._goal = tuple(goal)
-        # Facts, sizes and state words cannot be measured here, so the domain is believed.
-        self._believed = frozenset(facts)
+    def __init__(self, goal: Iterable[Literal], measured: Collection[str], sight: Sight) -> None:
+        self._goal, self._measured = tuple(goal), measured
         self._makers: dict[Literal, int] = {}
         """Past steps' effects that have held at every check since."""
         self._links: list[CausalLink] = []
         self._planned: tuple[Step, ...] = ()
         self._plans = 0
-        self._glances: list[tuple[float, State]] = []
+        self._history: list[tuple[float, State]] = []
+        """Since the last check."""
         self.done: list[StepDone] = []
         self.sight = sight
         self.see(0.0, sight)
 
     def see(self, time_s: float, sight: Sight) -> None:
         """Called often during a step, so that what broke first can be told from what followed."""
-        self.sight = Sight(sight.state | self._believed, sight.lost)
-        self._glances.append((time_s, self.sight.state))
+        self.sight = sight
+        self._history.append((time_s, sight.state))
 
     def adopt(self, steps: Sequence[Step]) -> Incident | None:
         """Follow a plan from here, and check what it takes from the scene."""
@@ -34,48 +38,68 @@ class Monitor:
         self._plans += 1
         self._planned = (*(done.step for done in self.done), *steps)
         self._links = causal_links(steps, self._goal, len(self.done), self._makers)
-        return self._check((), None)
+        del self._history[:-1]
+        return self._incident(self._breaches(()))
 
-    def finish_step(self, hindrance: str | None) -> Incident | None:
+    def finish_step(
+        self, *, hindrance: str | None = None, error: str | None = None
+    ) -> Incident | None:
         """Check the step's effects, and all that the next step, later ones and the goal rely on."""
         step, number = self._planned[len(self.done)], len(self.done) + 1
-        (start_s, before), (end_s, after) = self._glances[0], self._glances[-1]
-        self._believed = frozenset(
-            atom for atom in step.apply(self._believed) if atom.predicate not in CORE_PREDICATES
-        )
-        measured = frozenset(atom for atom in after if atom.predicate in CORE_PREDICATES)
-        self.see(end_s, Sight(measured, self.sight.lost))
-        self.done.append(StepDone(step, start_s, end_s, before, self.sight.state))
+        (start_s, before), (end_s, after) = self._history[0], self._history[-1]
+        self.done.append(StepDone(step, start_s, end_s, before, after))
         effects = net_effects(step.effects)
         self._makers |= dict.fromkeys(effects, number)
         self._forget_undone()
-        return self._check([CausalLink(effect, number, number) for effect in effects], hindrance)
+        breaches = self._breaches([CausalLink(effect, number, number) for effect in effects])
+        return self._incident(breaches, hindrance, error)
+
+    def incident_without_sight(self, error: str) -> Incident:
+        """For a robot that failed when it was asked for something other than a step."""
+        return Incident(self._planned, len(self.done), (), self.sight, self._plans > 1, error=error)
 
     def unmet_goals(self) -> tuple[UnmetGoal, ...]:
-        return tuple(
-            UnmetGoal(link.condition, link.established_by)
-            for link in self._links
-            if link.needed_by is None and not link.condition.holds_in(self.sight.state)
-        )
+        makers = {x.condition: x.established_by for x in self._links if x.needed_by is None}
+        unmet = (need for need in self._goal if not need.holds_in(self.sight.state))
+        return tuple(UnmetGoal(need, makers.get(need)) for need in unmet)
 
     def _forget_undone(self) -> None:
         self._makers = {e: n for e, n in self._makers.items() if e.holds_in(self.sight.state)}
 
-    def _check(self, effects: Sequence[CausalLink], hindrance: str | None) -> Incident | None:
+    def _breaches(self, effects: Sequence[CausalLink]) -> tuple[Breach, ...]:
         count = len(self.done)
-        breaches = tuple(
-            Breach(link, link in effects, self._broke_s(link.condition))
-            for link in (*effects, *(link for link in self._links if link.spans(count)))
-            if not link.condition.holds_in(self.sight.state)
+        links = (*effects, *(link for link in self._links if link.spans(count)))
+        broken = [link for link in links if not link.condition.holds_in(self.sight.state)]
+        if broken and all(link.needed_by == count + 1 for link in broken) and self._is_ahead():
+            undone = {effect.negated() for effect in self._planned[count].effects}
+            broken = [] if undone.issuperset(link.condition for link in broken) else broken
+        breaches = tuple(Breach(x, x in effects, self._broke_s(x.condition)) for x in broken)
+        del self._history[:-1]
+        return breaches
+
+    def _is_ahead(self) -> bool:
+        """Whether the robot has already done all that can be measured of the next step."""
+        step = self._planned[len(self.done)]
+        effects = (e for e in net_effects(step.effects) if e.atom.predicate in self._measured)
+        return (
+            ON_TOP.name in self._measured
+            and call_of(step).activity in _MAY_COME_EARLY
+            and all(effect.holds_in(self.sight.state) for effect in effects)
         )
-        del self._glances[:-1]
-        if not breaches:
+
+    def _incident(
+        self, breaches: tuple[Breach, ...], hindrance: str | None = None, error: str | None = None
+    ) -> Incident | None:
+        if not (breaches or error):
             return None
-        return Incident(self._planned, count, breaches, self.sight, self._plans > 1, hindrance)
+        count, is_replanned = len(self.done), self._plans > 1
+        return Incident(
+            self._planned, count, breaches, self.sight, is_replanned, hindrance, error=error
+        )
 
     def _broke_s(self, condition: Literal) -> float | None:
         false_since_s = None
-        for time_s, state in reversed(self._glances):
+        for time_s, state in reversed(self._history):
             if condition.holds_in(state):
                 return false_since_s
             false_since_s = time_s

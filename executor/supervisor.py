@@ -1,94 +1,139 @@
-"""Follow a plan step by step; after a failure, look again and follow a new one."""
+"""Have any robot follow a plan step by step; after a failure, look again and follow a new one."""
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
-from executor.clock import Clock
+from executor.estimation import StateEstimator
+from executor.interfaces import (
+    Clock,
+    HinderedError,
+    Mission,
+    Robot,
+    RobotLostError,
+    RobotWrapper,
+    StepError,
+)
 from executor.monitor import Monitor
-from executor.robot import Robot
-from executor.skills import HinderedError, Skills
-from world_model.intent import intent_of
 from world_model.logic import Step
-from world_model.progress import Progress
-from world_model.run_log import CannotGoOnError, Incident, Replan
+from world_model.predicates.hand import HAND_PREDICATES
+from world_model.progress import Progress, no_progress
+from world_model.run_log import CannotGoOnError, Incident, RunLog, Sight
+from world_model.skill_call import SkillCall, call_of, calls_of
 
 MAX_REPLANS = 5
 _MOST_ALIKE = 3
-_LAST_WAIT_S = 1.0
+_LOOK_PERIOD_S = 0.1
+_TASK = "Running the robot"
 
 
-class Supervisor:
+def supervise(
+    robot: Robot, mission: Mission, clock: Clock, progress: Progress = no_progress
+) -> RunLog:
+    return _Supervisor(RobotWrapper(robot), mission, clock, progress).to_the_end()
+
+
+class _Supervisor:
     def __init__(
-        self, skills: Skills, monitor: Monitor, clock: Clock, robot: Robot, progress: Progress
+        self, robot: RobotWrapper, mission: Mission, clock: Clock, progress: Progress
     ) -> None:
-        self._skills = skills
-        self._monitor = monitor
-        self._clock = clock
-        self._robot = robot
-        self._progress = progress
-        self.incidents: list[Incident] = []
-        self.replans = 0
+        self._robot, self._mission, self._clock, self._progress = robot, mission, clock, progress
+        self._estimator = StateEstimator(robot.senses, mission.scene, mission.initial)
+        self._monitor = Monitor(mission.goal, self._estimator.measured, Sight(mission.initial))
+        self._incidents: list[Incident] = []
+        self._replans = 0
 
-    def to_the_end(self, steps: Sequence[Step], replan: Replan | None) -> str | None:
-        """Returns why the robot gave up, if it did."""
-        stopped = None
+    def to_the_end(self) -> RunLog:
+        monitor, steps, stopped, is_lost = self._monitor, self._mission.steps, None, False
         try:
+            self._look()
+            self._clock.every(_LOOK_PERIOD_S, self._look)
             while incident := self._follow(steps):
-                incident = replace(incident, tower=self._skills.placing.latest)
-                self._skills.placing.latest = ()
-                self.incidents.append(incident)
-                self._clock.mark(incident)
-                steps = self._recover(incident, replan)
-                self.replans += 1
-        except (CannotGoOnError, HinderedError) as error:
+                self._incidents.append(replace(incident, tower=self._robot.unsettled_tower()))
+                steps = self._recover(incident)
+                self._replans += 1
+        except (CannotGoOnError, HinderedError, StepError) as error:
             stopped = str(error)
-        self._clock.caption = stopped or "I have reached the goal."
-        self._robot.wait(_LAST_WAIT_S)
-        self._clock.glance()
-        return stopped
+        except RobotLostError as error:
+            stopped, is_lost = str(error), True
+            self._incidents.append(replace(monitor.incident_without_sight(stopped), is_blind=True))
+        self._progress(_TASK, 1.0)
+        poses = {}
+        with suppress(RobotLostError, StepError):
+            poses = {} if is_lost else dict(self._robot.poses())
+        return RunLog(
+            poses,
+            monitor.unmet_goals(),
+            self._clock.time_s,
+            tuple(monitor.done),
+            tuple(self._incidents),
+            self._replans,
+            stopped,
+            monitor.sight.state,
+            is_blind=is_lost,
+            trusted=self._trusted(),
+        )
+
+    def _look(self) -> None:
+        self._monitor.see(self._clock.time_s, self._estimator.estimate(self._robot.observe()))
 
     def _follow(self, steps: Sequence[Step]) -> Incident | None:
-        monitor, intents = self._monitor, [intent_of(step) for step in steps]
-        total = len(monitor.done) + len(steps)
-        incident = monitor.adopt(steps)
-        while intents and not incident:
-            intent, hindrance = intents.pop(0), None
-            self._progress("Running the robot", len(monitor.done) / total)
-            self._clock.caption = f"Step {len(monitor.done) + 1} of {total}: {intent}"
-            try:
-                self._skills.perform(intent, len(monitor.done) + 1, intents)
-            except HinderedError as error:
-                hindrance = str(error)
-            if not intents:  # A tower at the edge of balance is slow to start falling.
-                self._robot.wait(_LAST_WAIT_S)
-            self._skills.settle()
-            self._clock.glance()
-            incident = monitor.finish_step(hindrance)
+        steps_done = len(self._monitor.done)
+        incident = self._monitor.adopt(steps)
+        for call in () if incident else calls_of(steps, steps_done):
+            self._progress(_TASK, (call.number - 1) / (steps_done + len(steps)))
+            if incident := self._perform(call):
+                break
         return incident
 
-    def _recover(self, incident: Incident, replan: Replan | None) -> Sequence[Step]:
+    def _perform(self, call: SkillCall) -> Incident | None:
+        hindrance = error = None
+        try:
+            try:
+                self._robot.perform(call)
+                self._estimator.trust(call.step)
+            except HinderedError as refusal:
+                hindrance = str(refusal)
+            except StepError as failure:
+                error = str(failure)
+            self._look()
+        except RobotLostError:
+            self._monitor.see(self._clock.time_s, self._monitor.sight)
+            self._monitor.finish_step()
+            raise
+        return self._monitor.finish_step(hindrance=hindrance, error=error)
+
+    def _recover(self, incident: Incident) -> Sequence[Step]:
+        replan = self._mission.replan
         if replan is None:
             raise CannotGoOnError("I was told to stop at the first failure.")
-        if self.replans == MAX_REPLANS:
+        if self._replans == MAX_REPLANS:
             raise CannotGoOnError(f"I have planned again {MAX_REPLANS} times, which is my limit.")
-        alike = Counter(i.steps[i.steps_done - 1] for i in self.incidents)
-        if max(alike.values()) == _MOST_ALIKE:
+        alike = Counter(i.steps[i.steps_done - 1] for i in self._incidents if i.steps_done)
+        if max(alike.values(), default=0) == _MOST_ALIKE:
             raise CannotGoOnError(f"The same step has gone wrong {_MOST_ALIKE} times.")
-        self._clock.caption = "Looking again"
-        self._skills.withdraw()
-        self._clock.glance()
+        self._robot.withdraw()
+        self._look()
+        self._estimator.trust_withdrawal(self._monitor.sight)
+        self._look()
         steps = replan(self._monitor.sight)
         if incident.hindrance and _only_repeats(steps, incident.steps[incident.steps_done - 1]):
             raise CannotGoOnError(incident.hindrance)
-        for name in dict.fromkeys(i.support or i.block for i in map(intent_of, steps)):
-            if not self._skills.reaches(name):
+        for name in dict.fromkeys(call.target or call.object for call in map(call_of, steps)):
+            if not self._robot.reaches(name):
                 raise CannotGoOnError(f"{name} is out of my reach, and the goal needs it.")
         return steps
 
+    def _trusted(self) -> tuple[str, ...]:
+        """What the steps change or the goal asks for, and was never checked."""
+        effects = (effect for done in self._monitor.done for effect in done.step.effects)
+        words = {literal.atom.predicate for literal in (*effects, *self._mission.goal)}
+        return tuple(sorted(words - self._estimator.measured - HAND_PREDICATES))
+
 
 def _only_repeats(steps: Sequence[Step], hindered: Step) -> bool:
-    """Whether a plan comes to a step again before it has moved any other block."""
-    block = intent_of(hindered).block
-    return hindered in takewhile(lambda step: intent_of(step).block == block, steps)
+    """Whether a plan comes to a step again before it has moved any other object."""
+    name = call_of(hindered).object
+    return hindered in takewhile(lambda step: call_of(step).object == name, steps)

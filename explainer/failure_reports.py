@@ -5,23 +5,29 @@ The words come from the vocabulary and the plan's causal links. None is about a 
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import groupby
 
 from world_model.english import listed
-from world_model.intent import intent_of
 from world_model.logic import Literal
-from world_model.placements import Cause
-from world_model.predicates.hand import ACTED_ON, GRASPABLE, IN_HAND
+from world_model.ontology import GRIPPER, TABLE, Kind
+from world_model.placements import Cause, Placement
+from world_model.predicates.containment import CONTAINED, INSIDE
+from world_model.predicates.hand import ACTED_ON, GRASPABLE, HAND_PREDICATES, IN_HAND, PRESSING
 from world_model.predicates.support import CLEAR, ON_TOP, RESTING
-from world_model.predicates.vocabulary import in_english, supports_in
+from world_model.predicates.vocabulary import PREDICATES, in_english, place_atoms, places_in
 from world_model.run_log import Breach, Incident, Sight
+from world_model.scene import Place, Relation
+from world_model.skill_call import call_of
 
 _TOGETHER_S = 0.15
 """A little over the time between two measurements."""
-_TELLING = tuple(p.name for p in (IN_HAND, ON_TOP, GRASPABLE, RESTING, CLEAR, ACTED_ON))
+_TELLING = tuple(
+    p.name for p in (IN_HAND, ON_TOP, INSIDE, GRASPABLE, PRESSING, RESTING, CLEAR, ACTED_ON)
+)
 """Of conditions that break together, the earlier here says more."""
+_OF_MOTION = HAND_PREDICATES - {IN_HAND.name}
 
 
 class FailureKind(StrEnum):
@@ -45,6 +51,8 @@ class FailureReport:
 
 
 def report(incident: Incident) -> FailureReport:
+    if incident.error:
+        return _report_of_error(incident)
     breach = _first_broken(incident)
     link, done = breach.link, incident.steps_done
     number = link.needed_by or done
@@ -58,58 +66,118 @@ def report(incident: Incident) -> FailureReport:
     sentences = [f"{need} {link.condition}: {found}.", *_history(incident, breach)]
     if others := [fact for fact in _whereabouts(link.condition, incident.sight) if fact != found]:
         sentences.append(f"I see that {' and '.join(others)}.")
-    sentences += filter(None, [incident.hindrance])
+    sentences += [*_sooner_need(incident, breach), *filter(None, [incident.hindrance])]
     action = str(incident.steps[number - 1]) if number else None
     causes = _causes(incident)
-    text, condition = " ".join([*sentences, *_blame(causes)]), str(link.condition)
+    text, condition = " ".join([*sentences, *_blame(causes, incident)]), str(link.condition)
     return FailureReport(number, action, kind, condition, link.established_by, done, text, causes)
 
 
+def _report_of_error(incident: Incident) -> FailureReport:
+    """All the step's effects are in doubt, and the most telling one stands for them."""
+    done = incident.steps_done
+    if not done:
+        return FailureReport(0, None, FailureKind.PRECONDITION, "", None, 0, str(incident.error))
+    step = incident.steps[done - 1]
+    unmet = [breach.link.condition for breach in incident.breaches if breach.is_effect]
+    condition = min(unmet or step.effects, key=_telling, default="")
+    text = f"{_step(incident, done)}, failed. {incident.error}"
+    return FailureReport(done, str(step), FailureKind.EFFECT, str(condition), done, done, text)
+
+
+def _sooner_need(incident: Incident, told: Breach) -> Iterator[str]:
+    """An earlier step that can no longer be taken either, as when a lid is back on."""
+    blocked = [
+        (link.needed_by, link.condition)
+        for link in (breach.link for breach in incident.breaches if not breach.is_effect)
+        if link.needed_by
+        and link.needed_by < (told.link.needed_by or math.inf)
+        and link.condition.positive
+        and (
+            link.condition.atom.predicate == CLEAR.name
+            or link.condition.atom.predicate not in PREDICATES
+        )
+    ]
+    for number, condition in sorted(blocked)[:1]:
+        yield f"{_step(incident, number)}, needs {condition}: {_found(condition, incident.sight)}."
+
+
+def _displaced(incident: Incident) -> list[Placement]:
+    """What is not where it was set, of the tower that was last built on."""
+    broken = {breach.link.condition for breach in incident.breaches}
+    return [
+        placement
+        for placement in incident.tower
+        if any(Literal(atom) in broken for atom in place_atoms(placement.block, placement.place))
+    ]
+
+
 def _causes(incident: Incident) -> tuple[Cause, ...]:
-    """There are some only if the tower that was last built on has come down."""
+    if not _displaced(incident):
+        return ()
     from explainer.causal.towers import causes_of_fall  # It needs NumPy, which is slow to import.
 
-    broken = {breach.link.condition for breach in incident.breaches}
-    has_fallen = any(Literal(ON_TOP(p.block, p.support)) in broken for p in incident.tower)
-    return causes_of_fall(incident.tower) if has_fallen else ()
+    if [placement.block for placement in _displaced(incident)] == [incident.sight.held]:
+        # All beneath it stands, so only its own errors can have made it miss.
+        return causes_of_fall((replace(incident.tower[-1], is_cube_on_cube=False),))
+    return causes_of_fall(incident.tower)
 
 
-def _blame(causes: Sequence[Cause]) -> Iterator[str]:
-    faults = []
+def _blame(causes: Sequence[Cause], incident: Incident) -> Iterator[str]:
+    sight, faults = incident.sight, []
     for (block, step), errors in groupby(causes, lambda cause: (cause.object, cause.step)):
         ways = listed([f"{cause.error_cm:.1f} cm {cause.direction}" for cause in errors])
+        verb = "held" if block == sight.held else "stacked"
         faults.append(
-            f"{block} was stacked {ways} at step {step}" if step else f"{block} lay {ways}"
+            f"{block} was {verb} {ways} at step {step}" if step else f"{block} lay {ways}"
         )
     if faults:
-        yield f"It fell because {listed(faults)}."
+        # One that is still held, or has only lost one pier, or was never above the table, did not.
+        places = _places(sight)
+        has_fallen = any(
+            p.block != sight.held
+            and p.relation == Relation.ON
+            and set(p.supports).isdisjoint(places[p.block].supports if p.block in places else ())
+            and p.support in (*places, *sight.lost)
+            for p in _displaced(incident)
+        )
+        yield f"It {'fell' if has_fallen else 'missed'} because {listed(faults)}."
 
 
 def _first_broken(incident: Incident) -> Breach:
     """An effect that never came about counts as breaking at the end of its step."""
 
     def moment_s(breach: Breach) -> float:
-        return math.inf if breach.broke_s is None else breach.broke_s
+        is_timed = breach.broke_s is not None and breach in of_objects
+        return breach.broke_s or 0.0 if is_timed else math.inf
 
-    first_s = min(map(moment_s, incident.breaches))
-    together = [b for b in incident.breaches if moment_s(b) <= first_s + _TOGETHER_S]
+    # Where the gripper has been says little, if something is wrong with an object too.
+    of_objects = [b for b in incident.breaches if b.link.condition.atom.predicate not in _OF_MOTION]
+    breaches = of_objects or incident.breaches
+    first_s = min(map(moment_s, breaches))
+    together = [b for b in breaches if moment_s(b) <= first_s + _TOGETHER_S]
     atoms = [b.link.condition.atom for b in together if b.link.condition.positive]
     fallen = {atom.arguments[0] for atom in atoms if atom.predicate == ON_TOP.name}
 
     def rank(breach: Breach) -> tuple[object, ...]:
         condition = breach.link.condition
         atom = condition.atom
-        telling = _TELLING.index(atom.predicate) if atom.predicate in _TELLING else len(_TELLING)
         # A block that loses its support because that fell too is a consequence.
         was_carried_off = atom.predicate == ON_TOP.name and atom.arguments[1] in fallen
         soonest = breach.link.needed_by or math.inf
-        return telling, not condition.positive, was_carried_off, soonest, condition
+        return _telling(condition), was_carried_off, soonest, condition
 
     return min(together, key=rank)
 
 
+def _telling(condition: Literal) -> tuple[int, bool]:
+    predicate = condition.atom.predicate
+    rank = _TELLING.index(predicate) if predicate in _TELLING else len(_TELLING)
+    return rank, not condition.positive
+
+
 def _step(incident: Incident, number: int) -> str:
-    return f"Step {number}, {intent_of(incident.steps[number - 1])}"
+    return f"Step {number}, {call_of(incident.steps[number - 1]).english}"
 
 
 def _found(condition: Literal, sight: Sight) -> str:
@@ -137,16 +205,28 @@ def _history(incident: Incident, breach: Breach) -> Iterator[str]:
 
 
 def _whereabouts(condition: Literal, sight: Sight) -> Iterator[str]:
-    """Where the condition's first block is, and what is on each of its blocks."""
-    on, names = supports_in(sight.state), condition.atom.arguments
-    blocks = [name for name in names if name in on or name in sight.lost or name == sight.held]
-    for block in blocks[:1]:
-        if block in sight.lost:
-            yield f"{block} {sight.lost[block]}"
-        elif block in on:
-            yield in_english(Literal(ON_TOP(block, on[block])))
-        else:
-            yield f"{block} is still in my gripper"
-    for above, below in on.items():
-        if below in blocks and above not in blocks[:1]:
-            yield in_english(Literal(ON_TOP(above, below)))
+    """Where the condition's first object is, and what is on each of its objects."""
+    places, names = _places(sight), condition.atom.arguments
+    objects = [name for name in names if name not in (GRIPPER, TABLE)]
+    for name in objects[:1]:
+        if name in sight.lost:
+            yield f"{name} {sight.lost[name]}"
+        elif name in places:
+            yield f"{name} is {places[name].in_english()}"
+        elif name == sight.held:
+            yield f"{name} is still in my gripper"
+    carriers = places.keys() & objects
+    for above, place in places.items():
+        is_on_one = place.relation == Relation.ON and not carriers.isdisjoint(place.supports)
+        if is_on_one and above not in objects[:1]:
+            yield f"{above} is {place.in_english()}"
+
+
+def _places(sight: Sight) -> dict[str, Place]:
+    """What has its place from `inside` is also `contained`. Otherwise the word is a user's fact."""
+    holders = (
+        atom.arguments[-1]
+        for atom in sight.state
+        if atom.predicate == INSIDE.name and CONTAINED(atom.arguments[0]) in sight.state
+    )
+    return places_in(sight.state, dict.fromkeys(holders, Kind.CONTAINER))

@@ -134,7 +134,12 @@ def _operators(schemas: Sequence[Schema], vocabulary: Vocabulary) -> tuple[Learn
     operators = [
         LearnedOperator(
             Operator(
-                name, s.parameters, s.preconditions, s.effects, costs[s.activity][len(s.sightings)]
+                name,
+                s.parameters,
+                s.preconditions,
+                s.effects,
+                costs[s.activity][len(s.sightings)],
+                str(s.activity),
             ),
             s,
         )

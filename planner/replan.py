@@ -10,20 +10,21 @@ from planner.reachability import groundings
 from planner.solve import Plan
 from planner.solver import Status
 from world_model.errors import InputError
-from world_model.intent import ROBOT_SKILLS
 from world_model.logic import Domain, State, Step
 from world_model.ontology import spoken
-from world_model.predicates.hand import AT_REST
+from world_model.predicates.hand import AT_REST, PRESSING
 from world_model.predicates.vocabulary import (
     CORE_PREDICATES,
     check_possible,
+    measure,
     places_in,
-    supports_in,
     violations,
 )
 from world_model.run_log import CannotGoOnError, Sight
 from world_model.scene import Scene
 from world_model.snapshot import Snapshot
+
+_NO_FACTS = {*CORE_PREDICATES, PRESSING.name}
 
 
 def replan(
@@ -42,7 +43,7 @@ def replan(
     if not failed:
         raise CannotGoOnError(f"I am holding {sight.held}, and know no way to put it down.")
     shown = " and then ".join(
-        f"{move.block} from {spoken(move.source)} onto {spoken(move.onto)}"
+        f"{move.block} from {spoken(move.source)} {move.place.in_english(moving=True)}"
         for move in failed[0].demonstrate
     )
     advice = f" To teach me, record a move of {shown}." if shown else ""
@@ -59,7 +60,7 @@ def _beginnings(
     types = {n: own for n, own in task.problem().objects.items() if n not in sight.lost}
 
     def work_left(way: tuple[tuple[Step, ...], State]) -> tuple[int, int]:
-        on = supports_in(way[1])
+        on = _scene_in(way[1], task, sight).on
         return len(misplaced(on, task.goal_supports)), sum(support in on for support in on.values())
 
     ways = ways_to_rest(domain, types, sight.state)
@@ -67,7 +68,7 @@ def _beginnings(
     real = (
         (steps, state)
         for steps, state in ways
-        if sight.held in supports_in(state)
+        if sight.held in places_in(state, task.scene.kinds)
         and not any(violations(Snapshot(_scene_in(state, task, sight))))
     )
     yield from sorted(real, key=work_left)
@@ -78,24 +79,25 @@ def _scene_in(state: State, task: Task, sight: Sight) -> Scene:
     entities = {
         n: replace(e, words=()) for n, e in task.scene.entities.items() if n not in sight.lost
     }
-    return Scene(entities, places_in(state, {}))
+    return Scene(entities, places_in(state, task.scene.kinds))
 
 
 def _task_from(state: State, task: Task, sight: Sight) -> Task:
     scene = _scene_in(state, task, sight)
-    for block in task.scene.on:
-        if block not in scene.on and block not in sight.lost:
-            raise CannotGoOnError(f"{block} is wedged, and stands on nothing.")
+    for name in task.scene.places:
+        if name not in scene.places and name not in sight.lost:
+            raise CannotGoOnError(f"I find nothing that {name} stands on.")
     try:
         check_possible(scene)
     except InputError as error:
         raise CannotGoOnError(f"I cannot plan for blocks that lie so: {error}.") from error
-    facts = (a for a in state if a.predicate not in CORE_PREDICATES)
+    facts = (a for a in state - measure(Snapshot(scene)) if a.predicate not in _NO_FACTS)
     present = sorted(a for a in facts if sight.lost.keys().isdisjoint(a.arguments))
     return replace(task, scene=scene, facts=tuple(present))
 
 
-_MOST_STEPS = len(ROBOT_SKILLS)
+_MOST_STEPS = 5
+"""As many as a whole carry has."""
 
 
 def ways_to_rest(

@@ -1,5 +1,6 @@
 """The colour words that blocks are named by, and that simulated blocks are painted with."""
 
+import re
 from collections.abc import Iterable
 from itertools import cycle
 
@@ -22,11 +23,17 @@ NAMED_COLOURS: dict[str, Rgb] = {
 }
 
 
+def colour_in(text: str) -> Rgb | None:
+    """The colour that a name mentions, or that a code such as `#ffd500` gives."""
+    if re.fullmatch(r"#[0-9a-fA-F]{6}", text.strip()):
+        red, green, blue = (byte / 255 for byte in bytes.fromhex(text.strip()[1:]))
+        return red, green, blue
+    words = re.findall("[a-z]+", text.lower())
+    return next((NAMED_COLOURS[word] for word in words if word in NAMED_COLOURS), None)
+
+
 def paints(blocks: Iterable[str]) -> list[Rgb]:
     """The colour that each block's name mentions, or else one that no name does."""
-    named = [
-        next((word for word in block.replace("_", "-").split("-") if word in NAMED_COLOURS), None)
-        for block in blocks
-    ]
-    spare = cycle([word for word in NAMED_COLOURS if word not in named] or NAMED_COLOURS)
-    return [NAMED_COLOURS[word or next(spare)] for word in named]
+    named = list(map(colour_in, blocks))
+    spare = cycle([c for c in NAMED_COLOURS.values() if c not in named] or NAMED_COLOURS.values())
+    return [colour or next(spare) for colour in named]

@@ -64,6 +64,7 @@ class Step:
     preconditions: tuple[Literal, ...]
     effects: tuple[Literal, ...]
     cost: int
+    skill: str = field(default="", compare=False)
 
     def apply(self, state: State) -> State:
         """The state after this step. As in PDDL, adding an atom wins over deleting it."""
@@ -82,6 +83,8 @@ class Operator:
     preconditions: tuple[Literal, ...]
     effects: tuple[Literal, ...]
     cost: int = 1
+    skill: str = field(default="", compare=False)
+    """The activity by which a robot performs it. If there is none, its name says."""
 
     def ground(self, arguments: tuple[str, ...]) -> Step:
         binding = dict(zip((p.variable for p in self.parameters), arguments, strict=True))
@@ -91,6 +94,7 @@ class Operator:
             tuple(literal.substitute(binding) for literal in self.preconditions),
             tuple(literal.substitute(binding) for literal in self.effects),
             self.cost,
+            self.skill,
         )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from world_model.colours import Rgb
 from world_model.errors import InputError
 from world_model.logic import OBJECT
 
@@ -59,6 +60,9 @@ class Entity:
     size_m: Size | None = None
     words: tuple[str, ...] = ()
     """The state words that are true of it, such as `open`."""
+    colour: Rgb | None = None
+    position_m: tuple[float, float] | None = None
+    """Ahead of a simulated robot and to its left, if it stands on the table."""
 
     @property
     def pddl_type(self) -> str:

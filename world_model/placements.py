@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
+
+from world_model.english import listed
+from world_model.scene import Place, Relation
 
 RIGHT, AWAY, DROP, SUCCESS = "right_cm", "away_cm", "drop_cm", "success"
 """To the robot's right of the centre of what is below, away from the robot, and above it."""
@@ -30,6 +33,13 @@ def direction_of(offset: str, *, is_too_much: bool) -> str:
     return _TOO_LITTLE_AND_TOO_MUCH[offset][is_too_much]
 
 
+def shift_in_english(right_cm: float, away_cm: float) -> tuple[str, str]:
+    """The fault that a shift mends, and the shift itself."""
+    shifts = [(RIGHT, right_cm, "left", "right"), (AWAY, away_cm, "nearer", "further away")]
+    faults = listed([direction_of(name, is_too_much=cm < 0) for name, cm, *_ in shifts if cm])
+    return faults, listed([f"{abs(cm):.2f} cm {ways[cm > 0]}" for _, cm, *ways in shifts if cm])
+
+
 @dataclass(frozen=True)
 class Placement:
     """As the robot measured it."""
@@ -41,6 +51,21 @@ class Placement:
     drop_cm: float = 0.0
     step: int | None = None
     """The step that stacked it; None if the scene had it so."""
+    _: KW_ONLY
+    relation: Relation = Relation.ON
+    also_on: str | None = None
+    bounds_cm: tuple[float, float, float, float] = (-2.5, 2.5, -2.5, 2.5)
+    """The least and greatest `right_cm`, and then `away_cm`, at which its weight is borne."""
+    mass_kg: float = 0.1
+    is_cube_on_cube: bool = True
+
+    @property
+    def place(self) -> Place:
+        return Place(self.support, Relation(self.relation), self.also_on)
+
+    @property
+    def supports(self) -> tuple[str, ...]:
+        return self.place.supports
 
 
 Tower = tuple[Placement, ...]

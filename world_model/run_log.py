@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from world_model.animation import Animation
 from world_model.causal_links import CausalLink
 from world_model.errors import Demo2PlanError
 from world_model.logic import Literal, State, Step
 from world_model.placements import Correction, Tower
 from world_model.predicates.hand import IN_HAND
-from world_model.predicates.vocabulary import in_english
 
 
 class CannotGoOnError(Demo2PlanError):
@@ -65,6 +65,10 @@ class Incident:
     """Why the robot did not make the step's motion, if it did not."""
     tower: Tower = ()
     """The one that it last built on, as measured just before it let go."""
+    error: str | None = None
+    """What went wrong in the robot's own code. There may then be no breach."""
+    is_blind: bool = False
+    """Set if the robot could not be observed afterwards, so that `sight` is an older one."""
 
 
 @dataclass(frozen=True)
@@ -82,19 +86,11 @@ class UnmetGoal:
     established_by: int | None
     """The step that was to make it true; None if the scene had it so."""
 
-    @property
-    def text(self) -> str:
-        found = in_english(self.condition.negated())
-        if self.established_by is None:
-            return f"At the end, {found}, although it began there."
-        return f"At the end, {found}, although step {self.established_by} was to put it there."
-
 
 @dataclass(frozen=True)
 class RunLog:
-    block_size_m: float
     final_centres_m: Mapping[str, tuple[float, float, float]]
-    """As the simulator has them, with z = 0 at the table top."""
+    """As the robot gives them. A simulator's have z = 0 at the table top."""
     unmet_goals: tuple[UnmetGoal, ...]
     duration_s: float
     steps: tuple[StepDone, ...] = ()
@@ -108,7 +104,17 @@ class RunLog:
     corrections: tuple[Correction, ...] = ()
     releases: tuple[Tower, ...] = ()
     """Each tower as it was measured just before its top block was let go."""
+    is_blind: bool = False
+    """Set if the robot could not be observed at the end."""
+    trusted: tuple[str, ...] = ()
+    """The predicates that were taken from the plan, since the robot does not measure them."""
+    block_size_m: float | None = None
+    """The side of a simulated cube. A user's robot has none, nor any of what follows."""
+    sizes_m: Mapping[str, tuple[float, float, float]] = field(default_factory=dict)
+    """Each object's depth, width and height."""
+    animation: Animation | None = None
+    notes: tuple[str, ...] = ()
 
     @property
     def success(self) -> bool:
-        return not self.unmet_goals
+        return not (self.unmet_goals or self.is_blind)

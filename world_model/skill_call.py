@@ -1,67 +1,105 @@
-"""What a step asks of the robot. Its name gives the activity, and its own literals the objects."""
+"""A step as a robot is given it. Its operator names the skill, and its literals the objects."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
-from world_model.english import listed
 from world_model.errors import InputError
 from world_model.logic import Literal, Step
-from world_model.ontology import GRIPPER, TABLE, Activity, spoken
-from world_model.predicates.hand import ACTED_ON, GRASPABLE, IN_HAND
+from world_model.ontology import GRIPPER, TABLE, Activity
+from world_model.predicates.containment import INSIDE
+from world_model.predicates.hand import ACTED_ON, GRASPABLE, IN_HAND, PRESSING
 from world_model.predicates.support import ON_TOP
+from world_model.scene import Place, Relation
 
-_WORDS = {
-    Activity.REACH: "reach for {0}",
-    Activity.TAKE: "take {0}",
-    Activity.PUT: "put {0}",
-    Activity.STACK: "stack {0} on {1}",
-    Activity.IDLE_MOTION: "let go of {0}",
-}
-ROBOT_SKILLS = tuple(_WORDS)
+_VERBS: dict[str, str] = {Activity.REACH: "reach for", Activity.IDLE_MOTION: "let go of"}
 
 
 @dataclass(frozen=True)
-class Intent:
-    activity: Activity
-    block: str
-    """Empty if an edited operator only opens or closes the gripper, and names no block."""
-    support: str = ""
-    """What a stack step puts the block on."""
+class SkillCall:
+    """One step for a robot to perform. As text, it is the step in PDDL."""
+
+    step: Step
+    activity: str
+    """Such as `reach`, `take`, `put`, `stack`, `idle-motion`, `push` or `touch`."""
+    object: str
+    """What the gripper deals with. Empty if an edited operator names nothing."""
+    place: Place | None = None
+    """Where the step brings the object, or leaves it."""
+    number: int = 0
+    coming: Sequence["SkillCall"] = field(default=(), compare=False, repr=False)
+    """The rest of the plan."""
+
+    @property
+    def target(self) -> str | None:
+        """What the object goes on or into. A bridge has its second support in `place`."""
+        return self.place.support if self.place else None
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        return self.step.arguments
+
+    @property
+    def destination(self) -> Place | None:
+        """Where the object is next set down, by this step or a later one."""
+        own = (call for call in (self, *self.coming) if call.object == self.object)
+        return next((call.place for call in own if call.place), None)
+
+    @property
+    def english(self) -> str:
+        verb = _VERBS.get(self.activity, self.activity.replace("-", " "))
+        words = f"{verb} {self.object or 'whatever is there'}"
+        if self.place is None or self.activity == Activity.IDLE_MOTION:
+            return words
+        return f"{words} {self.place.in_english(moving=self.activity != Activity.STACK)}"
 
     def __str__(self) -> str:
-        return _WORDS[self.activity].format(self.block or "whatever is there", spoken(self.support))
+        return str(self.step)
 
 
-def intent_of(step: Step) -> Intent:
-    """Raises `InputError` if an edit to the domain has hidden the step's meaning."""
-    activity = next((known for known in ROBOT_SKILLS if step.name.startswith(known)), None)
-    match activity:
-        case None:
-            raise InputError(
-                f"The robot has no skill for {step}. It performs the operators whose names "
-                f"begin with {listed(ROBOT_SKILLS, 'or')}."
-            )
-        case Activity.STACK:
-            if placed := _arguments(step.effects, ON_TOP.name):
-                return Intent(activity, *placed)
-            raise _unclear(step, ON_TOP.name)
-        case Activity.REACH:
-            if target := _arguments(step.effects, GRASPABLE.name, ACTED_ON.name):
-                return Intent(activity, target[1])
-            raise _unclear(step, GRASPABLE.name)
-    # The gripper knows what it holds, so these skills need no name.
-    held = _arguments((*step.preconditions, *step.effects), IN_HAND.name)
-    named = (name for name in (*held, *step.arguments) if name not in (GRIPPER, TABLE))
-    return Intent(activity, next(named, ""))
+def call_of(step: Step) -> SkillCall:
+    """Raises `InputError` if an edit to the domain has hidden what the step is about."""
+    activity = step.skill or activity_named_by(step.name)
+    placed = _place_in(step.effects)
+    if placed:
+        return SkillCall(step, activity, *placed)
+    reached = _pairs(step.effects, GRASPABLE.name, ACTED_ON.name)
+    if activity == Activity.STACK or (activity == Activity.REACH and not reached):
+        predicate = ON_TOP if activity == Activity.STACK else GRASPABLE
+        raise InputError(
+            f"The robot cannot tell which block {step} is about: in domain.pddl, "
+            f"{step.name} needs a `{predicate.name}` effect."
+        )
+    literals = (*step.preconditions, *step.effects)
+    handled = _pairs(literals, IN_HAND.name, PRESSING.name, GRASPABLE.name) or reached
+    names = (*(name for _, name in handled), *step.arguments)
+    return SkillCall(step, activity, next((n for n in names if n not in (GRIPPER, TABLE)), ""))
 
 
-def _arguments(literals: Iterable[Literal], *predicates: str) -> tuple[str, ...]:
+def calls_of(steps: Iterable[Step], steps_done: int = 0) -> list[SkillCall]:
+    """Numbered, and each with those that follow it."""
+    calls: list[SkillCall] = []
+    for number, call in enumerate(map(call_of, steps), start=steps_done + 1):
+        is_release = call.activity == Activity.IDLE_MOTION and call.place is None
+        left_at = calls[-1].place if is_release and calls else None
+        calls.append(replace(call, number=number, place=call.place or left_at))
+    return [replace(call, coming=calls[index + 1 :]) for index, call in enumerate(calls)]
+
+
+def activity_named_by(operator_name: str) -> str:
+    """For an operator that does not say what its skill is: the word that its name begins with."""
+    known = (activity for activity in Activity if f"{operator_name}-".startswith(f"{activity}-"))
+    return str(next(known, operator_name.replace("_", "-").split("-")[0]))
+
+
+def _place_in(effects: Sequence[Literal]) -> tuple[str, Place] | None:
+    if on := _pairs(effects, ON_TOP.name):
+        first, *second = (support for name, support in on if name == on[0][0])
+        return on[0][0], Place(first, Relation.ON, *second[:1])
+    for name, container in _pairs(effects, INSIDE.name):
+        return name, Place(container, Relation.IN)
+    return None
+
+
+def _pairs(literals: Iterable[Literal], *predicates: str) -> list[tuple[str, ...]]:
     found = (x.atom.arguments for x in literals if x.positive and x.atom.predicate in predicates)
-    return next((arguments for arguments in found if len(arguments) == 2), ())
-
-
-def _unclear(step: Step, predicate: str) -> InputError:
-    return InputError(
-        f"The robot cannot tell which block {step} is about: in domain.pddl, "
-        f"{step.name} needs a `{predicate}` effect."
-    )
+    return [arguments for arguments in found if len(arguments) == 2]

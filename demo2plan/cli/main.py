@@ -40,8 +40,9 @@ _COMMANDS = {
     "plan": ("plan", "Plan how to reach a goal with the moves that were shown."),
     "run": (
         "plan",
-        "Plan, and have a simulated TIAGo carry it out, tell what fails, and recover.",
+        "Plan, and have a robot carry it out, tell what fails, and recover.",
     ),
+    "film": ("plan", "Draw an earlier run of a simulated robot as a video."),
     "studio": ("studio", "Record, inspect, plan and run in a web page on this machine."),
     "report": ("studio", "Write one HTML file to send, of all that the studio shows."),
     "ask": ("ask", "Ask when an action is taken, why it was not, or what is done when."),

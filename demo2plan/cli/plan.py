@@ -1,11 +1,12 @@
-"""The commands that use what was learned: `plan` and `run`."""
+"""The commands that use what was learned: `plan`, `run` and `film`."""
 
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Annotated, cast
 
-from typer import Exit, Option
+from typer import Argument, Exit, Option
 
 from demo2plan.cli.cures import cure_text
 from demo2plan.cli.options import (
@@ -23,18 +24,25 @@ from demo2plan.cli.options import (
 from demo2plan.cli.output import Output, short
 from demo2plan.cli.solve import EXIT_STATUS, EngineOption, OptimalOption, TimeoutOption
 from demo2plan.output import text as as_text
+from demo2plan.output.film.settings import DEFAULT_SIZE_PX, video_size_px
 from demo2plan.planning.scenes import is_photo
 from demo2plan.project import Project
 from demo2plan.results.planning import Plan
-from executor.faults import Adversity, parse_faults
+from executor.faults import Faults, parse_faults
 from planner.solver import Options, Status
 from world_model.errors import Cure
 
 _FAULT_HELP = (
-    "Make it go wrong, once: slip:BLOCK, knock:BLOCK, remove:BLOCK, or offset:BLOCK:DX,DY,DZ "
-    "(cm to the robot's right, away from it, and up). Repeatable."
+    "Make it go wrong, once: slip:BLOCK, knock:BLOCK, remove:BLOCK, undo:BLOCK, or "
+    "offset:BLOCK:DX,DY,DZ (cm to the robot's right, away from it, and up). Repeatable."
 )
 _NOISE_HELP = "The standard deviation of every release's sideways error."
+_SENSOR_NOISE_HELP = "The standard deviation of every position that the robot measures."
+_ROBOT_HELP = "tiago or panda, which are simulated, or your own as MODULE:CLASS or FILE.py:CLASS."
+_STEP_TIMEOUT_HELP = "How long your own robot may take over one step."
+_DEFAULT_SIZE = "x".join(map(str, DEFAULT_SIZE_PX))
+
+SizeOption = Annotated[str, Option(metavar="WxH", help="The video's size, as 1280x720 or 720p.")]
 
 
 def plan(
@@ -95,10 +103,20 @@ def run(
         bool, Option("--no-prevent", help="Let go even if the causal model foresees a fall.")
     ] = False,
     models: ModelsOption = None,
+    robot: Annotated[str, Option(metavar="NAME", help=_ROBOT_HELP)] = "tiago",
+    sensor_noise: Annotated[float, Option(metavar="MM", help=_SENSOR_NOISE_HELP)] = 0.0,
+    video_size: SizeOption = _DEFAULT_SIZE,
+    step_timeout: Annotated[float, Option(metavar="S", help=_STEP_TIMEOUT_HELP)] = 60.0,
 ) -> None:
+    from demo2plan.planning.run import robot_from
+
     output = Output(json)
-    Adversity(parse_faults(fault or ()), noise)  # A typing error should not wait for the planner.
-    with _planning(output, workspace, models, goal, scene) as project:
+    # A typing error should not wait for the planner.
+    Faults(parse_faults(fault or ()), noise, seed, sensor_noise)
+    video_size_px(video_size)
+    # Whatever a user's robot prints must not mix with the result.
+    with redirect_stdout(sys.stderr), _planning(output, workspace, models, goal, scene) as project:
+        performer = robot_from(robot, step_timeout)
         found = project.plan(
             goal,
             scene,
@@ -106,11 +124,11 @@ def run(
             facts=fact or (),
             containers=container or (),
             types=types or (),
-            buildable=True,
+            robot=performer,
         )
     output.note(*found.warnings)
     output.say([_cured(found, str(found))])
-    with output.project(workspace) as project:
+    with redirect_stdout(sys.stderr), output.project(workspace) as project:
         done = project.run(
             found,
             faults=fault or (),
@@ -120,6 +138,9 @@ def run(
             prevent=not no_prevent,
             video=video,
             gui=gui,
+            robot=performer,
+            sensor_noise_mm=sensor_noise,
+            video_size=video_size,
         )
     output.note(*done.warnings)
     if done.record:
@@ -128,6 +149,23 @@ def run(
         )
     output.result(done.to_json() | {"plan": _cured_json(found)})
     raise Exit(EXIT_STATUS[Status(found.status)] or int(not done.success))
+
+
+def film(
+    video: Annotated[Path, Argument(metavar="FILE", help="The MP4 to write.")],
+    number: Annotated[
+        int | None,
+        Option("--run", metavar="N", help="The run's number. The default is the latest."),
+    ] = None,
+    size: SizeOption = _DEFAULT_SIZE,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    json: JsonOption = False,
+) -> None:
+    output = Output(json)
+    with output.project(workspace) as project:
+        path = project.film(video, number, size=size)
+    output.say([f"Video: {short(path)}"])
+    output.result({"path": str(path)})
 
 
 @contextmanager

@@ -100,6 +100,8 @@ def run(answer: Answer, log: RunLog | None, video: Path | None, record: Path | N
         "replans": log.replans if log else 0,
         "block_size": log and log.block_size_m,
         "final_poses": log.final_centres_m if log else {},
+        "sizes": {n: [w, d, h] for n, (d, w, h) in log.sizes_m.items()} if log else {},
+        "trusted": list(log.trusted) if log else [],
         "corrections": [asdict(correction) for correction in log.corrections] if log else [],
         "failures": [asdict(report(i)) for i in (log.incidents if log else ())],
         "stopped": log and log.stopped,

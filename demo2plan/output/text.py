@@ -190,10 +190,13 @@ def run(log: RunLog) -> Iterator[str]:
         if number < log.replans:
             yield f"  I looked again, and made a new plan from step {incident.steps_done + 1}."
     yield from (f"Correction: {correction.text}" for correction in corrections)
-    if log.stopped:
+    if log.stopped and not log.is_blind:
         yield f"  Stopped: {log.stopped}"
     if log.success:
-        yield f"The robot reached the goal in {counted(round(log.duration_s), 'simulated second')}."
+        unit = "simulated second" if log.animation else "second"
+        yield f"The robot reached the goal in {counted(round(log.duration_s), unit)}."
+    elif log.is_blind:
+        yield "The run was stopped there, and it is not known how things stand."
     else:
         unmet = [in_english(goal.condition.negated()) for goal in log.unmet_goals]
         yield f"The robot missed the goal: {_some(unmet)}."

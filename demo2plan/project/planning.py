@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from demo2plan.installation import explaining_imports
+from demo2plan.output.film.settings import DEFAULT_SIZE_PX, check_video_path, video_size_px
 from demo2plan.project.base import PathName, ProjectBase, Texts, Typings, each, pairs
 from planner.solver import Options
 from world_model.errors import Cure, InputError
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
     from demo2plan.planning.photos import PhotoReader
     from demo2plan.results.planning import Plan, Run
     from demo2plan.results.scenes import PhotoScene
+    from executor.interfaces import Robot
+    from executor.simulation.simulator import Simulator
+    from world_model.placements import Prevent
 
 
 class PlanningCalls(ProjectBase):
@@ -67,11 +71,13 @@ class PlanningCalls(ProjectBase):
         steps: "SequentialPlan | Sequence[object] | None" = None,
         containers: Texts = (),
         types: Typings = (),
+        robot: "str | Robot | Simulator | None" = None,
     ) -> "Plan":
         """A problem brings its own scene, objects and facts.
 
         A `buildable` plan has no tower too high for the robot. With `steps`, from a planner of
-        your own, there is no search: they are checked against the domain.
+        your own, there is no search: they are checked against the domain. A plan for a simulated
+        `robot` is buildable. With a robot of your own and no scene, the scene is what it observes.
         """
         from demo2plan.planning import unified_planning
         from demo2plan.planning.problem import Question
@@ -85,6 +91,16 @@ class PlanningCalls(ProjectBase):
         )
         if not isinstance(scene, str | PathLike | None):
             raise InputError("Give a scene as text, or as the path of a scene file or a photo.")
+        if robot is not None:
+            from demo2plan.planning.run import robot_from
+            from executor.user_robot import DEFAULT_TIMEOUT_S, GuardedRobot
+
+            performer = robot_from(robot, DEFAULT_TIMEOUT_S)
+            if not isinstance(performer, GuardedRobot):
+                buildable = True
+            elif scene is None and isinstance(goal, str | PathLike) and (seen := performer.look()):
+                scene, surfaces = str(seen.scene), (*each(surfaces), *seen.scene.surfaces)
+                facts = (*each(facts), *(str(fact)[1:-1] for fact in seen.facts))
         if isinstance(goal, str | PathLike):
             start = None if scene is None else os.fspath(scene)
             question = Question(
@@ -113,33 +129,57 @@ class PlanningCalls(ProjectBase):
         noise_cm: float = 0.0,
         seed: int = 0,
         recover: bool = True,
-        prevent: bool = True,
+        prevent: "bool | Prevent" = True,
         video: PathName | None = None,
         gui: bool = False,
+        robot: "str | Robot | Simulator" = "tiago",
+        sensor_noise_mm: float = 0.0,
+        video_size: str | tuple[int, int] = DEFAULT_SIZE_PX,
+        step_timeout_s: float = 60.0,
     ) -> "Run":
-        """Have the robot carry out a plan, or first plan for a goal."""
-        from demo2plan.planning.run import run_and_record
-        from demo2plan.results.planning import Plan, Run
-        from executor.faults import Adversity, check_blocks, parse_faults
+        """Have a robot carry out a plan, or first plan for a goal.
 
-        adversity = Adversity(parse_faults(each(faults)), noise_cm, seed)
+        `robot` is "tiago", "panda", "MODULE:CLASS", a `Simulator`, or a `Robot` of your own. Each
+        call of your own robot may take `step_timeout_s`. `prevent` may be a function that corrects
+        placements in place of the causal model.
+        """
+        from demo2plan.planning.run import RunOptions, check_options, robot_from, run_and_record
+        from demo2plan.results.planning import Plan, Run
+        from executor.faults import Faults, check_blocks, parse_faults
+
+        wanted = Faults(parse_faults(each(faults)), noise_cm, seed, sensor_noise_mm)
+        film, outcome = None if video is None else Path(video), None
+        options = RunOptions(wanted, recover, prevent, film, video_size_px(video_size), gui)
+        performer = robot_from(robot, step_timeout_s)
+        check_options(performer, options)
         if not isinstance(plan, Plan):
-            plan = self.plan(plan, scene, buildable=True)
+            plan = self.plan(plan, scene, robot=performer)
         elif scene is not None:
             raise InputError("A plan has its own scene. Give a scene only with a goal.")
-        check_blocks(adversity.faults, plan._answer.plan.task.scene.on)
-        film, outcome = None if video is None else Path(video), None
+        check_blocks(wanted.events, plan._answer.plan.task.scene.places)
         if plan.status == "solved":
             with explaining_imports():
                 outcome = run_and_record(
-                    self._workspace,
-                    plan._planner,
-                    plan._answer,
-                    adversity,
-                    recover=recover,
-                    prevent=prevent,
-                    video=film,
-                    gui=gui,
-                    progress=self._progress,
+                    self._workspace, plan._planner, plan._answer, performer, options, self._progress
                 )
         return Run(plan, outcome, film)
+
+    def film(
+        self,
+        video: PathName,
+        run: int | None = None,
+        *,
+        size: str | tuple[int, int] = DEFAULT_SIZE_PX,
+    ) -> Path:
+        """Draw a simulated run from its stored poses: that of a number, or else the latest."""
+        from demo2plan.workspace.records import record_video, stored_run
+
+        path, size_px = Path(video), video_size_px(size)
+        check_video_path(path)
+        record_path, record, animation = stored_run(self._workspace, run)
+        with explaining_imports():
+            from demo2plan.output.film.video import film
+
+            film(path, record, animation, size_px, self._progress)
+        record_video(self._workspace, record_path, record, path)
+        return path.resolve()

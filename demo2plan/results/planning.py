@@ -60,10 +60,8 @@ class Run(Result):
         )
         self.video: Path | None = video if log else None
         self.record: Path | None = outcome.record if outcome else None
-        self.warnings: tuple[str, ...] = tuple(
-            f"Warning: one fault, {fault}, did not strike, since its moment never came."
-            for fault in (log.unstruck if log else ())
-        ) + tuple(f"Warning: {note}" for note in (outcome.notes if outcome else ()))
+        notes = outcome.notes if outcome else ()
+        self.warnings: tuple[str, ...] = tuple(f"Warning: {note}" for note in notes)
 
     def to_json(self) -> dict[str, object]:
         return as_json.run(self.plan._answer, self._log, self.video, self.record)

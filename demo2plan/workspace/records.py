@@ -1,24 +1,25 @@
 """Each run as it is kept in the workspace. Atoms and steps are PDDL, for people and scripts."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from demo2plan.planning.solve import Answer
 from demo2plan.workspace.storage import load, save
 from demo2plan.workspace.store import Workspace
-from executor.faults import Adversity
+from executor.faults import Faults
 from explainer.failure_reports import FailureReport, report
 from explainer.policy.behaviour import Behaviour
 from explainer.policy.robot_behaviour import Decision, decisions_of, robot_behaviour
+from world_model.animation import Animation
 from world_model.errors import Cure, InputError
-from world_model.intent import intent_of
 from world_model.logic import Atom
-from world_model.ontology import TABLE
+from world_model.ontology import TABLE, Kind
 from world_model.placements import Correction
 from world_model.predicates.vocabulary import PREDICATES, in_english
 from world_model.run_log import RunLog
 from world_model.scene import Supports
+from world_model.skill_call import call_of
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,16 @@ class RunRecord:
     video: str | None = None
     """From the workspace, if it was filmed into that."""
     goal_states: tuple[str, ...] = ()
+    robot: str = "tiago"
+    """A simulated one's name, or the class of a user's."""
+    sensor_noise_mm: float = 0.0
+    containers: tuple[str, ...] = ()
+    goal_places: tuple[str, ...] = ()
+    """In English, since `goal` cannot say "in" or name a bridge's second support."""
 
 
 def record_of(
-    answer: Answer, adversity: Adversity, log: RunLog, *, recover: bool, prevent: bool
+    answer: Answer, faults: Faults, log: RunLog, robot: str, *, recover: bool, prevent: bool
 ) -> RunRecord:
     task = answer.plan.task
     steps = tuple(
@@ -74,7 +81,7 @@ def record_of(
             round(done.end_s, 3),
             _as_pddl(done.before),
             _as_pddl(done.after),
-            str(intent_of(done.step)),
+            call_of(done.step).english,
         )
         for number, done in enumerate(log.steps, start=1)
     )
@@ -85,9 +92,9 @@ def record_of(
         surfaces=task.scene.surfaces,
         facts=_as_pddl(task.facts),
         pddl=answer.problem.parent.name,
-        seed=adversity.seed,
-        faults=tuple(map(str, adversity.faults)),
-        noise_cm=adversity.noise_cm,
+        seed=faults.seed,
+        faults=tuple(map(str, faults.events)),
+        noise_cm=faults.noise_cm,
         recover=recover,
         plan=tuple(map(str, answer.plan.steps)),
         steps=steps,
@@ -101,16 +108,48 @@ def record_of(
         prevent=prevent,
         corrections=log.corrections,
         decisions=decisions_of(log),
+        robot=robot,
+        sensor_noise_mm=faults.sensor_noise_mm,
+        containers=task.scene.of_kind(Kind.CONTAINER),
+        goal_places=tuple(f"{name} {place}" for name, place in task.goal_places.items()),
     )
 
 
-def save_record(workspace: Workspace, record: RunRecord) -> Path:
+def save_record(workspace: Workspace, record: RunRecord, animation: Animation | None) -> Path:
     """Under the next number, which is how records are put in order."""
     with workspace.locked():
         last = max((int(path.stem) for path in record_paths(workspace)), default=0)
         path = workspace.root / "runs" / f"{last + 1:04}.json"
+        if animation:
+            save(animation_path(path), Animation, animation, indent=None)
         save(path, RunRecord, record)
     return path
+
+
+def record_video(workspace: Workspace, path: Path, record: RunRecord, video: Path) -> None:
+    """Only a video within the workspace is noted, since that moves with it."""
+    if video.resolve().is_relative_to(workspace.root):
+        noted = replace(record, video=video.resolve().relative_to(workspace.root).as_posix())
+        save(path, RunRecord, noted)
+
+
+def animation_path(record_path: Path) -> Path:
+    return record_path.parent / "animations" / record_path.name
+
+
+def stored_run(workspace: Workspace, number: int | None) -> tuple[Path, RunRecord, Animation]:
+    """The latest, if no number is given."""
+    paths = {int(path.stem): path for path in record_paths(workspace)}
+    if not paths:
+        raise InputError(f"{workspace.root} has no run yet. First run a goal.")
+    if (path := paths.get(max(paths) if number is None else number)) is None:
+        raise InputError(f"{workspace.root} has no run {number}. Its latest is {max(paths)}.")
+    if not animation_path(path).exists():
+        raise InputError(
+            f"{path} has no stored poses, so it cannot be drawn. Run its goal again on a "
+            "simulated robot."
+        )
+    return path, load(path, RunRecord), load(animation_path(path), Animation)
 
 
 def record_paths(workspace: Workspace) -> list[Path]:
@@ -129,7 +168,7 @@ def behaviour_in(workspace: Workspace) -> tuple[Behaviour, list[str]]:
             warnings.append(str(error))
         else:
             decisions += record.decisions
-            names |= {*record.scene, *record.surfaces, TABLE}
+            names |= {*record.scene, *record.surfaces, *record.containers, TABLE}
     if not decisions:
         advice = "First run a goal, or give the policy log of another controller."
         raise InputError(

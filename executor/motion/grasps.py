@@ -1,4 +1,4 @@
-"""The ways to hold a block, and to set it down, that suit how it lies. The plainest come first."""
+"""The ways to hold an object, and to set it down, that suit how it lies. The plainest are first."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -8,19 +8,24 @@ from itertools import product
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from executor.poses import TOP_DOWN, UP, Pose, Vector, by_steepness, heading_rad
+from executor.motion.poses import TOP_DOWN, UP, Pose, Vector, by_steepness
+from executor.simulation.robots import Gripper
+from executor.simulation.shapes import Box, Shape
+from executor.simulation.sizing import FINGER_SLACK_M
 
-WIDE_M, NARROW_M = 0.08, 0.059
-"""Gaps between the fingers. The wide one lets a badly placed block fall freely."""
-
+_WIDE_SLACK_M, _NARROW_SLACK_M = 0.03, 0.009
+"""Between the open fingers and the object. The wide one lets a badly placed object fall freely."""
 _PLAIN_CLOSING = TOP_DOWN.as_matrix()[:, 0]
 _AS_IT_IS = Pose(np.zeros(3), Rotation.identity())
 # Leaning about the closing axis keeps the pads flat, and takes the palm away from a tall neighbour.
 _LEANS_DEGREES = (18, -18, 35, -35)
-# Gripping a little high keeps the fingertips off whatever the block stands on.
-_GRIP_OFFSET_M = 0.003 * UP
-# In the gripper's frame: by either edge of the block, or by its top, for one that is hemmed in.
+_GRIP_DEPTH_M = 0.022
+"""Below the handle's top."""
+_TIPS_ABOVE_FOOT_M = 0.0045
+# In the gripper's frame: by either edge of a handle, or by its top, for one that is hemmed in.
 _EDGE_GRIPS_M = np.array([(0, 0.013, -0.004), (0, -0.013, -0.004), (0, 0, -0.014)])
+_SAME_LENGTH_M = 0.002
+_LEAST_BITE_M = 0.004
 
 
 @dataclass(frozen=True)
@@ -28,43 +33,79 @@ class Grasp:
     pose: Pose
     """Of the gripper."""
     opening_m: float
+    width_m: float
+    """Between the fingers, once they have closed."""
 
 
-def grasps(block: Pose) -> Iterator[Grasp]:
-    """Across either of the block's two most level pairs of faces."""
-    upright = []
-    for axis, sign in product(by_steepness(block.rotation)[:2], (1, -1)):
-        closing = sign * axis
-        pointing = _unit((closing @ UP) * closing - UP)
-        axes = np.column_stack([closing, np.cross(pointing, closing), pointing])
-        upright.append(Pose(block.position_m + _GRIP_OFFSET_M, Rotation.from_matrix(axes)))
+def grasps(pose: Pose, shape: Shape, gripper: Gripper, margin_m: float = 0.0) -> Iterator[Grasp]:
+    """Across either of a handle's two most level pairs of faces. `margin_m` is for sensor noise."""
+    upright = [g for handle in shape.handles for g in _upright(pose, handle, gripper, margin_m)]
     leans = [Pose(np.zeros(3), Rotation.from_euler("x", d, degrees=True)) for d in _LEANS_DEGREES]
     edges = [Pose(shift_m, Rotation.identity()) for shift_m in _EDGE_GRIPS_M]
     for changes in ([_AS_IT_IS], edges, leans, [lean @ edge for lean in leans for edge in edges]):
-        yield from _plainest_first(pose @ change for pose in upright for change in changes)
+        ways = (
+            (grip @ change, width_m)
+            for (grip, width_m, bite_m), change in product(upright, changes)
+            if bite_m + change.position_m[2] > _LEAST_BITE_M or change is _AS_IT_IS
+        )
+        yield from plainest_first(ways, gripper)
 
 
-def placings(block: Pose, gripper: Pose, resting: Pose) -> list[Grasp]:
-    """Those that bring a held block level to the position of `resting`, and square with it."""
-    upright = by_steepness(block.rotation)[2]
-    levelling = Rotation.align_vectors([UP], [upright * np.sign(upright[2])])[0]
-    level = levelling * block.rotation
-    askew_rad = heading_rad(resting.rotation) - heading_rad(level)
-    turns = (Rotation.from_rotvec((askew_rad + quarter * math.pi / 2) * UP) for quarter in range(4))
-    grip = block.inverse() @ gripper
-    return _plainest_first(Pose(resting.position_m, turn * level) @ grip for turn in turns)
+def placings(held: Pose, shape: Shape, grip: Grasp, footing: Pose, gripper: Gripper) -> list[Grasp]:
+    """Those that bring a held object level, with its foot at `footing` and square with that."""
+    upright = by_steepness(held.rotation)[2]
+    level = Rotation.align_vectors([UP], [upright * np.sign(upright[2])])[0] * held.rotation
+    axes = level.as_matrix()
+    centre_m = footing.position_m + np.abs(axes[2]) @ shape.size_m / 2 * UP
+    # The longer of its level sides is to lie along the footing's y.
+    short, long = sorted(
+        np.argsort(np.abs(axes[2]))[:2], key=lambda axis: shape.size_m[axis] + 1e-6 * axis
+    )
+    is_square = abs(shape.extent_m[short] - shape.extent_m[long]) < _SAME_LENGTH_M
+    own_rad = math.atan2(axes[1, long], axes[0, long]) - math.pi / 2
+    quarters = range(0, 4, 1 if is_square else 2)
+    askew_rad = footing.rotation.as_rotvec()[2] - own_rad
+    turns = (Rotation.from_rotvec((askew_rad + quarter * math.pi / 2) * UP) for quarter in quarters)
+    in_hand = held.inverse() @ grip.pose
+    ways = ((Pose(centre_m, turn * level) @ in_hand, grip.width_m) for turn in turns)
+    return plainest_first(ways, gripper)
 
 
-def _plainest_first(poses: Iterable[Pose]) -> list[Grasp]:
-    ranked = []
-    for pose in poses:
-        closing, _, pointing = pose.rotation.as_matrix().T
-        turn_rad, lean_rad = np.arccos(np.clip([closing @ _PLAIN_CLOSING, -pointing[2]], -1, 1))
-        # Rounded, so that the last digits of a measurement do not choose between equals.
-        awkwardness = round(turn_rad + 8 * lean_rad, 1)
-        ranked += [(awkwardness, Grasp(pose, WIDE_M)), (awkwardness + 2, Grasp(pose, NARROW_M))]
+def pointing_down(closing: Vector) -> Rotation:
+    """As nearly as fingers that close along `closing` can."""
+    pointing = (closing @ UP) * closing - UP
+    pointing /= np.linalg.norm(pointing)
+    return Rotation.from_matrix(np.column_stack([closing, np.cross(pointing, closing), pointing]))
+
+
+def awkwardness(pose: Pose) -> float:
+    closing, _, pointing = pose.rotation.as_matrix().T
+    turn_rad, lean_rad = np.arccos(np.clip([closing @ _PLAIN_CLOSING, -pointing[2]], -1, 1))
+    # Rounded, so that the last digits of a measurement do not choose between equals.
+    return round(float(turn_rad + 8 * lean_rad), 1)
+
+
+def plainest_first(ways: Iterable[tuple[Pose, float]], gripper: Gripper) -> list[Grasp]:
+    """Each pose and width gives a grasp with the fingers wide open, and one with them barely so."""
+    ranked = [
+        (awkwardness(pose) + cost, Grasp(pose, min(width_m + slack_m, gripper.widest_m), width_m))
+        for pose, width_m in ways
+        for cost, slack_m in ((0, _WIDE_SLACK_M), (2, _NARROW_SLACK_M))
+    ]
     return [grasp for _, grasp in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _unit(vector: Vector) -> Vector:
-    return vector / np.linalg.norm(vector)
+def _upright(
+    pose: Pose, handle: Box, gripper: Gripper, margin_m: float
+) -> Iterator[tuple[Pose, float, float]]:
+    """Each pose, the width between the fingers, and how far down the handle their tips come."""
+    axes = pose.rotation.as_matrix()
+    centre_m = pose.position_m + axes @ handle.centre_m
+    half_height_m = float((handle.size_m / np.maximum(np.abs(axes[2]), 1e-6)).min() / 2)
+    lowest_m = gripper.fingertip_m + min(_TIPS_ABOVE_FOOT_M + margin_m, half_height_m)
+    above_centre_m = max(half_height_m - _GRIP_DEPTH_M, lowest_m - half_height_m)
+    bite_m = half_height_m - above_centre_m + gripper.fingertip_m
+    for index, sign in product(np.argsort(np.abs(axes[2]), kind="stable")[:2], (1, -1)):
+        if handle.size_m[index] <= gripper.widest_m - FINGER_SLACK_M + 1e-9:
+            rotation = pointing_down(sign * axes[:, index])
+            yield Pose(centre_m + above_centre_m * UP, rotation), handle.size_m[index], bite_m

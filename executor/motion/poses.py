@@ -37,21 +37,21 @@ class Pose:
     def turn_rad_to(self, other: "Pose") -> float:
         return float((other.rotation * self.rotation.inv()).magnitude())
 
-    def line_to(self, end: "Pose", count: int) -> list["Pose"]:
-        """Evenly spaced poses up to `end`, this one left out."""
+    def towards(self, end: "Pose", shares: Vector) -> list["Pose"]:
+        """The poses at shares of the straight way to `end`."""
         way_m = end.position_m - self.position_m
         turn = (end.rotation * self.rotation.inv()).as_rotvec()
-        shares = np.linspace(0, 1, count + 1)[1:, None]
+        shares = shares[:, None]
         rotations = Rotation.from_rotvec(shares * turn) * self.rotation
         return [Pose(m, rotations[n]) for n, m in enumerate(self.position_m + shares * way_m)]
 
 
 def by_steepness(rotation: Rotation) -> list[Vector]:
-    """A cube's three axes, the most level first."""
+    """A box's three axes, the most level first."""
     return sorted(rotation.as_matrix().T, key=lambda axis: abs(axis[2]))
 
 
 def heading_rad(rotation: Rotation) -> float:
-    """Of a cube's most level axis, seen from above."""
+    """Of a box's most level axis, seen from above."""
     x, y, _ = by_steepness(rotation)[0]
     return math.atan2(y, x)

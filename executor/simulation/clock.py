@@ -2,38 +2,26 @@
 
 from collections.abc import Callable
 
-from executor.physics import TIME_STEP_S, Physics
-from executor.viewing import Camera, Viewer, render
-from world_model.run_log import Incident
-
-_TICKS_PER_GLANCE = 24
+from executor.simulation.physics import TIME_STEP_S, Physics
 
 
-class Clock:
-    def __init__(self, physics: Physics, camera: Camera | None, viewer: Viewer | None) -> None:
+class SimulationClock:
+    def __init__(self, physics: Physics) -> None:
         self._physics = physics
-        self._camera = camera
-        self._viewer = viewer
-        self._ticks = self._frames = 0
-        self.caption = ""
-        self.glance: Callable[[], None] = lambda: None
-        """Called 10 times in a simulated second."""
+        self._ticks = 0
+        self._watchers: list[tuple[int, Callable[[], None]]] = []
 
     @property
     def time_s(self) -> float:
         return self._ticks * TIME_STEP_S
 
-    def tick(self) -> None:
-        self._physics.stepSimulation()
-        self._ticks += 1
-        if self._ticks % _TICKS_PER_GLANCE == 0:
-            self.glance()
-        if self._camera and self.time_s * self._camera.fps >= self._frames:
-            self._camera.on_frame(render(self._physics, self._camera), self.caption)
-            self._frames += 1
-        if self._viewer:
-            self._viewer.wait_for(self.time_s)
+    def every(self, period_s: float, callback: Callable[[], None]) -> None:
+        self._watchers.append((max(1, round(period_s / TIME_STEP_S)), callback))
 
-    def mark(self, incident: Incident) -> None:
-        if self._camera and self._camera.on_incident:
-            self._camera.on_incident(render(self._physics, self._camera), incident)
+    def wait(self, duration_s: float) -> None:
+        for _ in range(round(duration_s / TIME_STEP_S)):
+            self._physics.stepSimulation()
+            self._ticks += 1
+            for period, callback in self._watchers:
+                if self._ticks % period == 0:
+                    callback()

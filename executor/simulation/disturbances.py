@@ -1,104 +1,129 @@
-"""Bring faults about in the physics. The monitor learns of them only through its senses."""
+"""Bring faults about in the physics."""
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from executor.faults import Adversity, Fault, FaultKind
-from executor.layout import BLOCK_SIZE_M
-from executor.physics import GRAVITY_M_S2, TIME_STEP_S, Physics
-from executor.poses import UP, Pose, Vector
-from executor.robot import Robot
-from executor.tabletop import Tabletop
+from executor.motion.poses import UP, Pose, Vector
+from executor.simulation.dimensions import BLOCK_SIZE_M
+from executor.simulation.manipulator import Manipulator
+from executor.simulation.physics import GRAVITY_M_S2, TIME_STEP_S
+from executor.simulation.world import World
 from world_model.ontology import TABLE
-from world_model.scene import Move
+from world_model.scene import Place, Relation
 
-_ELSEWHERE_M = (3.5, 0.0, BLOCK_SIZE_M / 2)
+_ELSEWHERE_M, _ELSEWHERE_PITCH_M = (3.5, -3.0), 0.15
+_REMOVAL_DELAY_S = 0.2
+_WATCH_PERIOD_S = 4 * TIME_STEP_S
+_SHORT_CARRY_M = 0.12
 _PUSH_M_S = 0.3
 _PUSH_RESPONSE_S = 0.02
 _LONGEST_PUSH_S = 1.5
+_CLEARANCE_M, _SLACK_M = 0.02, 0.005
 
 
-class Mishaps:
-    """The skills say when each moment comes, and are not told whether anything struck."""
+class PhysicalDisturbances:
+    def __init__(self, world: World, robot: Manipulator) -> None:
+        self._world, self._robot, self._clock = world, robot, robot.clock
+        self._pending: list[tuple[Callable[[], bool], Callable[[], None]]] = []
+        """Each a condition, and what is to happen once it holds."""
+        self._origins: dict[str, Pose] = {}
+        self._has_struck = False
+        robot.clock.every(_WATCH_PERIOD_S, self._strike)
 
-    def __init__(
-        self,
-        physics: Physics,
-        tabletop: Tabletop,
-        robot: Robot,
-        adversity: Adversity,
-        moves: Sequence[Move],
-    ) -> None:
-        self._physics = physics
-        self._tabletop = tabletop
-        self._robot = robot
-        self._noise_m = adversity.noise_cm / 100
-        self._random = random.Random(adversity.seed)
-        self._raised = {move.block for move in moves if move.onto != TABLE}
-        self.waiting = list(adversity.faults)
+    def remove_soon(self, name: str) -> None:
+        due_s, (x, y) = self._clock.time_s + _REMOVAL_DELAY_S, _ELSEWHERE_M
+        y += _ELSEWHERE_PITCH_M * self._world.movables.index(name)
+        away = Pose(np.array([x, y, self._world.shapes[name].size_m[2] / 2]), Rotation.identity())
+        self._pending.append(
+            (lambda: self._clock.time_s >= due_s, lambda: self._world.set_pose(name, away))
+        )
 
-    def under_way(self) -> None:
-        for number, block in enumerate(self._tabletop.blocks):
-            while self._due(FaultKind.REMOVE, block):
-                place_m = np.add(_ELSEWHERE_M, (0, 2 * BLOCK_SIZE_M * number, 0))
-                self._tabletop.set_pose(block, Pose(place_m, Rotation.identity()))
+    def slip_on_the_way(self, name: str, destination: Place | None) -> None:
+        world, start_m, length_m = self._world, self._world.centre_m(name)[:2], _SHORT_CARRY_M
+        if destination and destination.support != TABLE:
+            length_m = math.dist(start_m, world.centre_m(destination.support)[:2])
 
-    def mid_carry(self, block: str) -> None:
-        if self._due(FaultKind.SLIP, block):
-            self._robot.slacken()
+        def is_halfway() -> bool:
+            return math.dist(start_m, world.centre_m(name)[:2]) > length_m / 2
 
-    def aiming_error_m(self) -> Vector:
-        return np.array([*(self._random.gauss(0, self._noise_m) for _ in range(2)), 0])
+        self._pending.append((is_halfway, self._robot.arm.slacken))
 
-    def release_offset_m(self, block: str, support: str) -> Vector:
-        fault = self._due(FaultKind.OFFSET, block, support)
-        right, away, up = fault.offset_cm if fault else (0, 0, 0)
-        return np.array([away, -right, up]) / 100
+    def shift_held(self, right_cm: float, away_cm: float, up_cm: float) -> None:
+        self._robot.shift(np.array([away_cm, -right_cm, up_cm]) / 100)
+        self._has_struck = True
 
-    def placed(self, block: str, support: str) -> None:
-        if self._due(FaultKind.KNOCK, block, support):
-            self._push(block, *self._way_off(block, support))
+    def knock(self, name: str, place: Place, chance: random.Random) -> None:
+        """What is in a container cannot be swiped off, so it is dropped beside that."""
+        direction, length_m = self._way_off(name, place, chance)
+        if place.relation == Relation.IN:
+            way_m = (length_m + _CLEARANCE_M) * direction
+            self._world.set_pose(name, self._world.pose(name).shifted(way_m))
+        else:
+            self._swipe(name, direction, length_m)
+        self._has_struck = True
 
-    def _due(self, kind: FaultKind, block: str, support: str | None = None) -> Fault | None:
-        """A block that is only parked on the table is spared until it has somewhere to fall."""
-        if support == TABLE and block in self._raised:
-            return None
-        fault = next((f for f in self.waiting if (f.kind, f.block) == (kind, block)), None)
-        if fault:
-            self.waiting.remove(fault)
-        return fault
+    def note_origin(self, name: str) -> None:
+        self._origins[name] = self._world.pose(name)
 
-    def _way_off(self, block: str, support: str) -> tuple[Vector, float]:
-        """A direction and a distance: at random, unless that is into a block or along a tray."""
-        tabletop, start_m = self._tabletop, self._tabletop.centre_m(block)
-        others_m = [tabletop.centre_m(b) for b in tabletop.blocks if b not in (block, support)]
-        steps_m, first_rad = np.arange(0.01, 0.3, 0.005), self._random.uniform(0, math.tau)
+    def put_back(self, name: str) -> None:
+        if name in self._origins:
+            self._world.set_pose(name, self._origins[name])
+            self._has_struck = True
+
+    def end_step(self) -> None:
+        self._strike(is_overdue=True)
+        if self._has_struck:
+            self._clock.wait(_REMOVAL_DELAY_S)
+            self._robot.settle()
+        self._has_struck = False
+
+    def _strike(self, *, is_overdue: bool = False) -> None:
+        for event in [event for event in self._pending if is_overdue or event[0]()]:
+            self._pending.remove(event)
+            event[1]()
+            self._has_struck = True
+
+    def _way_off(self, name: str, place: Place, chance: random.Random) -> tuple[Vector, float]:
+        """A direction and a distance: at random, unless that is into something or along a tray."""
+        world, start_m = self._world, self._world.centre_m(name)
+        others = [other for other in world.movables if other not in (name, *place.supports)]
+        half_m = float(world.half_size_m(name)[:2].min())
+        steps_m, first_rad = np.arange(0.01, 0.4, 0.005), chance.uniform(0, math.tau)
+
+        def beyond_m(point_m: Vector, names: Iterable[str]) -> float:
+            return min((world.beyond_m(other, point_m) for other in names), default=1)
+
+        def is_off(way_m: Vector) -> bool:
+            """A bridge's middle is over neither pier, so it is judged by its ends."""
+            ends_m = (
+                [world.centre_m(pier) for pier in place.supports] if place.also_on else [start_m]
+            )
+            return all(beyond_m(m + way_m, place.supports) > half_m - _SLACK_M for m in ends_m)
+
         ways = []
         for angle_rad in first_rad + np.arange(8) * math.tau / 8:
             direction = np.array([math.cos(angle_rad), math.sin(angle_rad), 0])
-            clear = (
-                m for m in steps_m if tabletop.beyond_m(support, start_m + m * direction) > 0.02
-            )
-            length_m = BLOCK_SIZE_M if support == TABLE else float(next(clear, steps_m[-1]))
-            way_m = start_m + np.outer(steps_m[steps_m <= length_m], direction)
-            gaps_m = (np.linalg.norm(way_m - other_m, axis=1).min() for other_m in others_m)
-            is_blocked = min(gaps_m, default=1) < 1.4 * BLOCK_SIZE_M
-            ways.append(((is_blocked, length_m > 1.5 * BLOCK_SIZE_M), direction, length_m))
-        return min(ways, key=lambda way: way[0])[1:]
+            off_m = next((float(m) for m in steps_m if is_off(m * direction)), steps_m[-1])
+            length_m = BLOCK_SIZE_M if place.support == TABLE else off_m
+            way_m = start_m + np.outer(steps_m[steps_m <= length_m + _CLEARANCE_M], direction)
+            is_blocked = any(beyond_m(m, others) < half_m + _CLEARANCE_M for m in way_m)
+            ways.append((is_blocked, direction, length_m))
+        shortest_m = min(length_m for *_, length_m in ways)
+        return min(ways, key=lambda way: (way[0], way[2] > 1.5 * shortest_m))[1:]
 
-    def _push(self, block: str, direction: Vector, length_m: float) -> None:
-        """A swipe that takes the block's weight, since dragging would tip the whole tower."""
-        physics, body = self._physics, self._tabletop.bodies[block]
-        mass_kg, start_m = physics.getDynamicsInfo(body, -1)[0], self._tabletop.centre_m(block)
+    def _swipe(self, name: str, direction: Vector, length_m: float) -> None:
+        """It takes the object's weight, since dragging would tip the whole tower."""
+        physics, body = self._world.physics, self._world.bodies[name]
+        mass_kg, start_m = self._world.shapes[name].mass_kg, self._world.centre_m(name)
         for _ in range(round(_LONGEST_PUSH_S / TIME_STEP_S)):
-            centre_m = self._tabletop.centre_m(block)
+            centre_m = self._world.centre_m(name)
             if (centre_m - start_m) @ direction > length_m:
                 break
             lag_m_s = _PUSH_M_S * direction - physics.getBaseVelocity(body)[0]
             force_n = mass_kg * (lag_m_s / _PUSH_RESPONSE_S + GRAVITY_M_S2 * UP)
             physics.applyExternalForce(body, -1, force_n, centre_m, physics.WORLD_FRAME)
-            self._robot.wait(TIME_STEP_S)
+            self._clock.wait(TIME_STEP_S)

@@ -1,113 +1,279 @@
-"""Where things stand. Metres in the robot's frame: x ahead, y to its left, z up from the floor."""
+"""Lay a scene out within a robot's reach, with room for all that its plan will build."""
 
 import math
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import product
 
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from executor.motion.poses import Pose, Vector
+from executor.simulation.dimensions import (
+    BLOCK_SIZE_M,
+    MAX_TOWER_BLOCKS,
+    MAX_TOWER_M,
+    TABLE_NEAR_EDGE_M,
+    TABLE_SIZE_M,
+    TABLE_TOP_M,
+    WORK_CENTRE_M,
+)
+from executor.simulation.robots import RobotModel
+from executor.simulation.shapes import Shape
+from executor.simulation.sizing import Sizing, Spot
 from world_model.errors import InputError
-from world_model.ontology import TABLE, spoken
-from world_model.scene import Move, Scene, scenes_along
-
-BLOCK_SIZE_M = 0.05
-BLOCK_MASS_KG = 0.1
-TABLE_TOP_M = 0.40
-"""Low, because the wrist cannot point the fingers down from much below the shoulder."""
-TABLE_NEAR_EDGE_M = 0.18
-SURFACE_THICKNESS_M = 0.01
-SPOT_PITCH_M = 0.125
-"""Leaves ample room for the palm, 11 cm wide, beside a tall tower."""
-MAX_TOWER_BLOCKS = 6
-
-Spot = tuple[float, float]
-
-WORK_CENTRE_M: Spot = (0.57, 0.0)
-"""The middle of the arm's reach. Towers gather here, so that they fall within it."""
+from world_model.ontology import TABLE, Activity, Kind
+from world_model.scene import Relation, Scene
+from world_model.skill_call import SkillCall
 
 _NEAR_ROW_M = 0.52
-"""Any nearer, and the arm cannot fold enough to fetch a block from behind a tall tower."""
-_GRIDS = ((0.17, 5), (SPOT_PITCH_M, 7), (0.11, 9))
-"""The pitch in metres, and how many columns. In the first, a block has room to fall."""
+"""Any nearer, and TIAGo's arm cannot fold enough to fetch a block from behind a tall tower."""
+_GAPS_M = (0.12, 0.085, 0.075, 0.06)
+"""Between neighbours, from the first that is tried. In that one, a block has room to fall."""
+_WIDEST_ROW_GAP_M = 0.10
+_REACH_M = (0.40, 0.72, 0.445)
+"""The least and the greatest x, and the greatest y either way, at which the gripper works."""
+_GRID_M = 0.005
+_PUSHING_ROOM_M = 0.06
+_LEAST_PIER_GAP_M = 0.005
 
 
 @dataclass(frozen=True)
 class Layout:
-    spots: dict[str, tuple[Spot, ...]]
-    """Where a tower may stand on the table, and on each surface."""
-    block_centres_m: dict[str, tuple[float, float, float]]
+    shapes: Mapping[str, Shape]
+    poses: Mapping[str, Pose]
+    spots: Mapping[str, tuple[Spot, ...]]
+    """Where things may be set down: on the table, and in the frame of each surface or container."""
+    notes: tuple[str, ...] = ()
 
 
-def top_height_m(support: str) -> float:
-    """Of the table or a surface."""
-    return TABLE_TOP_M + (0.0 if support == TABLE else SURFACE_THICKNESS_M)
+@dataclass(eq=False)
+class _Site:
+    """A patch of table, for one thing and all that will stand on it, or for a bridge's piers."""
+
+    size_m: Vector
+    members: dict[str, float] = field(default_factory=dict)
+    """Each with its offset along y. There are none if the site is kept free."""
+    height_m: float = 0.0
+    worked_m: Vector = field(default_factory=lambda: np.zeros(2))
+    """How far from its middle the gripper must work."""
+    centre_m: Vector | None = None
 
 
-def off_centre_m(spot: Spot) -> float:
+def off_centre_m(spot: Sequence[float] | Vector) -> float:
     """Sideways counts for less, since the reach is wider than it is deep."""
     return math.hypot(spot[0] - WORK_CENTRE_M[0], 0.4 * (spot[1] - WORK_CENTRE_M[1]))
 
 
-def layout_for(scene: Scene, moves: Sequence[Move]) -> Layout:
-    """A layout with room for every scene that `moves` pass through."""
-    scenes = list(scenes_along(scene, moves))
-    tallest = max(stage.tallest for stage in scenes)
-    if tallest > MAX_TOWER_BLOCKS:
+def pier_distance_m(span: Shape, one: Shape, other: Shape) -> float:
+    """Between their centres, with the span's ends flush with them if it is long enough."""
+    touching_m = (one.size_m[1] + other.size_m[1]) / 2
+    return max(span.size_m[1] - touching_m, touching_m + _LEAST_PIER_GAP_M)
+
+
+def layout_for(
+    scene: Scene,
+    calls: Sequence[SkillCall],
+    model: RobotModel,
+    footprint_m: Callable[[Shape], Vector],
+) -> Layout:
+    """Raises `InputError` if the robot cannot reach all of it."""
+    sizing = Sizing(scene, calls, model.gripper)
+    tallest_m = max((sizing.top_m(s, n) for s in sizing.stages for n in s.places), default=0)
+    if tallest_m > MAX_TOWER_M:
+        blocks = max(stage.tallest for stage in sizing.stages)
         raise InputError(
-            f"This task has a tower of {tallest} blocks, and the robot reaches over "
-            f"{MAX_TOWER_BLOCKS} at most. `plan` has no such limit."
+            f"This task has a tower of {blocks} blocks, {100 * tallest_m:.0f} cm high, and the "
+            f"robot reaches over {MAX_TOWER_BLOCKS} cubes at most. `plan` has no such limit."
         )
-    loads = [Counter(stage.on.values()) for stage in scenes]
-    # The towers that will grow tallest fall farthest, so they get the middle places.
-    towers = (tower for stage in scenes for tower in stage.towers())
-    heights = {tower[0]: len(tower) for tower in sorted(towers, key=len)}
-    by_height = dict(sorted(scene.on.items(), key=lambda pair: -heights.get(pair[0], 0)))
-    return lay_out(
-        Scene.of_blocks(by_height, scene.surfaces),
-        {s: max(load[s] for load in loads) for s in (TABLE, *scene.surfaces)},
+    spots = {n: sizing.slots_m(n) for n, kind in scene.kinds.items() if kind != Kind.BLOCK}
+    pushes = {c.object: c.target for c in calls if c.activity == Activity.PUSH and c.target}
+    sites = _sites(scene, sizing, spots, footprint_m)
+    for gap_m, is_in_rows in product(_GAPS_M, (True, False)):
+        if _pack(scene, sites, pushes, gap_m, is_in_rows):
+            break
+    else:
+        raise InputError(
+            f"The robot's reach has no room for the {len(sites)} places that this task needs on "
+            "the table. Use fewer or smaller objects. `plan` has no such limit."
+        )
+    ground = {
+        name: site.centre_m + np.array([0, offset_m])
+        for site in sites
+        for name, offset_m in site.members.items()
+        if site.centre_m is not None
+    }
+    free = [site.centre_m for site in sites if not site.members and site.centre_m is not None]
+    vacated = [centre_m for name, centre_m in ground.items() if name in scene.places]
+    spots[TABLE] = tuple((float(x), float(y)) for x, y in (*free, *vacated))
+    return Layout(sizing.shapes, _poses(scene, sizing, ground, spots), spots, tuple(sizing.notes()))
+
+
+def _sites(
+    scene: Scene,
+    sizing: Sizing,
+    slots: Mapping[str, Sequence[Spot]],
+    footprint_m: Callable[[Shape], Vector],
+) -> list[_Site]:
+    shapes = sizing.shapes
+    sites = {n: _Site(footprint_m(shapes[n]), {n: 0.0}) for n in shapes if _root(scene, n) == n}
+    parked = _Site(np.zeros(2))
+    has_moved: set[str] = set()
+    on_table = []
+    for stage in sizing.stages:
+        has_moved |= {n for n, place in stage.places.items() if place != scene.places[n]}
+        for name, place in stage.places.items():
+            root = _root(stage, name)
+            site = parked if root in has_moved else sites[root]
+            site.size_m = np.maximum(site.size_m, footprint_m(shapes[name]))
+            site.height_m = max(site.height_m, sizing.top_m(stage, name))
+            if place.also_on:
+                piers = [_root(stage, pier) for pier in place.supports]
+                distance_m = pier_distance_m(shapes[name], *(shapes[p] for p in place.supports))
+                if has_moved.isdisjoint(piers):
+                    _join(sites, piers, distance_m)
+                elif standing := [pier for pier in piers if pier not in has_moved]:
+                    sites[standing[0]].size_m[1] = 2 * distance_m + shapes[standing[0]].size_m[1]
+                else:
+                    parked.size_m[1] = 2 * distance_m + shapes[piers[0]].size_m[1]
+        on_table.append(({n for n in has_moved if _root(stage, n) == n}, set(has_moved)))
+    for name in slots.keys() & sites.keys():
+        sites[name].worked_m = np.abs(slots[name]).max(axis=0)
+    roomy = {n for n, site in sites.items() if (site.size_m >= parked.size_m - 1e-6).all()}
+    lacking = max(len(standing) - len(moved & roomy) for standing, moved in on_table)
+    spare = (_Site(parked.size_m, height_m=parked.height_m) for _ in range(lacking))
+    return [*dict.fromkeys(sites.values()), *spare]
+
+
+def _root(stage: Scene, name: str) -> str:
+    """What stands on the table beneath it."""
+    while name in stage.places and stage.places[name].support != TABLE:
+        name = stage.places[name].support
+    return name
+
+
+def _join(sites: dict[str, _Site], piers: Sequence[str], distance_m: float) -> None:
+    """Make one site of two, with the piers so far apart."""
+    one, other = (sites[pier] for pier in piers)
+    if one is other:
+        return
+    side = -1 if one.members[piers[0]] < 0 else 1
+    mirror = side * (-1 if other.members[piers[1]] > 0 else 1)
+    shift_m = one.members[piers[0]] + side * distance_m - mirror * other.members[piers[1]]
+    members = one.members | {name: shift_m + mirror * y for name, y in other.members.items()}
+    middle_m, spread_m = np.mean(list(members.values())), np.ptp(list(members.values()))
+    one.members = {name: float(y - middle_m) for name, y in members.items()}
+    one.size_m = np.maximum(one.size_m, other.size_m)
+    one.size_m[1] = max(one.size_m[1], spread_m + min(other.size_m[1], distance_m))
+    one.worked_m = np.array([0, spread_m / 2])
+    sites |= dict.fromkeys(members, one)
+
+
+def _pack(
+    scene: Scene, sites: Sequence[_Site], pushes: Mapping[str, str], gap_m: float, is_in_rows: bool
+) -> bool:
+    """Give each site the free place nearest the middle. The largest and tallest choose first."""
+    gaps_m = np.array([min(gap_m, _WIDEST_ROW_GAP_M), gap_m])
+    rows_m = (_NEAR_ROW_M, _NEAR_ROW_M + BLOCK_SIZE_M + gaps_m[0])
+    xs = rows_m if is_in_rows else np.arange(_REACH_M[0], _REACH_M[1], 2 * _GRID_M)
+    grid_m = np.array(list(product(xs, np.arange(-0.44, 0.441, _GRID_M)))).round(4)
+    site_of = {name: site for site in sites for name in site.members}
+    targets = {site_of[n]: site_of.get(t) for n, t in pushes.items() if n in site_of}
+    taken: list[tuple[Vector, Vector]] = []
+    for site in sorted(sites, key=lambda site: _priority(scene, site, targets)):
+        target = targets.get(site)
+        goal_m = target.centre_m if target and target is not site else None
+        if (given_m := _given_centre_m(scene, site)) is not None:
+            site.centre_m = given_m
+        elif len(free_m := grid_m[_is_free(grid_m, site, taken, gaps_m)]):
+            # What is to be pushed goes in line with where it is pushed to.
+            origin_m, weights = (WORK_CENTRE_M, (1, 0.4)) if goal_m is None else (goal_m, (3, 1))
+            costs = np.linalg.norm((free_m - origin_m) * weights, axis=1).round(6)
+            site.centre_m = free_m[costs.argmin()]
+        else:
+            return False
+        taken.append((site.centre_m, site.size_m))
+        if goal_m is not None:
+            lane_m = np.abs(site.centre_m - goal_m) + site.size_m + (0, _PUSHING_ROOM_M)
+            taken.append(((site.centre_m + goal_m) / 2, lane_m))
+    return True
+
+
+def _priority(
+    scene: Scene, site: _Site, targets: Mapping[_Site, _Site | None]
+) -> tuple[object, ...]:
+    return (
+        _given_centre_m(scene, site) is None,
+        site not in targets.values(),
+        site not in targets,
+        -round(float(np.prod(site.size_m)), 5),
+        -site.height_m,
     )
 
 
-def lay_out(scene: Scene, most_towers: dict[str, int]) -> Layout:
-    """Place `scene` in reach, with room for `most_towers` at once on the table and each surface."""
-    for pitch_m, columns in _GRIDS:
-        spots = _spots(scene.surfaces, most_towers, pitch_m, columns)
-        if all(len(spots[s]) >= max(most_towers[s], s != TABLE) for s in spots):
-            break
-    else:
-        needs = ", ".join(
-            f"{count if name == TABLE else 2 * _columns_for(count)} on {spoken(name)}"
-            for name, count in most_towers.items()
-        )
-        raise InputError(
-            f"The robot reaches {2 * columns} places for towers, and surfaces take them in pairs. "
-            f"This task needs {needs}. Use fewer blocks or surfaces."
-        )
-
-    free = {support: iter(sorted(places, key=off_centre_m)) for support, places in spots.items()}
-    centres = {}
-    for tower in scene.towers():
-        support = scene.on[tower[0]]
-        x, y = next(free[support])
-        for level, block in enumerate(tower):
-            centres[block] = (x, y, top_height_m(support) + (level + 0.5) * BLOCK_SIZE_M)
-    return Layout(spots, centres)
+def _given_centre_m(scene: Scene, site: _Site) -> Vector | None:
+    for name, offset_m in site.members.items():
+        if position_m := scene.entities[name].position_m:
+            return np.subtract(position_m, (0, offset_m))
+    return None
 
 
-def _spots(
-    surfaces: Sequence[str], most_towers: dict[str, int], pitch_m: float, columns: int
-) -> dict[str, tuple[Spot, ...]]:
-    """Columns of two spots, one behind the other."""
-    rows_x_m = (_NEAR_ROW_M, _NEAR_ROW_M + min(pitch_m, 0.15))
-    free_y_m = [(column - columns // 2) * pitch_m for column in range(columns)]
-    spots = {}
-    for surface in surfaces:
-        # Neighbouring columns from the robot's right, so that a surface is one rectangle.
-        width = _columns_for(most_towers[surface])
-        spots[surface] = tuple(product(rows_x_m, free_y_m[:width]))
-        del free_y_m[:width]
-    return spots | {TABLE: tuple(product(rows_x_m, free_y_m))}
+def _is_free(
+    grid_m: Vector, site: _Site, taken: Sequence[tuple[Vector, Vector]], gaps_m: Vector
+) -> np.typing.NDArray[np.bool_]:
+    x, y = grid_m[:, 0], np.abs(grid_m[:, 1])
+    (deep_m, wide_m), (half_depth_m, half_width_m) = site.worked_m, site.size_m / 2
+    free = (x - deep_m >= _REACH_M[0]) & (x + deep_m <= _REACH_M[1]) & (y + wide_m <= _REACH_M[2])
+    free &= (x - half_depth_m > TABLE_NEAR_EDGE_M) & (y + half_width_m < TABLE_SIZE_M[1] / 2)
+    for centre_m, size_m in taken:
+        apart_m = np.abs(grid_m - centre_m) - (size_m + site.size_m) / 2
+        free &= (apart_m >= gaps_m - 1e-6).any(axis=1)
+    return free
 
 
-def _columns_for(towers: int) -> int:
-    return max(1, math.ceil(towers / 2))
+def _poses(
+    scene: Scene, sizing: Sizing, ground: Mapping[str, Vector], slots: Mapping[str, Sequence[Spot]]
+) -> dict[str, Pose]:
+    unused = {name: iter(own) for name, own in slots.items()}
+    level_m = {
+        name: np.array(scene.entities[name].position_m or centre_m)
+        for name, centre_m in ground.items()
+    }
+    for name in _from_below(scene):
+        place = scene.places[name]
+        if name not in level_m:
+            level_m[name] = np.mean([level_m[support] for support in place.supports], axis=0)
+            if place.relation == Relation.IN or place.support in scene.surfaces:
+                level_m[name] += next(unused[place.support])
+    heights_m = {n: sizing.bottom_m(scene, n) + s.size_m[2] / 2 for n, s in sizing.shapes.items()}
+    _check_given_positions(scene, sizing.shapes, level_m)
+    return {
+        name: Pose(np.array([*level_m[name], TABLE_TOP_M + height_m]), Rotation.identity())
+        for name, height_m in heights_m.items()
+    }
+
+
+def _from_below(scene: Scene) -> Iterator[str]:
+    done = {TABLE, *scene.surfaces}
+    while ready := [
+        n for n, p in scene.places.items() if n not in done and done.issuperset(p.supports)
+    ]:
+        done.update(ready)
+        yield from ready
+
+
+def _check_given_positions(
+    scene: Scene, shapes: Mapping[str, Shape], level_m: Mapping[str, Vector]
+) -> None:
+    given = [n for n, e in scene.entities.items() if e.position_m and _root(scene, n) == n]
+    table_m = np.array([TABLE_NEAR_EDGE_M + TABLE_SIZE_M[0] / 2, 0])
+    for name in given:
+        if (np.abs(level_m[name] - table_m) > np.divide(TABLE_SIZE_M[:2], 2)).any():
+            raise InputError(
+                f"The position of {name} is off the table. The robot reaches from x = "
+                f"{_REACH_M[0]} to {_REACH_M[1]} m, and y = {_REACH_M[2]} m to either side."
+            )
+        for other in (other for other in given if other < name):
+            touching_m = np.add(shapes[name].size_m[:2], shapes[other].size_m[:2]) / 2
+            if (np.abs(level_m[name] - level_m[other]) < touching_m - 1e-4).all():
+                raise InputError(f"At the positions given, {other} and {name} overlap.")

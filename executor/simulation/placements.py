@@ -1,81 +1,114 @@
-"""Measure how each block of a tower sits, and ask whether the held one should be shifted."""
+"""Measure how each object of a tower sits, against where the robot meant it to be."""
 
 import math
-from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from executor.layout import BLOCK_SIZE_M, MAX_TOWER_BLOCKS
-from executor.poses import Vector, heading_rad
-from executor.sensing import Senses
-from executor.tabletop import Tabletop
-from world_model.intent import Intent
-from world_model.ontology import Activity
-from world_model.placements import Correction, Placement, Prevent, Tower
-from world_model.predicates.vocabulary import supports_in
+from executor.motion.poses import Vector, heading_rad
+from executor.simulation.dimensions import WALL_M
+from executor.simulation.sensors import Sensors
+from executor.simulation.world import World
+from world_model.ontology import TABLE, Kind
+from world_model.placements import Placement, Tower
+from world_model.scene import Place, Relation
+
+_LEVEL_COSINE = math.cos(math.radians(0.5))
 
 
-class Placing:
-    def __init__(self, tabletop: Tabletop, senses: Senses, prevent: Prevent | None) -> None:
-        self._tabletop = tabletop
-        self._senses = senses
-        self._prevent = prevent
-        self._stacked_at: dict[str, int] = {}
-        self.latest: Tower = ()
-        """As it was when its top block was last held over it."""
+class PlacementLog:
+    def __init__(self, sensors: Sensors) -> None:
+        self._sensors = sensors
+        self._placed_at: dict[str, int] = {}
+        self._name, self._aim_m = "", np.zeros(3)
+        self.intended: Place | None = None
+        """Of the object that is being set down."""
+        self.unsettled: Tower = ()
+        """As it was last measured, unless it has since been seen to stand firm."""
         self.released: list[Tower] = []
-        self.corrections: list[Correction] = []
 
-    def wanted_shift_m(
-        self, block: str, support: str, step: int, coming: Sequence[Intent]
-    ) -> Vector:
-        """For a block that is held on its support."""
-        self._stacked_at[block] = step
-        tower = self.measure(block, support)
-        correction = self._prevent and tower and self._prevent(tower, _added_to(block, coming))
-        if not correction:
-            return np.zeros(3)
-        self.corrections.append(correction)
-        self.latest = ()
-        return (
-            self._edges(tower[0].support).apply((correction.away_cm, -correction.right_cm, 0)) / 100
+    def note_aim(self, name: str, place: Place, foot_m: Vector, step: int) -> None:
+        self._name, self.intended, self._aim_m = name, place, foot_m
+        self._placed_at[name] = step
+
+    def measure(self) -> Tower:
+        """The tower that the held object is to top, along the edges of its base."""
+        self.unsettled = ()
+        if self.intended is None or self._sensors.held() != self._name:
+            return ()
+        places = {**self._sensors.places(), self._name: self.intended}
+        seen, names = self._sensors.seen(), [self._name]
+        while _is_on_one_thing(seen, place := places.get(names[0])) and place:
+            names.insert(0, place.support)
+        if place and (place.also_on or (place.support != TABLE and len(names) == 1)):
+            names.insert(0, place.support)
+        back = self.edges(names[0]).inv()
+        self.unsettled = tuple(
+            self._placement(seen, name, places[name], back) for _, name in pairwise(names)
         )
+        return self.unsettled
 
-    def note_release(self, block: str, support: str) -> None:
-        if tower := self.measure(block, support):
+    def note_release(self) -> None:
+        if tower := self.measure():
             self.released.append(tower)
+        self.intended = None
 
-    def measure(self, block: str, support: str) -> Tower:
-        """Along the edges of the lowest block, since a tower tips over an edge."""
-        on, names = supports_in(self._senses.look().state), [block]
-        while support in self._tabletop.blocks and len(names) < MAX_TOWER_BLOCKS:
-            names.insert(0, support)
-            support = on.get(support, "")
-        back, placements = self._edges(names[0]).inv(), []
-        for below, above in pairwise(names):
-            way_m = back.apply(self._tabletop.centre_m(above) - self._tabletop.centre_m(below))
-            offsets_cm = 100 * np.array([-way_m[1], way_m[0], max(way_m[2] - BLOCK_SIZE_M, 0)])
-            right_cm, away_cm, drop_cm = offsets_cm.round(2).tolist()
-            step = self._stacked_at.get(above)
-            placements.append(Placement(above, below, right_cm, away_cm, drop_cm, step))
-        self.latest = tuple(placements)
-        return self.latest
+    def note_outcome(self) -> None:
+        """A tower that is level and whole is not to be blamed for whatever befalls it later."""
+        places, seen = self._sensors.places(), self._sensors.seen()
+        if all(
+            placement.block in places
+            and set(placement.supports) == set(places[placement.block].supports)
+            and np.abs(seen.axes(placement.block)[2]).max() > _LEVEL_COSINE
+            for placement in self.unsettled
+        ):
+            self.unsettled = ()
 
-    def _edges(self, block: str) -> Rotation:
-        """The least turn that lays the robot's axes along a block's, on whichever face it lies."""
-        turn_rad = heading_rad(self._tabletop.pose(block).rotation)
+    def edges(self, name: str) -> Rotation:
+        """The least turn that lays the robot's axes along an object's, however it lies."""
+        turn_rad = heading_rad(self._sensors.seen().pose(name).rotation)
         return Rotation.from_euler("z", math.remainder(turn_rad, math.pi / 2))
 
+    def _placement(self, seen: World, name: str, place: Place, back: Rotation) -> Placement:
+        def half_m(other: str) -> Vector:
+            return np.abs(back.as_matrix() @ seen.axes(other)) @ seen.shapes[other].size_m / 2
 
-def _added_to(top: str, coming: Sequence[Intent]) -> list[Placement]:
-    """What the plan goes on to put on a tower, each taken to be centred."""
-    added = []
-    for intent in (intent for intent in coming if intent.activity == Activity.STACK):
-        if intent.block == top:
-            break
-        if intent.support == top:
-            added.append(Placement(intent.block, top, 0, 0))
-            top = intent.block
-    return added
+        support, step = place.support, self._placed_at.get(name)
+        middle_m = np.mean([seen.centre_m(pier) for pier in place.supports], axis=0)
+        aim_m, floor_m, room_m = middle_m, seen.top_m(support), half_m(support)
+        if place.also_on:
+            apart_m = np.abs(back.apply(seen.centre_m(support) - middle_m))
+            along = apart_m[:2].argmax()
+            room_m[along] += half_m(name)[along] - apart_m[along]
+        elif not _is_on_one_thing(seen, place):
+            aim_m, floor_m = self._aim_m, self._aim_m[2]
+            if place.relation == Relation.IN:
+                room_m = np.maximum(room_m - WALL_M - half_m(name), 0)
+        (away, left, _), (x, y, _) = 100 * back.apply([seen.centre_m(name), middle_m] - aim_m)
+        deep, wide, _ = 100 * room_m
+        drop = 100 * max(seen.bottom_m(name) - floor_m, 0)
+        right_cm, away_cm, drop_cm, left_edge, right_edge, near_edge, far_edge = np.round(
+            [-left, away, drop, -y - wide, -y + wide, x - deep, x + deep], 2
+        ).tolist()
+        return Placement(
+            name,
+            support,
+            right_cm,
+            away_cm,
+            drop_cm,
+            step,
+            relation=place.relation,
+            also_on=place.also_on,
+            bounds_cm=(left_edge, right_edge, near_edge, far_edge),
+            mass_kg=round(seen.shapes[name].mass_kg, 3),
+            is_cube_on_cube=not place.also_on
+            and all(seen.shapes[other].is_cube for other in (name, support)),
+        )
+
+
+def _is_on_one_thing(seen: World, place: Place | None) -> bool:
+    """Whether it is meant to be centred on a support that carries nothing else."""
+    if place is None or place.also_on or place.relation == Relation.IN:
+        return False
+    return seen.shapes[place.support].kind in (Kind.BLOCK, Kind.CONTAINER)

@@ -1,113 +1,146 @@
-"""A snapshot from the simulator's contacts, poses and joints, which the predicates then measure.
+"""What the simulated robot measures: objects' poses as a camera would, and touch at its fingers.
 
+The poses go into a second copy of the world, by which it plans motions and judges predicates.
 Nothing here knows the plan.
 """
 
 import math
+from collections import deque
 from collections.abc import Mapping
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 
-from executor.layout import BLOCK_SIZE_M, TABLE_TOP_M, WORK_CENTRE_M
-from executor.physics import Physics
-from executor.poses import Vector
-from executor.robot import Robot
-from executor.tabletop import Tabletop
-from world_model.ontology import GRIPPER, Entity
-from world_model.predicates.vocabulary import measure
-from world_model.run_log import Loss, Sight
-from world_model.scene import Place, Scene, Supports
+from executor.motion.poses import Vector
+from executor.simulation.arm import Arm
+from executor.simulation.clock import SimulationClock
+from executor.simulation.dimensions import BLOCK_SIZE_M, TABLE_TOP_M, WORK_CENTRE_M
+from executor.simulation.relations import contacts_among, place_of
+from executor.simulation.world import World
+from world_model.ontology import GRIPPER, TABLE, Entity
+from world_model.run_log import Loss
+from world_model.scene import Place, Scene
 from world_model.snapshot import HandState, Snapshot
 
+_READINGS, _READING_PERIOD_S = 9, 1 / 30
+"""A noisy position is the mean of the latest readings."""
 _TOUCHING_M = 0.0015
-_BEARING_COSINE = 0.7
-"""A contact bears a block if its normal is within 45 degrees of upright."""
+_DEVIATIONS = 4
+"""How many standard deviations of a measured gap are put down to noise."""
 _GRIP_N = 2.0
-_BETWEEN_FINGERS_M = 0.022
+_AROUND_M = 0.012
+_FINGER_REACH_M = 0.07
 _TRAVEL_M = 0.01
-_FINGER_MOTION_M = 0.002
+_SHUT_M = 0.005
 _STILL_M_S = 0.01
 _SIGHT_RANGE_M = 2.0
 
-_Contacts = Mapping[tuple[str, str], float]
-"""For each ordered pair in touch, the upward part of the normal on the first."""
 
-
-class Senses:
-    def __init__(self, physics: Physics, tabletop: Tabletop, robot: Robot) -> None:
-        self._physics = physics
-        self._tabletop = tabletop
-        self._robot = robot
-        self._opening_m = robot.opening_m
-        self._set_out_m = robot.grasp_point_m
+class Sensors:
+    def __init__(
+        self,
+        world: World,
+        copy: World,
+        arm: Arm,
+        clock: SimulationClock,
+        noise_mm: float,
+        seed: int,
+    ) -> None:
+        self._world, self._copy, self._arm = world, copy, arm
+        self._noise_m, self._chance = noise_mm / 1000, np.random.default_rng(seed)
+        self._readings: deque[Vector] = deque(maxlen=_READINGS)
+        self.uncertainty_m = _DEVIATIONS * self._noise_m * math.sqrt(2 / _READINGS)
+        """How far the measured gap between two objects may be from the true one."""
+        self.lag_s = _READINGS * _READING_PERIOD_S if noise_mm else 0.0
+        """How long things must be still for their measured positions to be as good as they get."""
+        if noise_mm:
+            for _ in range(_READINGS):
+                self._read()
+            clock.every(_READING_PERIOD_S, self._read)
+        self._was_open, self._set_out_m = True, arm.grasp_point_m
         self._has_travelled = False
 
-    def look(self) -> Sight:
-        centres_m = {block: self._tabletop.centre_m(block) for block in self._tabletop.blocks}
-        lost = {
-            block: Loss.GONE if math.dist(m[:2], WORK_CENTRE_M) > _SIGHT_RANGE_M else Loss.FALLEN
-            for block, m in centres_m.items()
+    def seen(self) -> World:
+        """The copy, brought up to date."""
+        world, copy = self._world, self._copy
+        means_m = np.mean(self._readings, axis=0) if self._readings else None
+        for number, name in enumerate(world.movables):
+            true_m, quaternion = world.physics.getBasePositionAndOrientation(world.bodies[name])
+            position_m = true_m if means_m is None else means_m[number]
+            copy.physics.resetBasePositionAndOrientation(copy.bodies[name], position_m, quaternion)
+        return copy
+
+    def lost(self) -> dict[str, Loss]:
+        centres_m = {name: self._world.centre_m(name) for name in self._world.movables}
+        return {
+            name: Loss.GONE if math.dist(m[:2], WORK_CENTRE_M) > _SIGHT_RANGE_M else Loss.FALLEN
+            for name, m in centres_m.items()
             if m[2] < TABLE_TOP_M - BLOCK_SIZE_M
         }
-        centres_m = {block: m for block, m in centres_m.items() if block not in lost}
-        contacts, held = self._contacts(centres_m), self.held()
-        on = self._supports(centres_m, contacts, held)
-        scene = Scene({b: Entity(b) for b in centres_m}, {b: Place(on[b]) for b in on})
-        snapshot = Snapshot(scene, {GRIPPER: self._hand(centres_m, held)}, frozenset(contacts))
-        return Sight(measure(snapshot), lost)
+
+    def snapshot(self) -> Snapshot:
+        seen, lost, held = self.seen(), self.lost(), self.held()
+        present = [name for name in seen.objects if name not in lost]
+        touching_m = _TOUCHING_M + self.uncertainty_m
+        contacts = contacts_among(seen, present, touching_m)
+        places = {
+            name: place
+            for name in seen.movables
+            if name not in lost
+            and (place := place_of(seen, name, contacts, touching_m, is_held=name == held))
+        }
+        scene = Scene({name: Entity(name, seen.shapes[name].kind) for name in present}, places)
+        pairs = frozenset((one, other) for one, others in contacts.items() for other in others)
+        return Snapshot(scene, {GRIPPER: self._hand(seen, present, held)}, pairs)
+
+    def places(self) -> Mapping[str, Place]:
+        return self.snapshot().scene.places
 
     def held(self) -> str | None:
-        """The block that both fingers press on."""
-        forces_n = [self._robot.finger_forces_n(side) for side in (0, 1)]
-        for block in self._tabletop.blocks:
-            if all(force.get(self._tabletop.bodies[block], 0) > _GRIP_N for force in forces_n):
-                return block
+        """What both fingers squeeze."""
+        forces_n = [self._arm.squeezes_n(side) for side in (0, 1)]
+        for name in self._world.movables:
+            if all(force.get(self._world.bodies[name], 0) > _GRIP_N for force in forces_n):
+                return name
         return None
 
-    def _contacts(self, centres_m: Mapping[str, Vector]) -> _Contacts:
-        bodies = self._tabletop.bodies
-        near = (
-            (one, other)
-            for one, other in combinations(centres_m, 2)
-            if math.dist(centres_m[one], centres_m[other]) < 1.8 * BLOCK_SIZE_M
-        )
-        contacts = {}
-        for one, other in (*near, *product(centres_m, self._tabletop.layout.spots)):
-            points = self._physics.getClosestPoints(bodies[one], bodies[other], _TOUCHING_M)
-            if points:
-                contacts[one, other], contacts[other, one] = points[0][7][2], -points[0][7][2]
-        return contacts
+    def _touches(self, name: str) -> bool:
+        world = self._world
+        if not world.shapes[name].is_flush:
+            return self._arm.touches(world.bodies[name])
+        is_over = world.beyond_m(name, self._arm.grasp_point_m) < 0
+        return is_over and self._arm.touches(world.bodies[TABLE])
 
-    def _supports(
-        self, centres_m: Mapping[str, Vector], contacts: _Contacts, held: str | None
-    ) -> Supports:
-        """A block that leans or bridges is on the lowest of its bearers, and then the nearest."""
-        tabletop, on = self._tabletop, {}
-        for block, centre_m in centres_m.items():
-            bearers = [b for (a, b), up in contacts.items() if a == block and up > _BEARING_COSINE]
-            if block == held:  # The fingers can hold it on an edge from which it would fall.
-                bearers = [b for b in bearers if tabletop.beyond_m(b, centre_m) < 0]
-            if len(bearers) > 1:
-                bearers.sort(
-                    key=lambda b: (
-                        round(tabletop.centre_m(b)[2], 2),
-                        tabletop.beyond_m(b, centre_m),
-                    )
-                )
-            if bearers:
-                on[block] = bearers[0]
-        return on
+    def _read(self) -> None:
+        true_m = np.reshape([self._world.centre_m(n) for n in self._world.movables], (-1, 3))
+        self._readings.append(self._chance.normal(true_m, self._noise_m))
 
-    def _hand(self, centres_m: Mapping[str, Vector], held: str | None) -> HandState:
-        robot = self._robot
-        point_m, opening_m = robot.grasp_point_m, robot.opening_m
-        if abs(opening_m - self._opening_m) > _FINGER_MOTION_M:
-            self._opening_m, self._set_out_m, self._has_travelled = opening_m, point_m, False
+    def _hand(self, seen: World, present: list[str], held: str | None) -> HandState:
+        arm = self._arm
+        point_m, is_open = arm.grasp_point_m, held is None and arm.opening_m > _SHUT_M
+        if is_open != self._was_open:
+            self._was_open, self._set_out_m, self._has_travelled = is_open, point_m, False
         self._has_travelled |= math.dist(point_m, self._set_out_m) > _TRAVEL_M
+        is_still = bool(np.linalg.norm(arm.velocity_m_s) < _STILL_M_S)
+        if not is_open:
+            return HandState(False, is_still, self._has_travelled, holds=held)
+        near = (
+            n
+            for n in present
+            if math.dist(seen.centre_m(n), point_m) < seen.shapes[n].radius_m + _FINGER_REACH_M
+        )
+        presses = next((name for name in near if self._touches(name)), None)
+        around = tuple(name for name in _between_fingers(seen, present, point_m) if name != presses)
+        return HandState(True, is_still, self._has_travelled, around, presses=presses)
 
-        is_open = held is None and opening_m > BLOCK_SIZE_M + 2 * _FINGER_MOTION_M
-        between = [b for b, m in centres_m.items() if math.dist(m, point_m) < _BETWEEN_FINGERS_M]
-        is_still = bool(np.linalg.norm(robot.velocity_m_s) < _STILL_M_S)
-        around = tuple(between) if is_open else ()
-        return HandState(is_open, is_still, self._has_travelled, around, held)
+
+def _between_fingers(seen: World, present: list[str], point_m: Vector) -> list[str]:
+    """The one object, if any, that has a handle at the grasp point."""
+    found = []
+    for name in present:
+        shape, way_m = seen.shapes[name], point_m - seen.centre_m(name)
+        if shape.handles and math.hypot(*way_m) < shape.radius_m + _FINGER_REACH_M:
+            for handle, local_m in product(shape.handles, [way_m @ seen.axes(name)]):
+                outside_m = np.abs(local_m - handle.centre_m) - np.divide(handle.size_m, 2)
+                found.append((max(float(outside_m.max()), 0), not shape.mass_kg, name))
+    return [name for distance_m, _, name in sorted(found)[:1] if distance_m < _AROUND_M]

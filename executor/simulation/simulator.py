@@ -1,95 +1,198 @@
-"""Carry out a plan in physics, check each step against what is measured, and recover."""
+"""A robot in PyBullet. Subclass `Simulator` to add skills, predicates and fixtures."""
 
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
-from executor.clock import Clock
-from executor.faults import NO_ADVERSITY, Adversity, check_blocks
-from executor.kinematics import Kinematics
-from executor.layout import BLOCK_SIZE_M, TABLE_TOP_M, WORK_CENTRE_M, layout_for
-from executor.mishaps import Mishaps
-from executor.monitor import Monitor
-from executor.physics import GRAVITY_M_S2, TIME_STEP_S, connect
-from executor.placing import Placing
-from executor.robot import Robot
-from executor.routes import Router
-from executor.sensing import Senses
-from executor.skills import Skills
-from executor.supervision import Supervisor
-from executor.tabletop import Tabletop
-from executor.viewing import Camera, Viewer
-from world_model.intent import intent_of
-from world_model.logic import Atom, Literal, Step
-from world_model.placements import Prevent
+from executor.faults import NO_FAULTS, Faults, FaultyRobot, check_blocks
+from executor.interfaces import Mission, Robot, Skill
+from executor.motion.poses import Vector
+from executor.observations import FLOOR
+from executor.prevention import CarefulRobot
+from executor.simulation.dimensions import BLOCK_SIZE_M, TABLE_TOP_M, WORK_CENTRE_M
+from executor.simulation.disturbances import PhysicalDisturbances
+from executor.simulation.layout import layout_for
+from executor.simulation.manipulator import Manipulator, trying
+from executor.simulation.physics import GRAVITY_M_S2, TIME_STEP_S, Physics, connect
+from executor.simulation.recorder import Recorder
+from executor.simulation.robots import MODELS
+from executor.simulation.shapes import Shape
+from executor.simulation.world import World
+from executor.skills import SKILLS
+from executor.supervisor import supervise
+from world_model.english import listed
+from world_model.errors import InputError
+from world_model.logic import Atom
+from world_model.placements import Correction, Prevent, Tower
+from world_model.predicates.support import ON_TOP
+from world_model.predicates.vocabulary import MEASURED_PREDICATES, measure
 from world_model.progress import Progress, no_progress
-from world_model.run_log import Replan, RunLog
-from world_model.scene import Move, Scene
+from world_model.run_log import Loss, RunLog
+from world_model.scene import Scene
+from world_model.skill_call import SkillCall, calls_of
+
+_LAST_WAIT_S = 1.0
+"""A tower at the edge of balance is slow to start falling."""
+_VIEWER_CAMERA = (1.0, 68, -25)
+"""Distance in metres, and yaw and pitch in degrees."""
+
+SensedPredicate = Callable[[World], Iterable[tuple[str, ...]]]
+"""Gives the arguments of which a predicate is true, in the world as the robot measures it."""
 
 
-def execute(
-    scene: Scene,
-    goal: Sequence[Literal],
-    steps: Sequence[Step],
-    moves: Sequence[Move],
-    *,
-    facts: Iterable[Atom] = (),
-    adversity: Adversity = NO_ADVERSITY,
-    replan: Replan | None = None,
-    prevent: Prevent | None = None,
-    camera: Camera | None = None,
-    gui: bool = False,
-    progress: Progress = no_progress,
-) -> RunLog:
-    """Run `steps`, which make `moves`, from `scene`. Without `replan`, a failure ends the run.
+class Simulator:
+    """Runs plans on a simulated robot: "tiago" or "panda"."""
 
-    What cannot be done is refused beforehand.
-    """
-    for step in steps:
-        intent_of(step)
-    check_blocks(adversity.faults, scene.on)
-    layout = layout_for(scene, moves)
-    with connect(gui) as physics, connect() as scratch:
-        physics.setGravity(0, 0, -GRAVITY_M_S2)
-        physics.setPhysicsEngineParameter(
-            fixedTimeStep=TIME_STEP_S,
-            numSolverIterations=50,
-            # A quarter faster than the default, for 0.1 mm of accuracy.
-            solverResidualThreshold=1e-5,
-            deterministicOverlappingPairs=True,
-        )
-        tabletop, kinematics = Tabletop(physics, layout), Kinematics(scratch)
-        clock = Clock(physics, camera, Viewer(physics) if gui else None)
-        start_m = np.array(
-            [*WORK_CENTRE_M, TABLE_TOP_M + (max(scene.tallest, 3) + 1) * BLOCK_SIZE_M]
-        )
-        robot = Robot(physics, kinematics, start_m, clock.tick)
-        senses = Senses(physics, tabletop, robot)
-        mishaps = Mishaps(physics, tabletop, robot, adversity, moves)
-        router = Router(scratch, kinematics, tabletop, robot)
-        placing = Placing(tabletop, senses, prevent)
-        skills = Skills(robot, tabletop, router, senses, mishaps, placing)
-        monitor = Monitor(goal, facts, senses.look())
-        clock.glance = lambda: monitor.see(clock.time_s, senses.look())
+    skills: ClassVar[Mapping[str, Skill]] = SKILLS
+    """For each activity."""
+    predicates: ClassVar[Mapping[str, SensedPredicate]] = {}
+    """Measured besides the built-in ones, such as a state word."""
 
-        supervisor = Supervisor(skills, monitor, clock, robot, progress)
-        stopped = supervisor.to_the_end(steps, replan)
-        progress("Running the robot", 1.0)
-        centres_m = {}
-        for block in tabletop.blocks:
-            x, y, z = tabletop.centre_m(block).tolist()
-            centres_m[block] = (x, y, z - TABLE_TOP_M)
-        return RunLog(
-            BLOCK_SIZE_M,
-            centres_m,
-            monitor.unmet_goals(),
-            clock.time_s,
-            tuple(monitor.done),
-            tuple(supervisor.incidents),
-            supervisor.replans,
-            stopped,
-            monitor.sight.state,
-            tuple(map(str, mishaps.waiting)),
-            tuple(placing.corrections),
-            tuple(placing.released),
-        )
+    def __init__(self, model: str = "tiago") -> None:
+        if model not in MODELS:
+            raise InputError(f"There is no simulated {model}. Choose {listed(list(MODELS), 'or')}.")
+        self.model = model
+
+    def footprint_m(self, shape: Shape) -> Vector:
+        """The depth and width of table that an object needs."""
+        return shape.extent_m[:2]
+
+    def furnish(self, world: World, scene: Scene) -> None:
+        """Add fixtures, or give an object another body. It is called for each copy of the world."""
+
+    def run(
+        self,
+        mission: Mission,
+        faults: Faults = NO_FAULTS,
+        prevent: Prevent | None = None,
+        *,
+        gui: bool = False,
+        progress: Progress = no_progress,
+    ) -> RunLog:
+        """What cannot be done is refused beforehand."""
+        calls, model = calls_of(mission.steps), MODELS[self.model]
+        for call in calls:
+            self.skill_for(call)
+        check_blocks(faults.events, mission.scene.places)
+        layout = layout_for(mission.scene, calls, model, self.footprint_m)
+        with connect(gui) as physics, connect() as scratch:
+            _set_up(physics)
+            world, copy = World(physics, layout, model), World(scratch, layout, model)
+            self.furnish(world, mission.scene)
+            self.furnish(copy, mission.scene)
+            arm = Manipulator(world, copy, model, faults.sensor_noise_mm, faults.seed)
+            recorder = Recorder(world, arm.arm.body, arm.clock)
+            if gui:
+                _show(world, arm)
+            simulated = SimulatedRobot(self, world, arm)
+            robot: Robot
+            robot = faulty = FaultyRobot(simulated, PhysicalDisturbances(world, arm), faults)
+            if prevent:
+                robot = CarefulRobot(robot, simulated, prevent)
+            log = supervise(robot, mission, arm.clock, progress)
+            return replace(
+                log,
+                block_size_m=BLOCK_SIZE_M,
+                sizes_m={name: world.shapes[name].size_m for name in world.objects},
+                unstruck=tuple(map(str, faulty.waiting)),
+                corrections=tuple(robot.corrections if isinstance(robot, CarefulRobot) else ()),
+                releases=tuple(arm.placements.released),
+                animation=recorder.animation(),
+                notes=layout.notes,
+            )
+
+    def skill_for(self, step: SkillCall) -> Skill:
+        if step.activity not in self.skills:
+            raise InputError(
+                f"The robot has no skill for {step}. It performs the operators whose skill, or "
+                f"else the first word of whose name, is {listed(list(self.skills), 'or')}."
+            )
+        return self.skills[step.activity]
+
+
+class SimulatedRobot:
+    """The `Robot` of one simulated run."""
+
+    def __init__(self, simulator: Simulator, world: World, manipulator: Manipulator) -> None:
+        self._simulator, self._world, self._robot = simulator, world, manipulator
+        self._sensors = manipulator.sensors
+        self.senses: Collection[str] = {*MEASURED_PREDICATES, *simulator.predicates}
+
+    def observe(self) -> Iterator[str]:
+        yield from map(str, measure(self._sensors.snapshot()))
+        for name, loss in self._sensors.lost().items():
+            if loss == Loss.FALLEN:
+                yield str(ON_TOP(name, FLOOR))
+        for word, true_of in self._simulator.predicates.items():
+            yield from (str(Atom(word, tuple(found))) for found in true_of(self._sensors.seen()))
+
+    def perform(self, step: SkillCall) -> None:
+        try:
+            with trying(step.english):
+                self._simulator.skill_for(step)(self._robot, step)
+        finally:
+            if not step.coming:
+                self._robot.clock.wait(_LAST_WAIT_S)
+            self._robot.settle()
+        if self._sensors.held() is None:
+            self._robot.placements.note_outcome()
+
+    def withdraw(self) -> None:
+        """Draw back from the objects. One that is held in the air stays held."""
+        robot, held = self._robot, self._sensors.held()
+        robot.placements.unsettled, robot.placements.intended = (), None
+        if held is None or held in self._sensors.places():
+            robot.open_and_rise()
+        else:
+            with trying(f"lift {held}"):
+                robot.arm.follow(robot.planner.upwards(robot.load(held)))
+        robot.settle()
+
+    def reaches(self, name: str) -> bool:
+        is_loose = name in self._world.movables and self._world.shapes[name].handles
+        return not is_loose or self._robot.planner.reaches(self._robot.grasps(name))
+
+    def poses(self) -> dict[str, tuple[float, float, float]]:
+        """As the simulator has them, with z = 0 at the table top."""
+        centres_m = {name: self._world.centre_m(name).tolist() for name in self._world.objects}
+        return {name: (x, y, z - TABLE_TOP_M) for name, (x, y, z) in centres_m.items()}
+
+    def unsettled_tower(self) -> Tower:
+        placements = self._robot.placements
+        return placements.measure() if placements.intended else placements.unsettled
+
+    def held_tower(self) -> Tower:
+        return self._robot.placements.measure()
+
+    def correct(self, correction: Correction) -> None:
+        placements = self._robot.placements
+        offset_m = np.array([correction.away_cm, -correction.right_cm, 0]) / 100
+        self._robot.shift(placements.edges(placements.unsettled[0].support).apply(offset_m))
+        self._robot.settle()
+
+
+def _set_up(physics: Physics) -> None:
+    physics.setGravity(0, 0, -GRAVITY_M_S2)
+    physics.setPhysicsEngineParameter(
+        fixedTimeStep=TIME_STEP_S,
+        numSolverIterations=50,
+        # A quarter faster than the default, for 0.1 mm of accuracy.
+        solverResidualThreshold=1e-5,
+        deterministicOverlappingPairs=True,
+    )
+
+
+def _show(world: World, robot: Manipulator) -> None:
+    """Frame and name the objects in PyBullet's viewer, and hold the simulation to real time."""
+    physics, started_s = world.physics, time.monotonic()
+    physics.configureDebugVisualizer(physics.COV_ENABLE_GUI, 0)
+    physics.resetDebugVisualizerCamera(*_VIEWER_CAMERA, (*WORK_CENTRE_M, TABLE_TOP_M + 0.1))
+    for name in world.objects:
+        beside_m = np.divide(world.shapes[name].size_m, 2) * (1.1, 0, 0)
+        physics.addUserDebugText(name, beside_m, (0, 0, 0), parentObjectUniqueId=world.bodies[name])
+    robot.clock.every(
+        TIME_STEP_S, lambda: time.sleep(max(0.0, started_s + robot.clock.time_s - time.monotonic()))
+    )

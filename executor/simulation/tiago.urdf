@@ -14,7 +14,7 @@
     <collision><origin xyz="0 0 0.16"/><geometry><cylinder radius="0.27" length="0.24"/></geometry></collision>
     <visual><origin xyz="0 0 0.045"/><geometry><cylinder radius="0.274" length="0.05"/></geometry><material name="dark"/></visual>
     <visual><origin xyz="0 0 0.29"/><geometry><cylinder radius="0.25" length="0.02"/></geometry><material name="dark"/></visual>
-    <visual><origin xyz="-0.062 0 0.55"/><geometry><box size="0.18 0.2 0.5"/></geometry><material name="dark"/></visual>
+    <visual><origin xyz="-0.062 0 0.55"/><geometry><box size="0.18 0.2 0.5"/></geometry><material name="grey"/></visual>
     <collision><origin xyz="-0.062 0 0.55"/><geometry><box size="0.18 0.2 0.5"/></geometry></collision>
   </link>
 

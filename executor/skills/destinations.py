@@ -1,45 +1,119 @@
-"""Where to set a block down on the table or a surface, wherever the others have got to."""
+"""Where exactly to set an object down, wherever the others have got to."""
 
 import math
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
-from executor.layout import (
-    BLOCK_SIZE_M,
-    SPOT_PITCH_M,
-    WORK_CENTRE_M,
-    Spot,
-    off_centre_m,
-    top_height_m,
-)
-from executor.poses import Vector
-from executor.tabletop import Tabletop
-from world_model.ontology import TABLE
+from executor.interfaces import HinderedError
+from executor.motion.poses import UP, Pose, Vector, heading_rad
+from executor.simulation.dimensions import WALL_M, WORK_CENTRE_M
+from executor.simulation.layout import off_centre_m, pier_distance_m
+from executor.simulation.manipulator import Manipulator
+from executor.simulation.world import World
+from world_model.english import listed
+from world_model.ontology import TABLE, Activity, Kind
+from world_model.scene import Place, Relation
+from world_model.skill_call import SkillCall
 
-_ROOM_M = 0.85 * SPOT_PITCH_M
 _GRID_M = 0.025
+_SEARCHED_M = (np.arange(-0.1, 0.17, _GRID_M), np.arange(-0.45, 0.46, _GRID_M))
+"""Around the middle of the arm's reach."""
+_LEAST_OVERLAP_M = 0.005
+_FINGER_ROOM_M = 0.02
 
 
-def free_spot_m(tabletop: Tabletop, block: str, support: str) -> Vector:
-    """The centre that `block` should have: with room for the fingers, and well within reach."""
-    others = [tabletop.centre_m(other)[:2] for other in tabletop.blocks if other != block]
-    here = tabletop.centre_m(block)[:2]
+def footing_for(robot: Manipulator, name: str, place: Place, step: SkillCall) -> Pose:
+    """The middle of the object's foot, turned as the object should be."""
+    seen = robot.sensors.seen()
+    if place.also_on:
+        return _across(seen, name, place)
+    support = place.support
+    turn, height_m = _turn_of(seen, support), seen.top_m(support)
+    if place.relation == Relation.IN:
+        height_m = seen.bottom_m(support) + WALL_M
+    if place.relation == Relation.ON and seen.shapes[support].kind in (Kind.BLOCK, Kind.CONTAINER):
+        return Pose(seen.centre_m(support), turn).at_height(height_m)
+    x, y = _free_spot_m(robot, name, place, step)
+    return Pose(np.array([x, y, height_m]), turn)
 
-    def crowding_m(spot: Spot) -> float:
-        return max(0.0, _ROOM_M - min((math.dist(spot, other) for other in others), default=1))
 
-    def fits(spot: Spot) -> bool:
-        point_m = np.array([*spot, 0])
-        surfaces = (name for name in tabletop.layout.spots if name not in (TABLE, support))
-        return tabletop.beyond_m(support, point_m) < -BLOCK_SIZE_M / 2 and all(
-            tabletop.beyond_m(surface, point_m) > BLOCK_SIZE_M for surface in surfaces
+def _across(seen: World, span: str, place: Place) -> Pose:
+    one_m, other_m = (seen.centre_m(pier) for pier in place.supports)
+    gap_m = math.dist(one_m[:2], other_m[:2]) - sum(
+        seen.shapes[pier].size_m[1] / 2 for pier in place.supports
+    )
+    if gap_m + 2 * _LEAST_OVERLAP_M > seen.shapes[span].size_m[1]:
+        raise HinderedError(
+            f"I cannot lay {span} across {listed(place.supports)}: they are too far apart."
         )
+    x, y, _ = other_m - one_m
+    turn = Rotation.from_rotvec(math.remainder(math.atan2(y, x) - math.pi / 2, math.pi) * UP)
+    return Pose((one_m + other_m) / 2, turn).at_height(max(map(seen.top_m, place.supports)))
 
-    spots = list(tabletop.layout.spots[support])
-    if all(map(crowding_m, spots)):  # Fallen blocks lie among the usual places.
-        x, y = WORK_CENTRE_M
-        grid = product(np.arange(x - 0.1, x + 0.17, _GRID_M), np.arange(-0.45, 0.46, _GRID_M) + y)
-        spots += filter(fits, grid)
-    x, y = min(spots, key=lambda s: (crowding_m(s), off_centre_m(s) + math.dist(s, here) / 2))
-    return np.array([x, y, top_height_m(support) + BLOCK_SIZE_M / 2])
+
+def _turn_of(seen: World, name: str) -> Rotation:
+    """The least turn from the robot's axes to an object's, with its longer side along y."""
+    axes = seen.axes(name)
+    if name == TABLE or seen.shapes[name].is_square or abs(axes[2, 2]) < 0.5:
+        turn_rad = math.remainder(heading_rad(seen.pose(name).rotation), math.pi / 2)
+    else:
+        turn_rad = math.remainder(math.atan2(axes[1, 0], axes[0, 0]), math.pi)
+    return Rotation.from_rotvec(turn_rad * UP)
+
+
+def _free_spot_m(robot: Manipulator, name: str, place: Place, step: SkillCall) -> Vector:
+    """With room for the fingers, and well within reach."""
+    seen, support = robot.sensors.seen(), place.support
+    half_m, here_m = seen.shapes[name].extent_m[:2] / 2, seen.centre_m(name)[:2]
+    ignored = {TABLE, *robot.load(name), *_beneath(robot, support)}
+    others_m = np.reshape(
+        [seen.bounds_m(n)[:, :2] for n in seen.bodies.keys() - ignored], (-1, 2, 2)
+    )
+    room_m = _FINGER_ROOM_M if place.relation == Relation.IN else robot.gripper.room_m
+
+    def crowding_m(spot_m: Vector) -> float:
+        apart_m = np.maximum(others_m[:, 0] - spot_m, spot_m - others_m[:, 1]) - half_m
+        return round(max(0.0, room_m - apart_m.max(axis=1).min(initial=1)), 2)
+
+    def lies_within(spot_m: Vector) -> bool:
+        wall_m = WALL_M if place.relation == Relation.IN else 0
+        return seen.beyond_m(support, np.array([*spot_m, 0])) < -half_m.max() - wall_m
+
+    spots_m = np.reshape(seen.layout.spots[support], (-1, 2))
+    if support != TABLE:
+        spots_m = seen.centre_m(support)[:2] + spots_m @ seen.axes(support)[:2, :2].T
+    elif beside_m := list(_beside_other_pier_m(robot, name, step)):
+        return min(beside_m, key=lambda spot_m: (crowding_m(spot_m), off_centre_m(spot_m)))
+    candidates = list(spots_m)
+    if all(map(crowding_m, candidates)):  # Fallen things lie among the usual places.
+        candidates += filter(lies_within, np.add(list(product(*_SEARCHED_M)), WORK_CENTRE_M))
+    return min(
+        candidates, key=lambda m: (crowding_m(m), off_centre_m(m) + math.dist(m, here_m) / 2)
+    )
+
+
+def _beneath(robot: Manipulator, name: str) -> Iterator[str]:
+    """The object, and all that bears it."""
+    yield name
+    if place := robot.sensors.places().get(name):
+        for support in place.supports:
+            yield from _beneath(robot, support)
+
+
+def _beside_other_pier_m(robot: Manipulator, name: str, step: SkillCall) -> Iterator[Vector]:
+    """If the object is to be a bridge's pier, the places that suit a pier which is in position."""
+    seen, moved = robot.sensors.seen(), set[str]()
+    later = [call for call in step.coming if call.place and call.activity == Activity.STACK]
+    for call in later[step.place is None :]:
+        if call.place and call.place.also_on and name in call.place.supports:
+            (other,) = set(call.place.supports) - {name}
+            if moved.isdisjoint((name, other)):
+                apart_m = pier_distance_m(*(seen.shapes[n] for n in (call.object, name, other)))
+                yield from (
+                    np.add(seen.centre_m(other)[:2], (0, side * apart_m)) for side in (-1, 1)
+                )
+            return
+        moved.add(call.object)

@@ -1,178 +1,105 @@
-"""One motor skill for each activity. Each aims by where the blocks are now, not where they were."""
+"""The five skills of a carry: reach, take, put, stack and let go."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
+from dataclasses import replace
 
-from executor.free_spots import free_spot_m
-from executor.grasps import WIDE_M, Grasp, grasps, placings
-from executor.layout import BLOCK_SIZE_M
-from executor.mishaps import Mishaps
-from executor.placing import Placing
-from executor.poses import UP, Pose, Vector
-from executor.robot import Robot
-from executor.routes import NoRouteError, Route, Router
-from executor.sensing import Senses
-from executor.tabletop import Tabletop
-from world_model.errors import Demo2PlanError
-from world_model.intent import Intent
-from world_model.ontology import Activity, spoken
-from world_model.predicates.vocabulary import supports_in
+import numpy as np
+
+from executor.interfaces import HinderedError
+from executor.motion.grasps import Grasp, placings
+from executor.motion.paths import NoPathError, Path
+from executor.motion.poses import UP, Pose
+from executor.simulation.manipulator import Manipulator, trying
+from executor.skills.destinations import footing_for
+from world_model.scene import Place, Relation
+from world_model.skill_call import SkillCall
 
 _RELEASE_GAP_M = 0.0004
-_SKIMMING_M = 0.002 * UP
-"""A block goes to an offset this far above its support, so as not to drag that."""
-_FIRST_MOMENT_S = 0.2
-_LONGEST_SETTLING_S = 4.0
+_FIRST_MOMENT_S = 0.25
+_DROP_STEP_M, _BELOW_RIM_M = 0.01, 0.006
 
 
-class HinderedError(Demo2PlanError):
-    """The robot will not make a motion. The message is in its own words."""
+def reach(robot: Manipulator, step: SkillCall) -> None:
+    name, arm = step.object, robot.arm
+    if not robot.sensors.seen().shapes[name].handles:
+        raise HinderedError(f"I cannot get my fingers around {name}: it is too wide.")
+    arm.look_at(robot.sensors.seen().centre_m(name))
+    robot.clock.wait(_FIRST_MOMENT_S)
+    # Aim again from above, since the object may have moved on the way.
+    for is_above in (False, True):
+        robot.look()
+        if name in robot.sensors.lost():
+            return
+        with trying(f"get my fingers around {name}"):
+            path = robot.planner.to_any(robot.grasps(name), name, {})
+        arm.follow(path.trajectories[0])
+        arm.open_gripper(path.grasp.opening_m)
+        for trajectory in path.trajectories[1:] if is_above else path.trajectories[1:-1]:
+            arm.follow(trajectory)
+    robot.release = path.grasp
 
 
-class Skills:
-    def __init__(
-        self,
-        robot: Robot,
-        tabletop: Tabletop,
-        router: Router,
-        senses: Senses,
-        mishaps: Mishaps,
-        placing: Placing,
-    ) -> None:
-        self._robot = robot
-        self._tabletop = tabletop
-        self._router = router
-        self._senses = senses
-        self._mishaps = mishaps
-        self.placing = placing
-        self._release_opening_m = WIDE_M
+def take(robot: Manipulator, step: SkillCall) -> None:
+    robot.arm.close_gripper()
 
-    def perform(self, intent: Intent, step: int, coming: Sequence[Intent]) -> None:
-        """`coming` tells a put where to carry the block, and a stack what it must bear."""
-        match intent.activity:
-            case Activity.REACH:
-                self._reach(intent.block)
-            case Activity.TAKE:
-                self._robot.close_gripper()
-            case Activity.PUT:
-                self._put(next((i.support for i in coming if i.activity == Activity.STACK), None))
-            case Activity.STACK:
-                self._stack(intent.support, step, coming)
-            case Activity.IDLE_MOTION:
-                self._let_go()
 
-    def withdraw(self) -> None:
-        """Draw back from the blocks. One that is held in the air stays held."""
-        sight = self._senses.look()
-        if sight.held is None or sight.held in supports_in(sight.state):
-            self._open_and_rise()
+def put(robot: Manipulator, step: SkillCall) -> None:
+    """Lift the object, and carry it to above where it is going."""
+    if (name := robot.sensors.held()) is None:
+        return
+    if sidestep := robot.planner.sidestep(robot.load(name)):
+        robot.arm.follow(sidestep)
+    if len(sidestep.poses if sidestep else ()) > 1:
+        robot.settle()
+    if place := step.destination:
+        with suppress(NoPathError, HinderedError):  # That is for the stack step to find, and say.
+            for trajectory in _path_to(robot, name, place, step)[0].trajectories[:-1]:
+                robot.arm.follow(trajectory)
+            return
+    with trying(f"lift {name}"):
+        robot.arm.follow(robot.planner.upwards(robot.load(name)))
+
+
+def stack(robot: Manipulator, step: SkillCall) -> None:
+    """Set the object down, and keep hold of it."""
+    if (name := robot.sensors.held()) is None or step.place is None:
+        return
+    with trying(f"set {name} {step.place.in_english()}"):
+        path, footing = _path_to(robot, name, step.place, step)
+        *across, down = path.trajectories
+        for trajectory in across:
+            robot.arm.follow(trajectory)
+        if margin_m := robot.sensors.uncertainty_m:  # The height is in doubt, so feel for it.
+            robot.move_to(path.grasp.pose.shifted(margin_m * UP))
+            robot.feel_towards(path.grasp.pose.shifted(-margin_m * UP))
         else:
-            with _trying(f"lift {sight.held}"):
-                self._robot.follow(self._router.upwards(sight.held))
-        self.settle()
-
-    def settle(self) -> None:
-        """Wait until no block moves."""
-        for _ in range(round(_LONGEST_SETTLING_S / 0.05)):
-            if self._tabletop.is_still():
-                break
-            self._robot.wait(0.05)
-
-    def reaches(self, name: str) -> bool:
-        if name not in self._tabletop.blocks:
-            return True
-        return self._router.reaches(grasps(self._tabletop.pose(name)))
-
-    def _reach(self, block: str) -> None:
-        robot = self._robot
-        robot.look_at(self._tabletop.centre_m(block))
-        robot.wait(_FIRST_MOMENT_S)
-        self._mishaps.under_way()
-        # Aim again from above, since a block may have moved on the way.
-        for is_above in (False, True):
-            self.settle()
-            if block in self._senses.look().lost:
-                return
-            with _trying(f"get my fingers around {block}"):
-                route = self._router.to_any(
-                    grasps(self._tabletop.pose(block)), block, is_held=False
-                )
-            robot.follow(route.legs[0])
-            robot.open_gripper(route.opening_m)
-            for leg in route.legs[1:] if is_above else route.legs[1:-1]:
-                robot.follow(leg)
-        self._release_opening_m = route.opening_m
-
-    def _put(self, support: str | None) -> None:
-        if (block := self._senses.held()) is None:
-            return
-        if sidestep := self._router.sidestep(block):
-            self._robot.follow(sidestep)
-        route = None
-        with suppress(NoRouteError):  # That is for the stack step to find, and to say.
-            route = self._route_onto(block, support) if support else None
-        if route:
-            for leg in route.legs[:-2]:
-                self._robot.follow(leg)
-            self._robot.follow(route.legs[-2], halfway=lambda: self._mishaps.mid_carry(block))
-        else:
-            with _trying(f"lift {block}"):
-                self._robot.follow(self._router.upwards(block))
-
-    def _stack(self, support: str, step: int, coming: Sequence[Intent]) -> None:
-        if (block := self._senses.held()) is None:
-            return
-        with _trying(f"set {block} on {spoken(support)}"):
-            route = self._route_onto(block, support)
-            for leg in route.legs[:-1]:
-                self._robot.follow(leg)
-            aim = route.legs[-1].poses[-1].shifted(self._mishaps.aiming_error_m())
-            self._robot.follow(self._router.straight_to(aim))
-        self._shift(self.placing.wanted_shift_m(block, support, step, coming))
-        self._release_opening_m = route.opening_m
-
-    def _let_go(self) -> None:
-        sight = self._senses.look()
-        block, on = sight.held, supports_in(sight.state)
-        if block is None or block not in on:
-            self._open_and_rise()
-            return
-        self._shift(self._mishaps.release_offset_m(block, on[block]))
-        self.placing.note_release(block, on[block])
-        self._open_and_rise()
-        self._mishaps.placed(block, on[block])
-
-    def _shift(self, offset_m: Vector) -> None:
-        if offset_m.any():
-            aim = self._robot.aim
-            with suppress(NoRouteError):  # At the edge of its reach, it lets go where it is.
-                for shift_m in (_SKIMMING_M, offset_m + _SKIMMING_M, offset_m):
-                    self._robot.follow(self._router.straight_to(aim.shifted(shift_m)))
-
-    def _open_and_rise(self) -> None:
-        self._robot.open_gripper(self._release_opening_m)
-        self.settle()
-        with _trying("draw back"):
-            self._robot.follow(self._router.upwards(None))
-
-    def _route_onto(self, block: str, support: str) -> Route:
-        ways = self._placings(block, support)
-        self._robot.look_at(ways[0].pose.position_m)
-        return self._router.to_any(ways, block, is_held=True)
-
-    def _placings(self, block: str, support: str) -> list[Grasp]:
-        """The block is aimed, not the gripper, however it sits between the fingers."""
-        tabletop = self._tabletop
-        resting = tabletop.pose(support).shifted(BLOCK_SIZE_M * UP)
-        if support not in tabletop.blocks:
-            resting = Pose(free_spot_m(tabletop, block, support), resting.rotation)
-        resting = resting.shifted(_RELEASE_GAP_M * UP)
-        return placings(tabletop.pose(block), self._robot.pose, resting)
+            robot.arm.follow(down)
+    robot.release = replace(path.grasp, pose=robot.arm.aim)
+    robot.placements.note_aim(name, step.place, footing.position_m, step.number)
 
 
-@contextmanager
-def _trying(deed: str) -> Iterator[None]:
-    try:
-        yield
-    except NoRouteError as error:
-        raise HinderedError(f"I cannot {deed}: {error}.") from error
+def let_go(robot: Manipulator, step: SkillCall) -> None:
+    robot.settle()
+    robot.placements.note_release()
+    robot.open_and_rise()
+
+
+def _path_to(robot: Manipulator, name: str, place: Place, step: SkillCall) -> tuple[Path, Pose]:
+    """The object is aimed, not the gripper, however it sits between the fingers."""
+    load, seen = robot.load(name), robot.sensors.seen()
+    footing = footing_for(robot, name, place, step)
+    robot.arm.look_at(footing.position_m)
+    # Where the gripper does not fit into a container, the object is dropped from just inside it.
+    depth_m = (
+        seen.top_m(place.support) - footing.position_m[2] if place.relation == Relation.IN else 0
+    )
+    highest_m = max(depth_m - _BELOW_RIM_M - 2 * robot.sensors.uncertainty_m, 0)
+    drops_m = dict.fromkeys([*np.arange(0, highest_m, _DROP_STEP_M), highest_m])
+    held, grip = seen.pose(name), Grasp(robot.arm.pose, 0, robot.arm.opening_m)
+    ways = (
+        way
+        for drop_m in drops_m
+        for above in [footing.shifted((drop_m + _RELEASE_GAP_M) * UP)]
+        for way in placings(held, seen.shapes[name], grip, above, robot.gripper)
+    )
+    return robot.planner.to_any(ways, name, load), footing

@@ -39,7 +39,7 @@ def outcomes_of(
     experiment: Experiment, settings: Iterable[Setting], *, is_fixed_stepping: bool = False
 ) -> list[tuple[bool, ...]]:
     # Only the workers need PyBullet.
-    from executor.physics import connect
+    from executor.simulation.physics import connect
     from executor.trials.bench import Bench
     from executor.trials.cubes import Cubes
     from executor.trials.spheres import Spheres

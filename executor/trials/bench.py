@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from executor.physics import GRAVITY_M_S2, TIME_STEP_S, Physics
+from executor.simulation.physics import GRAVITY_M_S2, TIME_STEP_S, Physics
 
 Point = Sequence[float]
 

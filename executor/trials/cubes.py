@@ -1,6 +1,6 @@
 """Drop cubes one after another on one that stands on a table, and see how far the tower gets."""
 
-from executor.layout import BLOCK_MASS_KG, BLOCK_SIZE_M
+from executor.simulation.dimensions import BLOCK_MASS_KG, BLOCK_SIZE_M
 from executor.trials.bench import Bench
 from executor.trials.experiments import Setting, Stacking
 from world_model.placements import OFFSETS, at_level

@@ -4,7 +4,7 @@ import math
 
 from scipy.spatial.transform import Rotation
 
-from executor.physics import GRAVITY_M_S2
+from executor.simulation.physics import GRAVITY_M_S2
 from executor.trials.bench import Bench
 from executor.trials.experiments import WIDTH, Dropping, Setting
 from world_model.placements import OFFSETS

@@ -12,7 +12,8 @@ from pydantic import TypeAdapter
 from explainer.causal.columns import Floats
 from explainer.causal.model import CausalModel, Method
 from explainer.causal.search import Search
-from world_model.english import listed, percent
+from explainer.causal.statics import prevent_by_statics, stands
+from world_model.english import percent
 from world_model.placements import (
     AWAY,
     OFFSETS,
@@ -23,11 +24,12 @@ from world_model.placements import (
     Tower,
     at_level,
     direction_of,
+    shift_in_english,
 )
 
 _STANDS = 0.9
 _SMALLEST_ERROR_CM = 0.2
-_MOST_BLAMED_TOGETHER = 6
+_MOST_BLAMED_TOGETHER, _MOST_ERRORS = 6, 15
 
 
 @cache
@@ -44,6 +46,8 @@ def chance_to_stand(tower: Tower) -> float:
 
 def prevent(tower: Tower, coming: Sequence[Placement]) -> Correction | None:
     """The least shift of the held block with which the tower stands, now and to the end."""
+    if not _is_modelled(tower):
+        return prevent_by_statics(tower, coming)
     level, held = len(tower), tower[-1]
     whole = (*tower, *coming)[: len(stacking_model().mechanisms)]
     model, given = _from(level, len(whole)), _setting(whole)
@@ -55,9 +59,7 @@ def prevent(tower: Tower, coming: Sequence[Placement]) -> Correction | None:
     before, after = model.probability(np.vstack([given, corrected]), Method.SMOOTH)
     first = min(range(level, len(whole) + 1), key=lambda n: max(chance_to_stand(whole[:n]), 0.5))
     when = "as I let go" if first == level else f"when {whole[first - 1].block} is added"
-    shifts = [(RIGHT, right_cm, "left", "right"), (AWAY, away_cm, "nearer", "further away")]
-    faults = listed([direction_of(name, is_too_much=cm < 0) for name, cm, *_ in shifts if cm])
-    moves = listed([f"{abs(cm):.2f} cm {ways[cm > 0]}" for _, cm, *ways in shifts if cm])
+    faults, moves = shift_in_english(right_cm, away_cm)
     text = (
         f"At step {held.step}, {held.block} was {faults} on {held.support}, so the tower might "
         f"fall {when}. I moved it {moves}, which takes the chance that it stands from "
@@ -69,22 +71,41 @@ def prevent(tower: Tower, coming: Sequence[Placement]) -> Correction | None:
 def causes_of_fall(tower: Tower) -> tuple[Cause, ...]:
     """The errors in each of the smallest sets without which the tower would have stood.
 
-    Sets are tried breadth first. There are none if the model would have it stand as it was.
+    Sets are tried breadth first. There are none if it should have stood as it was.
     """
-    model, given = _from(len(tower), len(tower)), _setting(tower)
-    errors = {
-        _column(offset, level): _cause(placement, offset)
-        for level, placement in enumerate(tower, start=1)
+    errors = [
+        (level, offset)
+        for level, placement in enumerate(tower)
         for offset in OFFSETS
         if abs(getattr(placement, offset)) >= _SMALLEST_ERROR_CM
-    }
+    ][-_MOST_ERRORS:]
     for size in range(min(len(errors), _MOST_BLAMED_TOGETHER) + 1):
-        sets = np.array(list(combinations(errors, size)), dtype=int)
-        settings = np.tile(given, (len(sets), 1))
-        np.put_along_axis(settings, sets, 0, axis=1)
-        if len(enough := sets[model.probability(settings, Method.SMOOTH) >= _STANDS]):
-            return tuple(cause for column, cause in errors.items() if column in enough)
+        sets = list(combinations(errors, size))
+        verdicts = _would_stand([_without(tower, mended) for mended in sets])
+        if enough := [mended for mended, ok in zip(sets, verdicts, strict=True) if ok]:
+            blamed = (error for error in errors if any(error in mended for mended in enough))
+            return tuple(_cause(tower[level], offset) for level, offset in blamed)
     return ()
+
+
+def _is_modelled(tower: Tower) -> bool:
+    """The model has learned from cubes alone. Statics judges anything else."""
+    is_low = len(tower) <= len(stacking_model().mechanisms)
+    return is_low and all(placement.is_cube_on_cube for placement in tower)
+
+
+def _would_stand(towers: Sequence[Tower]) -> list[bool]:
+    if not _is_modelled(towers[0]):
+        return [stands(tower) for tower in towers]
+    model, settings = _from(len(towers[0]), len(towers[0])), np.array(list(map(_setting, towers)))
+    return list(model.probability(settings, Method.SMOOTH) >= _STANDS)
+
+
+def _without(tower: Tower, errors: Sequence[tuple[int, str]]) -> Tower:
+    placements = list(tower)
+    for level, offset in errors:
+        placements[level] = replace(placements[level], **{offset: 0.0})  # type: ignore[arg-type]
+    return tuple(placements)
 
 
 def _cause(placement: Placement, offset: str) -> Cause:
@@ -99,6 +120,7 @@ def _from(first: int, last: int) -> CausalModel:
     return replace(model, mechanisms=model.mechanisms[first - 1 : last])
 
 
+@cache
 def _column(offset: str, level: int) -> int:
     return [column.name for column in stacking_model().columns].index(at_level(offset, level))
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explainer.policy.behaviour import Action, Behaviour, Predicate
-from world_model.intent import Intent, intent_of
 from world_model.logic import State
 from world_model.ontology import GRIPPER, Activity
 from world_model.predicates.hand import GRASPABLE, HAND_IDLE, HAND_OPEN, IN_HAND
 from world_model.predicates.support import CLEAR, ON_TOP
+from world_model.predicates.vocabulary import place_atoms
 from world_model.run_log import RunLog
+from world_model.skill_call import SkillCall, calls_of
 
 PLAN_AGAIN, STOP = "plan-again", "stop"
 _LIFTED = "lifted"
@@ -23,11 +24,16 @@ _VERBS = {
     Activity.STACK: ("stack", "place", "put down", "set down"),
     Activity.IDLE_MOTION: ("let go of", "release"),
 }
+_FURTHER_VERBS: dict[str, tuple[str, ...]] = {Activity.PUSH: ("slide",), Activity.TOUCH: ("press",)}
+
+
+def _action(activity: str, *verbs: str) -> Action:
+    first, *others = (f"{verb.replace('-', ' ')} a block" for verb in verbs)
+    return Action(str(activity), first, tuple(others))
+
+
 _ACTIONS = (
-    *(
-        Action(str(activity), f"{verb} a block", tuple(f"{other} a block" for other in others))
-        for activity, (verb, *others) in _VERBS.items()
-    ),
+    *(_action(activity, *verbs) for activity, verbs in _VERBS.items()),
     Action(PLAN_AGAIN, "plan again", ("replan", "recover")),
     Action(STOP, "stop"),
 )
@@ -64,8 +70,8 @@ class Decision:
 
 def decisions_of(log: RunLog) -> tuple[Decision, ...]:
     """The last is the one to stop."""
-    done, decisions = [intent_of(item.step) for item in log.steps], list[Decision]()
-    plans = [(i.steps_done, [intent_of(step) for step in i.steps]) for i in log.incidents]
+    done, decisions = calls_of(item.step for item in log.steps), list[Decision]()
+    plans = [(i.steps_done, calls_of(i.steps)) for i in log.incidents]
     for number in range(len(done) + 1):
         for incident, (count, plan) in zip(log.incidents[: log.replans], plans, strict=False):
             if count == number:
@@ -91,33 +97,31 @@ def robot_behaviour(decisions: Sequence[Decision], object_names: Iterable[str]) 
     observed = {item.action for item in decisions if not item.is_foreseen}
     kept = [item for item in decisions if not item.is_foreseen or item.action not in observed]
     planned = {item.action for item in kept} - observed
-    names = [action.name for action in _ACTIONS]
+    further = sorted({item.action for item in kept} - {action.name for action in _ACTIONS})
+    actions = (*_ACTIONS, *(_action(name, name, *_FURTHER_VERBS.get(name, ())) for name in further))
+    names = [action.name for action in actions]
     return Behaviour(
         _PREDICATES,
-        tuple(replace(action, is_foreseen=action.name in planned) for action in _ACTIONS),
+        tuple(replace(action, is_foreseen=action.name in planned) for action in actions),
         np.array([[predicate.name in item.true for predicate in _PREDICATES] for item in kept]),
         np.array([names.index(item.action) for item in kept]),
         tuple(object_names),
     )
 
 
-def _decision(action: str, state: State, plan: Sequence[Intent], steps_done: int) -> Decision:
+def _decision(action: str, state: State, plan: Sequence[SkillCall], steps_done: int) -> Decision:
     """It is about the next step's block or, if it is not to go on, the last one's."""
     number = max(steps_done - (action in (PLAN_AGAIN, STOP)), 0)
-    move = _move_at(plan, number) if plan else Intent(Activity.STACK, "")
+    block, place = (plan[number].object, plan[number].destination) if plan else ("", None)
     atoms = (
-        *(predicate(GRIPPER, move.block) for predicate in (IN_HAND, GRASPABLE)),
+        *(predicate(GRIPPER, block) for predicate in (IN_HAND, GRASPABLE)),
         *(predicate(GRIPPER) for predicate in (HAND_OPEN, HAND_IDLE)),
-        ON_TOP(move.block, move.support),
-        CLEAR(move.block),
     )
     true = [atom.predicate for atom in atoms if atom in state]
-    has_lifted = steps_done > 0 and plan[steps_done - 1].activity == Activity.PUT
-    return Decision(str(action), (*true, *[_LIFTED] * has_lifted))
-
-
-def _move_at(plan: Sequence[Intent], number: int) -> Intent:
-    """The block of a step, with the place that it is going to or has just been given."""
-    own = plan[number]
-    around = plan[number::-1] if own.activity == Activity.IDLE_MOTION else plan[number:]
-    return next((i for i in around if i.activity == Activity.STACK and i.block == own.block), own)
+    if place and state.issuperset(place_atoms(block, place)):
+        true.append(ON_TOP.name)
+    if CLEAR(block) in state:
+        true.append(CLEAR.name)
+    if steps_done > 0 and plan[steps_done - 1].activity == Activity.PUT:
+        true.append(_LIFTED)
+    return Decision(str(action), tuple(true))

@@ -4,7 +4,6 @@ import pytest
 from demo_capture.preview.drawing import ACTIVITY_COLOURS
 from demo_capture.video.io import VideoReader
 from tests.scenes import triples
-from world_model.intent import ROBOT_SKILLS
 
 
 def correct(command, *arguments):
@@ -78,5 +77,5 @@ def test_the_drawn_video_has_a_timeline_of_every_activity(taught, sample):
         with VideoReader(taught.folder / "seen.mp4") as video:
             assert video.duration_s > 8
             bars = next(video.pictures())[1][-70:-25].astype(int)
-        for colour in map(ACTIVITY_COLOURS.get, ROBOT_SKILLS):
+        for colour in map(ACTIVITY_COLOURS.get, ("reach", "take", "put", "stack", "idle-motion")):
             assert (np.abs(bars - colour).max(axis=-1) < 25).sum() > 50

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from demo_capture.video.io import VideoReader
-from executor.faults import Adversity, parse_faults
+from executor.faults import Faults, parse_faults
 from world_model.errors import InputError
 
 
@@ -31,7 +31,7 @@ def test_a_failure_is_given_as_json_filmed_and_recorded(taught):
     with VideoReader(taught.folder / "run.mp4") as video:
         corners = [image[3, 3].astype(int) for _, image in video.pictures()]
     is_marked = [red - blue > 100 for blue, _, red in corners]
-    assert (is_marked[0], sum(is_marked), is_marked[-1]) == (False, 48, False)
+    assert (is_marked[0], sum(is_marked), is_marked[-1]) == (False, 80, False)
 
 
 def test_the_same_seed_gives_the_same_record_and_another_seed_does_not(taught):
@@ -72,4 +72,4 @@ def test_a_fault_that_cannot_be_read_is_quoted_back(text):
 def test_faults_may_be_typed_loosely_but_noise_has_a_limit():
     assert str(*parse_faults([" Offset: RED : -1.5, 0 ,2"])) == "offset:red:-1.5,0,2"
     with pytest.raises(InputError, match="from 0 to 5"):
-        Adversity(noise_cm=float("nan"))
+        Faults(noise_cm=float("nan"))

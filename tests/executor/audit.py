@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from executor.clock import Clock
+from executor.simulation.clock import SimulationClock
 
 # Links this near along the arm share a joint's housing, and overlap by design.
 ARM = ["base", "torso", *(f"arm_{n}" for n in range(1, 8)), "palm"]
@@ -20,16 +20,13 @@ class Audit:
     def __init__(self, monkeypatch):
         self.worst = defaultdict(float)
         self.gazes_deg = []
-        self._ticks = 0
-        tick = Clock.tick
+        start = SimulationClock.__init__
 
-        def audited(clock):
-            tick(clock)
-            self._ticks += 1
-            if self._ticks % 8 == 0:
-                self._look(clock._physics)
+        def audited(clock, physics):
+            start(clock, physics)
+            clock.every(1 / 30, lambda: self._look(physics))
 
-        monkeypatch.setattr(Clock, "tick", audited)
+        monkeypatch.setattr(SimulationClock, "__init__", audited)
 
     def _note(self, figure, value):
         self.worst[figure] = max(self.worst[figure], value)

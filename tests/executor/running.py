@@ -3,8 +3,9 @@
 from functools import partial
 
 from devtools.robot_trials import is_built
-from executor.execution import execute
-from executor.faults import Adversity, parse_faults
+from executor.faults import Faults, parse_faults
+from executor.interfaces import Mission
+from executor.simulation.simulator import Simulator
 from explainer.failure_reports import report
 from planner.replan import replan
 from tests.planner.planning import FOUR_KINDS, domain_of, plan
@@ -14,18 +15,21 @@ KINDS = (*FOUR_KINDS, ("table", "tray"), ("tray", "tray"))
 
 
 def run(
-    goal, scene=None, *faults, surfaces=(), kinds=KINDS, domain=None, recover=True, **adversity
+    goal,
+    scene=None,
+    *faults,
+    surfaces=(),
+    kinds=KINDS,
+    domain=None,
+    recover=True,
+    simulator=None,
+    **noise,
 ):
     task, find = parse_task(goal, scene, surfaces), partial(plan, kinds, domain=domain)
     found = find(task)
-    log = execute(
-        task.scene,
-        task.goal,
-        found.steps,
-        found.moves,
-        adversity=Adversity(parse_faults(faults), **adversity),
-        replan=partial(replan, domain or domain_of(*kinds), task, find) if recover else None,
-    )
+    again = partial(replan, domain or domain_of(*kinds), task, find) if recover else None
+    mission = Mission(task.scene, task.initial, task.goal, found.steps, again)
+    log = (simulator or Simulator()).run(mission, Faults(parse_faults(faults), **noise))
     if not surfaces:
         assert log.success == is_built(task.goal_supports, log.final_centres_m)
     return log

@@ -3,12 +3,11 @@ import statistics
 
 import pytest
 
-from executor import tabletop
-from executor.layout import layout_for
+from executor.simulation import shapes
+from executor.simulation.simulator import Simulator
 from tests.executor.audit import Audit
 from tests.executor.running import failures, run
 from world_model.errors import InputError
-from world_model.scene import Move, Scene
 
 
 def assert_tower(log, top_first):
@@ -59,11 +58,11 @@ def test_a_goal_that_already_holds_needs_no_motion():
 
 
 def test_only_friction_holds_a_block_so_a_heavy_one_stays_behind(monkeypatch):
-    monkeypatch.setattr(tabletop, "BLOCK_MASS_KG", 30.0)
+    monkeypatch.setattr(shapes, "_MASS_RANGE_KG", (30.0, 30.0))
     log = run("a on b", recover=False)
     assert failures(log)[0][1:] in [("(in-hand gripper a)", 4, 2), ("(not (on-top a table))", 3, 3)]
     assert not log.success
-    assert log.unmet_goals[0].text.startswith("At the end, a is not on b, although step 4")
+    assert [(str(g.condition), g.established_by) for g in log.unmet_goals] == [("(on-top a b)", 4)]
 
 
 def test_a_tower_out_of_reach_is_refused_before_it_starts():
@@ -71,12 +70,30 @@ def test_a_tower_out_of_reach_is_refused_before_it_starts():
         run(" on ".join("abcdefg"))
 
 
-def test_more_towers_than_places_are_refused_with_the_limit():
-    with pytest.raises(InputError, match=r"reaches 18 places.* needs 19 on the table"):
-        run("b0 on b1", ", ".join(f"b{number}" for number in range(19)))
+def test_more_towers_than_places_are_refused():
+    with pytest.raises(InputError, match="no room for the 40 places"):
+        run("b0 on b1", ", ".join(f"b{number}" for number in range(40)))
 
 
+@pytest.mark.slow
+def test_eighteen_cubes_have_room_on_the_table():
+    assert not run("b16 on b17", ", ".join(f"b{number}" for number in range(18))).incidents
+
+
+@pytest.mark.slow
 def test_eight_blocks_have_room_on_the_table_and_on_a_tray():
-    scene = Scene.of_blocks(dict.fromkeys("abcdefgh", "table"), ("tray",))
-    spots = layout_for(scene, [Move(block, "table", "tray") for block in scene.on]).spots
-    assert min(map(len, spots.values())) >= 8
+    log = run(", ".join(f"{block} on tray" for block in "abcdefgh"), surfaces=["tray"])
+    assert (log.success, log.incidents) == (True, ())
+
+
+def test_the_panda_builds_a_tower_and_mends_a_slip():
+    log = run("a on b on c", "b on a, c", "slip:a", simulator=Simulator("panda"))
+    assert [condition for _, condition, *_ in failures(log)] == ["(in-hand gripper a)"]
+    assert_tower(log, "abc")
+
+
+def test_sensor_noise_is_in_what_is_measured_and_causes_no_failure():
+    log = run("a on b on c", sensor_noise_mm=2, seed=3)
+    assert not log.incidents
+    (_, y, _), (_, below_y, _) = (log.final_centres_m[block] for block in "ab")
+    assert 0.002 < abs(log.releases[-1][-1].right_cm - 100 * (below_y - y)) < 0.4

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from executor.layout import TABLE_TOP_M
-from executor.poses import Pose
-from executor.tabletop import Tabletop
+from executor.motion.poses import Pose
+from executor.simulation.dimensions import TABLE_TOP_M
+from executor.simulation.world import World
 from tests.executor.audit import Audit
 from tests.executor.running import run
 
@@ -17,15 +17,15 @@ TOWER = "b on c on d on e"
 
 def laid(monkeypatch, **places):
     """Each block's x, y and z over the table in metres, and its turn in degrees."""
-    build = Tabletop.__init__
+    build = World.__init__
 
-    def build_and_move(tabletop, *arguments):
-        build(tabletop, *arguments)
+    def build_and_move(world, *arguments):
+        build(world, *arguments)
         for block, (x, y, z, turn) in places.items():
             rotation = Rotation.from_euler("xz", (90, turn), degrees=True)
-            tabletop.set_pose(block, Pose(np.array([x, y, TABLE_TOP_M + z]), rotation))
+            world.set_pose(block, Pose(np.array([x, y, TABLE_TOP_M + z]), rotation))
 
-    monkeypatch.setattr(Tabletop, "__init__", build_and_move)
+    monkeypatch.setattr(World, "__init__", build_and_move)
 
 
 def tower_at(x, y):

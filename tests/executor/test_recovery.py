@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from executor import mishaps
+from executor.simulation import disturbances
 from explainer.failure_reports import report
 from tests.executor.running import failures, run
 from tests.planner.test_edited_domains import edited
@@ -60,7 +60,7 @@ def test_a_block_that_is_gone_stops_the_run_only_if_the_goal_needs_it():
 
 
 def test_a_block_on_the_floor_stops_the_run(monkeypatch):
-    monkeypatch.setattr(mishaps, "_PUSH_M_S", 4.0)
+    monkeypatch.setattr(disturbances, "_PUSH_M_S", 4.0)
     log = run("a on b", None, "knock:a")
     assert log.final_centres_m["a"][2] < -0.3
     assert log.stopped == "a has fallen off the table, and the goal needs it."
@@ -104,3 +104,11 @@ def test_a_domain_that_forgets_clear_is_told_what_then_goes_wrong():
     ]
     assert log.stopped == "I cannot set c on b: a is in the way."
     assert log.final_centres_m["a"][2] == pytest.approx(0.075, abs=0.001)
+
+
+def test_a_block_that_is_held_beside_its_support_is_not_said_to_have_fallen():
+    (incident,) = run("c on d", noise_cm=3, seed=2, recover=False).incidents
+    assert report(incident).text.endswith(
+        "I see that c is still in my gripper. It missed because c was held 7.0 cm too far away at "
+        "step 4."
+    )

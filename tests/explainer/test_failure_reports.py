@@ -9,9 +9,10 @@ from executor.monitor import Monitor
 from explainer.failure_reports import report
 from tests.planner.planning import FOUR_KINDS, plan
 from tests.scenes import parse_task
-from world_model.logic import Atom, Literal, Step
+from world_model.logic import Literal
 from world_model.predicates.hand import IN_HAND
 from world_model.predicates.support import ON_TOP, RESTING
+from world_model.predicates.vocabulary import MEASURED_PREDICATES
 from world_model.run_log import Sight
 
 TASK = parse_task("c on b on a", "a on b on c")
@@ -22,12 +23,12 @@ GOAL = TASK.goal
 def follow(count):
     """A monitor that has seen `count` steps go as planned, and the state after one more."""
     state = TASK.initial
-    monitor = Monitor(GOAL, (), Sight(state))
+    monitor = Monitor(GOAL, MEASURED_PREDICATES, Sight(state))
     assert monitor.adopt(STEPS) is None
     for number, step in enumerate(STEPS[:count], start=1):
         state = step.apply(state)
         monitor.see(number, Sight(state))
-        assert monitor.finish_step(None) is None
+        assert monitor.finish_step() is None
     return monitor, STEPS[count].apply(state)
 
 
@@ -46,7 +47,7 @@ def test_a_lost_atom_is_reported_exactly_when_the_rest_of_the_plan_would_fail(co
     lost = Literal(random.Random(seed).choice(sorted(state)))
     monitor.see(count + 0.5, Sight(state))
     monitor.see(count + 1, Sight(state - {lost.atom}))
-    incident, failing = monitor.finish_step(None), first_to_fail(state - {lost.atom}, count + 1)
+    incident, failing = monitor.finish_step(), first_to_fail(state - {lost.atom}, count + 1)
     if lost in STEPS[count].effects:
         expected = "effect", count + 1
     elif failing is None:
@@ -67,22 +68,11 @@ def test_what_broke_first_is_told_and_of_what_broke_together_the_grip():
         monitor.see(2.2, Sight(state))
         monitor.see(2.4, Sight(state - first))
         monitor.see(3.0, Sight(state - first - {grip}))
-        assert report(monitor.finish_step(None)).condition == str(told)
+        assert report(monitor.finish_step()).condition == str(told)
 
 
 def test_a_condition_that_flickers_and_returns_is_no_failure():
     monitor, state = follow(2)
     monitor.see(2.5, Sight(state - {ON_TOP("b", "c")}))
     monitor.see(3.0, Sight(state))
-    assert monitor.finish_step(None) is None
-
-
-def test_words_that_cannot_be_measured_are_taken_from_the_domain():
-    fact, mark = Literal(Atom("light", ("a",))), Literal(Atom("touched", ("a",)))
-    steps = [Step("take", (), (fact,), (mark,), 1), Step("take", (), (fact, mark), (), 1)]
-    monitor = Monitor([], [fact.atom], Sight(frozenset()))
-    assert monitor.adopt(steps) is None
-    for time_s in (1, 2):
-        monitor.see(time_s, Sight(frozenset()))
-        assert monitor.finish_step(None) is None
-    assert monitor.sight.state == {fact.atom, mark.atom}
+    assert monitor.finish_step() is None

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from executor.layout import MAX_TOWER_BLOCKS
+from executor.simulation.dimensions import MAX_TOWER_BLOCKS
 from explainer.causal.towers import causes_of_fall, chance_to_stand, prevent
 from world_model.placements import Placement
 

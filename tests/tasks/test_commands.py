@@ -72,7 +72,7 @@ def test_types_and_containers_can_be_given_afterwards(taught):
     }
     plan = taught("plan", "all fruit in pot", "--type", "k=kiwi", "--json").json
     assert sorted(triples(plan["moves"])) == [("green", "table", "pot"), ("k", "table", "pot")]
-    assert "has no containers" in taught("run", "green in bowl", status=2).err
+    assert "bowl" in taught("run", "green in bowl", "--json").json["final_poses"]
     assert (
         "no object called gren. It has green"
         in taught("add", "moves.csv", "--type", "gren=x", status=2).err

@@ -1,5 +1,6 @@
 """Read a domain file, learned or edited, into the world model with the `pddl` package."""
 
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,6 +18,8 @@ from world_model.errors import InputError
 from world_model.logic import EQUALS, OBJECT, Atom, Domain, Literal, Operator, Parameter
 from world_model.pddl.sexpr import plain
 
+_SKILL = re.compile(r"\(\s*:action\s+([^\s();]+)[ \t]*;+[ \t]*skill:[ \t]*([\w-]+)")
+
 
 def read_domain(path: Path) -> Domain:
     return parse_domain(path.read_text(encoding="utf-8-sig"), path)
@@ -28,12 +31,13 @@ def parse_domain(text: str, path: Path) -> Domain:
         # PDDL ignores letter case, but the parser knows lower-case keywords only.
         parsed = DomainParser()(plain(text))
         has_costs = any(function.name == "total-cost" for function in parsed.functions)
+        skills = dict(_SKILL.findall(text.lower()))
         return Domain(
             name=str(parsed.name),
             supertypes={str(name): str(parent or OBJECT) for name, parent in parsed.types.items()},
             constants={str(constant.name): _type(constant) for constant in parsed.constants},
             operators=tuple(
-                _operator(action, has_costs)
+                _operator(action, has_costs, skills.get(str(action.name), ""))
                 for action in sorted(parsed.actions, key=lambda action: action.name)
             ),
             has_costs=has_costs,
@@ -55,7 +59,7 @@ def parse_domain(text: str, path: Path) -> Domain:
         vars(sys).pop("tracebacklimit", None)
 
 
-def _operator(action: Action, has_costs: bool) -> Operator:
+def _operator(action: Action, has_costs: bool, skill: str) -> Operator:
     effects = list(_conjuncts(action.effect))
     increases = [effect for effect in effects if isinstance(effect, Increase)]
     return Operator(
@@ -64,6 +68,7 @@ def _operator(action: Action, has_costs: bool) -> Operator:
         preconditions=tuple(_literal(part, action) for part in _conjuncts(action.precondition)),
         effects=tuple(_literal(part, action) for part in effects if part not in increases),
         cost=sum(_cost(increase, action) for increase in increases) if has_costs else 1,
+        skill=skill,
     )
 
 

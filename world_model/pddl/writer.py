@@ -63,7 +63,7 @@ def _action(operator: Operator, has_costs: bool) -> list[str]:
     if has_costs:
         effects.append(f"(increase (total-cost) {operator.cost})")
     return [
-        f"  (:action {operator.name}",
+        f"  (:action {operator.name}{f'  ; skill: {operator.skill}' if operator.skill else ''}",
         f"    :parameters ({_typed_list(operator.parameters)})",
         *_group(":precondition (and", map(str, operator.preconditions), indent=4),
         *_group(":effect (and", effects, indent=4),

@@ -107,5 +107,8 @@ PRESSING = MeasuredPredicate(
     ("I am pressing on {1}", "I am not pressing on {1}"),
 )
 
+HAND_PREDICATES = frozenset(
+    p.name for p in (HAND_IDLE, HAND_OPEN, HAND_MOVE, ACTED_ON, GRASPABLE, IN_HAND, PRESSING)
+)
 AT_REST = (HAND_IDLE(GRIPPER), HAND_OPEN(GRIPPER))
 """How the gripper is when a plan begins and ends."""

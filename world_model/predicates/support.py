@@ -57,7 +57,7 @@ def _each_carries_one(snapshot: Snapshot) -> Iterator[Violation]:
             yield Violation((below, above), f"{below} is in the air with {above} on it")
 
 
-def _nothing_bears_itself(snapshot: Snapshot) -> Iterator[Violation]:
+def support_cycles(snapshot: Snapshot) -> Iterator[Violation]:
     """A depth-first search from each object to the ground."""
     places, grounded = snapshot.scene.places, set[str]()
     for start in places:
@@ -92,7 +92,7 @@ ON_TOP = MeasuredPredicate(
     _on_top,
     "{0} is on {1}",
     "{0} is not on {1}",
-    invariants=(_what_stays_has_no_place, _each_carries_one, _nothing_bears_itself),
+    invariants=(_what_stays_has_no_place, _each_carries_one, support_cycles),
 )
 IN_TOUCH = MeasuredPredicate(
     "in-touch",

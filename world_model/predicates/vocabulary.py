@@ -31,6 +31,7 @@ _CHANGING: tuple[Predicate, ...] = (*_CORE, PRESSING, BRIDGING, INSIDE, CONTAINE
 
 CORE_PREDICATES = {predicate.name: predicate for predicate in _CORE}
 """Those that every domain declares. The name of any other may also be a user's fact."""
+MEASURED_PREDICATES = frozenset(predicate.name for predicate in _CHANGING)
 PREDICATES: dict[str, Predicate] = {p.name: p for p in (*_CHANGING, NARROWER)}
 SUPPORT_RELATIONS = frozenset({ON_TOP.name, IN_TOUCH.name, INSIDE.name})
 

@@ -11,8 +11,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.pddl import PddlLexer
 
+from demo2plan.output.film.settings import READING_S
 from demo2plan.output.pages.scene_pictures import css_colour, ink_on, is_drawable, pictures
-from demo2plan.output.video import READING_S
 from planner.acts import acts_in_english
 from world_model.colours import NAMED_COLOURS, paints
 from world_model.english import counted, listed

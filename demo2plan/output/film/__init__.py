@@ -1,0 +1,1 @@
+"""Draw a run from its stored poses. No simulator is needed."""

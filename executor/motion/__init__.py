@@ -1,0 +1,1 @@
+"""Inverse kinematics, grasps, collision checks and paths, for any arm with a parallel gripper."""

@@ -1,0 +1,1 @@
+"""A table and a robot in PyBullet."""

@@ -1,0 +1,126 @@
+"""Objects as boxes: solid blocks, hollow containers, flat surfaces, and knobs to grip them by.
+
+In an object's own frame, the origin is the centre of its outline and its longer side lies along y.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+
+from executor.motion.poses import Vector
+from executor.simulation.dimensions import BLOCK_MASS_KG, BLOCK_SIZE_M, WALL_M
+from world_model.colours import Rgb
+from world_model.ontology import Kind
+
+KNOB_M = 0.024
+_TAB_LENGTH_M = 0.035
+_RIM_M = 0.03
+_MASS_RANGE_KG = (0.02, 0.2)
+_TABBED_MASS_KG = 0.05
+"""Light, since it is held far from its centre."""
+
+Triple = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Box:
+    size_m: Triple
+    centre_m: Triple = (0.0, 0.0, 0.0)
+
+    @property
+    def corners_m(self) -> Vector:
+        return self.centre_m + np.array(list(product((-0.5, 0.5), repeat=3))) * self.size_m
+
+
+@dataclass(frozen=True)
+class Shape:
+    kind: Kind
+    size_m: Triple
+    """Of the outline, without any knob."""
+    colour: Rgb
+    parts: tuple[Box, ...]
+    handles: tuple[Box, ...] = ()
+    """Where the fingers can go around it."""
+    mass_kg: float = 0.0
+    """With none, it is fixed."""
+    is_flush: bool = False
+    """Set for a surface that is level with the table, so that things can slide onto it."""
+
+    @cached_property
+    def corners_m(self) -> Vector:
+        return np.concatenate([part.corners_m for part in self.parts])
+
+    @cached_property
+    def radius_m(self) -> float:
+        return float(np.linalg.norm(self.corners_m, axis=1).max())
+
+    @property
+    def extent_m(self) -> Vector:
+        """Of a box about its centre that holds all its parts."""
+        return 2 * np.abs(self.corners_m).max(axis=0)
+
+    @property
+    def is_square(self) -> bool:
+        """Whether a quarter turn leaves it as it was."""
+        return abs(self.extent_m[0] - self.extent_m[1]) < 0.002
+
+    @property
+    def is_cube(self) -> bool:
+        return self.kind == Kind.BLOCK and np.allclose(self.size_m, BLOCK_SIZE_M, atol=0.001)
+
+
+class Grip(Enum):
+    """How the robot is to take hold of a thing."""
+
+    NONE = auto()
+    WHOLE = auto()
+    KNOB = auto()
+    """On a block's top, or in the middle of a container."""
+    TABS = auto()
+    """At its sides, since its top must stay free."""
+    RIM = auto()
+
+
+def slab(size_m: Sequence[float], colour: Rgb, kind: Kind = Kind.SUPPORT) -> Shape:
+    """A fixed box."""
+    depth, width, height = size_m
+    return Shape(kind, (depth, width, height), colour, (Box((depth, width, height)),))
+
+
+def block(size_m: Triple, colour: Rgb, grip: Grip) -> Shape:
+    (depth, _, height), body = size_m, Box(size_m)
+    mass_kg = float(np.clip(BLOCK_MASS_KG * np.prod(size_m) / BLOCK_SIZE_M**3, *_MASS_RANGE_KG))
+    knobs: tuple[Box, ...] = ()
+    if grip == Grip.KNOB:
+        knobs = (Box((KNOB_M,) * 3, (0, 0, (height + KNOB_M) / 2)),)
+    elif grip == Grip.TABS:
+        mass_kg, out_m = min(mass_kg, _TABBED_MASS_KG), (depth + _TAB_LENGTH_M) / 2
+        tab_m = (_TAB_LENGTH_M, KNOB_M, min(height, _RIM_M))
+        knobs = tuple(Box(tab_m, (x, 0, (height - tab_m[2]) / 2)) for x in (-out_m, out_m))
+    return Shape(Kind.BLOCK, size_m, colour, (body, *knobs), knobs or (body,), mass_kg)
+
+
+def container(size_m: Triple, colour: Rgb, grip: Grip) -> Shape:
+    depth, width, height = size_m
+    inner_depth, inner_width = depth - 2 * WALL_M, width - 2 * WALL_M
+    walls = [
+        *(Box((WALL_M, width, height), (s * (depth - WALL_M) / 2, 0, 0)) for s in (-1, 1)),
+        *(Box((inner_depth, WALL_M, height), (0, s * (width - WALL_M) / 2, 0)) for s in (-1, 1)),
+    ]
+    parts = [Box((inner_depth, inner_width, WALL_M), (0, 0, (WALL_M - height) / 2)), *walls]
+    handles = {Grip.WHOLE: [Box(size_m)], Grip.RIM: walls}.get(grip, [])
+    if grip == Grip.KNOB:
+        handles = [Box((KNOB_M, KNOB_M, height - WALL_M - 0.001), (0, 0, (WALL_M - 0.001) / 2))]
+        parts += handles
+    return Shape(Kind.CONTAINER, size_m, colour, tuple(parts), tuple(handles), _MASS_RANGE_KG[1])
+
+
+def surface(size_m: Triple, colour: Rgb, grip: Grip, *, is_flush: bool) -> Shape:
+    """To reach for one is to bring the fingers just over its middle."""
+    above = Box((KNOB_M,) * 3, (0, 0, (size_m[2] + KNOB_M) / 2 + WALL_M))
+    handles = () if grip == Grip.NONE else (above,)
+    return replace(slab(size_m, colour, Kind.SURFACE), handles=handles, is_flush=is_flush)
