@@ -11,6 +11,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from world_model.colours import NAMED_COLOURS
 from world_model.errors import NothingDemonstratedError
 from world_model.ontology import Entity, Kind, Size
 from world_model.progress import Progress
@@ -41,10 +42,13 @@ class SceneObject:
     type: str | None = None
     size_m: Size | None = None
     words: tuple[str, ...] = ()
+    colour: str | None = None
+    """The word for it, if a picture showed it."""
 
     @property
     def entity(self) -> Entity:
-        return Entity(self.name, self.kind, self.type, self.size_m, self.words)
+        colour = NAMED_COLOURS.get(self.colour or "")
+        return Entity(self.name, self.kind, self.type, self.size_m, self.words, colour)
 
     @property
     def place(self) -> Place:

@@ -34,7 +34,12 @@ class Catalogue:
         """For one from a scene file, which may leave out a type or size that was shown."""
         earlier = self.shown.get(entity.name)
         if earlier and earlier.kind == entity.kind and entity.type in (None, earlier.type):
-            entity = replace(entity, type=earlier.type, size_m=entity.size_m or earlier.size_m)
+            entity = replace(
+                entity,
+                type=earlier.type,
+                size_m=entity.size_m or earlier.size_m,
+                colour=entity.colour or earlier.colour,
+            )
         return self.as_told(entity)
 
     def as_told(self, entity: Entity) -> Entity:

@@ -2,12 +2,14 @@
 
 import colorsys
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from demo_capture.images import Image, Patch
 from world_model.names import numbered
 from world_model.ontology import Kind
+from world_model.recording import SceneObject
 
 _HUES_UP_TO_DEGREES = (
     (14, "red"),
@@ -36,6 +38,19 @@ def colour_word(red: float, green: float, blue: float) -> str:
     return "pink" if word == "red" and saturation < 0.45 and value > 0.65 else word
 
 
+def with_colour(item: SceneObject, first: Image, scale: float) -> SceneObject:
+    """With the colour of the middle of its box, which `scale` times the picture's pixels give."""
+    if item.box is None:
+        return item
+    corners = np.reshape(item.box, (2, 2)) / scale
+    middle = Patch.of_box(((corners + corners.mean(axis=0)) / 2).ravel().tolist(), first.shape)
+    return replace(item, colour=_word_for(first, middle))
+
+
+def _word_for(image: Image, patch: Patch) -> str:
+    return colour_word(*np.median(patch.pixels(image), axis=0)[::-1] / 255)
+
+
 def name_by_looks(
     views: Sequence[tuple[Image, Patch]], kinds: Sequence[Kind], taken: Sequence[str] = ()
 ) -> list[str]:
@@ -43,8 +58,7 @@ def name_by_looks(
     from_left = sorted(range(len(views)), key=lambda number: views[number][1].centre)
     words = []
     for number in from_left:
-        image, patch = views[number]
-        word = colour_word(*np.median(patch.pixels(image), axis=0)[::-1] / 255)
+        word = _word_for(*views[number])
         words.append(word if kinds[number] == Kind.BLOCK else f"{word}-{kinds[number]}")
     names = dict(
         zip(from_left, numbered([*dict.fromkeys(taken), *words])[len(set(taken)) :], strict=True)

@@ -12,7 +12,7 @@ from demo_capture.objects.discovery import edges_touched
 from demo_capture.objects.layout import Layout, Placement
 from demo_capture.objects.looks import Looks, looks_of
 from demo_capture.objects.masks import outline_box
-from demo_capture.objects.names import name_by_looks
+from demo_capture.objects.names import name_by_looks, with_colour
 from demo_capture.objects.networks.classifier import Hollowness
 from demo_capture.objects.networks.models import Models
 from demo_capture.objects.regions import Region
@@ -76,9 +76,8 @@ class StillReader:
             place, close_call = self._layout.place(placement, names)
             left, top, right, bottom = (round(edge * scale) for edge in placement.patch.box)
             centre = (left + right) / 2, (top + bottom) / 2
-            objects.append(
-                SceneObject(name, kind, TABLE, centre, (left, top, right, bottom)).at(place)
-            )
+            item = SceneObject(name, kind, TABLE, centre, (left, top, right, bottom)).at(place)
+            objects.append(with_colour(item, self.frame.image, scale))
             warnings += filter(None, [close_call])
         return objects, warnings
 

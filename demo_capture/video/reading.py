@@ -7,6 +7,7 @@ from pathlib import Path
 
 from demo_capture.hands.detection import HandFinder
 from demo_capture.known_object import KnownObject
+from demo_capture.objects.names import with_colour
 from demo_capture.video.exposure import well_lit
 from demo_capture.video.footage import FRAMES_PER_S, Footage, stirring, thumbnail
 from demo_capture.video.io import Frame, VideoReader
@@ -56,7 +57,8 @@ def read_video(
             f"The file is damaged or cut off after {reader.broke_off_s:.1f} s, and read up to "
             "there. Any later move is missing."
         )
-    return replace(recording, doubts=(*map(Doubt, warnings), *recording.doubts))
+    objects = tuple(with_colour(item, first.image, first.scale) for item in recording.objects)
+    return replace(recording, objects=objects, doubts=(*map(Doubt, warnings), *recording.doubts))
 
 
 def check_boxes(known: Sequence[KnownObject], first: Frame, source: str) -> None:

@@ -15,6 +15,7 @@ from world_model.scene import Place, Relation
 _BEARING_COSINE = 0.7
 """A contact bears a thing if its normal is within 45 degrees of upright."""
 _LEVEL_COSINE = 0.995
+_OVERHANG_M = 0.01
 _BELOW_RIM_M = 0.002
 
 Contacts = Mapping[str, Mapping[str, float]]
@@ -91,4 +92,6 @@ def _piers(world: World, name: str, bearers: list[str], touching_m: float) -> li
         return []
     are_abreast = abs(world.top_m(piers[0]) - world.top_m(piers[1])) < 2 * touching_m
     are_apart = world.beyond_m(piers[0], world.centre_m(piers[1])) > 0
-    return piers if are_abreast and are_apart else []
+    nearer_m, farther_m = sorted(world.beyond_m(pier, world.centre_m(name)) for pier in piers)
+    only_overhangs = nearer_m < 0 and world.shapes[name].size_m[1] / 2 - farther_m < _OVERHANG_M
+    return piers if are_abreast and are_apart and not only_overhangs else []

@@ -2,12 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
 
+from executor.motion.poses import Vector
 from executor.simulation import shapes
 from executor.simulation.dimensions import BLOCK_SIZE_M, WALL_M
 from executor.simulation.robots import Gripper
@@ -32,6 +33,26 @@ _SPAN_M, _PIER_GAP_M = 0.02, 0.05
 _CONTAINER_GAP_M = 0.028
 """Around each thing in a container of unknown size, for a finger."""
 _LEVEL_M = 0.002
+_DEEPEST_M, _WIDEST_M = 0.3, 0.45
+"""A surface or container of unknown size gets the proportions that fit these best."""
+
+
+@dataclass(frozen=True)
+class _Grid:
+    counts: Vector
+    """Rows and columns."""
+    strip_m: Vector
+    """Kept free between the halves of one of them, for a post."""
+
+    def span_m(self, cell_m: Vector, gap_m: float) -> Vector:
+        return cell_m * self.counts + gap_m * (self.counts + 1) + self.strip_m
+
+
+def _grids(count: int, *, has_post: bool) -> Iterator[_Grid]:
+    for rows in range(1, count + 1):
+        counts = np.array([rows, math.ceil(count / rows)])
+        for axis in np.eye(2, dtype=int) if has_post else np.zeros((1, 2), int):
+            yield _Grid(counts + axis * (counts % 2), (KNOB_M + _CONTAINER_GAP_M) * axis)
 
 
 def stages_of(scene: Scene, calls: Iterable[SkillCall]) -> list[Scene]:
@@ -61,9 +82,9 @@ class Sizing:
         pushed = {call.object for call in pushes}
         self._flush = {s for s in scene.surfaces if pushed.intersection(self._contents[s])}
         colours = dict(zip(scene.places, paints(scene.places), strict=True))
-        colours |= {name: colour_in(name) or _SURFACE_COLOUR for name in scene.surfaces}
+        colours |= dict.fromkeys(scene.surfaces, _SURFACE_COLOUR)
         self.shapes = {
-            name: self._shape(name, entity.colour or colours[name])
+            name: self._shape(name, colour_in(name) or entity.colour or colours[name])
             for name, entity in scene.entities.items()
         }
         self._check_fits()
@@ -83,25 +104,20 @@ class Sizing:
         """Places side by side on a surface or in a container, in its own frame."""
         count, cell_m = self._most_contents(name), self._cell_m(name)
         inner_m = np.subtract(self.shapes[name].size_m[:2], 2 * self._wall_m(name))
-        has_post = self._has_post(name)
 
-        def least_gap_m(grid: tuple[int, int]) -> float:
-            gaps_m = (inner_m - cell_m * grid) / np.add(grid, 1)
-            return float(gaps_m.min()) + 1e-6 * grid[1]
+        def gaps_m(grid: _Grid) -> Vector:
+            return (inner_m - grid.span_m(cell_m, 0)) / (grid.counts + 1)
 
-        grids = [(rows, math.ceil(count / rows)) for rows in range(1, count + 1)]
-        if has_post:  # An even number of columns, with a strip for the post between the halves.
-            grids = [(rows, columns + columns % 2) for rows, columns in grids]
-            inner_m -= (0, KNOB_M)
-        grid = max(grids, key=least_gap_m)
-        if count > 1 and least_gap_m(grid) < 0:
+        grids = _grids(count, has_post=self._has_post(name))
+        grid = max(grids, key=lambda grid: round(gaps_m(grid).min(), 6))
+        if count > 1 and gaps_m(grid).min() < 0:
             raise InputError(
                 f"The robot sets things side by side, and {name} has no room for {count} such as "
                 f"{next(iter(self._contents[name]))}. Give it a larger size, or none."
             )
-        pitch_m = cell_m + (inner_m - cell_m * grid) / np.add(grid, 1)
-        xs, ys = (m * (np.arange(n) - (n - 1) / 2) for m, n in zip(pitch_m, grid, strict=True))
-        return tuple(product(xs.tolist(), (ys + has_post * np.sign(ys) * KNOB_M / 2).tolist()))
+        indices = np.array(list(np.ndindex(*grid.counts))) - (grid.counts - 1) / 2
+        slots_m = indices * (cell_m + gaps_m(grid)) + np.sign(indices) * grid.strip_m / 2
+        return tuple((x, y) for x, y in slots_m.tolist())
 
     def _shape(self, name: str, colour: Rgb) -> Shape:
         size_m, kind, grip = self._size_m(name), self._scene.kinds[name], self._grip(name)
@@ -161,16 +177,14 @@ class Sizing:
 
     def _roomy_size_m(self, name: str) -> Triple:
         count, cell_m = self._most_contents(name), self._cell_m(name)
-        rows = 1 if count < 3 else 2
-        columns = math.ceil(count / rows)
-        if self._scene.kinds[name] == Kind.SURFACE:
-            grid, room_m = np.array([rows, columns]), self._gripper.room_m
-            depth_m, width_m = cell_m * grid + room_m * (grid + 1 - (count == 1))
-            return depth_m, width_m, _SURFACE_M
-        has_post = self._is_handled(name, Activity.TAKE)
-        grid = np.array([rows, columns + has_post * (columns % 2)])
-        level_m = cell_m * grid + _CONTAINER_GAP_M * (grid + 1) + 2 * WALL_M
-        level_m += (0, has_post * KNOB_M)
+        is_surface = self._scene.kinds[name] == Kind.SURFACE
+        gap_m = self._gripper.room_m if is_surface else _CONTAINER_GAP_M
+        grids = _grids(count, has_post=not is_surface and self._is_handled(name, Activity.TAKE))
+        sides_m = (grid.span_m(cell_m, gap_m) + 2 * self._wall_m(name) for grid in grids)
+        level_m = min(sides_m, key=lambda m: max(m[0] / _DEEPEST_M, m[1] / _WIDEST_M))
+        level_m[1] = level_m.max()
+        if is_surface:
+            return level_m[0], level_m[1], _SURFACE_M
         lids = [lid for lid in self._loads[name] if self._scene.entities[lid].size_m]
         if lids:
             level_m = np.min([self._size_m(lid)[:2] for lid in lids], axis=0) - 2 * _LID_OVERHANG_M
@@ -183,7 +197,7 @@ class Sizing:
         is_wide = self._size_m(name)[0] > self._gripper.widest_m - FINGER_SLACK_M
         return self._size_m(name)[2] + (KNOB_M if is_wide else 0)
 
-    def _cell_m(self, name: str) -> np.typing.NDArray[np.float64]:
+    def _cell_m(self, name: str) -> Vector:
         sizes_m = [self._size_m(content)[:2] for content in self._contents[name]]
         return np.max(sizes_m or [(BLOCK_SIZE_M,) * 2], axis=0)
 
@@ -217,7 +231,10 @@ class Sizing:
             if stage.places[span].supports == piers:
                 one_m, other_m = (self.top_m(stage, pier) for pier in piers)
                 if abs(one_m - other_m) > _LEVEL_M:
-                    raise _unfit(f"{span} cannot lie level, as {listed(piers)} differ in height")
+                    raise InputError(
+                        f"The task has a plan, but {span} cannot lie level, since {listed(piers)} "
+                        "differ in height. Change a size, or say in the goal where they stand."
+                    )
 
     def _is_shut_in(self, content: str, name: str) -> bool:
         """Whether it would stick out of the container at a time when that is covered."""

@@ -22,7 +22,9 @@ _GRID_M = 0.025
 _SEARCHED_M = (np.arange(-0.1, 0.17, _GRID_M), np.arange(-0.45, 0.46, _GRID_M))
 """Around the middle of the arm's reach."""
 _LEAST_OVERLAP_M = 0.005
-_FINGER_ROOM_M = 0.02
+_FINGER_ROOM_M, _SLIGHT_M = 0.02, 0.005
+_GRID_POINTS = 15
+"""Along each side of a surface or container."""
 
 
 def footing_for(robot: Manipulator, name: str, place: Place, step: SkillCall) -> Pose:
@@ -72,27 +74,32 @@ def _free_spot_m(robot: Manipulator, name: str, place: Place, step: SkillCall) -
     others_m = np.reshape(
         [seen.bounds_m(n)[:, :2] for n in seen.bodies.keys() - ignored], (-1, 2, 2)
     )
-    room_m = _FINGER_ROOM_M if place.relation == Relation.IN else robot.gripper.room_m
+    is_in = place.relation == Relation.IN
+    room_m = _FINGER_ROOM_M if is_in else robot.gripper.room_m
+    # How far its centre may be from the support's, along that one's own sides.
+    play_m = np.divide(seen.shapes[support].size_m[:2], 2) - half_m - (WALL_M if is_in else 0)
+    centre_m, axes = seen.centre_m(support)[:2], seen.axes(support)[:2, :2]
 
     def crowding_m(spot_m: Vector) -> float:
         apart_m = np.maximum(others_m[:, 0] - spot_m, spot_m - others_m[:, 1]) - half_m
-        return round(max(0.0, room_m - apart_m.max(axis=1).min(initial=1)), 2)
+        to_walls_m = play_m - np.abs((spot_m - centre_m) @ axes) if is_in else []
+        return round(max(0.0, room_m - min([1, *apart_m.max(axis=1), *to_walls_m])), 3)
 
-    def lies_within(spot_m: Vector) -> bool:
-        wall_m = WALL_M if place.relation == Relation.IN else 0
-        return seen.beyond_m(support, np.array([*spot_m, 0])) < -half_m.max() - wall_m
-
-    spots_m = np.reshape(seen.layout.spots[support], (-1, 2))
-    if support != TABLE:
-        spots_m = seen.centre_m(support)[:2] + spots_m @ seen.axes(support)[:2, :2].T
-    elif beside_m := list(_beside_other_pier_m(robot, name, step)):
-        return min(beside_m, key=lambda spot_m: (crowding_m(spot_m), off_centre_m(spot_m)))
-    candidates = list(spots_m)
-    if all(map(crowding_m, candidates)):  # Fallen things lie among the usual places.
-        candidates += filter(lies_within, np.add(list(product(*_SEARCHED_M)), WORK_CENTRE_M))
-    return min(
-        candidates, key=lambda m: (crowding_m(m), off_centre_m(m) + math.dist(m, here_m) / 2)
-    )
+    spots_m, tightness_m = np.reshape(seen.layout.spots[support], (-1, 2)), 0.0
+    if support == TABLE:
+        if beside_m := list(_beside_other_pier_m(robot, name, step)):
+            return min(beside_m, key=lambda spot_m: (crowding_m(spot_m), off_centre_m(spot_m)))
+        grid_m = np.add(list(product(*_SEARCHED_M)), WORK_CENTRE_M)
+    else:
+        shares = np.array(list(product(np.linspace(-1, 1, _GRID_POINTS), repeat=2)))
+        spots_m, grid_m = (centre_m + m @ axes.T for m in (spots_m, shares * play_m.clip(0)))
+        # On a small support, the usual places are closer together than the gripper would like.
+        tightness_m = max(room_m - (play_m - np.abs(seen.layout.spots[support])).min(), 0)
+    candidates = [m for m in spots_m if crowding_m(m) <= min(tightness_m + _SLIGHT_M, room_m)]
+    if not candidates:  # Things lie among the usual places.
+        least_m = min(map(crowding_m, grid_m))
+        candidates = [m for m in grid_m if crowding_m(m) == least_m]
+    return min(candidates, key=lambda m: off_centre_m(m) + math.dist(m, here_m) / 2)
 
 
 def _beneath(robot: Manipulator, name: str) -> Iterator[str]:

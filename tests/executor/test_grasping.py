@@ -8,7 +8,7 @@ from executor.motion.poses import Pose
 from executor.simulation.dimensions import TABLE_TOP_M
 from executor.simulation.world import World
 from tests.executor.audit import Audit
-from tests.executor.running import run
+from tests.executor.running import failures, run
 
 pytestmark = pytest.mark.slow
 
@@ -57,7 +57,7 @@ def test_a_block_under_an_overhang_is_slid_out_first(monkeypatch):
         d=(0.6, -0.2, 0.025, 0),
     )
     log = run("a on d", "a, b on c, d", recover=False)
-    assert not log.incidents
+    assert not failures(log)
     assert log.final_centres_m["b"] == pytest.approx((0.5, 0.008, 0.075), abs=0.001)
 
 

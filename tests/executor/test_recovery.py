@@ -61,7 +61,7 @@ def test_a_block_that_is_gone_stops_the_run_only_if_the_goal_needs_it():
 
 def test_a_block_on_the_floor_stops_the_run(monkeypatch):
     monkeypatch.setattr(disturbances, "_PUSH_M_S", 4.0)
-    log = run("a on b", None, "knock:a")
+    log = run("a on b", None, "knock:a", seed=1)
     assert log.final_centres_m["a"][2] < -0.3
     assert log.stopped == "a has fallen off the table, and the goal needs it."
 

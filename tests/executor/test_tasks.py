@@ -74,7 +74,9 @@ def test_a_box_is_packed_and_carried_with_its_contents(shown, tmp_path):
 @slow
 def test_a_pier_is_set_down_where_the_bridge_will_need_it(taught, shown):
     taught("add", shown("bridge").workspace.parent / "shown.csv")
-    result = taught("run", "deck on p and q", "--scene", "q on r, p, deck", "--json").json
+    result = taught(
+        "run", "deck on p and q, q on table", "--scene", "q on r, p, deck", "--json"
+    ).json
     assert result["failures"] == []
     assert lies(result["final_poses"], result["sizes"], "deck", "on", "p", "q")
 

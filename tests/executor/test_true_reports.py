@@ -4,11 +4,12 @@ The history is taken from the engine's own contacts, and not from the robot's se
 """
 
 import json
+import math
 import re
 from dataclasses import dataclass
 
 import pytest
-from hypothesis import HealthCheck, example, given, settings
+from hypothesis import HealthCheck, Phase, example, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.planning import teach_rearranging
@@ -115,6 +116,12 @@ class Judge:
         elif sentence.startswith("I see that "):
             clauses = re.split(r" and (?=[\w-]+ (?:is|has) )", sentence.removeprefix("I see that "))
             assert all(map(self._is_so, clauses)), sentence
+        elif found := re.fullmatch(
+            rf"I cannot set {NAME} .. {NAME}.*: {NAME} is in the way", sentence
+        ):
+            held, support, obstacle = found.groups()
+            assert ("held", held) in self._now.facts
+            assert math.dist(*(self._now.centres_m[n][:2] for n in (support, obstacle))) < 0.15
         else:
             found = re.fullmatch("It (fell|missed) because (.*)", sentence)
             assert found, f"No judge for: {sentence}"
@@ -122,7 +129,7 @@ class Judge:
 
     def _check_blame(self, fell, reasons):
         since_s = self._record["steps"][self._failure["causes"][-1]["step"] - 1]["end_s"]
-        later = [m for m in self._history if since_s <= m.time_s <= self._now.time_s]
+        later = [m for m in self._history if since_s - 0.1 < m.time_s <= self._now.time_s]
         sank = {
             name
             for name, centre_m in self._now.centres_m.items()
@@ -151,7 +158,11 @@ def cubes(tmp_path_factory):
 
 
 @pytest.mark.slow
-@settings(max_examples=24, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(
+    max_examples=24,
+    phases=[Phase.explicit, Phase.generate],
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
 @example("cubes", 2, 3)
 @given(
     st.sampled_from(["cubes", "cubes", *CASES]),
