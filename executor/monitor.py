@@ -1,16 +1,28 @@
 """Hold what is measured against what the plan needs."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 from world_model.causal_links import CausalLink, causal_links
 from world_model.logic import Literal, State, Step, net_effects
-from world_model.ontology import Activity
+from world_model.ontology import GRIPPER, Activity
+from world_model.predicates.hand import IN_HAND
 from world_model.predicates.support import ON_TOP
 from world_model.run_log import Breach, Incident, Sight, StepDone, UnmetGoal
 from world_model.skill_call import call_of
 
 _MAY_COME_EARLY = (Activity.PUT, Activity.IDLE_MOTION)
 """Many robots lift a thing as they take it, and let go as they set it down."""
+
+
+def is_done_early(step: Step, state: State, measured: Collection[str]) -> bool:
+    """Whether the robot has already done all that can be measured of a step."""
+    effects = (e for e in net_effects(step.effects) if e.atom.predicate in measured)
+    return (
+        ON_TOP.name in measured
+        and call_of(step).activity in _MAY_COME_EARLY
+        and all(effect.holds_in(state) for effect in effects)
+    )
 
 
 class Monitor:
@@ -54,14 +66,17 @@ class Monitor:
         breaches = self._breaches([CausalLink(effect, number, number) for effect in effects])
         return self._incident(breaches, hindrance, error)
 
-    def incident_without_sight(self, error: str) -> Incident:
-        """For a robot that failed when it was asked for something other than a step."""
-        return Incident(self._planned, len(self.done), (), self.sight, self._plans > 1, error=error)
+    def incident_without_sight(self, error: str, is_during_step: bool) -> Incident:
+        """For a robot that can no longer be observed. The sight is the last that it gave."""
+        count, is_replanned = len(self.done), self._plans > 1
+        incident = Incident(self._planned, count, (), self.sight, is_replanned, error=error)
+        return replace(incident, is_after_step=not is_during_step)
 
     def unmet_goals(self) -> tuple[UnmetGoal, ...]:
         makers = {x.condition: x.established_by for x in self._links if x.needed_by is None}
-        unmet = (need for need in self._goal if not need.holds_in(self.sight.state))
-        return tuple(UnmetGoal(need, makers.get(need)) for need in unmet)
+        held = [Literal(IN_HAND(GRIPPER, self.sight.held), False)] if self.sight.held else []
+        unmet = [need for need in self._goal if not need.holds_in(self.sight.state)]
+        return tuple(UnmetGoal(need, makers.get(need)) for need in unmet or held)
 
     def _forget_undone(self) -> None:
         self._makers = {e: n for e, n in self._makers.items() if e.holds_in(self.sight.state)}
@@ -70,22 +85,14 @@ class Monitor:
         count = len(self.done)
         links = (*effects, *(link for link in self._links if link.spans(count)))
         broken = [link for link in links if not link.condition.holds_in(self.sight.state)]
-        if broken and all(link.needed_by == count + 1 for link in broken) and self._is_ahead():
-            undone = {effect.negated() for effect in self._planned[count].effects}
-            broken = [] if undone.issuperset(link.condition for link in broken) else broken
+        if broken and all(link.needed_by == count + 1 for link in broken):
+            step = self._planned[count]
+            is_undone = all(link.condition.negated() in step.effects for link in broken)
+            if is_undone and is_done_early(step, self.sight.state, self._measured):
+                broken = []
         breaches = tuple(Breach(x, x in effects, self._broke_s(x.condition)) for x in broken)
         del self._history[:-1]
         return breaches
-
-    def _is_ahead(self) -> bool:
-        """Whether the robot has already done all that can be measured of the next step."""
-        step = self._planned[len(self.done)]
-        effects = (e for e in net_effects(step.effects) if e.atom.predicate in self._measured)
-        return (
-            ON_TOP.name in self._measured
-            and call_of(step).activity in _MAY_COME_EARLY
-            and all(effect.holds_in(self.sight.state) for effect in effects)
-        )
 
     def _incident(
         self, breaches: tuple[Breach, ...], hindrance: str | None = None, error: str | None = None

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
@@ -44,6 +43,7 @@ class _Supervisor:
         self._monitor = Monitor(mission.goal, self._estimator.measured, Sight(mission.initial))
         self._incidents: list[Incident] = []
         self._replans = 0
+        self._is_performing = False
 
     def to_the_end(self) -> RunLog:
         monitor, steps, stopped, is_lost = self._monitor, self._mission.steps, None, False
@@ -58,11 +58,13 @@ class _Supervisor:
             stopped = str(error)
         except RobotLostError as error:
             stopped, is_lost = str(error), True
-            self._incidents.append(replace(monitor.incident_without_sight(stopped), is_blind=True))
+            self._incidents.append(monitor.incident_without_sight(stopped, self._is_performing))
         self._progress(_TASK, 1.0)
-        poses = {}
-        with suppress(RobotLostError, StepError):
+        poses, notes = {}, []
+        try:
             poses = {} if is_lost else dict(self._robot.poses())
+        except (RobotLostError, StepError) as error:
+            notes.append(f"there are no final poses. {error}")
         return RunLog(
             poses,
             monitor.unmet_goals(),
@@ -74,6 +76,7 @@ class _Supervisor:
             monitor.sight.state,
             is_blind=is_lost,
             trusted=self._trusted(),
+            notes=tuple(notes),
         )
 
     def _look(self) -> None:
@@ -90,6 +93,7 @@ class _Supervisor:
 
     def _perform(self, call: SkillCall) -> Incident | None:
         hindrance = error = None
+        self._is_performing = True
         try:
             try:
                 self._robot.perform(call)
@@ -98,6 +102,7 @@ class _Supervisor:
                 hindrance = str(refusal)
             except StepError as failure:
                 error = str(failure)
+            self._is_performing = False
             self._look()
         except RobotLostError:
             self._monitor.see(self._clock.time_s, self._monitor.sight)

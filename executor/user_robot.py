@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Callable, Collection, Iterable, Mapping
 from concurrent.futures import Future, wait
 from contextlib import suppress
+from inspect import iscoroutinefunction
 from itertools import islice
 from pathlib import Path
 from queue import SimpleQueue
@@ -151,6 +152,11 @@ def _senses_of(robot: object) -> frozenset[str]:
         raise InputError(
             f"The robot {fault}. It needs `senses`, `observe()` and `perform(step)`, as in "
             "examples/own_robot.py."
+        )
+    if any(iscoroutinefunction(getattr(robot, name)) for name in ("observe", "perform")):
+        raise InputError(
+            "The robot's methods are `async`, and must return when they are done. Write plain "
+            "ones that call `asyncio.run`."
         )
     senses = getattr(robot, "senses")  # noqa: B009 (its type is unknown)
     with suppress(TypeError, AttributeError):

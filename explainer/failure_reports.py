@@ -81,7 +81,8 @@ def _report_of_error(incident: Incident) -> FailureReport:
     step = incident.steps[done - 1]
     unmet = [breach.link.condition for breach in incident.breaches if breach.is_effect]
     condition = min(unmet or step.effects, key=_telling, default="")
-    text = f"{_step(incident, done)}, failed. {incident.error}"
+    outcome = "could not be checked" if incident.is_after_step else "failed"
+    text = f"{_step(incident, done)}, {outcome}. {incident.error}"
     return FailureReport(done, str(step), FailureKind.EFFECT, str(condition), done, done, text)
 
 

@@ -32,6 +32,7 @@ from world_model.predicates.size import NARROWER, width_m
 from world_model.predicates.vocabulary import PREDICATES
 from world_model.recording import StateChange
 from world_model.scene import Move, Place, Relation, Scene, move_to
+from world_model.snapshot import Snapshot
 
 
 class Imagine(Protocol):
@@ -201,6 +202,7 @@ def _unlike_moves(scene: Scene, shapes: dict[str, object], task: Task) -> Iterat
     def oddness(move: Move) -> tuple[bool, ...]:
         return (
             move.source == move.onto,
+            bool(NARROWER.holds(Snapshot(scene), move.onto, move.block)),  # It might end a rule.
             move.block not in pending,
             move.place != goal.get(move.block) or move.onto in pending,
             move.onto in scene.on and move.onto in wanted,

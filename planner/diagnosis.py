@@ -108,9 +108,12 @@ def _traced(
         shown = {ability.in_english().partition(" if ")[0] for ability in abilities(domain)}
         for lacking in filter(None, (_ability_for(need, task) for need in reversed(trail[1:]))):
             if lacking.in_english() not in shown:
-                return Diagnosis(f"{opening}. {_never_shown(lacking, domain, subject)}")
+                # That it lies elsewhere than where it could be lifted from says nothing more.
+                is_place = told and told[-1].positive and told[-1].atom.predicate == ON_TOP.name
+                start = _cannot(goal, task) if is_place else opening
+                return Diagnosis(f"{start}. {_never_shown(lacking, domain, subject)}")
         return Diagnosis(
-            f"{opening}. Each step {subject} that gives {root} needs what it leads to."
+            f"{opening}. Each step {subject} that gives {root} needs what cannot be had first."
         )
     if absent := _absent_types(root, domain, task):
         return Diagnosis(

@@ -41,7 +41,10 @@ def replan(
             return first_steps + found.steps
         failed.append(found)
     if not failed:
-        raise CannotGoOnError(f"I am holding {sight.held}, and know no way to put it down.")
+        raise CannotGoOnError(
+            f"I am holding {sight.held}, and know no way to put it down. To teach me, record a "
+            f"move of {sight.held} onto the table."
+        )
     shown = " and then ".join(
         f"{move.block} from {spoken(move.source)} {move.place.in_english(moving=True)}"
         for move in failed[0].demonstrate

@@ -67,8 +67,8 @@ class Incident:
     """The one that it last built on, as measured just before it let go."""
     error: str | None = None
     """What went wrong in the robot's own code. There may then be no breach."""
-    is_blind: bool = False
-    """Set if the robot could not be observed afterwards, so that `sight` is an older one."""
+    is_after_step: bool = False
+    """Set if that error came once the step was over."""
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,8 @@ class RunRecord:
     containers: tuple[str, ...] = ()
     goal_places: tuple[str, ...] = ()
     """In English, since `goal` cannot say "in" or name a bridge's second support."""
+    is_blind: bool = False
+    """Set if the robot could not be observed at the end."""
 
 
 def record_of(
@@ -109,6 +111,7 @@ def record_of(
         corrections=log.corrections,
         decisions=decisions_of(log),
         robot=robot,
+        is_blind=log.is_blind,
         sensor_noise_mm=faults.sensor_noise_mm,
         containers=task.scene.of_kind(Kind.CONTAINER),
         goal_places=tuple(f"{name} {place}" for name, place in task.goal_places.items()),

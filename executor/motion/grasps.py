@@ -13,8 +13,9 @@ from executor.simulation.robots import Gripper
 from executor.simulation.shapes import Box, Shape
 from executor.simulation.sizing import FINGER_SLACK_M
 
-_WIDE_SLACK_M, _NARROW_SLACK_M = 0.03, 0.009
-"""Between the open fingers and the object. The wide one lets a badly placed object fall freely."""
+_SLACKS_M = {0.03: 0, 0.009: 2, 0.006: 4}
+"""Between the open fingers and the object, each with its awkwardness. The widest lets a badly
+placed object fall freely."""
 _PLAIN_CLOSING = TOP_DOWN.as_matrix()[:, 0]
 _AS_IT_IS = Pose(np.zeros(3), Rotation.identity())
 # Leaning about the closing axis keeps the pads flat, and takes the palm away from a tall neighbour.
@@ -86,11 +87,11 @@ def awkwardness(pose: Pose) -> float:
 
 
 def plainest_first(ways: Iterable[tuple[Pose, float]], gripper: Gripper) -> list[Grasp]:
-    """Each pose and width gives a grasp with the fingers wide open, and one with them barely so."""
+    """Each pose and width gives a grasp for each opening of the fingers."""
     ranked = [
         (awkwardness(pose) + cost, Grasp(pose, min(width_m + slack_m, gripper.widest_m), width_m))
         for pose, width_m in ways
-        for cost, slack_m in ((0, _WIDE_SLACK_M), (2, _NARROW_SLACK_M))
+        for slack_m, cost in _SLACKS_M.items()
     ]
     return [grasp for _, grasp in sorted(ranked, key=lambda pair: pair[0])]
 

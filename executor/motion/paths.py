@@ -55,7 +55,7 @@ class PathPlanner:
 
     def __init__(self, seen: World, kinematics: Kinematics, arm: Arm, uncertainty_m: float) -> None:
         self._seen, self._kinematics, self._arm = seen, kinematics, arm
-        self._home = arm.last
+        self._home, self._overhead_m = arm.last, _OVERHEAD_M + 2 * uncertainty_m
         self._checker = CollisionChecker(seen, kinematics, uncertainty_m)
 
     def to_any(self, grasps: Iterable[Grasp], target: str | None, load: Load) -> Path:
@@ -170,4 +170,4 @@ class PathPlanner:
             outside_m = way_m - np.clip(way_m, least_m[:2], most_m[:2])
             if np.linalg.norm(outside_m, axis=1).min() < beside_m:
                 tops_m.append(most_m[2])
-        return float(max(max(tops_m) + hanging_m, end.position_m[2]) + _OVERHEAD_M)
+        return float(max(max(tops_m) + hanging_m, end.position_m[2]) + self._overhead_m)

@@ -33,6 +33,8 @@ _GAPS_M = (0.12, 0.085, 0.075, 0.06)
 _WIDEST_ROW_GAP_M = 0.10
 _REACH_M = (0.40, 0.72, 0.445)
 """The least and the greatest x, and the greatest y either way, at which the gripper works."""
+_SHOULDER_X_M, _FARTHEST_M = 0.09, 0.705
+"""The corners of that range are too far from the shoulder."""
 _GRID_M = 0.005
 _PUSHING_ROOM_M = 0.06
 _LEAST_PIER_GAP_M = 0.005
@@ -225,6 +227,7 @@ def _is_free(
     (deep_m, wide_m), (half_depth_m, half_width_m) = site.worked_m, site.size_m / 2
     free = (x - deep_m >= _REACH_M[0]) & (x + deep_m <= _REACH_M[1]) & (y + wide_m <= _REACH_M[2])
     free &= (x - half_depth_m > TABLE_NEAR_EDGE_M) & (y + half_width_m < TABLE_SIZE_M[1] / 2)
+    free &= np.hypot(x + deep_m - _SHOULDER_X_M, y + wide_m) <= _FARTHEST_M
     for centre_m, size_m in taken:
         apart_m = np.abs(grid_m - centre_m) - (size_m + site.size_m) / 2
         free &= (apart_m >= gaps_m - 1e-6).any(axis=1)

@@ -20,7 +20,8 @@ _LEVEL_COSINE = math.cos(math.radians(0.5))
 class PlacementLog:
     def __init__(self, sensors: Sensors) -> None:
         self._sensors = sensors
-        self._placed_at: dict[str, int] = {}
+        self._placed_at: dict[str, tuple[int, Place]] = {}
+        """For each object that is still where the robot set it: the step, and the place."""
         self._name, self._aim_m = "", np.zeros(3)
         self.intended: Place | None = None
         """Of the object that is being set down."""
@@ -30,7 +31,7 @@ class PlacementLog:
 
     def note_aim(self, name: str, place: Place, foot_m: Vector, step: int) -> None:
         self._name, self.intended, self._aim_m = name, place, foot_m
-        self._placed_at[name] = step
+        self._placed_at[name] = step, place
 
     def measure(self) -> Tower:
         """The tower that the held object is to top, along the edges of its base."""
@@ -57,6 +58,11 @@ class PlacementLog:
     def note_outcome(self) -> None:
         """A tower that is level and whole is not to be blamed for whatever befalls it later."""
         places, seen = self._sensors.places(), self._sensors.seen()
+        self._placed_at = {
+            name: (step, place)
+            for name, (step, place) in self._placed_at.items()
+            if name in places and set(places[name].supports) == set(place.supports)
+        }
         if all(
             placement.block in places
             and set(placement.supports) == set(places[placement.block].supports)
@@ -74,7 +80,7 @@ class PlacementLog:
         def half_m(other: str) -> Vector:
             return np.abs(back.as_matrix() @ seen.axes(other)) @ seen.shapes[other].size_m / 2
 
-        support, step = place.support, self._placed_at.get(name)
+        support, step = place.support, self._placed_at.get(name, [None])[0]
         middle_m = np.mean([seen.centre_m(pier) for pier in place.supports], axis=0)
         aim_m, floor_m, room_m = middle_m, seen.top_m(support), half_m(support)
         if place.also_on:

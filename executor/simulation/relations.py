@@ -93,5 +93,9 @@ def _piers(world: World, name: str, bearers: list[str], touching_m: float) -> li
     are_abreast = abs(world.top_m(piers[0]) - world.top_m(piers[1])) < 2 * touching_m
     are_apart = world.beyond_m(piers[0], world.centre_m(piers[1])) > 0
     nearer_m, farther_m = sorted(world.beyond_m(pier, world.centre_m(name)) for pier in piers)
-    only_overhangs = nearer_m < 0 and world.shapes[name].size_m[1] / 2 - farther_m < _OVERHANG_M
+    # A cube that sticks out over its neighbour is no bridge, though a plank that does so is.
+    shape = world.shapes[name]
+    only_overhangs = (
+        shape.is_square and nearer_m < 0 and shape.size_m[1] / 2 - farther_m < _OVERHANG_M
+    )
     return piers if are_abreast and are_apart and not only_overhangs else []

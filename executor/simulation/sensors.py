@@ -130,11 +130,14 @@ class Sensors:
             if math.dist(seen.centre_m(n), point_m) < seen.shapes[n].radius_m + _FINGER_REACH_M
         )
         presses = next((name for name in near if self._touches(name)), None)
-        around = tuple(name for name in _between_fingers(seen, present, point_m) if name != presses)
+        reach_m = max(_AROUND_M, arm.body.model.gripper.fingertip_m) + self.uncertainty_m / 2
+        around = tuple(
+            name for name in _between_fingers(seen, present, point_m, reach_m) if name != presses
+        )
         return HandState(True, is_still, self._has_travelled, around, presses=presses)
 
 
-def _between_fingers(seen: World, present: list[str], point_m: Vector) -> list[str]:
+def _between_fingers(seen: World, present: list[str], point_m: Vector, reach_m: float) -> list[str]:
     """The one object, if any, that has a handle at the grasp point."""
     found = []
     for name in present:
@@ -143,4 +146,4 @@ def _between_fingers(seen: World, present: list[str], point_m: Vector) -> list[s
             for handle, local_m in product(shape.handles, [way_m @ seen.axes(name)]):
                 outside_m = np.abs(local_m - handle.centre_m) - np.divide(handle.size_m, 2)
                 found.append((max(float(outside_m.max()), 0), not shape.mass_kg, name))
-    return [name for distance_m, _, name in sorted(found)[:1] if distance_m < _AROUND_M]
+    return [name for distance_m, _, name in sorted(found)[:1] if distance_m < reach_m]

@@ -18,7 +18,7 @@ from world_model.ontology import Kind
 
 KNOB_M = 0.024
 _TAB_LENGTH_M = 0.035
-_RIM_M = 0.03
+_TAB_HEIGHT_M = 0.03
 _MASS_RANGE_KG = (0.02, 0.2)
 _TABBED_MASS_KG = 0.05
 """Light, since it is held far from its centre."""
@@ -99,7 +99,7 @@ def block(size_m: Triple, colour: Rgb, grip: Grip) -> Shape:
         knobs = (Box((KNOB_M,) * 3, (0, 0, (height + KNOB_M) / 2)),)
     elif grip == Grip.TABS:
         mass_kg, out_m = min(mass_kg, _TABBED_MASS_KG), (depth + _TAB_LENGTH_M) / 2
-        tab_m = (_TAB_LENGTH_M, KNOB_M, min(height, _RIM_M))
+        tab_m = (_TAB_LENGTH_M, KNOB_M, min(height, _TAB_HEIGHT_M))
         knobs = tuple(Box(tab_m, (x, 0, (height - tab_m[2]) / 2)) for x in (-out_m, out_m))
     return Shape(Kind.BLOCK, size_m, colour, (body, *knobs), knobs or (body,), mass_kg)
 
@@ -112,7 +112,8 @@ def container(size_m: Triple, colour: Rgb, grip: Grip) -> Shape:
         *(Box((inner_depth, WALL_M, height), (0, s * (width - WALL_M) / 2, 0)) for s in (-1, 1)),
     ]
     parts = [Box((inner_depth, inner_width, WALL_M), (0, 0, (WALL_M - height) / 2)), *walls]
-    handles = {Grip.WHOLE: [Box(size_m)], Grip.RIM: walls}.get(grip, [])
+    rims = [Box((*w.size_m[:2], height - WALL_M), (*w.centre_m[:2], WALL_M / 2)) for w in walls]
+    handles = {Grip.WHOLE: [Box(size_m)], Grip.RIM: rims}.get(grip, [])
     if grip == Grip.KNOB:
         handles = [Box((KNOB_M, KNOB_M, height - WALL_M - 0.001), (0, 0, (WALL_M - 0.001) / 2))]
         parts += handles

@@ -32,6 +32,7 @@ _LID_M, _LID_OVERHANG_M = 0.012, 0.005
 _SPAN_M, _PIER_GAP_M = 0.02, 0.05
 _CONTAINER_GAP_M = 0.028
 """Around each thing in a container of unknown size, for a finger."""
+_FINGER_M = 0.016
 _LEVEL_M = 0.002
 _DEEPEST_M, _WIDEST_M = 0.3, 0.45
 """A surface or container of unknown size gets the proportions that fit these best."""
@@ -136,7 +137,7 @@ class Sizing:
         if fits or kind == Kind.SURFACE:
             return Grip.WHOLE
         if kind == Kind.CONTAINER:
-            return Grip.KNOB if is_carried else Grip.RIM
+            return Grip.KNOB if is_carried and self._has_room_for_post(name) else Grip.RIM
         return Grip.TABS if self._loads[name] else Grip.KNOB
 
     def _is_handled(self, name: str, activity: Activity) -> bool:
@@ -147,6 +148,11 @@ class Sizing:
             other == name or (is_typed and entities[other].pddl_type == entities[name].pddl_type)
             for other in handled
         )
+
+    def _has_room_for_post(self, name: str) -> bool:
+        inner_m, cell_m = np.subtract(self._size_m(name)[:2], 2 * WALL_M), self._cell_m(name)
+        grids = _grids(self._most_contents(name), has_post=True)
+        return any((grid.span_m(cell_m, _FINGER_M) <= inner_m).all() for grid in grids)
 
     def _has_post(self, name: str) -> bool:
         return self._scene.kinds[name] == Kind.CONTAINER and self._grip(name) == Grip.KNOB

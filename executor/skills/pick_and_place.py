@@ -66,14 +66,10 @@ def stack(robot: Manipulator, step: SkillCall) -> None:
         return
     with trying(f"set {name} {step.place.in_english()}"):
         path, footing = _path_to(robot, name, step.place, step)
-        *across, down = path.trajectories
-        for trajectory in across:
+        for trajectory in path.trajectories:
             robot.arm.follow(trajectory)
         if margin_m := robot.sensors.uncertainty_m:  # The height is in doubt, so feel for it.
-            robot.move_to(path.grasp.pose.shifted(margin_m * UP))
-            robot.feel_towards(path.grasp.pose.shifted(-margin_m * UP))
-        else:
-            robot.arm.follow(down)
+            robot.feel_towards(path.grasp.pose.shifted(-2 * margin_m * UP))
     robot.release = replace(path.grasp, pose=robot.arm.aim)
     robot.placements.note_aim(name, step.place, footing.position_m, step.number)
 
@@ -99,7 +95,7 @@ def _path_to(robot: Manipulator, name: str, place: Place, step: SkillCall) -> tu
     ways = (
         way
         for drop_m in drops_m
-        for above in [footing.shifted((drop_m + _RELEASE_GAP_M) * UP)]
+        for above in [footing.shifted((drop_m + _RELEASE_GAP_M + robot.sensors.uncertainty_m) * UP)]
         for way in placings(held, seen.shapes[name], grip, above, robot.gripper)
     )
     return robot.planner.to_any(ways, name, load), footing

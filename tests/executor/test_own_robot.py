@@ -209,3 +209,14 @@ def test_an_operator_that_is_renamed_keeps_its_skill(taught, project):
     run = project.run("jar on cup", robot=Arm())
     assert "(grab gripper jar)" in run.plan.steps
     assert (run.success, run.failures) == (True, ())
+
+
+def test_a_goal_is_not_reached_while_the_gripper_keeps_hold(project):
+    class Clinging(Arm):
+        def perform(self, step):
+            if step.activity != "idle-motion":
+                super().perform(step)
+
+    assert "missed the goal: the gripper holds jar" in str(
+        project.run("jar on cup", robot=Clinging())
+    )

@@ -92,6 +92,32 @@ def test_a_touch_is_felt_and_its_state_word_is_taken_on_trust(shown):
 
 
 @slow
+@pytest.mark.parametrize("robot", ["tiago", "panda"])
+def test_a_drawer_that_is_only_a_container_is_touched_at_its_rim(shown, robot):
+    run = shown("drawer").run("pen in locker, locker is not open", robot=robot)
+    assert (run.success, run.failures, run.to_json()["trusted"]) == (True, (), ["open"])
+
+
+@slow
+def test_a_container_with_no_room_for_a_post_is_carried_by_its_rim(shown, tmp_path):
+    objects = [
+        {"name": "chest", "kind": "container", "size": [0.12, 0.12, 0.05]},
+        {"name": "p", "type": "brick", "size": [0.04] * 3, "in": "chest"},
+        {"name": "rack", "kind": "surface", "size": [0.2, 0.2, 0.03]},
+    ]
+    case = RobotCase(objects, [("chest", "on", "rack"), ("p", "in", "chest")])
+    run = run_case(shown("packing"), case, tmp_path)
+    assert run.failures == ()
+    assert case.is_done(run.final_poses)
+
+
+@slow
+def test_a_bridge_that_is_off_centre_but_on_both_piers_is_a_bridge(shown):
+    run = shown("bridge").run("deck on p and q", faults="offset:deck:4,0,0")
+    assert (run.success, run.failures) == (True, ())
+
+
+@slow
 def test_the_drawer_of_the_example_slides_and_is_measured(shown):
     project = shown("drawer")
     opened = project.run("pen in locker", robot=DrawerRobot())
