@@ -21,7 +21,7 @@ from demo_capture.objects.regions import Region
 from demo_capture.objects.tracking.clip import Clip
 from world_model.ontology import TABLE, Kind
 from world_model.progress import Progress
-from world_model.recording import Box, ObservedMove, Recording, SceneObject
+from world_model.recording import Box, ObservedMove, Recording, SceneObject, StateChange
 from world_model.scene import Manner, Place, Relation
 
 _PAINTED = 0.8
@@ -29,6 +29,9 @@ _PAINTED = 0.8
 _OUTLINED = 0.6
 """Of a block, the share that an outline of about its size must cover."""
 _MOST_OUTLINE_AREAS = 6
+_AROUND_A_MOVE_S = 0.6
+_ROOMY_WIDTHS = 1.5
+"""Beside a thing that is in it. A tower is no wider than its blocks."""
 _TRAY_AREAS = 2.2
 """Beside the box of the largest block."""
 
@@ -43,7 +46,7 @@ def read_by_colour(
 ) -> Recording | None:
     """None unless it accounts for all that `outlined` has. `regions` are the first frame's."""
     called = {name: region for region, name in names.items()}
-    if outlined.events or any(_is_beyond_colour(move, called, layout) for move in outlined.moves):
+    if any(_is_beyond_colour(move, called, layout) for move in outlined.moves):
         return None
     tracker, image = BlockTracker(clip.footage, None), clip.image(0)
     contrasts = contrast_with_ground(image, tracker.first_patches)
@@ -51,6 +54,7 @@ def read_by_colour(
         p for p, c in zip(tracker.first_patches, contrasts, strict=True) if c > PLAINLY_A_BLOCK
     ]
     used = {name for move in outlined.moves for name in (move.block, move.source, move.onto)}
+    used |= {event.block for event in outlined.events}
     used -= set(outlined.first_scene.surfaces)
     handled = [region.stays[0].patch for region, name in names.items() if name in used]
     if not plain or not _are_covered(handled, plain):
@@ -63,6 +67,7 @@ def read_by_colour(
         painted.moves
         and _are_covered(handled, list(boxes.values()))
         and all(any(_overlap(own, other) for other in painted.moves) for own in outlined.moves)
+        and all(any(_explains(move, event) for move in painted.moves) for event in outlined.events)
         and all(_is_outlined(boxes[name], plain, regions) for name in acting - {TABLE})
     ):
         return None
@@ -74,7 +79,7 @@ def _is_beyond_colour(move: ObservedMove, regions: Mapping[str, Region], layout:
     if move.relation != Relation.IN:
         return move.also_onto is not None
     thing, around = (regions[name].stays[0].whole.hull for name in (move.block, move.onto))
-    return layout.is_hollow(regions[move.onto]) or around.area > _TRAY_AREAS * thing.area
+    return layout.is_hollow(regions[move.onto]) or around.width > _ROOMY_WIDTHS * thing.width
 
 
 def _are_covered(patches: Sequence[Patch], blocks: Sequence[Patch]) -> bool:
@@ -84,6 +89,14 @@ def _are_covered(patches: Sequence[Patch], blocks: Sequence[Patch]) -> bool:
 
 def _overlap(one: ObservedMove, other: ObservedMove) -> bool:
     return one.grasp_s < other.release_s and other.grasp_s < one.release_s
+
+
+def _explains(move: ObservedMove, event: StateChange) -> bool:
+    """A tower that gains or loses a block seems to be opened or shut."""
+    is_meanwhile = (
+        move.grasp_s - _AROUND_A_MOVE_S < event.time_s < move.release_s + _AROUND_A_MOVE_S
+    )
+    return is_meanwhile and {move.source, move.onto} != {TABLE}
 
 
 def _is_outlined(box: Patch, plain: Sequence[Patch], regions: Sequence[Region]) -> bool:
@@ -124,6 +137,8 @@ def _with_the_rest(
         tray.stays[0].whole.hull.area < _TRAY_AREAS * largest or layout.is_hollow(tray)
         for tray in trays
     ):
+        return None
+    if any(region.openings for region in others):
         return None
     kinds = outlined.first_scene.kinds
     kept = {r: kinds[names[r]] for r in others if r in names} | dict.fromkeys(trays, Kind.SURFACE)
