@@ -33,7 +33,7 @@ _SEARCH_S, _NOISE = 5.0, 0.1
 
 
 def verdict(learned: Path, reference: Path, problem: Path) -> str:
-    task = read_task(learned, problem)
+    task, _ = read_task(learned, problem)
     # Some of AMLGym's problems spell their domain's name differently.
     text = re.sub(r"\(:domain[^)]*", f"(:domain {read_signature(learned).name}", task.problem.text)
     task = PddlTask(task.domain, PddlFile(problem, text))

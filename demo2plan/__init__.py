@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from demo2plan.observer import Observer
     from demo2plan.project import Project
     from demo2plan.results.demos import ActivityTree, Demo, Domain, Removal, Types
+    from demo2plan.results.exports import CompactDomain, Evaluation, Export
     from demo2plan.results.planning import Plan, Run
     from demo2plan.results.scenes import PhotoScene
     from demo2plan.results.tools import CausalModel, Solution, TracedDomain, Trials
@@ -23,10 +24,13 @@ __all__ = [
     "ActivityTree",
     "Case",
     "CausalModel",
+    "CompactDomain",
     "Demo",
     "Demo2PlanError",
     "Demo2PlanWarning",
     "Domain",
+    "Evaluation",
+    "Export",
     "Observer",
     "PhotoScene",
     "Plan",
@@ -48,6 +52,7 @@ _HOMES = {
     **dict.fromkeys(
         ("ActivityTree", "Demo", "Domain", "Removal", "Types"), "demo2plan.results.demos"
     ),
+    **dict.fromkeys(("CompactDomain", "Evaluation", "Export"), "demo2plan.results.exports"),
     **dict.fromkeys(("Plan", "Run"), "demo2plan.results.planning"),
     **dict.fromkeys(
         ("CausalModel", "Solution", "TracedDomain", "Trials"), "demo2plan.results.tools"

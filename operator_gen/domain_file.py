@@ -12,7 +12,7 @@ from world_model.predicates.vocabulary import PREDICATES
 
 _HEADING = """\
 Learned by demo2plan. Of an activity's variants, the one that was shown most often costs least.
-You may edit this file: `plan` and `run` use it as it stands, and relearning saves it aside."""
+You may edit this file: `plan` and `run` use it as it stands, and relearning keeps your edits."""
 _MOST_DEMOS_NAMED = 5
 
 

@@ -40,6 +40,23 @@ def caveats(found: Plan, domain: Domain, *, sizes_bind: bool) -> Iterator[str]:
             yield f"{move.block} is too large for {move.onto}, but nothing shown forbids that move."
             break
     yield from islice(_bypassed_types(found, domain), 1)
+    yield from islice(_joined_towers(found), 1)
+
+
+def _joined_towers(found: Plan) -> Iterator[str]:
+    """A tower's last block may stand anywhere, and so on another of the goal's towers."""
+    wanted, scene = found.task.goal_supports, found.task.scene
+    ends = {**scene.on, **{move.block: move.onto for move in found.moves}}
+    feet = [name for name in dict.fromkeys(wanted.values()) if name in ends and name not in wanted]
+    for foot in feet if found.steps else ():
+        below = ends[foot]
+        while below in ends and below not in wanted:
+            below = ends[below]
+        if below in ends:
+            yield (
+                f"the tower on {foot} ends on top of the one with {below}, since the goal leaves "
+                f'{foot} free. To forbid that, add "{foot} on table".'
+            )
 
 
 def _bypassed_types(found: Plan, domain: Domain) -> Iterator[str]:

@@ -7,6 +7,7 @@ from planner.engines.fast_downward import fast_downward
 from planner.engines.process import Deadline, OutOfTimeError, PlannerError
 from planner.engines.unified_planning import ask_engine
 from planner.lint.files import PddlFile, PddlTask
+from planner.lint.harmless import without_the_harmless
 from planner.lint.likely_mistakes import likely_mistakes
 from planner.lint.syntax import syntax_errors
 from planner.lint.unsupported import unsupported_uses
@@ -17,9 +18,11 @@ _PROOF_CPU_S = 2.0
 _MOST_WARNINGS = 5
 
 
-def read_task(domain: Path, problem: Path) -> PddlTask:
+def read_task(domain: Path, problem: Path) -> tuple[PddlTask, list[str]]:
+    """With a warning for each thing that was taken out of it, since it changes nothing."""
     # Comments may be in any encoding, since they are dropped.
-    return PddlTask(*(PddlFile(path, plain_text(path, "replace")) for path in (domain, problem)))
+    files = (PddlFile(path, plain_text(path, "replace")) for path in (domain, problem))
+    return without_the_harmless(PddlTask(*files))
 
 
 def warnings(task: PddlTask) -> list[str]:

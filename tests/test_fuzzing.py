@@ -103,7 +103,7 @@ PARSERS = {
     "problem": (
         "(define (problem p) (:domain d) (:objects a - room) (:init (at a)) (:goal (at hall)))",
         lambda p: classical.solve(
-            classical.read_task(beside(p, "d.pddl", SIGNATURE), p), Options()
+            classical.read_task(beside(p, "d.pddl", SIGNATURE), p)[0], Options()
         ),
     ),
     "stored demonstration": (

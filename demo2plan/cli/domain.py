@@ -2,15 +2,26 @@
 
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from demo2plan.cli.output import Output, short
 from demo2plan.project import Project
 
 
-def domain(workspace: WorkspaceOption = DEFAULT_WORKSPACE, json: JsonOption = False) -> None:
-    output, learned = Output(json), Project(workspace).domain()
+def domain(
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    json: JsonOption = False,
+    compact: Annotated[bool, Option("--compact", help="As pick and place operators.")] = False,
+) -> None:
+    output, project = Output(json), Project(workspace)
+    if compact:
+        small = project.compact_domain()
+        output.note(*small.warnings)
+        output.say([str(small), f"In PDDL: {short(small.path)}"])
+        output.result(small.to_json())
+        return
+    learned = project.domain()
     if learned.is_edited:
         output.note(f"You have edited {learned.path}. These are the operators as learned.")
     output.say([str(learned), f"In PDDL: {short(learned.path)}"])

@@ -43,6 +43,11 @@ _COMMANDS = {
         "Plan, and have a robot carry it out, tell what fails, and recover.",
     ),
     "film": ("plan", "Draw an earlier run of a simulated robot as a video."),
+    "export": (
+        "export",
+        "Write the domain and a plan for pyperplan, PlanSys2 or BehaviorTree.CPP.",
+    ),
+    "evaluate": ("export", "Tell which goals each demonstration solves alone, and all together."),
     "studio": ("studio", "Record, inspect, plan and run in a web page on this machine."),
     "report": ("studio", "Write one HTML file to send, of all that the studio shows."),
     "ask": ("ask", "Ask when an action is taken, why it was not, or what is done when."),

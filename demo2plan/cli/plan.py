@@ -40,6 +40,7 @@ _NOISE_HELP = "The standard deviation of every release's sideways error."
 _SENSOR_NOISE_HELP = "The standard deviation of every position that the robot measures."
 _ROBOT_HELP = "tiago or panda, which are simulated, or your own as MODULE:CLASS or FILE.py:CLASS."
 _STEP_TIMEOUT_HELP = "How long your own robot may take over one step."
+_PLAN_HELP = "Follow this plan, of the full or the compact domain, in place of searching for one."
 _DEFAULT_SIZE = "x".join(map(str, DEFAULT_SIZE_PX))
 
 SizeOption = Annotated[str, Option(metavar="WxH", help="The video's size, as 1280x720 or 720p.")]
@@ -107,6 +108,7 @@ def run(
     sensor_noise: Annotated[float, Option(metavar="MM", help=_SENSOR_NOISE_HELP)] = 0.0,
     video_size: SizeOption = _DEFAULT_SIZE,
     step_timeout: Annotated[float, Option(metavar="S", help=_STEP_TIMEOUT_HELP)] = 60.0,
+    plan_file: Annotated[Path | None, Option("--plan", metavar="FILE", help=_PLAN_HELP)] = None,
 ) -> None:
     from demo2plan.planning.run import robot_from
 
@@ -125,6 +127,7 @@ def run(
             containers=container or (),
             types=types or (),
             robot=performer,
+            steps=plan_file,
         )
     output.note(*found.warnings)
     output.say([_cured(found, str(found))])

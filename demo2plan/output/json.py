@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from demo2plan.planning.solve import Answer
 from explainer.failure_reports import report
@@ -12,6 +13,10 @@ from world_model.demonstration import Demonstration
 from world_model.recording import StateChange
 from world_model.run_log import RunLog
 from world_model.scene import Move, Place, Scene, Supports
+from world_model.skill_call import activity_named_by
+
+if TYPE_CHECKING:
+    from planner.compact.domain import CompactDomain
 
 Json = dict[str, object]
 
@@ -76,6 +81,30 @@ def domain(learned: LearnedDomain, path: Path) -> Json:
     }
 
 
+def compact_operators(small: "CompactDomain", learned: LearnedDomain) -> list[Json]:
+    """Each has the activity, the count and the demonstrations of its main step."""
+    from planner.compact.composition import main_call
+
+    shown = {item.operator.name: item for item in learned.operators}
+    operators: list[Json] = []
+    for operator in small.domain.operators:
+        chain = small.expansions[operator.name][0]
+        main = main_call(chain)[0]
+        item = shown.get(main.name)
+        operators.append(
+            {
+                "name": operator.name,
+                "activity": main.skill or activity_named_by(main.name),
+                "count": item.count if item else 0,
+                "cost": operator.cost,
+                "demos": item.demos if item else [],
+                "english": small.meanings[operator.name],
+                "steps": [step.name for step, _ in chain.calls],
+            }
+        )
+    return operators
+
+
 def plan(answer: Answer) -> Json:
     found = answer.plan
     return {
@@ -86,6 +115,7 @@ def plan(answer: Answer) -> Json:
         "moves": [_move(move) for move in found.moves],
         "domain": str(answer.domain),
         "problem": str(answer.problem),
+        "plan_file": str(answer.plan_file) if found.cost is not None else None,
         "explanation": found.explanation,
         "demonstrate": [_move(move) for move in found.demonstrate],
         "events": [_event(act) for act in found.acts if isinstance(act, StateChange)],

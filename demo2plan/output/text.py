@@ -1,6 +1,6 @@
 """Results in words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from demo2plan.workspace.corrections import (
@@ -99,8 +99,33 @@ def lesson_warnings(taught: Taught) -> Iterator[str]:
 
 
 def edits_kept(result: Relearned) -> Iterator[str]:
-    if result.edits_kept_in:
-        yield f"Your edited domain was saved as {result.edits_kept_in}"
+    if (edits := result.edits) is None:
+        return
+    if edits.fault:
+        yield (
+            f"Warning: {edits.fault} Your file is left as it is. What was just learned is merged "
+            "into it once that is mended."
+        )
+    elif edits.carried_over or not edits.conflicts:
+        yield f"Your edits were carried over: {'; '.join(edits.carried_over) or 'your comments'}."
+    for conflict in edits.conflicts:
+        yield (
+            f"Warning: {conflict}. Your version was kept. To take the learned one, make it as it "
+            f"is in {edits.learned_path}."
+        )
+
+
+def evaluation(
+    alone: Mapping[str, Mapping[str, bool]], together: Mapping[str, bool]
+) -> Iterator[str]:
+    def row(name: str, goals: Mapping[str, bool]) -> tuple[str, ...]:
+        unsolved = [f'"{goal}"' for goal, is_solved in goals.items() if not is_solved]
+        return name, f"{sum(goals.values())} of {len(goals)}", _some(unsolved)
+
+    rows = [*(row(name, goals) for name, goals in alone.items()), row("All together", together)]
+    yield from _table(("Demonstration", "Solved", "Not solved"), rows)
+    if tried := [is_solved for goals in alone.values() for is_solved in goals.values()]:
+        yield f"One demonstration alone solves {sum(tried) / len(tried):.0%} of its goals."
 
 
 def demo_list(demos: Sequence[Demonstration]) -> Iterator[str]:

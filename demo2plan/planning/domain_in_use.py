@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from demo2plan.workspace.compact_file import keep_compact
 from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.relearning import up_to_date
 from demo2plan.workspace.store import Workspace
 from operator_gen.domain_file import domain_text
 from operator_gen.learning import LearnedDomain
@@ -35,6 +37,11 @@ class DomainInUse:
 def domain_in_use(workspace: Workspace, lessons: LessonCache) -> DomainInUse:
     """The user's file if it is edited, and otherwise what the demonstrations teach."""
     edited, learned = workspace.edited_domain(), lessons.learned()
+    if edited is not None and workspace.kept_domain.is_behind(domain_text(learned)):
+        up_to_date(workspace)  # The edits could not be merged when that was learned.
+        edited = workspace.edited_domain()
     if edited is None:
         return DomainInUse(learned.domain, domain_text(learned), False, learned)
-    return DomainInUse(read_edited(workspace.domain_path, edited), edited, True, learned)
+    domain = read_edited(workspace.domain_path, edited)
+    keep_compact(workspace, domain, edited)
+    return DomainInUse(domain, edited, True, learned)

@@ -59,9 +59,10 @@ def pose(
     question: Question,
     in_use: DomainInUse,
     photos: Callable[[], "PhotoReader"],
+    demonstrations: Mapping[str, Demonstration] | None = None,
 ) -> tuple[Task, tuple[str, ...]]:
-    """The task, and what the user should be told about it."""
-    shown = {demo.name: demo.demonstration for demo in workspace.demos()}
+    """The task, and what the user should be told about it. `demonstrations` saves reading them."""
+    shown = demonstrations or {demo.name: demo.demonstration for demo in workspace.demos()}
     facts, catalogue = parse_facts(question.facts), _catalogue(question, shown, in_use)
 
     def referred_to(text: str | None) -> tuple[Demonstration, bool] | None:

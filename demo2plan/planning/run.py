@@ -1,5 +1,6 @@
 """Have a robot carry out a plan, with the planner at hand for recovery, and keep the record."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -64,7 +65,9 @@ def robot_from(
     return GuardedRobot(cast(Robot, robot), timeout_s)
 
 
-def check_options(robot: "str | GuardedRobot | Simulator", options: RunOptions) -> None:
+def check_options(
+    robot: "str | GuardedRobot | Simulator", options: RunOptions, workspace: Workspace
+) -> None:
     if isinstance(robot, GuardedRobot) and (options.faults or options.video or options.gui):
         raise InputError(
             "Faults, noise, a video and the viewer all need a simulated robot. Leave them out "
@@ -72,6 +75,10 @@ def check_options(robot: "str | GuardedRobot | Simulator", options: RunOptions) 
         )
     if options.video:
         check_video_path(options.video)
+    if workspace.root.exists() and not os.access(workspace.root, os.W_OK):
+        raise InputError(
+            f"A run keeps its record in {workspace.root}, which is read-only. Use a copy."
+        )
 
 
 def kept_buildable(planner: Planner, answer: Answer) -> Answer:

@@ -1,6 +1,8 @@
 """Plan for a goal in a workspace's domain."""
 
+import errno
 import hashlib
+import tempfile
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -21,7 +23,8 @@ from planner.problem import Task, fitted
 from planner.solve import Plan, find_plan
 from planner.solver import Options, Query, Status
 from world_model.errors import InputError
-from world_model.logic import Domain
+from world_model.logic import Domain, Step
+from world_model.ontology import GRIPPER
 from world_model.predicates.vocabulary import PREDICATES
 from world_model.scene import Scene
 from world_model.validation import replay
@@ -30,6 +33,7 @@ if TYPE_CHECKING:
     from demo2plan.planning.photos import PhotoReader
 
 _DEFAULT_OPTIONS = Options()
+_READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,10 @@ class Answer:
     """Copies that never change, so that the plan stays valid in them."""
     notes: tuple[str, ...]
 
+    @property
+    def plan_file(self) -> Path:
+        return self.problem.with_name("plan.txt")
+
 
 class Planner:
     """Plans in the workspace's domain as it is now."""
@@ -47,33 +55,36 @@ class Planner:
     def __init__(self, workspace: Workspace, photos: Callable[[], "PhotoReader"]) -> None:
         self._photos = cache(photos)
         self._workspace, lessons = workspace, LessonCache(workspace)
-        self._in_use = domain_in_use(workspace, lessons)
+        self.in_use = domain_in_use(workspace, lessons)
         self._imagine = _Imagination(workspace, lessons)
 
     @property
     def state_words(self) -> set[str]:
-        domain = self._in_use.domain
+        domain = self.in_use.domain
         unary = {word for word in domain.fluents if len(domain.predicates[word]) == 1}
-        return {*self._in_use.learned.vocabulary.states, *unary - PREDICATES.keys()}
+        return {*self.in_use.learned.vocabulary.states, *unary - PREDICATES.keys()}
 
     def domain_for(self, task: Task) -> Domain:
-        return fitted(self._in_use.domain, task)
+        return fitted(self.in_use.domain, task)
 
     def answer(
         self, question: Question, options: Options, calls: Sequence[Sequence[str]] | None = None
     ) -> Answer:
         """`calls` are a plan from elsewhere, which is checked instead of searching."""
-        task, notes = pose(self._workspace, question, self._in_use, self._photos)
+        task, notes = pose(self._workspace, question, self.in_use, self._photos)
         query = self._query(self.domain_for(task), task)
         if calls is None:
-            found = find_plan(query, self._imagine, options, is_edited=self._in_use.is_edited)
+            found = find_plan(query, self._imagine, options, is_edited=self.in_use.is_edited)
         else:
-            found = Plan(Status.SOLVED, task, replay(query.domain, task.problem(), calls))
+            found = Plan(Status.SOLVED, task, _replayed(calls, query.domain, task))
         name = hashlib.sha256("".join(query.texts).encode()).hexdigest()[:16]
-        folder = self._workspace.root / "plans" / name
-        paths = folder / "domain.pddl", folder / "problem.pddl"
-        for path, text in zip(paths, query.texts, strict=True):
-            write_whole(path, text.encode())
+        try:
+            paths = _written(self._workspace.root / "plans" / name, query.texts)
+        except OSError as error:
+            if error.errno not in _READ_ONLY:
+                raise
+            paths = _written(Path(tempfile.mkdtemp(prefix="demo2plan-")), query.texts)
+            notes += (f"The workspace is read-only, so the plan's files are in {paths[0].parent}.",)
         return Answer(
             found,
             *paths,
@@ -82,7 +93,7 @@ class Planner:
                 *(
                     f"Warning: {text}"
                     for text in caveats(
-                        found, query.domain, sizes_bind=self._in_use.has_size_rule(task.scene)
+                        found, query.domain, sizes_bind=self.in_use.has_size_rule(task.scene)
                     )
                 ),
             ),
@@ -91,12 +102,31 @@ class Planner:
     def find(self, domain: Domain, task: Task, options: Options = _DEFAULT_OPTIONS) -> Plan:
         """`domain` is the one for this task, or a variant of it."""
         return find_plan(
-            self._query(domain, task), self._imagine, options, is_edited=self._in_use.is_edited
+            self._query(domain, task), self._imagine, options, is_edited=self.in_use.is_edited
         )
 
     def _query(self, domain: Domain, task: Task) -> Query:
-        own = PddlFile(self._workspace.domain_path, self._in_use.text)
-        return Query(domain, task, own if domain is self._in_use.domain else None)
+        own = PddlFile(self._workspace.domain_path, self.in_use.text)
+        return Query(domain, task, own if domain is self.in_use.domain else None)
+
+
+def _replayed(calls: Sequence[Sequence[str]], domain: Domain, task: Task) -> tuple[Step, ...]:
+    """A plan of the compact domain is checked there, and then expanded."""
+    if calls and GRIPPER not in calls[0]:
+        from planner.compact.domain import compact
+        from planner.compact.plans import expanded, is_compact
+
+        if is_compact(calls, small := compact(domain)):
+            replay(small.domain, small.problem(task), calls)
+            calls = list(expanded(calls, small))
+    return replay(domain, task.problem(), calls)
+
+
+def _written(folder: Path, texts: tuple[str, str]) -> tuple[Path, Path]:
+    paths = folder / "domain.pddl", folder / "problem.pddl"
+    for path, text in zip(paths, texts, strict=True):
+        write_whole(path, text.encode())
+    return paths
 
 
 class _Imagination:

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from world_model.errors import Cure, NothingDemonstratedError
 from world_model.progress import no_progress
 
 if TYPE_CHECKING:
@@ -40,6 +41,14 @@ class ProjectBase:
         from demo2plan.workspace.relearning import opened
 
         return opened(self.workspace)
+
+    def _taught_workspace(self) -> "Workspace":
+        from demo2plan.planning.problem import nothing_learned
+
+        workspace = self._workspace
+        if not workspace.names() and not workspace.domain_path.exists():
+            raise NothingDemonstratedError(nothing_learned(workspace), Cure.ADD_A_DEMONSTRATION)
+        return workspace
 
 
 def pairs(types: Typings) -> tuple[str, ...]:

@@ -68,7 +68,7 @@ class PlanningCalls(ProjectBase):
         timeout_s: float = Options.timeout_s,
         engine: str | None = None,
         buildable: bool = False,
-        steps: "SequentialPlan | Sequence[object] | None" = None,
+        steps: "SequentialPlan | Sequence[object] | PathName | None" = None,
         containers: Texts = (),
         types: Typings = (),
         robot: "str | Robot | Simulator | None" = None,
@@ -76,7 +76,8 @@ class PlanningCalls(ProjectBase):
         """A problem brings its own scene, objects and facts.
 
         A `buildable` plan has no tower too high for the robot. With `steps`, from a planner of
-        your own, there is no search: they are checked against the domain. A plan for a simulated
+        your own, there is no search: they are checked against the domain. They may be those of the
+        compact domain, or the path of a plan file. A plan for a simulated
         `robot` is buildable. With a robot of your own and no scene, the scene is what it observes.
         """
         from demo2plan.planning import unified_planning
@@ -84,6 +85,8 @@ class PlanningCalls(ProjectBase):
         from demo2plan.planning.solve import Planner
         from demo2plan.results.planning import Plan
         from demo2plan.workspace.plan_record import save_plan
+        from world_model.pddl.plans import read_plan
+        from world_model.validation import InvalidPlanError
 
         options, planner = (
             Options(optimal, timeout_s, engine),
@@ -110,14 +113,19 @@ class PlanningCalls(ProjectBase):
             raise InputError("Give a goal as text, or a unified-planning problem and no scene.")
         else:
             question = unified_planning.question_in(goal, planner.state_words)
-        found = planner.answer(
-            question, options, None if steps is None else unified_planning.calls_in(steps)
-        )
-        if buildable:
+        if isinstance(steps, str | PathLike):
+            try:
+                found = planner.answer(question, options, read_plan(Path(steps)))
+            except InvalidPlanError as error:
+                raise InputError(f"{steps} is no plan for this task. {error}") from error
+        else:
+            calls = None if steps is None else unified_planning.calls_in(steps)
+            found = planner.answer(question, options, calls)
+        if buildable and steps is None:
             from demo2plan.planning.run import kept_buildable
 
             found = kept_buildable(planner, found)
-        save_plan(self._workspace, question, found.plan)
+        save_plan(self._workspace, question, found)
         return Plan(found, planner)
 
     def run(
@@ -151,7 +159,7 @@ class PlanningCalls(ProjectBase):
         film, outcome = None if video is None else Path(video), None
         options = RunOptions(wanted, recover, prevent, film, video_size_px(video_size), gui)
         performer = robot_from(robot, step_timeout_s)
-        check_options(performer, options)
+        check_options(performer, options, self._workspace)
         if not isinstance(plan, Plan):
             plan = self.plan(plan, scene, robot=performer)
         elif scene is not None:

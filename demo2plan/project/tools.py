@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from demo2plan.installation import explaining_imports
 from demo2plan.project.base import PathName, ProjectBase, Texts, each
 from demo2plan.workspace.files import check_writable, write_whole
-from planner.solver import Options
+from planner.solver import Options, Status
 from world_model.english import counted
 from world_model.errors import InputError, NothingDemonstratedError
 from world_model.progress import no_progress
@@ -36,10 +36,13 @@ class ToolCalls(ProjectBase):
         """Any classical PDDL task. The workspace is not used."""
         from demo2plan.results.tools import Solution
         from planner import classical
+        from planner.unreachable import unreachable_goals
 
         options, files = Options(optimal, timeout_s, engine), (Path(domain), Path(problem))
-        task = classical.read_task(*files)
-        return Solution(classical.solve(task, options), files, options, classical.warnings(task))
+        task, ignored = classical.read_task(*files)
+        result = classical.solve(task, options)
+        blame = unreachable_goals(task) if result.status == Status.UNSOLVABLE else None
+        return Solution(result, files, options, [*ignored, *classical.warnings(task)], blame)
 
     def learn_traces(
         self, signature: PathName, traces: PathName | Sequence[PathName], output: PathName

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from demo2plan.installation import explaining_imports
 from demo2plan.project.base import PathName, ProjectBase
-from world_model.errors import Cure, Demo2PlanWarning, InputError, NothingDemonstratedError
+from world_model.errors import Demo2PlanWarning, InputError
 from world_model.progress import no_progress
 
 if TYPE_CHECKING:
@@ -43,14 +43,11 @@ class ViewingCalls(ProjectBase):
         return [Demo(demo.demonstration) for demo in stored]
 
     def domain(self) -> "Domain":
-        from demo2plan.planning.problem import nothing_learned
         from demo2plan.results.demos import Domain
         from demo2plan.workspace.relearning import up_to_date
         from operator_gen.domain_file import domain_text
 
-        workspace = self._workspace
-        if not workspace.names() and not workspace.domain_path.exists():
-            raise NothingDemonstratedError(nothing_learned(workspace), Cure.ADD_A_DEMONSTRATION)
+        workspace = self._taught_workspace()
         learned = up_to_date(workspace)
         return Domain(
             learned, workspace.domain_path, workspace.edited_domain(), domain_text(learned)

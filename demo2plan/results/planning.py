@@ -10,13 +10,16 @@ from demo2plan.planning import unified_planning as exchange
 from demo2plan.planning.solve import Answer, Planner
 from demo2plan.results.base import Result
 from explainer.failure_reports import FailureReport, report
+from world_model.errors import InputError, SetupError
 from world_model.scene import Move
 
 if TYPE_CHECKING:
+    from py_trees.behaviour import Behaviour
     from unified_planning.model import Problem
     from unified_planning.plans import SequentialPlan
 
     from demo2plan.planning.run import Outcome
+    from executor.interfaces import Robot
 
 
 class Plan(Result):
@@ -42,6 +45,21 @@ class Plan(Result):
         texts = (path.read_text("utf-8") for path in (self._answer.domain, self._answer.problem))
         problem = exchange.problem_from(*texts)
         return problem, None if self.cost is None else exchange.plan_from(problem, self.steps)
+
+    def to_py_trees(self, robot: "Robot", *, step_timeout_s: float = 60.0) -> "Behaviour":
+        """The root of a tree that has your own robot perform the plan, and checks each step."""
+        from executor.interfaces import Mission
+        from executor.user_robot import GuardedRobot
+
+        try:
+            from executor.behaviour_tree import behaviour_tree
+        except ImportError as error:
+            raise SetupError("This needs py_trees. Run `pip install py-trees`.") from error
+        if self.cost is None:
+            raise InputError(f"There is no plan to make a tree of. {self.explanation}")
+        found = self._answer.plan
+        mission = Mission(found.task.scene, found.task.initial, found.task.goal, found.steps)
+        return behaviour_tree(GuardedRobot(robot, step_timeout_s), mission)
 
     def _lines(self) -> Iterable[str]:
         return as_text.plan(self._answer.plan)

@@ -24,14 +24,16 @@ class Solution(Result):
         files: tuple[Path, Path],
         options: Options,
         warnings: Iterable[str],
+        blame: str | None = None,
     ) -> None:
         self._files = files
+        proof = "It is proven that no sequence of actions reaches the goal."
         self.status: str = result.status.value
         self.optimal: bool = result.optimal
         self.cost: int | None = result.cost
         self.steps: tuple[str, ...] = tuple(f"({' '.join(call)})" for call in result.calls)
         self.explanation: str | None = {
-            Status.UNSOLVABLE: "It is proven that no sequence of actions reaches the goal.",
+            Status.UNSOLVABLE: f"{proof} {blame}" if blame else proof,
             Status.TIMEOUT: options.timeout_text(),
         }.get(result.status)
         self.warnings: tuple[str, ...] = tuple(warnings)

@@ -53,10 +53,8 @@ class Adding:
         taught = [(n, outcome) for n, outcome in enumerate(outcomes) if isinstance(outcome, Taught)]
         for number, last in taught[-1:]:
             with self.workspace.changing():
-                kept_in = relearn(self.workspace, self.lessons, before).edits_kept_in
-            outcomes[number] = replace(
-                last, relearned=replace(last.relearned, edits_kept_in=kept_in)
-            )
+                edits = relearn(self.workspace, self.lessons, before).edits
+            outcomes[number] = replace(last, relearned=replace(last.relearned, edits=edits))
         return outcomes
 
     def _planned(self, source: Source) -> tuple[Source, Reading]:

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from demo2plan.planning.problem import Question
+from demo2plan.planning.solve import Answer
+from demo2plan.workspace.files import write_whole
 from demo2plan.workspace.storage import save
 from demo2plan.workspace.store import Workspace
 from planner.acts import Act, acts_in_english
-from planner.solve import Plan
 from planner.solver import Status
+from world_model.pddl.plans import plan_text
 from world_model.scene import Move, Scene
 
 
@@ -29,7 +31,12 @@ class PlanRecord:
     """The plan and the advice in English, where they also change states."""
 
 
-def save_plan(workspace: Workspace, question: Question, found: Plan) -> None:
+def save_plan(workspace: Workspace, question: Question, answer: Answer) -> None:
+    found = answer.plan
+    if found.status == Status.SOLVED:
+        write_whole(answer.plan_file, plan_text(found.steps).encode())
+    if not answer.plan_file.is_relative_to(workspace.root):  # The workspace is read-only.
+        return
     record = PlanRecord(
         question,
         found.task.scene,

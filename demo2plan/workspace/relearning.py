@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from demo2plan.workspace.compact_file import keep_compact
+from demo2plan.workspace.domain_file import KeptEdits
 from demo2plan.workspace.lesson_cache import LessonCache
 from demo2plan.workspace.migration import migrate
 from demo2plan.workspace.storage import save
@@ -12,13 +14,14 @@ from operator_gen.changes import Changes, changes
 from operator_gen.domain_file import domain_text
 from operator_gen.learning import LearnedDomain
 from world_model.demonstration import Demonstration
+from world_model.errors import InputError
 
 
 @dataclass(frozen=True)
 class Relearned:
     learned: LearnedDomain
     changes: Changes
-    edits_kept_in: Path | None
+    edits: KeptEdits | None
 
 
 @dataclass(frozen=True)
@@ -47,9 +50,12 @@ def opened(root: Path) -> Workspace:
 
 
 def up_to_date(workspace: Workspace) -> LearnedDomain:
-    """What the demonstrations teach. Unless the user has edited it, the file then says the same."""
-    with workspace.locked():
-        return _caught_up(workspace)
+    """What the demonstrations teach. The files then say the same, with any edits of the user's."""
+    try:
+        with workspace.locked():
+            return _caught_up(workspace)
+    except OSError:  # A full or read-only disk can still be read.
+        return LessonCache(workspace).learned()
 
 
 def _caught_up(workspace: Workspace) -> LearnedDomain:
@@ -57,17 +63,31 @@ def _caught_up(workspace: Workspace) -> LearnedDomain:
     learned = lessons.learned()
     if workspace.kept_domain.is_behind(domain_text(learned)):
         relearn(workspace, lessons, None)
+    else:
+        _derive_compact(workspace, learned)
     return learned
 
 
 def relearn(workspace: Workspace, lessons: LessonCache, before: LearnedDomain | None) -> Relearned:
     learned = lessons.learned()
     lessons.save()
-    text, kept_in = domain_text(learned), None
-    # The user's edits stay in use for as long as there is nothing new to write.
-    if not before or domain_text(before) != text or workspace.kept_domain.is_behind(text):
-        kept_in = workspace.kept_domain.replace(text)
+    text, edits = domain_text(learned), None
+    if workspace.kept_domain.is_behind(text):
+        edits = workspace.kept_domain.update(text, domain_text(before) if before else None)
+    _derive_compact(workspace, learned)
     changed = changes(before or learned, learned)
     if before and changed.recounts:
         save(workspace.last_change_path, LastChange, LastChange(changed, domain_text(before)))
-    return Relearned(learned, changed, kept_in)
+    return Relearned(learned, changed, edits)
+
+
+def _derive_compact(workspace: Workspace, learned: LearnedDomain) -> None:
+    if (edited := workspace.kept_domain.edited_text()) is None:
+        keep_compact(workspace, learned.domain, domain_text(learned))
+        return
+    from planner.lint.edited_domain import read_edited
+
+    try:
+        keep_compact(workspace, read_edited(workspace.domain_path, edited), edited)
+    except InputError:  # Whatever uses the edited domain will say what is wrong with it.
+        workspace.compact_path.unlink(missing_ok=True)

@@ -69,6 +69,7 @@ class Workspace:
                 f"The workspace {self.root} is a file. Give a folder.", Cure.CHOOSE_A_WORKSPACE
             )
         self.domain_path = self.root / "domain.pddl"
+        self.compact_path = self.root / "domain-compact.pddl"
         self.tree_path = self.root / "tree.json"
         self.types_path = self.root / "types.json"
         self.last_change_path = self.root / "last-change.json"
@@ -208,12 +209,13 @@ class Workspace:
         return load(self.types_path, Hierarchy) if self.types_path.exists() else Hierarchy()
 
     def edited_domain(self) -> str | None:
-        """Its comments may be in any encoding, since only they can hold more than ASCII."""
-        if self.domain_path.exists():
+        if not self.domain_path.exists():
+            return None
+        try:
             with self.locked():
-                if self.kept_domain.is_edited():
-                    return self.domain_path.read_text("utf-8-sig", "replace")
-        return None
+                return self.kept_domain.edited_text()
+        except OSError:  # It cannot be written to, so nothing changes it meanwhile.
+            return self.kept_domain.edited_text()
 
 
 @lru_cache(maxsize=10_000)

@@ -1,4 +1,4 @@
-"""Read AMLGym's `(:trajectory (:state ...) (:action ...) ...)`, checked against a signature."""
+"""Read trajectories as AMLGym, FAMA and SAM write them, checked against a signature."""
 
 import re
 from collections import Counter
@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from math import prod
 from pathlib import Path
 
-from world_model.logic import Domain, Parameter
+from world_model.logic import OBJECT, Domain, Parameter
 from world_model.names import suggestions
-from world_model.pddl.sexpr import LineError, plain_text
+from world_model.pddl.sexpr import LineError, plain_text, typed_names
 
 Ground = tuple[str, ...]
 """A predicate or action, then its objects. There are too many of them to be `Atom`s."""
@@ -19,8 +19,11 @@ _MOST_STEPS = 64
 
 _BRACKETED = r"\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)"
 _ITEM = re.compile(_BRACKETED)
-_OPENING = re.compile(r"\s*\(\s*:trajectory")
-_PART = re.compile(rf"\s*(\()\s*:(state|action)\s*((?:{_BRACKETED}\s*)*+)")
+_OPENING = re.compile(r"\s*\(\s*(?::?trajectory\b|(?=\(\s*:init\b))")
+_OBJECTS = re.compile(r"\s*\(\s*:objects\b([^()]*)\)")
+_PART = re.compile(rf"\s*(\()\s*(:state|:init|:action|operator\s*:)\s*((?:{_BRACKETED}\s*)*+)")
+_STATES = (":state", ":init")
+_PARTLY_OBSERVED = re.compile(r"\s*\(\s*:?(?:solution|observation)")
 _CLOSING = re.compile(r"\s*\)")
 _SPACE = re.compile(r"\s*")
 _NO_FACT = re.compile(r"\(\s*(not|=)\s*\(")
@@ -68,12 +71,18 @@ class _Trajectory:
     def read_from(self, position: int) -> int:
         """Returns where the trajectory ends."""
         opening = _OPENING.match(self._text, position)
+        if _PARTLY_OBSERVED.match(self._text, position):
+            cause = "this holds observations, which may leave atoms out. Give whole trajectories."
+            raise self._fault(position, cause)
         if opening is None:
             raise self._unexpected(position, "`(:trajectory`")
         position = opening.end()
+        if objects := _OBJECTS.match(self._text, position):
+            self._read_objects(objects)
+            position = objects.end()
         while part := _PART.match(self._text, position):
             wanted = "state" if self._state_count == len(self._steps) else "action"
-            if part[2] != wanted:
+            if (part[2] in _STATES) != (wanted == "state"):
                 raise self._unexpected(position, f"`(:{wanted}`, as states and actions alternate")
             closing = _CLOSING.match(self._text, part.end())
             if closing is None:
@@ -103,6 +112,13 @@ class _Trajectory:
                     readings[atom] = readings.get(atom, 0) | states
             steps = self._steps[number * _MOST_STEPS : (number + 1) * _MOST_STEPS]
             yield Trace(steps, readings, self._possible, atom_count)
+
+    def _read_objects(self, objects: re.Match[str]) -> None:
+        for name, (kind, *_) in typed_names(objects[1].split()):
+            if kind not in (OBJECT, *self._signature.supertypes):
+                raise self._fault(objects.start(1), f"the signature has no type `{kind[:40]}`.")
+            self._possible.setdefault(name, self._signature.within(kind))
+            self._narrowed_by.setdefault(name, f"declared to be of type {kind}")
 
     def _read_state(self, part: re.Match[str]) -> None:
         spellings = _ITEM.findall(part[3])

@@ -14,6 +14,7 @@ _LANDMARK = re.compile(
     r"|functions|objects|goal|metric|parameters|precondition|effect|derived)\b)"
 )
 _TYPE_USE = re.compile(r"\s-\s+([^\s()]+)")
+_JOINED_DASH = re.compile(r"(?<![^\s(])(\??\w[\w-]{0,99}(?:-[ \t]+|[ \t]+-))(\w[\w-]*)")
 _CAUSES = {
     "Undefined predicate": "the predicate `{}` is not declared in `(:predicates ...)`.",
     "Expected logical operator": "`{}` is no declared predicate, nor `and`, `or`, `not` or such.",
@@ -37,6 +38,12 @@ def syntax_errors(task: PddlTask) -> Iterator[InputError]:
             match parse(file.text):
                 case [["define", [word, *_], *_]] if word == kind:
                     pass
+                case [["define", [first, *_], *_], ["define", [second, *_], *_] as other, *_]:
+                    assert isinstance(other, Expression)
+                    raise LineError(
+                        other.line,
+                        f"a {second} follows the {first}. Put each in a file of its own.",
+                    )
                 case [["define", [word, *_], *_], Expression() as stray, *_] if word == kind:
                     raise LineError(stray.line, f"the {kind} has ended. Look for an extra `)`.")
                 case _:
@@ -47,6 +54,14 @@ def syntax_errors(task: PddlTask) -> Iterator[InputError]:
     declared = re.search(r"\(\s*:types([^)]*)", task.domain.text)
     types = {OBJECT, "number", *(declared[1].split() if declared else ())}
     for file in (task.domain, task.problem):
+        for joined in _JOINED_DASH.finditer(file.text):
+            if joined[2] in types:
+                name = joined[1].rstrip("- \t")
+                cause = (
+                    f"a space is missing in `{joined[0].strip()}`. A type follows a dash with a "
+                    f"space on each side, as in `{name} - {joined[2]}`."
+                )
+                yield file.fault(joined.start(), cause)
         for use in _TYPE_USE.finditer(file.text):
             if use[1] not in types:
                 hint = "".join(f" Did you mean {n}?" for n in get_close_matches(use[1], types, 1))

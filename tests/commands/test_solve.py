@@ -1,5 +1,6 @@
 import pytest
 
+from demo2plan import Project
 from planner import classical
 from planner.solver import Options
 from world_model.errors import InputError
@@ -43,7 +44,7 @@ def write(folder, edits=(), encoding="utf-8"):
 
 
 def solve(*paths, optimal=False):
-    return classical.solve(classical.read_task(*paths), Options(optimal))
+    return classical.solve(classical.read_task(*paths)[0], Options(optimal))
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,7 @@ def test_legal_pddl_gets_its_cheapest_plan(tmp_path, edits, encoding):
     for optimal in (False, True):
         result = solve(*paths, optimal=optimal)
         assert (result.cost, len(result.calls), result.optimal) == (5, 2, True)
-    assert not classical.warnings(classical.read_task(*paths))
+    assert not classical.warnings(classical.read_task(*paths)[0])
 
 
 @pytest.mark.parametrize(
@@ -91,7 +92,7 @@ def test_legal_pddl_gets_its_cheapest_plan(tmp_path, edits, encoding):
         ("(and (sorted ?p)", "(and (sorted ?p ?p)", "domain.pddl, line 11", "arity 1"),
         ("3))))", "3)))", "domain.pddl, line 1", "never closed"),
         ("9)))", "9))))", "domain.pddl, line 14", "closes nothing"),
-        (":typing", ":durative-actions", "domain.pddl, line 2", ":durative-actions"),
+        (":typing", ":typng", "domain.pddl, line 2", ":typng"),
         ("(?p - parcel)", "(?p - parcle)", "domain.pddl, line 6", "Did you mean parcel?"),
         ("van)", "van) (:constants box - parcel)", "problem.pddl, line 3", "box is declared twice"),
         ("box - parcel", "box - crate", "problem.pddl, line 3", "crate"),
@@ -125,7 +126,7 @@ def test_an_error_gives_file_line_and_cause(tmp_path, old, new, place, words):
     ],
 )
 def test_a_likely_mistake_gets_a_warning_with_its_line(tmp_path, old, new, place, words):
-    first, *_ = classical.warnings(classical.read_task(*write(tmp_path, [(old, new)])))
+    first, *_ = classical.warnings(classical.read_task(*write(tmp_path, [(old, new)]))[0])
     assert f"{place}:" in first
     assert words in first
 
@@ -134,7 +135,9 @@ def test_published_domains_get_no_warning(data):
     problems = sorted(data.glob("amlgym/*/problems/*"))
     assert len(problems) == 42
     for path in problems:
-        assert not classical.warnings(classical.read_task(path.parents[1] / "reference.pddl", path))
+        assert not classical.warnings(
+            classical.read_task(path.parents[1] / "reference.pddl", path)[0]
+        )
 
 
 def test_large_costs_are_right_or_refused_and_never_wrap_round(tmp_path):
@@ -186,3 +189,70 @@ def test_the_reported_cases(data):
                 solve(*paths, optimal=True)
         else:
             assert solve(*paths, optimal=True).cost == costs.get(case.name, 1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "warning", "steps"),
+    [
+        (":strips", ":strips :fluents :durative-actions", "line 2: :fluents and :durative-act", 2),
+        ("minimize (total-cost)", "minimize (total-time)", "line 7: no action takes time", 1),
+    ],
+)
+def test_what_changes_nothing_gets_a_warning_and_a_plan(tmp_path, old, new, warning, steps):
+    found = Project(tmp_path).solve(*write(tmp_path, [(old, new)]))
+    assert warning in found.warnings[0]
+    assert len(found.steps) == steps
+
+
+def test_a_requirement_that_is_used_is_still_refused(tmp_path):
+    edits = [(":strips", ":fluents"), ("(increase (total-cost) 9)", "(decrease (total-cost) 9)")]
+    with pytest.raises(InputError, match=":fluents is not classical"):
+        Project(tmp_path).solve(*write(tmp_path, edits))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        ("(sent ?p - parcel)", "(sent ?p- parcel)", r"line 4: a space is missing in `\?p- parcel`"),
+        ("box - parcel", "box- parcel", "line 3: a space is missing in `box- parcel`"),
+        ("3))))\n", "3))))\n" + PROBLEM, "line 15: a problem follows the domain"),
+    ],
+)
+def test_a_slip_of_the_pen_is_named_on_its_line(tmp_path, old, new, complaint):
+    with pytest.raises(InputError, match=complaint):
+        Project(tmp_path).solve(*write(tmp_path, [(old, new)]))
+
+
+@pytest.mark.parametrize(
+    ("goal", "blame"),
+    [
+        ("(sent box) (waiting bag)", "Nothing gives (waiting bag)"),
+        ("(sent box) (sent bag) (sorted box)", "No sequence of actions gives (sent bag)."),
+        (
+            "(sorted box) (sent box) (waiting box)",
+            "(sorted box) and (waiting box) that cannot hold",
+        ),
+    ],
+)
+def test_the_goal_that_cannot_be_reached_is_named(tmp_path, goal, blame):
+    edits = [
+        ("box - parcel", "box bag - parcel"),
+        ("(:goal (sent box))", f"(:goal (and {goal}))"),
+        ("(and (sorted ?p)", "(and (sorted ?p) (not (waiting ?p))"),
+    ]
+    assert blame in Project(tmp_path).solve(*write(tmp_path, edits)).explanation
+
+
+@pytest.mark.parametrize(
+    ("case", "status", "words"),
+    [
+        ("unused-requirements", 0, "never used"),
+        ("dash-spacing", 2, "line 6: a space is missing in `?c- cup`"),
+        ("one-file", 2, "a problem follows the domain"),
+        ("unreachable-goal", 1, "Nothing gives (clean mug)"),
+    ],
+)
+def test_the_odd_files_of_the_outside_data(demo2plan, data, case, status, words):
+    files = (data / "cases" / "pddl" / case / f"{name}.pddl" for name in ("domain", "problem"))
+    outcome = demo2plan("solve", *files, status=status)
+    assert words in outcome.out + outcome.err

@@ -60,7 +60,7 @@ def test_the_domain_is_the_same_bytes_in_any_order_and_with_any_hash_seed(taught
     assert (taught.folder / "other" / "domain.pddl").read_text() == taught.domain
 
 
-def test_an_edited_domain_is_used_and_saved_aside_before_relearning(taught):
+def test_an_edited_domain_is_used_and_outlasts_relearning(taught):
     edited = taught.domain.replace("(:action take", "(:action take-gently")
     (taught.workspace / "domain.pddl").write_text(edited)
     taught("domain")
@@ -69,9 +69,12 @@ def test_an_edited_domain_is_used_and_saved_aside_before_relearning(taught):
     assert "(take-gently gripper a)" in outcome.json["plan"]["steps"]
     taught("correct", "moves", "--rename", "red=ruby")
     assert taught.domain == edited
-    assert "domain-edited.pddl" in taught("correct", "moves", "--move", "3", "--drop").err
-    assert (taught.workspace / "domain-edited.pddl").read_text() == edited
-    assert "take-gently" not in taught.domain
+    told = taught("correct", "moves", "--move", "3", "--drop").err
+    assert "take-gently is your name for take" in told
+    assert (taught.workspace / "domain-before-merge.pddl").read_text() == edited
+    assert edited != taught.domain
+    assert "(:action take-gently" in taught.domain
+    assert "(:action take " not in taught.domain
 
 
 def test_a_bracket_left_open_in_an_edit_is_found_near_its_place(taught):

@@ -198,3 +198,23 @@ def test_noisy_traces_too_short_to_refute_an_invariant_do_not_prove_it(tmp_path,
         path.write_text(with_noise(trace, signature, kinds, rate, rng))
     (move,) = learn(tmp_path / "signature.pddl", paths).domain.operators
     assert "(clear ?d)" in map(str, move.preconditions)
+
+
+def test_the_trajectories_of_fama_and_sam_read_as_those_of_amlgym(tmp_path):
+    before, after, step = "(at east lobby) (free east )", "(at east up)", "(send east lobby up)"
+    forms = [
+        f"(:trajectory (:state {before}) (:action {step}) (:state {after}))",
+        f"(trajectory\n(:objects east -  lift up - floor )\n(:init {before})\n(:action {step})\n"
+        f"(:state {after}))",
+        f"((:init {before})\n(operator: {step})\n(:state {after})\n)",
+    ]
+    (tmp_path / "hotel.pddl").write_text(HOTEL)
+    signature, path, read = read_signature(tmp_path / "hotel.pddl"), tmp_path / "trace", []
+    for text in forms:
+        path.write_text(text)
+        read.append(read_traces(path, signature))
+    assert read[0] == read[1] == read[2]
+    assert read[0][0].steps == [("send", "east", "lobby", "up")]
+    path.write_text(f"(solution (:objects east - lift) (:init {before}) (:observations {before}))")
+    with pytest.raises(InputError, match="may leave atoms out"):
+        read_traces(path, signature)

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from world_model.logic import OBJECT, Domain, Operator, Parameter, Problem
 
@@ -15,6 +15,7 @@ def domain_pddl(
     heading: str = "",
     comments: Mapping[str, str] = _NONE,
     meanings: Mapping[str, str] = _NONE,
+    action: Callable[[Operator], list[str]] | None = None,
 ) -> str:
     """`comments[name]` stands above each operator, and `meanings[name]` beside a predicate."""
     lines = [
@@ -23,20 +24,20 @@ def domain_pddl(
         f"  (:requirements {' '.join(domain.requirements)})",
     ]
     if domain.supertypes:
-        lines += _group("(:types", _typed_names(domain.supertypes), indent=2)
+        lines += group("(:types", _typed_names(domain.supertypes), indent=2)
     if domain.constants:
         constants = (Parameter(*constant) for constant in domain.constants.items())
-        lines.append(f"  (:constants {_typed_list(constants)})")
+        lines.append(f"  (:constants {typed_list(constants)})")
     declarations = (
         _declaration(name, parameters, meanings.get(name))
         for name, parameters in domain.predicates.items()
     )
-    lines += _group("(:predicates", declarations, indent=2)
+    lines += group("(:predicates", declarations, indent=2)
     if functions := ["(total-cost)"] * domain.has_costs + list(domain.other_functions):
         lines.append(f"  (:functions {' '.join(f'{f} - number' for f in functions)})")
     for operator in domain.operators:
         lines += ["", *_comment(comments.get(operator.name, ""), indent="  ")]
-        lines += _action(operator, domain.has_costs)
+        lines += action(operator) if action else _action(operator, domain.has_costs)
     return "\n".join([*lines, ")", ""])
 
 
@@ -50,9 +51,9 @@ def problem_pddl(domain: Domain, problem: Problem) -> str:
     lines = [
         "(define (problem rearrange)",
         f"  (:domain {domain.name})",
-        *_group("(:objects", _typed_names(objects), indent=2),
-        *_group("(:init", initial, indent=2),
-        *_group("(:goal (and", goal, indent=2),
+        *group("(:objects", _typed_names(objects), indent=2),
+        *group("(:init", initial, indent=2),
+        *group("(:goal (and", goal, indent=2),
         *(["  (:metric minimize (total-cost))"] if domain.has_costs else []),
     ]
     return "\n".join([*lines, ")", ""])
@@ -64,19 +65,19 @@ def _action(operator: Operator, has_costs: bool) -> list[str]:
         effects.append(f"(increase (total-cost) {operator.cost})")
     return [
         f"  (:action {operator.name}{f'  ; skill: {operator.skill}' if operator.skill else ''}",
-        f"    :parameters ({_typed_list(operator.parameters)})",
-        *_group(":precondition (and", map(str, operator.preconditions), indent=4),
-        *_group(":effect (and", effects, indent=4),
+        f"    :parameters ({typed_list(operator.parameters)})",
+        *group(":precondition (and", map(str, operator.preconditions), indent=4),
+        *group(":effect (and", effects, indent=4),
         "  )",
     ]
 
 
 def _declaration(name: str, parameters: Iterable[Parameter], meaning: str | None) -> str:
-    declared = f"({f'{name} {_typed_list(parameters)}'.strip()})"
+    declared = f"({f'{name} {typed_list(parameters)}'.strip()})"
     return f"{declared:<44} ; {meaning}" if meaning else declared
 
 
-def _typed_list(parameters: Iterable[Parameter]) -> str:
+def typed_list(parameters: Iterable[Parameter]) -> str:
     """Plain objects at the end go bare, as a domain without `:typing` needs."""
     words = [f"{parameter.variable} - {parameter.type}" for parameter in parameters]
     for index in reversed(range(len(words))):
@@ -86,7 +87,7 @@ def _typed_list(parameters: Iterable[Parameter]) -> str:
     return " ".join(words)
 
 
-def _group(opening: str, items: Iterable[str], indent: int) -> list[str]:
+def group(opening: str, items: Iterable[str], indent: int) -> list[str]:
     """Brackets close on a line of their own, so that any literal's line can be deleted whole."""
     margin = " " * indent
     closing = ")" * opening.count("(")

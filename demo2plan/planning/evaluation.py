@@ -1,0 +1,89 @@
+"""Diehl's experiment: which goals each demonstration solves alone, and which all do together."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from demo2plan.planning.domain_in_use import DomainInUse
+from demo2plan.planning.problem import Question, pose
+from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.store import Workspace
+from operator_gen.learning import learn
+from operator_gen.lessons import Lesson
+from planner.problem import Task
+from planner.search import status_of
+from planner.solver import Status
+from world_model.errors import InputError
+from world_model.progress import Progress
+
+if TYPE_CHECKING:
+    from demo2plan.planning.photos import PhotoReader
+
+_TOWERS = ("a on b", "a on b on c on d", "a on b, c on d")
+
+
+@dataclass(frozen=True)
+class Scores:
+    alone: Mapping[str, Mapping[str, Status]]
+    """For each demonstration, the status of each goal."""
+    together: Mapping[str, Status]
+    warnings: tuple[str, ...]
+
+
+def evaluate(
+    workspace: Workspace,
+    questions: Sequence[Question],
+    timeout_s: float,
+    photos: Callable[[], "PhotoReader"],
+    progress: Progress,
+) -> Scores:
+    """With no questions, the goals are the towers and the ends of the other demonstrations."""
+    cache, warnings = LessonCache(workspace), list[str]()
+    lessons, learned, hierarchy = cache.lessons(), cache.learned(), workspace.hierarchy()
+    in_use = DomainInUse(learned.domain, "", False, learned)
+    if workspace.edited_domain() is not None:
+        warnings.append("Your edits of the domain play no part, since they were not demonstrated.")
+    tasks = {q.goal: pose(workspace, q, in_use, photos)[0] for q in questions}
+    if not questions:
+        tasks = dict(_default_tasks(workspace, in_use, photos, warnings))
+    known: dict[object, Status] = {}
+
+    def statuses(shown: Mapping[str, Lesson], own_goal: str | None) -> dict[str, Status]:
+        domain = learn(shown, hierarchy).domain
+        # Many demonstrations teach the same operators, and costs change no answer.
+        operators = tuple(replace(operator, cost=1) for operator in domain.operators)
+        goals = [goal for goal in tasks if questions or goal != own_goal]
+        for goal in (goal for goal in goals if (operators, goal) not in known):
+            known[operators, goal] = status_of(domain, tasks[goal], timeout_s)
+        return {goal: known[operators, goal] for goal in goals}
+
+    alone: dict[str, dict[str, Status]] = {}
+    for name, lesson in lessons.items():
+        progress("Planning", len(alone) / (len(lessons) + 1))
+        alone[name] = statuses({name: lesson}, f"@{name}")
+    together = statuses(lessons, None)
+    progress("Planning", 1.0)
+    if Status.TIMEOUT in known.values():
+        warnings.append(f"Some searches ran out of their {timeout_s:g} s, and count as not solved.")
+    return Scores(alone, together, tuple(warnings))
+
+
+def _default_tasks(
+    workspace: Workspace,
+    in_use: DomainInUse,
+    photos: Callable[[], "PhotoReader"],
+    warnings: list[str],
+) -> Iterator[tuple[str, Task]]:
+    shown = {demo.name: demo.demonstration for demo in workspace.demos()}
+    towers = (Question(goal, is_complete=True) for goal in _TOWERS)
+    for question in (*towers, *(Question(f"@{name}") for name in shown)):
+        try:
+            task, _ = pose(workspace, question, in_use, photos, shown)
+        except InputError as error:
+            warnings.append(f"The goal {question.goal} is left out. {error}")
+            continue
+        if all(literal.holds_in(task.initial) for literal in task.goal):
+            warnings.append(f"The goal {question.goal} is left out, since it ends as it began.")
+        else:  # Bare names have no sizes, so no size rule binds them.
+            is_bare = question.is_complete and in_use.has_size_rule(task.scene)
+            yield question.goal, task.with_sizes() if is_bare else task

@@ -1,0 +1,1 @@
+"""Carry a user's edits of `domain.pddl` over into the domain as it is relearned."""

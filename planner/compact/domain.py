@@ -1,0 +1,268 @@
+"""Derive the compact domain: compose the operators, and then drop what the rest implies."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from planner.compact.composition import Chain, compose
+from planner.compact.invariants import Prover
+from planner.compact.wording import meaning_of, name_of
+from planner.problem import Task
+from world_model.logic import EQUALS, Atom, Domain, Literal, Operator, Parameter, Problem
+from world_model.names import numbered
+from world_model.ontology import TABLE, Kind
+from world_model.pddl.writer import domain_pddl
+from world_model.predicates.containment import CONTAINED
+from world_model.predicates.hand import HAND_PREDICATES
+from world_model.predicates.states import state_word
+from world_model.predicates.support import CLEAR, IN_TOUCH, ON_TOP, RESTING
+from world_model.predicates.vocabulary import PREDICATES
+
+_DROPPED_FIRST = (IN_TOUCH.name, RESTING.name, CONTAINED.name)
+"""No goal is about these, so one that no precondition needs is left out altogether."""
+
+
+@dataclass(frozen=True)
+class Words:
+    """The predicates that stand in for the gripper's, and for `on-top` with the table."""
+
+    holding: str
+    empty: str
+    on_table: str
+
+
+@dataclass(frozen=True)
+class CompactDomain:
+    domain: Domain
+    words: Words
+    expansions: Mapping[str, tuple[Chain, ...]]
+    """The steps of the full domain that each operator stands for. The first way is the cheapest."""
+    meanings: Mapping[str, str]
+    """A line of English for each operator."""
+    is_whole: bool
+    """Unset if an edit lets the gripper repeat steps on its way, which is not followed."""
+
+    def problem(self, task: Task) -> Problem:
+        empty = Atom(self.words.empty, ())
+        initial = [empty, *map(self._reworded, task.initial)]
+        goal = [*(Literal(self._reworded(x.atom), x.positive) for x in task.goal), Literal(empty)]
+        objects = {name: entity.pddl_type for name, entity in task.scene.entities.items()}
+        known = frozenset(atom for atom in initial if atom.predicate in self.domain.predicates)
+        return Problem(objects, known, tuple(goal))
+
+    def glossary(self) -> dict[str, str]:
+        """The English of each predicate that has one."""
+        own = {
+            self.words.holding: "the gripper holds {0}",
+            self.words.empty: "the gripper holds nothing",
+            self.words.on_table: "{0} is on the table",
+        }
+        if any(Literal(CLEAR(*x.atom.arguments), False) in o.effects for o, x in self._picks()):
+            own[CLEAR.name] = "nothing is on {0}, and it is not held"
+        glossary = {}
+        for word, places in self.domain.predicates.items():
+            predicate = PREDICATES.get(word) or state_word(word)
+            if word in own or len(places) == len(predicate.parameters):
+                sentence = own.get(word) or predicate.english(True)
+                glossary[word] = sentence.format(*(place.variable for place in places))
+        return glossary
+
+    def pddl(self, heading: str) -> str:
+        return domain_pddl(self.domain, heading, self.meanings, self.glossary())
+
+    def _picks(self) -> list[tuple[Operator, Literal]]:
+        effects = ((o, e) for o in self.domain.operators for e in o.effects if e.positive)
+        return [(o, e) for o, e in effects if e.atom.predicate == self.words.holding]
+
+    def _reworded(self, atom: Atom) -> Atom:
+        return (
+            _on_table(atom, self.words) if self.words.on_table in self.domain.predicates else atom
+        )
+
+
+def compact(full: Domain) -> CompactDomain:
+    """It reaches the same arrangements as `full`, from any scene that `full` is fitted to."""
+    taken = [*{*full.predicates, *full.supertypes, *full.constants}]
+    words = Words(*numbered([*taken, "holding", "hand-empty", "on-table"])[-3:])
+    chains, is_whole = compose(full)
+    predicates = {
+        words.empty: (),
+        words.holding: (Parameter("?thing", _carried_type(chains, full)),),
+        **{word: places for word, places in full.predicates.items() if word not in HAND_PREDICATES},
+    }
+    groups = _alike(chains, words, full)
+    composed = replace(full, operators=tuple(groups), predicates=predicates)
+    prover = Prover(composed, words.holding, words.empty)
+    operators = _clear_unless_held([_pruned(o, prover) for o in groups], prover, words)
+    ways = list(groups.values())
+    names = numbered([*taken, *vars(words).values(), *(name_of(w[0], full) for w in ways)])
+    named = [replace(o, name=n) for o, n in zip(operators, names[len(taken) + 3 :], strict=True)]
+    return CompactDomain(
+        _without_unused(replace(composed, operators=tuple(named)), words),
+        words,
+        {operator.name: tuple(own) for operator, own in zip(named, ways, strict=True)},
+        {o.name: meaning_of(own[0], full) for o, own in zip(named, ways, strict=True)},
+        is_whole,
+    )
+
+
+def _carried_type(chains: Iterable[Chain], full: Domain) -> str:
+    types = (c.types[held] for c in chains for held in (c.carried_before, c.carried_after) if held)
+    return Kind.BLOCK if all(full.is_a(own, Kind.BLOCK) for own in types) else Kind.SUPPORT
+
+
+def _as_operator(chain: Chain, words: Words) -> Operator:
+    before, after = (
+        Literal(Atom(words.holding, (held,)) if held else Atom(words.empty, ()))
+        for held in (chain.carried_before, chain.carried_after)
+    )
+    needs = [before] if chain.uses_gripper else []
+    effects = [*chain.effects, *([] if before == after else [after, before.negated()])]
+    return Operator(
+        "",
+        chain.parameters,
+        tuple(
+            sorted({*needs, *chain.preconditions}, key=lambda x: (x != before, not x.positive, x))
+        ),
+        tuple(sorted(effects, key=lambda effect: (not effect.positive, effect))),
+        sum(operator.cost for operator, _ in chain.calls),
+    )
+
+
+def _alike(chains: Iterable[Chain], words: Words, full: Domain) -> dict[Operator, list[Chain]]:
+    """Each operator with its chains. One that asks more and costs no less joins the other."""
+
+    def covers(general: Operator, special: Operator) -> bool:
+        pairs = zip(general.parameters, special.parameters, strict=False)
+        return (
+            general.effects == special.effects
+            and len(general.parameters) == len(special.parameters)
+            and all(a.variable == b.variable and full.is_a(b.type, a.type) for a, b in pairs)
+            and set(general.preconditions) <= set(special.preconditions)
+        )
+
+    def rank(chain: Chain) -> tuple[object, ...]:
+        operator = _as_operator(chain, words)
+        breadth = sum(len(full.within(parameter.type)) for parameter in operator.parameters)
+        return operator.cost, len(operator.preconditions), -breadth
+
+    groups: dict[Operator, list[Chain]] = {}
+    for chain in sorted(chains, key=rank):
+        operator = _as_operator(chain, words)
+        groups.setdefault(next((o for o in groups if covers(o, operator)), operator), []).append(
+            chain
+        )
+
+    def order(pair: tuple[Operator, list[Chain]]) -> tuple[object, ...]:
+        first = pair[1][0]
+        return first.carried_after is None, first.carried_before is None, name_of(first, full)
+
+    return dict(sorted(groups.items(), key=order))
+
+
+def _pruned(operator: Operator, prover: Prover) -> Operator:
+    def rank(literal: Literal) -> tuple[int, bool]:
+        word = literal.atom.predicate
+        return (*_DROPPED_FIRST, word).index(word), literal.positive
+
+    kept = list(operator.preconditions)
+    for literal in sorted(kept, key=rank):
+        others = [other for other in kept if other != literal]
+        if prover.implies(operator, others, literal):
+            kept = others
+    return replace(operator, preconditions=tuple(kept))
+
+
+def _clear_unless_held(
+    operators: Sequence[Operator], prover: Prover, words: Words
+) -> list[Operator]:
+    """The textbook's encoding, in which what is held is not clear, and so cannot go on itself.
+
+    It is used only if that is all that it changes.
+    """
+    recoded = []
+    for operator in operators:
+        needs, effects = operator.preconditions, list(operator.effects)
+        before, after = (_held_in(literals, words) for literals in (needs, effects))
+        uses = [x for x in (*needs, *effects) if x.atom.predicate == CLEAR.name]
+        stays_held = before and Literal(Atom(words.holding, (before,)), False) not in effects
+        if uses and not before and Literal(Atom(words.empty, ())) not in needs:
+            return list(operators)
+        for held in filter(None, (before, after)):
+            others = [x for x in uses if x in effects or held == before]
+            claims = [Literal(CLEAR(held)), *(_unequal(held, *x.atom.arguments) for x in others)]
+            if not all(prover.implies(operator, needs, claim) for claim in claims):
+                return list(operators)
+        if before:
+            clear = (x.atom.arguments[0] for x in needs if x.positive and x in uses)
+            implied = {_unequal(*pair) for y in clear for pair in ((before, y), (y, before))}
+            needs = tuple(need for need in needs if need not in implied)
+        effects += [Literal(CLEAR(before))] if before and not stays_held else []
+        effects += [Literal(CLEAR(after), positive=False)] if after else []
+        effects.sort(key=lambda effect: (not effect.positive, effect))
+        recoded.append(replace(operator, preconditions=needs, effects=tuple(effects)))
+    is_shorter = any(
+        a.preconditions != b.preconditions for a, b in zip(operators, recoded, strict=True)
+    )
+    return recoded if is_shorter else list(operators)
+
+
+def _held_in(literals: Iterable[Literal], words: Words) -> str | None:
+    held = (
+        x.atom.arguments[0] for x in literals if x.positive and x.atom.predicate == words.holding
+    )
+    return next(held, None)
+
+
+def _unequal(one: str, other: str) -> Literal:
+    return Literal(Atom(EQUALS, (one, other)), positive=False)
+
+
+def _on_table(atom: Atom, words: Words) -> Atom:
+    is_on_table = atom.predicate == ON_TOP.name and atom.arguments[1] == TABLE
+    return Atom(words.on_table, atom.arguments[:1]) if is_on_table else atom
+
+
+def _without_unused(domain: Domain, words: Words) -> Domain:
+    """The table becomes a predicate, unless a parameter may stand for it."""
+    needed = {x.atom.predicate for o in domain.operators for x in o.preconditions}
+    unused = {*_DROPPED_FIRST, CLEAR.name} - needed
+    types = {p.type for o in domain.operators for p in o.parameters}
+    has_word = not any(domain.is_a(domain.constants.get(TABLE, ""), own) for own in types)
+
+    def kept(literals: Iterable[Literal]) -> tuple[Literal, ...]:
+        return tuple(
+            Literal(_on_table(x.atom, words) if has_word else x.atom, x.positive)
+            for x in literals
+            if x.atom.predicate not in unused
+        )
+
+    operators = tuple(
+        replace(o, preconditions=kept(o.preconditions), effects=kept(o.effects))
+        for o in domain.operators
+    )
+    predicates = {word: places for word, places in domain.predicates.items() if word not in unused}
+    if has_word:
+        predicates[words.on_table] = (Parameter("?thing", Kind.SUPPORT),)
+    literals = [x for o in operators for x in (*o.preconditions, *o.effects)]
+    named = {term for literal in literals for term in literal.atom.arguments}
+    needs = [x for o in operators for x in o.preconditions]
+    requirements = {
+        ":negative-preconditions": not all(need.positive for need in needs),
+        ":equality": any(need.atom.predicate == EQUALS for need in needs),
+        ":action-costs": domain.has_costs,
+    }
+    return replace(
+        domain,
+        name=f"{domain.name}-compact",
+        supertypes={
+            name: parent for name, parent in domain.supertypes.items() if name != Kind.HAND
+        },
+        constants={
+            n: own
+            for n, own in domain.constants.items()
+            if n != TABLE or n in named or not has_word
+        },
+        operators=operators,
+        predicates=predicates,
+        requirements=(":strips", ":typing", *(word for word, used in requirements.items() if used)),
+    )

@@ -1,0 +1,1 @@
+"""A domain and a plan in the forms that other tools take."""
