@@ -44,7 +44,9 @@ def test_each_command_parses_and_each_link_leads_somewhere(page):
             assert anchor in (re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/causal.md", "docs/asking.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/causal.md", "docs/asking.md", "docs/export.md"]
+)
 @pytest.mark.slow
 def test_the_commands_run_and_print_what_is_shown(name, taught):
     printed = ""

@@ -151,29 +151,34 @@ class _Merger:
             if mine[word].count("?") != learned[word].count("?")
         }
 
+    def _merged_entries(self, key: str, used: set[str]) -> dict[str, str]:
+        """What is no longer learned stays declared while something of the user's uses it."""
+        base, mine, learned = self._entries(key)
+        old_predicates, own_predicates, _ = self._entries(":predicates")
+        own = set(own_predicates.values()) - set(old_predicates.values())
+        needed = used.union(*(entry.strip("()").split() for entry in own))
+        clashing = self._clashing_predicates() if key == ":predicates" else set()
+        entries: dict[str, str] = {}
+        for name in dict.fromkeys([*learned, *mine]):
+            is_edited = name in base and mine.get(name) != base[name]
+            if name not in learned:
+                entries |= (
+                    {name: mine[name]} if name not in base or is_edited or name in needed else {}
+                )
+            elif name in mine and (is_edited or name in clashing):
+                entries[name] = mine[name]
+            elif not is_edited or name in used:
+                entries[name] = learned[name]
+        for entry in list(entries.values()) if key == ":types" else ():
+            while (parent := entry.split()[-1]) in mine and parent not in entries:
+                entry = entries[parent] = mine[parent]
+        return entries
+
     def _declarations(self, key: str, used: set[str]) -> Section | None:
         (base, mine, learned), noun = self._entries(key), _DECLARATIONS[key]
         sections = [own.get(key, Section("\n  ", f"({key})")) for own in self._sections]
         self._carried += (f"your {noun} {name}" for name in mine if name not in {*base, *learned})
-        clashing = self._clashing_predicates() if key == ":predicates" else ()
-        needed = used | {
-            word
-            for entry in self._entries(":predicates")[1].values()
-            for word in entry.strip("()").split()
-            if entry not in base.values()
-        }
-        entries = {}
-        for name in dict.fromkeys([*learned, *mine]):
-            is_edited = name in base and mine.get(name) != base[name]
-            if name in mine and (is_edited or name in clashing or name not in learned):
-                if name not in base or name in learned or is_edited or name in needed:
-                    entries[name] = mine[name]
-            elif not is_edited or name in used:
-                entries[name] = learned[name]
-        if key == ":types":  # A type that is kept needs its parent.
-            for entry in list(entries.values()):
-                while (parent := entry.split()[-1]) in mine and parent not in entries:
-                    entry = entries[parent] = mine[parent]
+        entries = self._merged_entries(key, used)
         before = _comments_merged(*(section.before for section in sections))
         if entries == learned and sections[1].text == sections[0].text:
             return Section(before, sections[2].text) if key in self._sections[2] else None

@@ -10,12 +10,16 @@ from world_model.predicates.support import ON_TOP
 from world_model.predicates.vocabulary import PREDICATES, in_english
 from world_model.skill_call import activity_named_by
 
-# For picking and for placing: the verb, and the word before a support's type.
-_TABLE = ("pick-up", "from"), ("put-down", "on")
-_BLOCK = ("unstack", "from"), ("stack", "on")
-_CONTAINER = ("take-out", "of"), ("put-in", "")
-_TWO = ("lift-bridge", "from"), ("lay-bridge", "on")
-_LID = ("uncover", ""), ("cover", "")
+_NAMES = {
+    "table": ("pick-up-{thing}", "put-down-{thing}"),
+    Kind.SURFACE: ("pick-up-{thing}-from-{support}", "put-{thing}-on-{support}"),
+    "any block": ("unstack-{thing}", "stack-{thing}"),
+    Kind.BLOCK: ("unstack-{thing}-from-{support}", "stack-{thing}-on-{support}"),
+    "two": ("lift-bridge-{thing}", "lay-bridge-{thing}"),
+    Kind.CONTAINER: ("take-{thing}-off-{support}", "put-{thing}-on-{support}"),
+    "in": ("take-{thing}-out-of-{support}", "put-{thing}-in-{support}"),
+}
+"""Of picking and of placing, by the support. The thing's type is left out for any block."""
 
 
 def name_of(chain: Chain, full: Domain) -> str:
@@ -23,32 +27,26 @@ def name_of(chain: Chain, full: Domain) -> str:
     held, places = _carry(chain)
     if not (held and places):
         return main_call(chain)[0].name
-    is_placing, support = chain.carried_before is not None, places[0].arguments[1]
-    own, below = chain.types[held], chain.types.get(support, support)
-    if places[0].predicate == INSIDE.name:
-        verbs, is_usual = _CONTAINER, below == Kind.CONTAINER
-    elif len(places) > 1 or full.is_a(below, Kind.BLOCK):
-        verbs, is_usual = _TWO if len(places) > 1 else _BLOCK, below == Kind.BLOCK
-    elif full.is_a(below, Kind.CONTAINER):
-        verbs, is_usual = _LID, False
-    else:
-        verbs, is_usual = _TABLE, support == TABLE
-    verb, preposition = verbs[is_placing]
-    words = [verb, "" if own == Kind.BLOCK else own, *(() if is_usual else (preposition, below))]
-    if verbs is _LID:
-        words = (
-            [verb, below, *(() if own == Kind.BLOCK else ("with", own))]
-            if is_placing
-            else [verb, below]
-        )
-    elif verbs is _CONTAINER and is_placing and own != Kind.BLOCK:
-        words = ["put", own, "in", below]
+    own, support = chain.types[held], places[0].arguments[1]
+    below = chain.types.get(support, support)
+    cases: dict[str, bool] = {
+        "in": places[0].predicate == INSIDE.name,
+        "two": len(places) > 1,
+        "table": support == TABLE,
+        "any block": below == Kind.BLOCK,
+        Kind.BLOCK: full.is_a(below, Kind.BLOCK),
+        Kind.CONTAINER: full.is_a(below, Kind.CONTAINER),
+    }
+    case = next((case for case, applies in cases.items() if applies), Kind.SURFACE)
+    template = _NAMES[case][chain.carried_before is not None]
+    if own == Kind.BLOCK:
+        template = template.replace("-{thing}", "")
     outcome = [
         e.atom.predicate if e.positive else f"not-{e.atom.predicate}" for e in _states(chain)
     ]
     facts = sorted({x.atom.predicate for x in _facts(chain, full)} - PREDICATES.keys())
-    words += [*(["to", *outcome] if outcome else ()), *(["if", *facts] if facts else ())]
-    return "-".join(filter(None, words))
+    endings = [*(["to", *outcome] if outcome else ()), *(["if", *facts] if facts else ())]
+    return "-".join([template.format(thing=own, support=below), *endings])
 
 
 def meaning_of(chain: Chain, full: Domain) -> str:

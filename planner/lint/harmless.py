@@ -36,19 +36,10 @@ def without_the_harmless(task: PddlTask) -> tuple[PddlTask, list[str]]:
         for section in list(_REQUIREMENTS.finditer(file.text)):
             words = re.findall(r":[\w-]+", section[0])
             if unused := [w for w in words if w in _USES and not re.search(_USES[w], both)]:
-                cause = f"{listed(unused)} is required but never used, and so is ignored."
-                warnings.append(
-                    str(
-                        file.fault(
-                            section.start(),
-                            cause.replace(" is ", " are " if unused[1:] else " is "),
-                        )
-                    )
-                )
-                kept = re.sub(
-                    r":[\w-]+", lambda w: " " * len(w[0]) if w[0] in unused else w[0], section[0]
-                )
-                file = _with(file, section, kept)
+                cause = f"{listed(unused)} {'are' if unused[1:] else 'is'} never used, so ignored."
+                warnings.append(str(file.fault(section.start(), cause)))
+                pattern = rf"(?:{'|'.join(unused)})(?![\w-])"
+                file = _with(file, section, re.sub(pattern, lambda w: " " * len(w[0]), section[0]))
         if (metric := _TOTAL_TIME.search(file.text)) and not re.search(_DURATIVE, both):
             cause = "no action takes time, so `total-time` is taken to be the number of steps."
             warnings.append(str(file.fault(metric.start(), cause)))

@@ -58,13 +58,6 @@ class Contents:
         return self.workspace.edited_domain()
 
     @cached_property
-    def kept_edits(self) -> str | None:
-        """The name of the latest edited domain that was saved aside."""
-        paths = self.workspace.root.glob("domain-edited*.pddl")
-        latest = max(paths, key=lambda path: path.stat().st_mtime_ns, default=None)
-        return latest.name if latest else None
-
-    @cached_property
     def domain_text(self) -> str:
         return self.edited_domain or domain_text(self.learned)
 
