@@ -16,7 +16,7 @@ from devtools.rendering import film, known_objects
 from devtools.scoring import as_triples, frames_right, match_by_box
 from segmentation.segments import segment, shipped_segmenter
 
-SEEDS = range(8000, 8040)
+SEEDS = range(9000, 9040)
 _TARGET_EXACT, _TARGET_FRAMES = 0.95, 0.90
 
 
