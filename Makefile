@@ -1,7 +1,8 @@
 PYTHON ?= $(firstword $(shell command -v python3.11 python3.12 python3))
 BIN := .venv/bin
 BENCHMARKS ?= real_clips rendered tasks speed amlgym many_demos planning robot robot_tasks \
-  filming causal transfer prevention trial_speed policy single_demos scaling kills installs
+  filming causal transfer prevention intervals predictors trial_speed policy thresholds \
+  single_demos scaling kills installs
 
 .PHONY: quickstart test test-slow lint bench tree sample animation stacking networks
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from executor.interfaces import Robot, Skill
     from executor.simulation.simulator import Simulator
     from explainer.causal.contrasts import Case
-    from explainer.policy.answers import PolicyAnswer
+    from explainer.policy.policy_answer import PolicyAnswer
     from world_model.errors import Demo2PlanError, Demo2PlanWarning
     from world_model.skill_call import SkillCall
 
@@ -64,7 +64,7 @@ _HOMES = {
     "Case": "explainer.causal.contrasts",
     "PhotoScene": "demo2plan.results.scenes",
     "Observer": "demo2plan.observer",
-    "PolicyAnswer": "explainer.policy.answers",
+    "PolicyAnswer": "explainer.policy.policy_answer",
     "Project": "demo2plan.project",
 }
 

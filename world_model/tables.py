@@ -2,16 +2,24 @@
 
 import csv
 import math
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
+from typing import TextIO
 
 from world_model.errors import InputError
 
-MAX_BYTES = 200_000_000
-_MOST_LINES_ABOVE_HEADER = 30
+MAX_BYTES, MAX_LINE_CHARACTERS = 200_000_000, 100_000
+_MOST_LINES_ABOVE_HEADER, _MOST_HEADER_LINES = 30, 400
+_AMBIGUOUS = re.compile(r"[-+\N{MINUS SIGN}]?[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED = re.compile(
+    r"[-+]?[1-9]\d{0,2}(?P<gap>[.,'\u2019 \u00a0\u202f])\d{3}"
+    r"(?:(?P=gap)\d{3})*(?:(?!(?P=gap))[.,]\d+)?"
+)
 _TRUE = "1 1.0 1,0 true t yes y on ok pass passed success succeeded"
 _FALSE = "0 0.0 0,0 false f no n off fail failed failure"
 _TRUTHS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
@@ -21,13 +29,32 @@ def truth_in(text: str) -> bool | None:
     return _TRUTHS.get(text.lower())
 
 
-def number_in(text: str) -> float | None:
+def number_in(text: str, decimal_mark: str | None = None) -> float | None:
+    """`decimal_mark` settles the like of 1,200. Without it, that is taken for a fraction."""
+    text = text.replace("\N{MINUS SIGN}", "-")
+    grouped = _GROUPED.fullmatch(text)
+    if grouped and not (is_ambiguous(text) and decimal_mark in (None, grouped["gap"])):
+        text = text.replace(grouped["gap"], "")
     try:
         # Spreadsheets in much of the world write a decimal comma.
-        value = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+        value = float(text.replace(",", "."))
     except ValueError:
         return None
     return value if math.isfinite(value) else None
+
+
+def is_ambiguous(text: str) -> bool:
+    """Whether its point or comma could mark either thousands or decimals."""
+    return bool(_AMBIGUOUS.fullmatch(text))
+
+
+def decimal_mark_of(text: str) -> str | None:
+    """The one that a number's spelling proves, if any."""
+    if not ("," in text or "." in text) or is_ambiguous(text) or number_in(text) is None:
+        return None
+    if (grouped := _GROUPED.fullmatch(text)) and grouped["gap"] in ".,":
+        return "," if grouped["gap"] == "." else "."
+    return "," if "," in text else "."
 
 
 class MissingColumnsError(InputError):
@@ -46,6 +73,7 @@ class Row:
     """By the column's name in lower case."""
     header: tuple[str, ...] = ()
     """As it was typed."""
+    separator: str = ","
 
     def text(self, column: str) -> str:
         if not self.cells.get(column):
@@ -69,13 +97,17 @@ def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is over {MAX_BYTES // 10**6} MB, which is the limit.")
         with path.open(encoding="utf-8-sig", newline="") as file:
-            header_line, separator, typed = _find_header(file, columns, path)
+            lines = _lines(file, path)
+            head = list(islice(lines, _MOST_LINES_ABOVE_HEADER + _MOST_HEADER_LINES))
+            header_line, separator, typed = _find_header(head, columns, path)
             header = [name.lower() for name in typed]
-            reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
+            reader = csv.reader(
+                chain(head[header_line:], lines), delimiter=separator, skipinitialspace=True
+            )
             for cells in reader:
                 cells = list(map(tidied, cells))
                 named = dict(zip(header, cells, strict=False))
-                row = Row(path, header_line + reader.line_num, named, typed)
+                row = Row(path, header_line + reader.line_num, named, typed, separator)
                 if any(cells[len(header) :]):
                     raise row.error(f"it has {len(cells)} cells, but the header has {len(header)}")
                 if any(cells) and [cell.lower() for cell in cells] != header:
@@ -90,20 +122,39 @@ def tidied(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip())
 
 
+def heading(text: str) -> str:
+    """On one line, though its cell was wrapped."""
+    return re.sub(r"\s*[\r\n]\s*", " ", tidied(text))
+
+
+def _lines(file: TextIO, path: Path) -> Iterator[str]:
+    for number, line in enumerate(iter(partial(file.readline, MAX_LINE_CHARACTERS + 1), ""), 1):
+        if len(line) > MAX_LINE_CHARACTERS:
+            raise InputError(
+                f"{path}, line {number}: it is over {MAX_LINE_CHARACTERS:,} characters, which is "
+                "the limit. Save it as CSV, with a line for each row."
+            )
+        yield line
+
+
 def _find_header(
-    lines: Iterator[str], columns: Sequence[str], path: Path
+    lines: Sequence[str], columns: Sequence[str], path: Path
 ) -> tuple[int, str, tuple[str, ...]]:
     missing, likeliest = list(columns), list[str]()
-    for number, line in enumerate(islice(lines, _MOST_LINES_ABOVE_HEADER), start=1):
+    for above in range(min(len(lines), _MOST_LINES_ABOVE_HEADER)):
         for separator in ",;\t|":
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            header = [tidied(cell).lower() for cell in cells]
-            likeliest = max(likeliest, [tidied(cell) for cell in cells if cell.strip()], key=len)
+            reader = csv.reader(lines[above:], delimiter=separator, skipinitialspace=True)
+            try:
+                cells = list(map(heading, next(reader)))
+            except csv.Error:  # A title has opened a quotation, and never closes it.
+                continue
+            header = [cell.lower() for cell in cells]
+            likeliest = max(likeliest, list(filter(None, cells)), key=len)
             missing = min(missing, [name for name in columns if name not in header], key=len)
             if twice := [name for name in columns if header.count(name) > 1 and not missing]:
                 raise InputError(f"{path} has two columns called {twice[0]}. Keep one.")
             if not missing:
-                return number, separator, tuple(map(tidied, cells))
+                return above + reader.line_num, separator, tuple(cells)
     raise MissingColumnsError(
         f"{path} has no column {', '.join(missing)}. Its header must be like {','.join(columns)}",
         missing,

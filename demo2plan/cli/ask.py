@@ -9,7 +9,9 @@ from typer import Argument, Option
 from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
 from demo2plan.cli.output import Output
 
-_FORMS = '"When do you stack?", "Why didn\'t you stack?" or "What will you do when ...?"'
+_FORMS = (
+    '"When do you ...?", "Why did you ...?", "Why didn\'t you ...?" or "What will you do when ...?"'
+)
 
 
 def ask(

@@ -32,7 +32,12 @@ class _TakingLists(TyperCommand):
         spread: list[str] = []
         for word in args:
             option = spread[-2] if len(spread) > 1 else ""
-            is_more = option in ("--outcome", "--fixed", "--ignore") and not word.startswith("-")
+            is_more = option in (
+                "--outcome",
+                "--failure",
+                "--fixed",
+                "--ignore",
+            ) and not word.startswith("-")
             is_table = Path(word).suffix.lower() in (".csv", ".tsv", ".txt")
             spread += [option, word] if is_more and not is_table else [word]
         return super().parse_args(ctx, spread)
@@ -67,8 +72,14 @@ def simulate(
 @causal.command(cls=_TakingLists)
 def learn(
     table: Annotated[Path, Argument(metavar="CSV", help="A row for each trial.")],
-    outcome: Annotated[list[str], Option(metavar="COLUMN...", help="In time order.")],
     name: Annotated[str, Option(metavar="MODEL", help="What to call the model.")],
+    outcome: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN...", help='In time order. Or a test: "error_mm<2", "mode=none".'),
+    ] = None,
+    failure: Annotated[
+        list[str] | None, Option(metavar="COLUMN...", help="An outcome in which 1 means failure.")
+    ] = None,
     fixed: Annotated[
         list[str] | None, Option(metavar="COLUMN", help="May be a cause, but cannot be changed.")
     ] = None,
@@ -85,7 +96,13 @@ def learn(
     output = Output(json)
     with output.project(workspace) as project:
         model = project.learn_causes(
-            table, outcome, name, fixed=fixed or (), prior=prior, ignore=ignore or ()
+            table,
+            outcome or (),
+            name,
+            fixed=fixed or (),
+            prior=prior,
+            ignore=ignore or (),
+            failures=failure or (),
         )
     output.note(*(f"Warning: {warning}" for warning in model.warnings))
     output.say([str(model), f"Network and pictures: {short(model.folder)}"])

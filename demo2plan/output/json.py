@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from demo2plan.planning.solve import Answer
-from explainer.failure_reports import report
+from explainer.failures import report
 from operator_gen.changes import Changes
 from operator_gen.domain_file import evidence_for
 from operator_gen.learning import LearnedDomain

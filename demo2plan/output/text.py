@@ -13,7 +13,7 @@ from demo2plan.workspace.corrections import (
     Retype,
 )
 from demo2plan.workspace.relearning import Relearned, Taught
-from explainer.failure_reports import report
+from explainer.failures import report
 from operator_gen.changes import Changes
 from operator_gen.learning import LearnedDomain
 from operator_gen.lessons import set_aside_sentence

@@ -123,8 +123,12 @@ class ToolCalls(ProjectBase):
         fixed: Texts = (),
         prior: str | None = None,
         ignore: Texts = (),
+        failures: Texts = (),
     ) -> "CausalModel":
-        """Learn a causal model from a table of trials, and keep it under `name`."""
+        """Learn a causal model from a table of trials, and keep it under `name`.
+
+        An outcome is a column, or a test such as "error_mm<2". In `failures`, true means failed.
+        """
         from demo2plan.results.tools import CausalModel
         from demo2plan.workspace.models import load_model, model_files, save_model
         from explainer.causal import learning
@@ -133,7 +137,7 @@ class ToolCalls(ProjectBase):
         workspace, progress = self._workspace, self._progress
         is_replacing = model_files(workspace, name).model.exists()
         start = load_model(workspace, prior) if prior else None
-        trials = read_trials(Path(table), each(outcomes), each(ignore), progress)
+        trials = read_trials(Path(table), each(outcomes), each(ignore), progress, each(failures))
         try:
             model = learning.learn(trials, each(fixed), start, progress)
         except InputError as error:  # What was left out of the table may be why.

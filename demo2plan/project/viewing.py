@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from world_model.progress import no_progress
 
 if TYPE_CHECKING:
     from demo2plan.results.demos import Demo, Domain
-    from explainer.policy.answers import PolicyAnswer
+    from explainer.policy.policy_answer import PolicyAnswer
 
 _LONG_LOG_BYTES = 5 * 10**6
 
@@ -55,20 +56,28 @@ class ViewingCalls(ProjectBase):
 
     def ask(self, question: str, *, log: PathName | None = None) -> "PolicyAnswer":
         """About the robot's runs, or about the controller that wrote a policy log."""
-        from demo2plan.workspace.records import behaviour_in
-        from explainer.policy.answers import answer
-        from explainer.policy.policy_log import read_policy_log
+        from demo2plan.workspace.accounts import accounts_in
+        from demo2plan.workspace.storage import load
+        from explainer.policy import answers as of_controller
+        from explainer.policy.policy_log import Wording, read_policy_log, wording_path
+        from explainer.policy.robot import answers as of_robot
 
         if log is None:
-            behaviour, doubts = behaviour_in(self._workspace)
+            runs, doubts = accounts_in(self._workspace)
+            answer = partial(of_robot.answer, runs)
         else:
-            is_long = Path(log).is_file() and Path(log).stat().st_size > _LONG_LOG_BYTES
+            path = Path(log)
+            is_long = path.is_file() and path.stat().st_size > _LONG_LOG_BYTES
+            is_worded = path.is_file() and wording_path(path).is_file()
             behaviour, doubts = read_policy_log(
-                Path(log), self._progress if is_long else no_progress
+                path,
+                self._progress if is_long else no_progress,
+                load(wording_path(path), Wording) if is_worded else None,
             )
+            answer = partial(of_controller.answer, behaviour)
         for doubt in doubts:
             warnings.warn(doubt, Demo2PlanWarning, stacklevel=2)
-        return answer(behaviour, question)
+        return answer(question)
 
     def report(self, output: PathName | None = None) -> Path:
         """Write one HTML file of the workspace, by default into it."""

@@ -9,7 +9,7 @@ from demo2plan.output import text as as_text
 from demo2plan.planning import unified_planning as exchange
 from demo2plan.planning.solve import Answer, Planner
 from demo2plan.results.base import Result
-from explainer.failure_reports import FailureReport, report
+from explainer.failures import FailureReport, report
 from world_model.errors import InputError, SetupError
 from world_model.scene import Move
 

@@ -1,5 +1,6 @@
 """Results of the tools that need no demonstration."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from demo2plan.workspace.models import ModelFiles
     from explainer.causal import model as causal
     from operator_gen.traces import learning as traces
+
+_LARGE_EFFECT = 0.2
 
 
 class Solution(Result):
@@ -118,7 +121,12 @@ class CausalModel(Result):
             m.outcome: model.parents(m) for m in model.mechanisms
         }
         self.folder: Path = files.model.parent
-        self.warnings: tuple[str, ...] = tuple(warnings)
+        leaks = (
+            f"{name} gives the outcome away. If it was measured during or after the trial, it is "
+            "no cause and hides the true ones: ignore that column."
+            for name in model.leaks
+        )
+        self.warnings: tuple[str, ...] = (*warnings, *leaks)
 
     def to_json(self) -> dict[str, object]:
         model = self._model
@@ -131,9 +139,19 @@ class CausalModel(Result):
                 n: {"smooth": asdict(m.smooth), "binned": asdict(m.binned), "trials": m.trials}
                 for n, m in by_outcome.items()
             },
+            "predictors": {n: "boosting" if m.boosted else "gates" for n, m in by_outcome.items()},
+            "missed_effects": self._missed_effects(),
             "prior_trials": {n: m.prior_trials for n, m in by_outcome.items()},
             **{key: str(path) for key, path in asdict(self._files).items()},
             "warnings": self.warnings,
+        }
+
+    def _missed_effects(self) -> dict[str, float]:
+        model = self._model
+        return {
+            column.name: max(m.missed_effects[n] for m in model.mechanisms)
+            for n, column in enumerate(model.columns)
+            if n not in model.causes
         }
 
     def _lines(self) -> Iterable[str]:
@@ -154,6 +172,14 @@ class CausalModel(Result):
             if self._has_prior:
                 worth = f"is worth {m.prior_trials:g} trials" if m.prior_trials else "did not help"
                 yield f"  The prior {worth}."
-        if others := [c.name for n, c in enumerate(model.columns) if n not in model.causes]:
-            yield f"No effect was found of {listed(others)}."
+        missed = self._missed_effects()
+        if missed and model.leaks:
+            yield f"Any effect of {listed(list(missed))} is hidden by {listed(model.leaks)}."
+        elif missed:
+            largest = max(missed.values())
+            yield (
+                f"No effect was found of {listed(list(missed))}. An effect of up to "
+                f"{counted(math.ceil(100 * largest), 'point')} on the success rate could have "
+                "been missed." + " There are too few trials to tell." * (largest > _LARGE_EFFECT)
+            )
         yield f"Explanations will use the {model.method} model."

@@ -8,13 +8,13 @@ from demo2plan.planning.solve import Answer
 from demo2plan.workspace.storage import load, save
 from demo2plan.workspace.store import Workspace
 from executor.faults import Faults
-from explainer.failure_reports import FailureReport, report
-from explainer.policy.behaviour import Behaviour
-from explainer.policy.robot_behaviour import Decision, decisions_of, robot_behaviour
+from explainer.failures import FailureReport, report
+from explainer.policy.robot.decisions import Decision, decisions_of
+from explainer.policy.robot.deeds import Deed, deeds_of
 from world_model.animation import Animation
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError
 from world_model.logic import Atom
-from world_model.ontology import TABLE, Kind
+from world_model.ontology import Kind
 from world_model.placements import Correction
 from world_model.predicates.vocabulary import PREDICATES, in_english
 from world_model.run_log import RunLog
@@ -69,6 +69,7 @@ class RunRecord:
     """In English, since `goal` cannot say "in" or name a bridge's second support."""
     is_blind: bool = False
     """Set if the robot could not be observed at the end."""
+    deeds: tuple[Deed, ...] = ()
 
 
 def record_of(
@@ -110,6 +111,7 @@ def record_of(
         prevent=prevent,
         corrections=log.corrections,
         decisions=decisions_of(log),
+        deeds=tuple(deeds_of(log, answer.plan.steps, task.goal)),
         robot=robot,
         is_blind=log.is_blind,
         sensor_noise_mm=faults.sensor_noise_mm,
@@ -159,26 +161,6 @@ def record_paths(workspace: Workspace) -> list[Path]:
     """Oldest first."""
     paths = (path for path in workspace.root.glob("runs/*.json") if path.stem.isdecimal())
     return sorted(paths, key=lambda path: int(path.stem))
-
-
-def behaviour_in(workspace: Workspace) -> tuple[Behaviour, list[str]]:
-    """The robot's, over all its runs, with a warning for each record that cannot be read."""
-    decisions, names, warnings = list[Decision](), set[str](), []
-    for path in record_paths(workspace):
-        try:
-            record = load(path, RunRecord)
-        except InputError as error:
-            warnings.append(str(error))
-        else:
-            decisions += record.decisions
-            names |= {*record.scene, *record.surfaces, *record.containers, TABLE}
-    if not decisions:
-        advice = "First run a goal, or give the policy log of another controller."
-        raise InputError(
-            " ".join([f"{workspace.root} has no run to ask about.", advice, *warnings]),
-            Cure.RUN_OR_GIVE_A_LOG,
-        )
-    return robot_behaviour(decisions, sorted(names)), warnings
 
 
 def _as_pddl(atoms: Iterable[Atom]) -> tuple[str, ...]:

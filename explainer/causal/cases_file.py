@@ -12,7 +12,14 @@ from explainer.causal.model import CausalModel
 from explainer.table_columns import BLANKS, named
 from world_model.english import listed
 from world_model.errors import Cure, InputError
-from world_model.tables import MissingColumnsError, number_in, read_table, tidied, truth_in
+from world_model.tables import (
+    MissingColumnsError,
+    is_ambiguous,
+    number_in,
+    read_table,
+    tidied,
+    truth_in,
+)
 
 MAX_CASES = 100_000
 
@@ -66,7 +73,7 @@ def _given(model: CausalModel, texts: Mapping[str, str], source: str) -> Given:
         values[column.name] = column.value(codes[-1])
         if code is None and text.lower() not in BLANKS:
             values[column.name] = text
-        elif column.log_from and (typed := number_in(text)) is not None:
+        elif column.log_from and (typed := _number(column, text)) is not None:
             values[column.name] = typed  # To its last digit.
     return Given(np.array(codes), values)
 
@@ -74,10 +81,24 @@ def _given(model: CausalModel, texts: Mapping[str, str], source: str) -> Given:
 def _code(column: Column, text: str) -> float | None:
     if not column.labels:
         is_a_word = column.levels == (0, 1) and text.isalpha()
-        number: float | None = truth_in(text) if is_a_word else number_in(text)
+        number: float | None = truth_in(text) if is_a_word else _number(column, text)
         return None if number is None else float(column.code(np.array(number)))
     labels = [label.lower() for label in column.labels]
     if text.lower() in labels:
         return labels.index(text.lower())
     truths = list(map(truth_in, labels))
     return truths.index(truth_in(text)) if truth_in(text) in set(truths) - {None} else None
+
+
+def _number(column: Column, text: str) -> float | None:
+    """The like of 2,500 is read in the one way that lies among the trials."""
+    if not (is_ambiguous(text) and "," in text):
+        return number_in(text)
+    readings = np.array([number_in(text, mark) for mark in ".,"], dtype=float)
+    is_near = abs(column.code(readings) - (column.low + column.high) / 2) <= 0.55 * column.span
+    if is_near.sum() != 1:
+        raise InputError(
+            f"For {column.name}, the comma of {text} could mark thousands or decimals. Write "
+            f"{readings[0]:g} or {readings[1]:g}."
+        )
+    return float(readings[is_near][0])

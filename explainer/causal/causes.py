@@ -13,6 +13,7 @@ import numpy as np
 from explainer.causal.columns import Floats
 from explainer.causal.evidence import Evidence, Fit, log_losses
 from explainer.causal.gate_fitting import Shape
+from explainer.causal.pockets import pocket_columns
 
 _SCREENING = (Shape(12, 0.6), Shape(0, 0.6))
 _SHAPES = (Shape(12, 0.06), Shape(12, 0.25), Shape(0, 0.1), Shape(0, 0.5))
@@ -20,32 +21,60 @@ _HEAD_START_Z = 2.5
 """For a column that is known to act through an earlier outcome."""
 _SHUFFLES = 24
 _SUSPECT_Z, _CAUSE_Z, _MISSED_Z = 1.5, 4.5, 2.5
+_CLEARLY_Z = 2.0
+"""The lead with which a larger model is taken. Gates also give the smaller corrections."""
+_FEWEST_BOOSTED = 200
 
 
 def find_causes(
     evidence: Evidence,
+    candidates: Sequence[int],
     parents: Collection[int],
     entangled: Collection[int],
     known: Collection[int] = (),
 ) -> Fit:
     """`entangled` are the columns that go with another; `known` cause an outcome that it needs."""
-    varying = [n for n, codes in enumerate(evidence.settings.T) if np.ptp(codes) > 0]
     suspects = {*parents, *known}
     for shape in _SCREENING:
-        scores = _scores(evidence, evidence.fit(varying, shape))
+        scores = _scores(evidence, evidence.fit(candidates, shape))
         suspects |= {n for n, z in scores.items() if z > _SUSPECT_Z}
-    fit = best_fit(evidence, sorted(suspects))
+    fit = _thinned(evidence, partial(best_fit, evidence), suspects, entangled, known)
+    if pocket := set(pocket_columns(evidence, fit, candidates)):
+        wider = _thinned(
+            evidence, partial(best_fit, evidence), {*fit.causes, *pocket}, entangled, known
+        )
+        fit = wider if wider.lead_z(fit) > _CLEARLY_Z else fit
+    if len(evidence.successes) < _FEWEST_BOOSTED or not candidates:
+        return fit
+    tried = sorted({*fit.causes, *pocket}) or candidates
+    for columns in dict.fromkeys(map(tuple, (candidates, tried) if pocket else [candidates])):
+        if evidence.boost(columns).lead_z(fit) > 0:
+            boosted = _thinned(evidence, evidence.boost, columns, entangled, known)
+            fit = boosted if boosted.lead_z(fit) > _CLEARLY_Z else fit
+    return fit
+
+
+def _thinned(
+    evidence: Evidence,
+    fit_to: Callable[[Sequence[int]], Fit],
+    suspects: Collection[int],
+    entangled: Collection[int],
+    known: Collection[int],
+) -> Fit:
+    def refit(causes: Sequence[int]) -> Fit:
+        return fit_to(causes) if causes else best_fit(evidence, causes)
+
+    fit = refit(sorted(suspects))
     while scores := _scores(evidence, fit, known):
         weakest = sorted(scores, key=scores.__getitem__)
         # One at a time near the bar, since each false cause blurs the true ones.
         doubtful = [n for n in weakest if scores[n] < _SUSPECT_Z] or weakest[:1]
         if scores[doubtful[0]] >= _CAUSE_Z:
             break
-        fit = best_fit(evidence, [n for n in fit.causes if n not in doubtful])
+        fit = refit([n for n in fit.causes if n not in doubtful])
     for column in sorted(set(scores) & set(entangled), key=scores.__getitem__):
-        without = best_fit(evidence, [n for n in fit.causes if n != column])
-        worse = without.losses - fit.losses
-        if worse.sum() <= _MISSED_Z * worse.std() * np.sqrt(len(worse)):
+        without = refit([n for n in fit.causes if n != column])
+        if fit.lead_z(without) <= _MISSED_Z:
             fit = without
     return fit
 
@@ -69,7 +98,7 @@ def shuffle_score(
 
 
 def _scores(evidence: Evidence, fit: Fit, known: Collection[int] = ()) -> dict[int, float]:
-    predict = partial(evidence.held_out, fit.gates, fit.causes)
+    predict = partial(evidence.held_out, fit.predictor, fit.causes)
     trials = evidence.settings[evidence.judged], evidence.successes[evidence.judged]
     return {
         n: shuffle_score(predict, *trials, n) + _HEAD_START_Z * (n in known) for n in fit.causes

@@ -13,6 +13,7 @@ Value = float | str
 
 _MOST_LEVELS = 12
 _STEPS_IN_RANGE = 200
+_FAR_OUTSIDE_SPANS = 0.05
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,10 @@ class Column:
 
     def number(self, codes: Floats) -> Floats:
         return np.sinh(codes) * self.log_from if self.log_from else codes
+
+    def is_beyond(self, codes: Floats) -> NDArray[np.bool_]:
+        """Well outside what was tried."""
+        return np.maximum(self.low - codes, codes - self.high) > _FAR_OUTSIDE_SPANS * self.span
 
     def allowed(self, codes: Floats) -> Floats:
         """The nearest values that may be suggested."""

@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from explainer.causal.binned_search import THRESHOLD, BinnedSearch
 from explainer.causal.columns import Column, Floats, Value, told
+from explainer.causal.intervals import Chance, chances_of
 from explainer.causal.model import CausalModel, Method
 from explainer.causal.search import Search
 from world_model.english import listed, percent
@@ -15,7 +16,7 @@ from world_model.placements import direction_of, offset_and_level
 from world_model.progress import Progress, no_progress
 
 _EVEN = 0.5
-_FAR_OUTSIDE_SPANS = 0.05
+_TOO_FEW = "There are too few trials like this one to tell"
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ class Case:
     corrected_probability: float
     changes: tuple[Change, ...]
     text: str
+    interval: tuple[float, float] = (0.0, 1.0)
+    """It holds the true chance, as given, nine times in ten."""
+    corrected_interval: tuple[float, float] = (0.0, 1.0)
 
     def __repr__(self) -> str:
         return self.text
@@ -63,22 +67,29 @@ def explain(
 
 
 def _case(model: CausalModel, given: Given, closest: Floats, method: Method) -> Case:
-    before, after = model.probability(np.vstack([given.setting, closest]), method).tolist()
+    before, after = chances_of(model, np.vstack([given.setting, closest]), method)
     changes = tuple(
         _change(model.columns[n], given.setting[n], closest[n])
         for n in np.flatnonzero(closest != given.setting)
-        if after >= _EVEN
+        if after.likeliest >= _EVEN
     )
     if changes:
         text = _contrast(changes, before, after)
-    elif before >= _EVEN:
-        advice = "Nothing needs to change" if before >= THRESHOLD else "No change would help"
-        text = f"It is likely to succeed: the chance is {percent(before)}. {advice}."
+    elif before.is_open or (before.likeliest < _EVEN <= after.high):
+        start = _TOO_FEW if before.is_open else "It is likely to fail"
+        ending = "More trials may show" if before.is_open else "There are too few trials to tell"
+        text = f"{start}: the chance of success is {before}. {ending} what would help."
+    elif before.likeliest >= _EVEN:
+        is_safe = before.likeliest >= THRESHOLD
+        advice = "Nothing needs to change" if is_safe else "No change was found that helps"
+        text = f"It is likely to succeed: the chance is {before}. {advice}."
     else:
         text = _hopeless(model, given, before, after)
-    text = " ".join([text, *_beyond_the_trials(model, given.setting)])
+    text = " ".join([text, *_beyond_the_trials(model, given.setting), *_leaks(model)])
     corrected = {**given.values, **{change.variable: change.corrected for change in changes}}
-    return Case(before, corrected, after if changes else before, changes, text)
+    after = after if changes else before
+    intervals = (before.low, before.high), (after.low, after.high)
+    return Case(before.likeliest, corrected, after.likeliest, changes, text, *intervals)
 
 
 def _change(column: Column, given: float, corrected: float) -> Change:
@@ -91,7 +102,7 @@ def _change(column: Column, given: float, corrected: float) -> Change:
     return Change(column.name, direction, column.value(given), column.value(corrected))
 
 
-def _contrast(changes: Sequence[Change], before: float, after: float) -> str:
+def _contrast(changes: Sequence[Change], before: Chance, after: Chance) -> str:
     faults: dict[str, list[str]] = {}
     for change in changes:
         subject = f"{change.variable} was"
@@ -99,35 +110,36 @@ def _contrast(changes: Sequence[Change], before: float, after: float) -> str:
             subject = f"cube {known[1]} was stacked" if known[1] else "it was released"
         faults.setdefault(subject, []).append(change.direction)
     reasons = "; ".join(f"{subject} {listed(ways)}" for subject, ways in faults.items())
-    verdict = "It is likely to fail" if before < _EVEN else "It may fail"
+    verdict = "It is likely to fail" if before.high < _EVEN else "It may fail"
     instead = listed(
         [f"{c.variable} at {told(c.corrected)} instead of {told(c.given)}" for c in changes]
     )
-    return (
-        f"{verdict}: {reasons}. With {instead}, the chance of success goes from "
-        f"{percent(before)} to {percent(after)}."
-    )
+    text = f"{verdict}: {reasons}. With {instead}, the chance of success goes from {before}"
+    doubt = f" {_TOO_FEW} for sure." if before.is_open or after.is_open else ""
+    return f"{text} to {after}.{doubt}"
 
 
-def _hopeless(model: CausalModel, given: Given, before: float, best: float) -> str:
-    start = f"It is likely to fail: the chance of success is {percent(before)}."
+def _hopeless(model: CausalModel, given: Given, before: Chance, best: Chance) -> str:
+    start = f"It is likely to fail: the chance of success is {before}."
     if not model.causes:
-        return f"{start} No setting would do, since no column was found to matter."
+        return f"{start} No column was found to matter, so there is no advice."
     fixed = [
         f"{n} at {told(given.values[n])}" for n in model.names(model.causes) if n in model.fixed
     ]
     held = f" with {listed(fixed)}, which may not change" if fixed else ""
-    return f"{start} No setting would do{held}: the best has {percent(max(before, best))}."
+    most = percent(max(before.likeliest, best.likeliest))
+    return f"{start} No setting would do{held}: the best has {most}."
 
 
 def _beyond_the_trials(model: CausalModel, setting: Floats) -> Iterator[str]:
     for n in model.causes:
-        column = model.columns[n]
-        if (
-            max(column.low - setting[n], setting[n] - column.high)
-            > _FAR_OUTSIDE_SPANS * column.span
-        ):
+        if (column := model.columns[n]).is_beyond(setting[n : n + 1])[0]:
             yield (
                 f"The trials had {column.name} from {told(column.value(column.low))} to "
                 f"{told(column.value(column.high))}, so a chance outside that is a guess."
             )
+
+
+def _leaks(model: CausalModel) -> Iterator[str]:
+    if model.leaks:
+        yield f"This is void if {listed(model.leaks, 'or')} was measured after the outcome."

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from explainer.causal.bins import Indices
+from explainer.causal.boosting import Boosted, fit_boosted
 from explainer.causal.columns import Column, Floats, features_of
 from explainer.causal.gate_fitting import Shape, fit_gates
 from explainer.causal.gates import Gates
@@ -29,8 +30,9 @@ class Imagined:
 @dataclass(frozen=True)
 class Fit:
     causes: tuple[int, ...]
-    shape: Shape
-    gates: Gates
+    shape: Shape | None
+    """None for boosted trees."""
+    predictor: Gates | Boosted
     chances: Floats
     """For each judged trial, from the member that was fitted without it."""
     losses: Floats
@@ -39,6 +41,11 @@ class Fit:
     @property
     def loss(self) -> float:
         return float(self.losses.sum())
+
+    def lead_z(self, other: "Fit") -> float:
+        """By how many standard errors it predicts the same held-out trials better."""
+        gains = other.losses - self.losses
+        return float(gains.sum() / (gains.std() * np.sqrt(len(gains)) + 1e-9))
 
 
 @dataclass(frozen=True)
@@ -70,14 +77,27 @@ class Evidence:
         steps = min(max(shape.steps, len(successes) // _TRIALS_PER_STEP), _MOST_STEPS)
         features = self._features(causes, settings)
         gates = fit_gates(features, successes, weights, replace(shape, steps=steps))
-        chances = self.held_out(gates, causes, self.settings[self.judged])
-        losses = log_losses(self.successes[self.judged], chances)
-        return Fit(tuple(causes), shape, gates, chances, losses, prior)
+        return replace(self._judge(causes, shape, gates), prior=prior)
 
-    def held_out(self, gates: Gates, causes: Sequence[int], settings: Floats) -> Floats:
+    def boost(self, causes: Sequence[int]) -> Fit:
+        features, is_in = (
+            self._features(causes, self.settings),
+            self.folds != np.arange(FOLDS)[:, None],
+        )
+        return self._judge(causes, None, fit_boosted(features, self.successes, is_in))
+
+    def _judge(self, causes: Sequence[int], shape: Shape | None, predictor: Gates | Boosted) -> Fit:
+        chances = self.held_out(predictor, causes, self.settings[self.judged])
+        losses = log_losses(self.successes[self.judged], chances)
+        return Fit(tuple(causes), shape, predictor, chances, losses)
+
+    def held_out(
+        self, predictor: Gates | Boosted, causes: Sequence[int], settings: Floats
+    ) -> Floats:
         """`settings` has a row for each judged trial."""
         features, chances = self._features(causes, settings), np.empty(len(settings))
-        for fold, member in enumerate(gates.members):
+        members: Sequence[Gates | Boosted] = predictor.members
+        for fold, member in enumerate(members):
             rows = self.folds[self.judged] == fold
             chances[rows] = member.probability(features[rows])[0]
         return chances

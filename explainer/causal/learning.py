@@ -7,12 +7,17 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from explainer.causal.bins import Bins, binned, bins_of, fitting_bins
+from explainer.causal.boosting import Boosted
 from explainer.causal.causes import find_causes
 from explainer.causal.columns import Floats
+from explainer.causal.doubt import doubt_of, missed_effects
 from explainer.causal.evidence import FOLDS, Evidence, Fit
+from explainer.causal.gates import Gates
+from explainer.causal.leaks import leaks_in
 from explainer.causal.model import CausalModel, Mechanism, Method
 from explainer.causal.network import learn_arcs, learn_table
 from explainer.causal.priors import prior_for, with_prior
+from explainer.causal.shortlist import shortlisted
 from explainer.causal.trials_file import Trials
 from explainer.table_columns import named
 from world_model.errors import Cure, InputError
@@ -30,6 +35,8 @@ class _Found:
     evidence: Evidence
     fit: Fit
     otherwise: float
+    candidates: Sequence[int]
+    leaks: Sequence[int]
 
 
 def learn(
@@ -45,8 +52,8 @@ def learn(
     # The matrices are too small for threads to help.
     with threadpool_limits(1):
         found = _find(trials, prior, progress)
-    bins = fitting_bins(trials.columns, trials.settings, [item.fit.causes for item in found])
-    mechanisms = tuple(_mechanism(item, bins) for item in found)
+        bins = fitting_bins(trials.columns, trials.settings, [item.fit.causes for item in found])
+        mechanisms = tuple(_mechanism(item, bins) for item in found)
     smooth_loss = sum(m.smooth.log_loss * m.trials for m in mechanisms)
     binned_loss = sum(m.binned.log_loss * m.trials for m in mechanisms)
     # A tie goes to the smooth model, whose corrections are smaller.
@@ -54,7 +61,10 @@ def learn(
     successful = np.random.default_rng(0).permutation(trials.settings[trials.successes.all(axis=1)])
     examples = tuple(map(tuple, successful[:_MOST_EXAMPLES].tolist()))
     progress("Learning", 1)
-    return CausalModel(trials.columns, bins, tuple(sorted(fixed)), mechanisms, method, examples)
+    leaks = tuple(dict.fromkeys(names[n] for item in found for n in item.leaks))
+    return CausalModel(
+        trials.columns, bins, tuple(sorted(fixed)), mechanisms, method, examples, leaks
+    )
 
 
 def _check(trials: Trials, prior: CausalModel | None) -> None:
@@ -82,9 +92,8 @@ def _check(trials: Trials, prior: CausalModel | None) -> None:
 
 def _find(trials: Trials, prior: CausalModel | None, progress: Progress) -> list[_Found]:
     inputs, settings = len(trials.columns), trials.settings
-    bins = [bins_of(c, codes) for c, codes in zip(trials.columns, settings.T, strict=True)]
-    places = np.hstack([binned(bins, settings), trials.successes.astype(int)])
-    arcs = learn_arcs(places, [*map(len, bins), *[2] * len(trials.outcomes)], inputs)
+    shortlist = shortlisted(trials)
+    arcs = _arcs(trials, shortlist)
     entangled = {n for arc in arcs if max(arc) < inputs for n in arc}
     found, needed = list[_Found](), list[set[int]]()
     for number, outcome in enumerate(trials.outcomes):
@@ -98,13 +107,27 @@ def _find(trials: Trials, prior: CausalModel | None, progress: Progress) -> list
             raise InputError(f"In {trials.source}, no trial gets as far as {outcome}.")
         evidence = Evidence(trials.columns, settings[rows], trials.successes[rows, number])
         known = {cause for n in needed[-1] for cause in found[n].fit.causes}
-        fit = find_causes(evidence, {n for n in parents if n < inputs}, entangled, known)
+        candidates = [n for n in shortlist if np.ptp(evidence.settings[:, n]) > 0]
+        fit = find_causes(
+            evidence, candidates, {n for n in parents if n < inputs}, entangled, known
+        )
+        leaks = leaks_in(evidence, fit.causes, candidates, entangled)
         if start := prior and prior_for(prior, outcome, trials.columns):
             fit = with_prior(evidence, fit, start)
         needs = tuple(trials.outcomes[n] for n in sorted(own - inherited))
         otherwise = trials.successes[~rows, number].sum() / max((~rows).sum(), 1)
-        found.append(_Found(outcome, needs, evidence, fit, float(otherwise)))
+        found.append(_Found(outcome, needs, evidence, fit, float(otherwise), candidates, leaks))
     return found
+
+
+def _arcs(trials: Trials, columns: Sequence[int]) -> set[tuple[int, int]]:
+    """Among those columns and the outcomes, which are numbered after all the columns."""
+    settings, count = trials.settings[:, list(columns)], len(trials.outcomes)
+    bins = [bins_of(trials.columns[n], codes) for n, codes in zip(columns, settings.T, strict=True)]
+    places = np.hstack([binned(bins, settings), trials.successes.astype(int)])
+    arcs = learn_arcs(places, [*map(len, bins), *[2] * count], len(columns))
+    numbers = [*columns, *range(len(trials.columns), len(trials.columns) + count)]
+    return {(numbers[tail], numbers[head]) for tail, head in arcs}
 
 
 def _bars(trials: Trials, earlier: int, later: int) -> bool:
@@ -134,7 +157,7 @@ def _mechanism(found: _Found, all_bins: Sequence[Bins]) -> Mechanism:
         found.outcome,
         found.needs,
         fit.causes,
-        fit.gates,
+        fit.predictor if isinstance(fit.predictor, Gates) else Gates((), (), ()),
         tuple(table(np.ones(count)).round(4).ravel().tolist()),
         otherwise=found.otherwise,
         trials=count,
@@ -142,4 +165,7 @@ def _mechanism(found: _Found, all_bins: Sequence[Bins]) -> Mechanism:
         smooth=evidence.score(fit.chances),
         binned=evidence.score(held_out[evidence.judged]),
         prior_trials=fit.prior.worth if fit.prior else 0,
+        boosted=fit.predictor if isinstance(fit.predictor, Boosted) else None,
+        doubt=doubt_of(evidence, fit, found.candidates),
+        missed_effects=missed_effects(evidence, fit),
     )

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from explainer.causal.bins import Bins, binned
+from explainer.causal.boosting import Boosted
 from explainer.causal.columns import Column, Floats, features_of
 from explainer.causal.gates import Gates
 
@@ -23,6 +24,14 @@ class Score:
 
     accuracy: float
     log_loss: float
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Other models that fit the trials about as well, also over columns that are no known cause."""
+
+    columns: tuple[int, ...]
+    gates: Gates
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,15 @@ class Mechanism:
     binned: Score
     prior_trials: float = 0
     """How many trials the prior was found to be worth."""
+    boosted: Boosted | None = None
+    """It stands in for the gates where it predicts clearly better."""
+    doubt: Doubt | None = None
+    missed_effects: tuple[float, ...] = ()
+    """By column, how far the success rate may yet differ between its values, beside the causes."""
+
+    @property
+    def predictor(self) -> Gates | Boosted:
+        return self.boosted or self.gates
 
 
 @dataclass(frozen=True)
@@ -58,6 +76,8 @@ class CausalModel:
     method: Method
     examples: tuple[tuple[float, ...], ...]
     """Settings with which every outcome succeeded."""
+    leaks: tuple[str, ...] = ()
+    """Columns that give an outcome away, and so may have been measured after it."""
 
     @cached_property
     def causes(self) -> tuple[int, ...]:
@@ -80,7 +100,7 @@ class CausalModel:
 
     def chance(self, mechanism: Mechanism, settings: Floats, method: Method) -> Floats:
         if method == Method.SMOOTH:
-            return mechanism.gates.probability(self._features(mechanism, settings)).mean(axis=0)
+            return mechanism.predictor.probability(self._features(mechanism, settings)).mean(axis=0)
         bins = [self.bins[n] for n in mechanism.causes]
         table = self._tables[mechanism.outcome].reshape([1, *map(len, bins)])
         places = binned(bins, settings[:, mechanism.causes])
@@ -92,7 +112,7 @@ class CausalModel:
 
     def openness(self, settings: Floats) -> Floats:
         """The smooth probability but for flukes, such as wrong labels, which nothing prevents."""
-        each = (m.gates.openness(self._features(m, settings)) for m in self.mechanisms)
+        each = (m.predictor.openness(self._features(m, settings)) for m in self.mechanisms)
         return np.prod([members.mean(axis=0) for members in each], axis=0)
 
     @cached_property

@@ -70,7 +70,7 @@ def with_prior(evidence: Evidence, alone: Fit, prior: Prior) -> Fit:
     causes = sorted({*alone.causes, *_unrefuted(evidence, prior)})
     fits = (
         evidence.fit(causes, shape, Imagined(settings, chances, worth))
-        for shape in dict.fromkeys((alone.shape if alone.causes else _SHAPES[0], *_SHAPES))
+        for shape in dict.fromkeys(((alone.causes and alone.shape) or _SHAPES[0], *_SHAPES))
         for worth in _WORTHS
     )
     return min(alone, *fits, key=lambda fit: fit.loss)

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explainer.causal.columns import Column, Floats, category_column, number_column, stem_of
-from explainer.table_columns import Cells, named, read_cells
+from explainer.causal.outcomes import read_with_outcomes
+from explainer.table_columns import Cells, named
 from world_model.errors import Cure, InputError
 from world_model.progress import Progress, no_progress
 from world_model.tables import truth_in
 
 MAX_CATEGORIES = 30
-_OUTCOME = "an outcome: write 1 or 0, true or false, yes or no, or success or failure"
 
 
 @dataclass(frozen=True)
@@ -35,15 +35,18 @@ def read_trials(
     outcomes: Sequence[str],
     ignored: Sequence[str] = (),
     progress: Progress = no_progress,
+    failures: Sequence[str] = (),
 ) -> Trials:
-    cells, lines = read_cells(path, outcomes, progress)
-    outcomes = tuple(dict.fromkeys(named(name, cells, str(path)) for name in outcomes))
-    unwanted = {*outcomes, *(named(name, cells, str(path)) for name in ignored)}
-    successes = np.array([cells[name].truths(lines, _OUTCOME) for name in outcomes]).T
+    """`failures` are further outcomes, or the same ones, in which true means that it failed."""
+    cells, lines, wanted = read_with_outcomes(path, outcomes, failures, progress)
+    outcomes = tuple(outcome.name for outcome in wanted)
+    unwanted = {*(o.column for o in wanted), *(named(name, cells, str(path)) for name in ignored)}
+    successes = np.array([o.successes(cells[o.column], lines, path) for o in wanted]).T
     # After a failure, later actions are often not tried, and their cells are left blank.
     is_too_late = np.cumsum(successes == 0, axis=1) > (successes == 0)
     successes[is_too_late & np.isnan(successes)] = 0
-    is_cut_short, warnings, inputs = is_too_late[:, -1], [], []
+    is_cut_short, warnings, inputs = is_too_late[:, -1], list[str](), []
+    warnings += filter(None, (outcome.doubt(cells[outcome.column]) for outcome in wanted))
     for name in (name for name in cells if name not in unwanted):
         if reason := _why_left_out(cells[name], outcomes, is_cut_short):
             warnings.append(f"The column {name} is left out: {reason}.")

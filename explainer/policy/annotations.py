@@ -15,9 +15,13 @@ import numpy as np
 
 from explainer.policy.behaviour import Action, Behaviour, Predicate
 from explainer.policy.call_names import Namer, with_result
-from explainer.policy.policy_log import ACTION
+from explainer.policy.policy_log import ACTION, predicate_named
+from explainer.policy.watched import noting, variables_in
 from explainer.table_columns import MAX_ROWS
 from world_model.errors import Demo2PlanWarning, InputError
+
+_MOST_NOTED = 2000
+"""Of the states in which it is noted what the predicates read."""
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -39,6 +43,7 @@ class Annotations:
         self._actions: dict[str, Action] = {}
         self._trouble: str | None = None
         self._is_paused = False
+        self._calls = 0
         self.transitions = deque[Transition](maxlen=MAX_ROWS)
 
     def watch(self, owner: object = None, /, *names: str, **getters: Callable[[], object]) -> None:
@@ -105,9 +110,12 @@ class Annotations:
         if self._trouble:
             warnings.warn(f"Some calls are left out. {self._trouble}", Demo2PlanWarning, 3)
         situations = np.empty((len(transitions), len(self._predicates)), dtype=bool)
+        read = set[str]()
+        states = [noting(item.before, read) for item in transitions[:_MOST_NOTED]]
+        states += (item.before for item in transitions[_MOST_NOTED:])
         for number, (predicate, test) in enumerate(self._predicates.items()):
             try:
-                situations[:, number] = [bool(test(item.before)) for item in transitions]
+                situations[:, number] = [bool(test(state)) for state in states]
             except Exception as error:
                 raise InputError(f"The predicate {predicate.name} raised {error!r}.") from error
         used = dict.fromkeys(item.action for item in transitions)
@@ -116,7 +124,13 @@ class Annotations:
         numbers = {name: number for number, name in enumerate((*used, *unused))}
         actions = tuple(self._actions[name] for name in numbers)
         taken = np.array([numbers[item.action] for item in transitions])
-        return Behaviour(tuple(self._predicates), actions, situations, taken)
+        spoken_for = {ACTION, *(predicate.name for predicate in self._predicates)}
+        steps = np.arange(len(taken)) + self._calls - len(taken) + 1
+        names = [name for name in self._getters if name.removeprefix("_") not in spoken_for]
+        variables, truths = variables_in([item.before for item in transitions], names, read)
+        predicates = (*self._predicates, *map(predicate_named, truths))
+        situations = np.column_stack([situations, *truths.values()])
+        return Behaviour(predicates, actions, situations, taken, steps, variables)
 
     @contextmanager
     def _recording(
@@ -127,6 +141,7 @@ class Annotations:
             if not self._is_paused and (action := namer.called(given, named)):
                 transition = Transition(self._snapshot(), self._known(action))
                 self.transitions.append(transition)
+                self._calls += 1
         try:
             yield returned
         finally:

@@ -1,173 +1,88 @@
-"""Answer "when", "why not" and "what" from a behavioural model: the paper's algorithms 2 to 4."""
+"""Answer a question about any controller, from its decisions."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from explainer.policy.behaviour import Behaviour
-from explainer.policy.covers.clauses import Clause, Cover, holds, predicates_in
-from explainer.policy.covers.smallest import SECONDS, cover_over, smallest_cover
-from explainer.policy.descriptions import (
-    NOT_PROVEN,
-    Description,
-    brief_caveats,
-    caveats,
-    describe,
-    in_english,
-    said,
-)
-from explainer.policy.questions import What, When, WhyNot, understand
-from world_model.english import counted, listed
+from explainer.policy.habits import what, when
+from explainer.policy.language.actions import Asked, action_in
+from explainer.policy.language.comparisons import examples
+from explainer.policy.language.phrases import not_understood
+from explainer.policy.language.questions import LAST_STEP, Form, Question, read_question
+from explainer.policy.language.situations import situation_in
+from explainer.policy.policy_answer import PolicyAnswer
+from explainer.policy.reasons import why
+from world_model.english import listed
+from world_model.errors import InputError
 
-Clauses = tuple[Mapping[str, bool], ...]
-"""An OR of ANDs."""
-
-_MOST_ACTIONS = 10
-_NOISE = 0.1
+_MOST_STEPS_LISTED = 6
+_UNNAMED_ACTIONS = ("do", "do that", "do this", "do it", "do so")
 
 
-@dataclass(frozen=True)
-class PolicyAnswer:
-    """What does not belong to the question is None."""
-
-    text: str
-    clauses: Clauses | None = None
-    """In full, even if the text is shortened."""
-    overstatement: float | None = None
-    """The share of other actions' decisions in which the clauses hold."""
-    understatement: float | None = None
-    """The share of this action's decisions in which they do not."""
-    is_proven_smallest: bool | None = None
-    because: Mapping[str, bool] | None = None
-    actions: Mapping[str, Clauses] | None = None
-
-    def __repr__(self) -> str:
-        return self.text
-
-
-def answer(behaviour: Behaviour, question: str) -> PolicyAnswer:
-    asked = understand(behaviour, question)
+def answer(behaviour: Behaviour, typed: str) -> PolicyAnswer:
+    situations = [*(p.when_true for p in behaviour.predicates), *examples(behaviour.variables[:1])]
+    question = read_question(typed, behaviour.actions[0].english, (*situations, "it rains")[0])
+    if question.run is not None:
+        raise InputError(f"I do not understand 'run {question.run}': a log has steps, and no runs.")
+    if question.form == Form.WHY_EVENT:
+        advice = "A log tells only what the controller chose. Ask 'Why did you ...?'."
+        raise not_understood(question.words, question.words, advice)
     with threadpool_limits(1):
-        if isinstance(asked, What):
-            return _what(behaviour, asked)
-        if isinstance(asked, WhyNot):
-            return _why_not(behaviour, asked)
-        return _when(behaviour, asked)[0]
+        if question.form in (Form.WHY, Form.WHY_NOT, Form.WHAT_DID):
+            return _of_a_moment(behaviour, question)
+        found = _of_a_habit(behaviour, question)
+    return replace(found, text=f"{found.text} That is from {_span(behaviour)}.")
 
 
-def _when(behaviour: Behaviour, asked: When) -> tuple[PolicyAnswer, Description]:
-    cover = smallest_cover(behaviour.states, behaviour.region(asked.actions))
-    found = describe(behaviour, cover, behaviour.times(asked.actions), behaviour.visits)
-    if not found.errors.taken:
-        sentences = [f"I do not {asked.english}."]
-    elif not cover.clauses:
-        sentences = [
-            f"In no situation do I usually {asked.english}. I did so in {found.errors.taken} "
-            f"of {counted(len(behaviour.taken), 'decision')}."
-        ]
+def _of_a_habit(behaviour: Behaviour, question: Question) -> PolicyAnswer:
+    if question.form == Form.WHAT:
+        decisions, situation = situation_in(question.words, behaviour)
+        return what(behaviour.in_predicates, decisions, situation)
+    asked = action_in(question.words, behaviour.actions)
+    found, _ = when(behaviour.in_predicates, asked)
+    steps = behaviour.steps[np.isin(behaviour.taken, asked.actions)].tolist()
+    if question.form == Form.WHEN_DID and steps:
+        return replace(found, text=f"I did {asked.english} at {_listed(steps)}. {found.text}")
+    return found
+
+
+def _of_a_moment(behaviour: Behaviour, question: Question) -> PolicyAnswer:
+    decision = _decision_at(behaviour, question.step)
+    if " ".join(question.words) in ("", *_UNNAMED_ACTIONS):
+        chosen = int(behaviour.taken[decision])
+        asked = Asked((chosen,), behaviour.actions[chosen].english)
     else:
-        sentences = [_rule(behaviour, asked.english, found), *caveats(found)]
-    if any(behaviour.actions[n].is_foreseen for n in asked.actions):
-        sentences.append("I have that from my plan, since I have not yet done it.")
-    clauses = _named(behaviour, found.cover.clauses)
-    shares = found.errors.overstatement, found.errors.understatement
-    return PolicyAnswer(" ".join(sentences), clauses, *shares, cover.is_proven), found
+        asked = action_in(question.words, behaviour.actions)
+    doing = np.flatnonzero(np.isin(behaviour.taken, asked.actions))
+    if question.form == Form.WHY and question.step is None and doing.size:
+        decision = int(doing[-1])
+    found = why(behaviour.in_predicates, asked, decision)
+    if found.did or not doing.size:
+        return found
+    nearest = behaviour.steps[doing[np.abs(doing - decision).argmin()]]
+    return replace(found, text=f"{found.text} The nearest time that I did was step {nearest}.")
 
 
-def _why_not(behaviour: Behaviour, asked: WhyNot) -> PolicyAnswer:
-    (when, found), now, differences = _when(behaviour, asked), behaviour.now, Clause()
-    last = int(behaviour.taken[-1])
-    if last in asked.actions:
-        reason = f"I did {asked.english}."
-    elif not found.cover.clauses:
-        reason = "I have never done so." if not found.errors.taken else "It is never my habit."
-    elif holds(found.cover.clauses, behaviour.literals)[now]:
-        reason = (
-            f"Nothing that I observe explains why I chose to {behaviour.actions[last].english}: "
-            f"in this situation I {asked.english} {behaviour.times(asked.actions)[now]} times "
-            f"in {behaviour.visits[now]}."
-        )
-    else:
-        differences = _differences(behaviour, asked, found)
-        facts = " and ".join(said(behaviour, literal) for literal in differences)
-        reason = f"I did not {asked.english} because {facts}."
-    return replace(when, text=f"{reason} {when.text}", because=_named(behaviour, [differences])[0])
+def _decision_at(behaviour: Behaviour, step: int | None) -> int:
+    steps = behaviour.steps
+    if step in (None, LAST_STEP):
+        return len(steps) - 1
+    if step in steps:
+        return int(np.searchsorted(steps, step))
+    if 1 <= step <= steps[-1]:
+        raise InputError(f"Step {step} has blanks or is no longer kept, so I cannot explain it.")
+    raise InputError(f"There is no step {step}. I have {_span(behaviour)}.")
 
 
-def _differences(behaviour: Behaviour, asked: WhyNot, found: Description) -> Clause:
-    """Algorithm 3: what is true now, and false throughout the nearest clause."""
-    literals, region = behaviour.literals, behaviour.region(asked.actions)
-    now, errors = literals[behaviour.now], found.said_errors
-    # Where a few slips have lengthened the cover, the shortened one is the rule.
-    is_noise = errors.overstated + errors.understated <= _NOISE * errors.taken
-    is_usable = is_noise and found.said and not holds(found.said, now[None])[0]
-    clauses = found.said if is_usable else found.cover.clauses
-    fewest = min(np.sum(~now[list(clause)]) for clause in clauses)
-    distances = np.where(region, (literals != now).sum(axis=1), np.inf)
-    nearest = min(
-        (clause for clause in clauses if np.sum(~now[list(clause)]) == fewest),
-        key=lambda clause: distances[holds([clause], literals)].min(initial=np.inf),
-    )
-    return tuple(literal ^ 1 for literal in nearest if not now[literal])
+def _span(behaviour: Behaviour) -> str:
+    first, last = behaviour.steps[[0, -1]]
+    return f"steps {first} to {last}" if last > first else f"step {last}"
 
 
-def _what(behaviour: Behaviour, asked: What) -> PolicyAnswer:
-    """Algorithm 4. An action's conditions leave out what the question already says."""
-    if not asked.states.any():
-        text = f"I have never been seen in a situation where {asked.english}."
-        return PolicyAnswer(text, actions={})
-    visits = behaviour.visits * asked.states
-    usual = {
-        n: int(behaviour.times([n]) @ asked.states) for n in np.unique(behaviour.taken).tolist()
-    }
-    usual = {
-        n: times for n, times in usual.items() if times and visits[behaviour.region([n])].any()
-    }
-    told = sorted(usual, key=lambda n: -usual[n])[:_MOST_ACTIONS]
-    sentences, actions, is_proven = [], {}, True
-    for number in told:
-        cover = _cover_within(behaviour, number, asked, SECONDS / len(told))
-        found = describe(behaviour, cover, behaviour.times([number]) * asked.states, visits)
-        action, is_proven = behaviour.actions[number], is_proven and cover.is_proven
-        actions[action.name] = _named(behaviour, found.cover.clauses)
-        rule = _rule(behaviour, f"will {action.english}", found)
-        sentences += [rule, *brief_caveats(found)]
-    if rest := len(usual) - len(told):
-        sentences.append(f"I also take {counted(rest, 'rarer action')} then.")
-    sentences += [NOT_PROVEN] * (not is_proven)
-    if len(told) == 1 and actions[action.name] == ({},):
-        share = f", {usual[told[0]]} times in {visits.sum()}" * bool(found.errors.others)
-        sentences[0] = f"I will {action.english} when {asked.english}{share}."
-    else:
-        choices = listed([behaviour.actions[n].english for n in told], "or")
-        sentences.insert(0, f"When {asked.english}, I will {choices}.")
-    return PolicyAnswer(" ".join(sentences), is_proven_smallest=is_proven, actions=actions)
-
-
-def _cover_within(behaviour: Behaviour, action: int, asked: What, seconds: float) -> Cover:
-    """Over the predicates that matter anywhere, since among few states others fit by chance."""
-    region = behaviour.region([action])
-    states, is_target = behaviour.states[asked.states], region[asked.states]
-    if is_target.all():
-        return Cover(((),), is_proven=True)
-    everywhere = smallest_cover(behaviour.states, region, 0.7 * seconds)
-    within = cover_over(predicates_in(everywhere.clauses), states, is_target, 0.3 * seconds)
-    return within or smallest_cover(states, is_target, 0.3 * seconds)
-
-
-def _rule(behaviour: Behaviour, deed: str, found: Description) -> str:
-    taken, others = found.said_errors.taken, found.said_errors.others
-    if not found.said:
-        return f"I {deed} in too many different situations to describe briefly."
-    if found.said == ((),):
-        return (
-            f"I {deed} whatever else is true: {taken} of {counted(taken + others, 'time')} so far."
-        )
-    return f"I {deed} when {in_english(behaviour, found.said)}."
-
-
-def _named(behaviour: Behaviour, clauses: Sequence[Clause]) -> Clauses:
-    names = [predicate.name for predicate in behaviour.predicates]
-    return tuple({names[n // 2]: n % 2 == 0 for n in clause} for clause in clauses)
+def _listed(steps: Sequence[int]) -> str:
+    told = list(map(str, steps[:_MOST_STEPS_LISTED]))
+    more = [f"{len(steps) - len(told)} more"] * (len(steps) > len(told))
+    return f"step{'s' * (len(steps) > 1)} {listed([*told, *more])}"

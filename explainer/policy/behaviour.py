@@ -1,12 +1,15 @@
 """The behavioural model: which action a controller took in which state, and how to say both."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from explainer.policy.covers.clauses import Counts, Truths, distinct, literals_of
+from explainer.policy.variables import Condition, Variable
+
+_MOST_VALUES_OFFERED = 8
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,47 @@ class Behaviour:
     """By decision and predicate. The last decision is now."""
     taken: Counts
     """Each decision's action."""
-    object_names: tuple[str, ...] = ()
-    """Words in a question that the model is lifted over."""
+    steps: Counts
+    """Each decision's number. Those of rows that were left out are missing."""
+    variables: tuple[Variable, ...] = ()
+
+    @property
+    def learned(self) -> list[Condition]:
+        return self._telling[0]
+
+    @cached_property
+    def in_predicates(self) -> "Behaviour":
+        """With the conditions that matter as predicates, in place of the variables."""
+        conditions, kept = self._telling
+        if not conditions:
+            return self
+        # Any of a category's values may give a shorter rule than those that the tree chose.
+        categories = (
+            c.variable for c in conditions if len(c.variable.labels) <= _MOST_VALUES_OFFERED
+        )
+        values = (Condition(v, float(n)) for v in categories for n in range(len(v.labels)))
+        conditions = sorted(
+            {*conditions, *values}, key=lambda c: (self.variables.index(c.variable), c.name)
+        )
+        learned = (Predicate(c.name, c.in_english(True), c.in_english(False)) for c in conditions)
+        return replace(
+            self,
+            predicates=(*learned, *(self.predicates[number] for number in kept)),
+            situations=np.column_stack([*(c.truths for c in conditions), self.situations[:, kept]]),
+            variables=(),
+        )
+
+    def among(self, decisions: Truths) -> "Behaviour":
+        situations, taken = self.situations[decisions], self.taken[decisions]
+        return Behaviour(self.predicates, self.actions, situations, taken, self.steps[decisions])
+
+    @cached_property
+    def _telling(self) -> tuple[list[Condition], list[int]]:
+        if not (raw := [variable for variable in self.variables if not variable.is_worded]):
+            return [], []
+        from explainer.policy.thresholds import telling_conditions  # SciPy is slow to import.
+
+        return telling_conditions(raw, self.situations, self.taken)
 
     @cached_property
     def _distinct(self) -> tuple[Truths, Counts]:
@@ -55,9 +97,8 @@ class Behaviour:
     def states(self) -> Truths:
         return self._distinct[0]
 
-    @property
-    def now(self) -> int:
-        return int(self._distinct[1][-1])
+    def state_at(self, decision: int) -> int:
+        return int(self._distinct[1][decision])
 
     @cached_property
     def literals(self) -> Truths:

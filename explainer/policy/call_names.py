@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from string import Formatter
 from typing import Any
 
@@ -44,4 +43,6 @@ class Namer:
 
 def with_result(action: Action, result: object) -> Action:
     name = f"{action.name}{'()' * ('(' not in action.name)} -> {result}"
-    return replace(action, name=name, synonyms=(f"{action.english} and get {result}",))
+    getting = f"{action.english} and get {result}"
+    english = getting if "(" in action.name else f"{action.english} {result}"
+    return Action(name, english, (getting,))

@@ -8,6 +8,7 @@ import numpy as np
 from explainer.policy.behaviour import Behaviour
 from explainer.policy.covers.clauses import Clause, Counts, Cover, holds, size_of
 from explainer.policy.covers.growing import approximate_cover
+from explainer.policy.policy_answer import Clauses
 from world_model.english import counted, listed
 
 NOT_PROVEN = "The description is not proven smallest."
@@ -70,6 +71,11 @@ def describe(behaviour: Behaviour, cover: Cover, times: Counts, visits: Counts) 
 
 def in_english(behaviour: Behaviour, clauses: Sequence[Clause]) -> str:
     return ", or when ".join(" and ".join(said(behaviour, n) for n in c) for c in clauses)
+
+
+def named(behaviour: Behaviour, clauses: Sequence[Clause]) -> Clauses:
+    names = [predicate.name for predicate in behaviour.predicates]
+    return tuple({names[literal // 2]: literal % 2 == 0 for literal in c} for c in clauses)
 
 
 def said(behaviour: Behaviour, literal: int) -> str:

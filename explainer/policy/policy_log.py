@@ -1,19 +1,21 @@
-"""A policy log: a true or false column for each predicate, `action`, and a row per decision."""
+"""A policy log: columns that tell the state, one called `action`, and a row for each decision."""
 
 import csv
 import io
 import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from explainer.policy.behaviour import Action, Behaviour, Predicate
 from explainer.policy.covers.clauses import Counts
+from explainer.policy.variables import MAX_CATEGORIES, Variable
 from explainer.table_columns import Cells, named, read_cells
-from world_model.english import listed
 from world_model.errors import InputError
 from world_model.progress import Progress, no_progress
-from world_model.tables import truth_in
+from world_model.tables import number_in, truth_in
 
 ACTION = "action"
 MAX_ACTIONS = 1000
@@ -23,6 +25,7 @@ _STATES = (
 _ENGLISH = {
     r"(.+ (?:is|are)) (.+)": (r"\1 \2", r"\1 not \2"),
     r"has (.+)": (r"I have \1", r"I do not have \1"),
+    r"((?:at|near) .+)": (r"I am \1", r"I am not \1"),
     r"can (.+)": (r"I can \1", r"I cannot \1"),
     rf"(?!not? )(.+) ({_STATES})": (r"\1 is \2", r"\1 is not \2"),
 }
@@ -31,15 +34,41 @@ _NO_ACTION = "do nothing"
 _TRUTH = "true or false: write 1 or 0, true or false, or yes or no"
 
 
-def read_policy_log(path: Path, progress: Progress = no_progress) -> tuple[Behaviour, list[str]]:
+@dataclass(frozen=True)
+class Wording:
+    """The English of a saved log, by the names in it."""
+
+    predicates: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """When true, and when false."""
+    actions: Mapping[str, str] = field(default_factory=dict)
+
+
+def wording_path(log: Path) -> Path:
+    return log.with_name(f"{log.stem}.english.json")
+
+
+def wording_of(behaviour: Behaviour) -> Wording:
+    predicates = {p.name: (p.when_true, p.when_false) for p in behaviour.predicates}
+    return Wording(predicates, {action.name: action.english for action in behaviour.actions})
+
+
+def read_policy_log(
+    path: Path, progress: Progress = no_progress, wording: Wording | None = None
+) -> tuple[Behaviour, list[str]]:
     """With warnings."""
     cells, lines = read_cells(path, [ACTION], progress)
-    actions, taken = _actions(cells.pop(named(ACTION, cells, str(path))), path)
+    wording = wording or Wording()
+    actions, taken = _actions(cells.pop(named(ACTION, cells, str(path))), path, wording)
     kept = [column for column in cells.values() if _is_predicate(column)]
-    if not kept:
-        raise InputError(f"{path} has no column of true and false. Give one for each predicate.")
-    others = [name for name, column in cells.items() if column not in kept]
-    warnings = [f"Left out, as not true or false: {listed(others)}."] if others else []
+    variables, warnings = [], []
+    for column in (column for column in cells.values() if column not in kept):
+        try:
+            variables.append(_variable(column, lines, path))
+        except InputError as error:
+            warnings.append(f"{error} The column is left out.")
+    if not (kept or variables):
+        advice = "Give columns of numbers, of categories, or of true and false."
+        raise InputError(" ".join([f"{path} says nothing of the state.", advice, *warnings]))
     situations, is_holed = np.empty((len(lines), len(kept)), bool), np.zeros(len(lines), bool)
     for number, column in enumerate(kept):
         truths = column.truths(lines, _TRUTH)
@@ -54,33 +83,61 @@ def read_policy_log(path: Path, progress: Progress = no_progress) -> tuple[Behav
             f"{is_holed.sum()} of {len(lines)} rows of {path} have blanks and are left out; "
             f"the first is line {lines[int(is_holed.argmax())]}."
         )
-    predicates = tuple(_predicate(column.name) for column in kept)
-    return Behaviour(predicates, actions, situations[~is_holed], taken[~is_holed]), warnings
+    predicates = tuple(
+        Predicate(c.name, *wording.predicates[c.name])
+        if c.name in wording.predicates
+        else predicate_named(c.name)
+        for c in kept
+    )
+    rows = np.flatnonzero(~is_holed)
+    whole = (replace(variable, values=variable.values[rows]) for variable in variables)
+    variables = [variable for variable in whole if not variable.blanks.all()]
+    behaviour = Behaviour(
+        predicates, actions, situations[rows], taken[rows], rows + 1, (*variables,)
+    )
+    return behaviour, warnings
 
 
 def policy_log_text(behaviour: Behaviour) -> str:
-    text = io.StringIO()
+    text, raw = io.StringIO(), [v for v in behaviour.variables if not v.is_worded]
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([*(predicate.name for predicate in behaviour.predicates), ACTION])
-    for situation, action in zip(behaviour.situations, behaviour.taken, strict=True):
-        writer.writerow([*np.where(situation, "true", "false"), behaviour.actions[action].name])
+    writer.writerow([*(p.name for p in behaviour.predicates), *(v.name for v in raw), ACTION])
+    for row, action in enumerate(behaviour.taken):
+        truths = np.where(behaviour.situations[row], "true", "false")
+        writer.writerow([*truths, *(v.text_at(row) for v in raw), behaviour.actions[action].name])
     return text.getvalue()
 
 
 def spaced(name: str) -> str:
     """`moveTo(north_gate)` is "move to north gate"."""
     parted = re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda capital: f" {capital[0].lower()}", name)
-    return " ".join(re.sub(r"[_()]|(?<=\w)-(?=[^\W\d])", " ", parted).split()) or name
+    return " ".join(re.sub(r"[_()]|->|(?<=\w)-(?=[^\W\d])", " ", parted).split()) or name
 
 
 def _is_predicate(column: Cells) -> bool:
     counts = column.counts()
     truths = sum(count for text, count in counts.items() if truth_in(text) is not None)
-    is_counting = any(text.isdecimal() and int(text[:9]) > 1 for text in counts)
-    return truths >= 0.8 * counts.total() and not (column.is_mostly_blank() or is_counting)
+    has_others = any(truth_in(text) is None and number_in(text) is not None for text in counts)
+    # One stray word is a typing mistake, to be told. Several are the values of a category.
+    is_category = counts.total() - truths > 1 and all(count > 1 for count in counts.values())
+    return truths >= 0.8 * counts.total() > 0 and not (
+        column.is_mostly_blank() or has_others or is_category
+    )
 
 
-def _predicate(name: str) -> Predicate:
+def _variable(column: Cells, lines: Sequence[int], path: Path) -> Variable:
+    labels = column.labels()
+    if not column.counts():
+        raise InputError(f"{path}: {column.name} is blank.")
+    if len(labels) > MAX_CATEGORIES:
+        raise InputError(
+            f"{path}: {column.name} has {len(labels)} different texts, and a category may have "
+            f"{MAX_CATEGORIES}."
+        )
+    return Variable(column.name, spaced(column.name), column.values(lines), tuple(labels))
+
+
+def predicate_named(name: str) -> Predicate:
     words = spaced(name)
     words = re.sub(
         r"^is (?=\w)", "", words if words.isupper() and len(words) < 4 else words.lower()
@@ -91,7 +148,7 @@ def _predicate(name: str) -> Predicate:
     return Predicate(name, f"{words} is true", f"{words} is false")
 
 
-def _actions(column: Cells, path: Path) -> tuple[tuple[Action, ...], Counts]:
+def _actions(column: Cells, path: Path, wording: Wording) -> tuple[tuple[Action, ...], Counts]:
     """Spellings that differ in case or spacing are one action, under the commonest."""
     texts, rows = column.texts()
     if len(texts) > MAX_ACTIONS:
@@ -99,5 +156,8 @@ def _actions(column: Cells, path: Path) -> tuple[tuple[Action, ...], Counts]:
     names, keys = dict[str, str](), [spaced(text or _NO_ACTION).lower() for text in texts]
     for number in np.argsort(-np.bincount(rows), kind="stable"):
         names.setdefault(keys[number], texts[number] or _NO_ACTION)
-    actions = (Action(n, key if key[0].isalpha() else f"do {key}") for key, n in names.items())
+    actions = (
+        Action(name, wording.actions.get(name, key if key[0].isalpha() else f"do {key}"))
+        for key, name in names.items()
+    )
     return tuple(actions), np.array([list(names).index(key) for key in keys])[rows]

@@ -8,12 +8,15 @@ def test_the_robot_answers_about_its_own_runs(taught):
     taught("run", "blue on green", "--fault", "slip:blue", "--no-recover", status=1)
     why = taught("ask", "Why didn't you stack?", "--json").json
     assert why["because"] == {"in-hand": False}
-    assert why["text"].startswith("I did not stack a block because the block is not in my gripper.")
-    assert "from my plan" in why["text"]
+    assert (why["did"], why["step"], why["run"]) == (False, 3, 1)
+    assert why["text"].startswith("I did not stack blue on green, because I never got to step 4.")
+    assert "Recovery was switched off." in taught("ask", "Why didn't you recover?").out
+    assert "from my plan" in taught("ask", "When do you stack?").out
 
     taught("run", "red on yellow on blue")
     take = taught("ask", "when do you", "pick up the red block").out
-    assert take == "I take a block when I have reached the block.\n"
+    assert take.startswith("I take a block when I have reached the block.")
+    assert "I took red at step 7 of run 2." in take
     what = taught("ask", "What will you do when you are holding a block?", "--json").json
     assert set(what["actions"]) == {"put", "stack", "idle-motion"}
 

@@ -6,7 +6,7 @@ from devtools.robot_trials import is_built
 from executor.faults import Faults, parse_faults
 from executor.interfaces import Mission
 from executor.simulation.simulator import Simulator
-from explainer.failure_reports import report
+from explainer.failures import report
 from planner.replan import replan
 from tests.planner.planning import FOUR_KINDS, domain_of, plan
 from tests.scenes import parse_task

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from executor.simulation import disturbances
-from explainer.failure_reports import report
+from explainer.failures import report
 from tests.executor.running import failures, run
 from tests.planner.test_edited_domains import edited
 

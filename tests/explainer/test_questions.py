@@ -7,8 +7,9 @@ from devtools.made_up_tasks import write_table
 from devtools.policy_logs import named, random_rule, write_log
 from explainer.policy.answers import answer
 from explainer.policy.covers.clauses import holds, literals_of
+from explainer.policy.language.questions import read_question
+from explainer.policy.language.situations import situation_in
 from explainer.policy.policy_log import read_policy_log
-from explainer.policy.questions import understand
 from world_model.errors import InputError
 
 NAMES = ("person_near", "doorOpen", "stock feed on", "safe-and-sound")
@@ -47,7 +48,9 @@ def test_when_is_understood_as_people_type_it(robot, question):
 def test_why_not_names_only_what_matters(robot, start):
     found = answer(robot, f"{start} the part?")
     assert found.because == {"stock feed on": False}
-    assert found.text.startswith("I did not inspect part because stock feed is not on. I inspect")
+    assert found.text.startswith("I did not inspect part because stock feed is not on.")
+    assert (found.did, found.step) == (False, 17)
+    assert "That was step 17, the last: I chose to wait." in found.text
 
 
 @pytest.mark.parametrize(
@@ -72,7 +75,8 @@ def test_why_not_names_only_what_matters(robot, start):
 )
 def test_a_situation_is_understood_as_people_type_it(robot, situation, meaning):
     for question in (f"What will you do when {situation}?", f"If {situation}, what happens?"):
-        assert understand(robot, question).states.tolist() == [meaning(*s) for s in robot.states]
+        held, _ = situation_in(read_question(question, "", "").words, robot)
+        assert held.tolist() == [meaning(*situation) for situation in robot.situations]
 
 
 def test_what_gives_each_action_with_its_conditions(robot):
@@ -95,10 +99,16 @@ def test_what_gives_each_action_with_its_conditions(robot):
         ("What will you do when a person is near the door?", "no predicate for"),
         ("What will you do when (door open", "brackets must pair up"),
         ("What will you do when the stock feed on is missing?", "no predicate for"),
-        ("Why didn't you stop when a person was near?", "Three forms work"),
-        ("Why did you stop?", "Three forms work"),
-        ("When do you not stop?", "Three forms work"),
-        ("", "Three forms work"),
+        ("Why didn't you stop when a person was near?", "understand 'when a person was near'"),
+        ("When do you not stop?", "understand 'not' in"),
+        ("When do you stop inspecting the part?", "understand 'stop' in"),
+        ("When do you wait outside?", "understand 'outside' in"),
+        ("When do you wait at step 3?", "understand 'at step 3' in"),
+        ("Why didn't the human stop?", "understand 'human' in"),
+        ("Why did you stop at step 18?", "no step 18. I have steps 1 to 17."),
+        ("Why did you stop at step 1 at step 2?", "one moment at a time"),
+        ("Why did you stop in run 2?", "understand 'run 2'"),
+        ("", "These forms work"),
         ("when do you " * 500, "which is the limit"),
     ],
 )
@@ -143,7 +153,7 @@ def test_a_log_is_read_in_its_usual_spellings(tmp_path, text):
     ("text", "message"),
     [
         ("a,act\n1,go\n", "no column 'action'"),
-        ("x,action\n0.3,go\n", "no column of true and false"),
+        ("x,action\n,go\n", "says nothing of the state"),
         ("a,action\n" + "1,go\n" * 9 + "maybe,go\n", "line 11: a is 'maybe'"),
         ("a,action\n1,go\n0,go\n,go\n", "the last row is 'now'"),
     ],

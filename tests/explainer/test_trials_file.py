@@ -46,6 +46,8 @@ def test_rows_with_blanks_are_left_out_with_a_warning(tmp_path):
         (CLEAN.replace(",0\n", ",1\n"), "ok", "ok never varies: every trial succeeds"),
         ("Force,ok\n1,0\n2,1\n", "ok", "too few rows: 2"),
         ('Force,ok\n950,0\n"1,200",1\n', "ok", "could mark thousands or decimals"),
+        ('Force,ok\n"8,831",0\n"1,200",1\n', "ok", "in Force, the comma of 8,831 could mark"),
+        pytest.param("a,ok\n" + "1," * 60_000, "ok", "line 2: it is over", id="a long line"),
         ("Force,ok\n", "ok", "a header but no rows"),
         ("a,A,ok\n1,2,1\n", "ok", "two columns called a"),
         (",".join(f"c{n}" for n in range(200)) + ",ok\n1\n", "ok", "The limit is 200"),
@@ -55,3 +57,26 @@ def test_a_table_that_cannot_be_learned_from_is_refused(tmp_path, text, outcome,
     with pytest.raises(InputError, match=r"t\.csv") as refusal:
         learn(read(tmp_path, text, [outcome]))
     assert message in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ('rpm,x,ok\n"8,831",0.5,1\n"1,200",1,0\n', [8831, 1200]),
+        ('rpm,ok\n"1,234,567",1\n"1,200",0\n', [1234567, 1200]),
+        ('rpm,ok\n"1,234.5",1\n950,0\n', [1234.5, 950]),
+        ("rpm;x;ok\n8.831;0,5;1\n1.200;1;0\n", [8831, 1200]),
+        ("rpm;ok\n1.234,5;1\n1\u00a0200;0\n", [1234.5, 1200]),
+        ("rpm;ok\n8,831;1\n1,200;0\n", [8.831, 1.2]),
+        ("rpm,ok\n8.831,1\n1'200,0\n", [8.831, 1200]),
+        ("rpm,ok\n8,1\n-,1\n2,0\n", [8, 2]),
+    ],
+)
+def test_thousands_are_read_where_the_table_shows_its_decimal_mark(tmp_path, text, numbers):
+    trials = read(tmp_path, text)
+    assert trials.columns[0].number(trials.settings[:, 0]).tolist() == pytest.approx(numbers)
+
+
+def test_a_wrapped_header_and_a_dash_as_a_category(tmp_path):
+    trials = read(tmp_path, '"Monday\n\n"force\r\n (N)";sign;ok\n1;+;1\n2;-;0\n')
+    assert [(c.name, c.labels) for c in trials.columns] == [("force (N)", ()), ("sign", ("+", "-"))]

@@ -9,6 +9,10 @@ from functools import lru_cache
 
 import snowballstemmer
 
+from world_model.english import listed
+from world_model.errors import InputError
+
+NUMBER = r"-?\d+(?:\.\d+)?"
 _SMALL = """
     a an the this that any some i you your my it its there anything something anyone someone
     is are am be been being was were has have had do does did doing can could
@@ -20,13 +24,19 @@ _IRREGULAR = {"took": "take", "taken": "take", "held": "hold", "went": "go", "go
 _IRREGULAR |= {"goes": "go", "seen": "see", "saw": "see", "people": "person", "nearby": "near"}
 _SYMBOLS = {
     r"!=|≠|<>": " is not ",
+    r"->": " ",
+    r"<=|≤": " at most ",
+    r">=|≥": " at least ",
+    r"<": " below ",
+    r">": " above ",
+    r"%": " percent ",
+    r"(?<![\w.])\.(?=\d)": "0.",
     r"(?<![^\s(])[!~¬](?=[\w(])": " not ",
     r"==?|\bequals\b": " is ",
-    r"\b(is|are)(\s+not)?\s+0\b": r"\1\2 false",
-    r"\b(is|are)(\s+not)?\s+1\b": r"\1\2 true",
     r"&+": " and ",
     r"\|+": " or ",
 }
+_WORD = rf"(?<![^\W_]){NUMBER}(?![^\W_])|[^\W_]+|[(),]"
 HARMLESS = frozenset(("on", "open", "set", "activ", "signal", "robot", "me", "present", "yes"))
 """Stems that can be added to a predicate's name without changing what is meant."""
 _RELATIONS = frozenset(("on", "in", "of", "abov", "below", "under", "over", "behind", "than"))
@@ -39,7 +49,9 @@ def words_of(text: str) -> list[str]:
     text = re.sub(r"\b(do|does|did|is|are|was|were|has|have|had|[wc]ould)n'?t\b", r"\1 not", text)
     for symbol, word in _SYMBOLS.items():
         text = re.sub(symbol, word, text)
-    return re.findall(r"[^\W_]+|[(),]", re.sub(r"'(s|re|m|ve|ll|d)\b", "", text))
+    return re.findall(
+        _WORD, re.sub(r"'(s|re|m|ve|ll|d)\b", "", text.replace("\N{MINUS SIGN}", "-"))
+    )
 
 
 @dataclass(frozen=True)
@@ -57,7 +69,7 @@ def phrase_of(words: Iterable[str]) -> Phrase:
     kept = [word for word in words if word not in _NEGATIONS.split()] or words
     content = [word for word in kept if word not in _SMALL.split()] or kept[:1]
     negations, flips = len(words) - len(kept), sum(word in _OPPOSITES for word in content)
-    stems = tuple(_stem(_OPPOSITES.get(word, word)) for word in content)
+    stems = tuple(stem_of(_OPPOSITES.get(word, word)) for word in content)
     return Phrase("".join(words), stems, negations, (negations + flips) % 2 == 1)
 
 
@@ -73,18 +85,14 @@ class Match:
 
 
 def best_matches(
-    typed: Phrase, forms: Mapping[int, Sequence[Phrase]], spare: Collection[str] | None = None
+    typed: Phrase, forms: Mapping[int, Sequence[Phrase]], spare: Collection[str]
 ) -> list[Match]:
-    """One for each of the things, by number, that fit equally well.
-
-    `typed` may also have `spare` stems; by default, any that belong to nothing else.
-    """
+    """One for each of the things, by number, that fit equally well, but for `spare` stems."""
     known = {stem for phrases in forms.values() for phrase in phrases for stem in phrase.stems}
     for stem in typed.stems:
         if stem.startswith("un") and stem not in known and stem[2:] in known:
             stems = tuple(other[2:] if other == stem else other for other in typed.stems)
             typed = replace(typed, stems=stems, is_negated=not typed.is_negated)
-    spare = set(typed.stems) - known if spare is None else spare
     scored = [
         ((*fit, form.is_negated == typed.is_negated), number, place, form)
         for number, phrases in forms.items()
@@ -106,6 +114,19 @@ def nearest(typed: Phrase, forms: Mapping[int, Sequence[Phrase]]) -> list[int]:
 
     scores = {number: max(map(likeness, phrases)) for number, phrases in forms.items()}
     return sorted((n for n in scores if scores[n] > 0.6), key=lambda n: -scores[n])[:4]
+
+
+def unexplained(words: Sequence[str], form: Phrase) -> list[str]:
+    """The words that mean something, and are not the form's."""
+    weighty = (word for word in words if word not in (*_SMALL.split(), "(", ")", ","))
+    return [word for word in weighty if stem_of(word) not in form.stems]
+
+
+def not_understood(words: Sequence[str], among: Sequence[str], advice: str) -> InputError:
+    whole = " ".join(among)
+    parts = [" ".join(words)] if " ".join(words) in whole else words
+    where = f" in {whole!r}" * (parts[0] != whole)
+    return InputError(f"I do not understand {listed(list(map(repr, parts)))}{where}. {advice}")
 
 
 def _fit(typed: Phrase, form: Phrase, spare: Collection[str]) -> tuple[int, int] | None:
@@ -130,6 +151,8 @@ def _fit(typed: Phrase, form: Phrase, spare: Collection[str]) -> tuple[int, int]
 
 
 @lru_cache(maxsize=4096)
-def _stem(word: str) -> str:
+def stem_of(word: str) -> str:
+    if re.fullmatch(NUMBER, word):
+        return repr(float(word))
     stem: str = snowballstemmer.stemmer("english").stemWord(_IRREGULAR.get(word, word))
     return re.sub(r"(?<=\w{4})abl$", "", stem)

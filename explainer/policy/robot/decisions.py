@@ -1,6 +1,6 @@
 """The robot's decisions, lifted over blocks: each state is told of the block that it is moving."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,26 +17,12 @@ from world_model.skill_call import SkillCall, calls_of
 PLAN_AGAIN, STOP = "plan-again", "stop"
 _LIFTED = "lifted"
 
-_VERBS = {
-    Activity.REACH: ("reach for",),
-    Activity.TAKE: ("take", "grasp", "grab", "pick up"),
-    Activity.PUT: ("put", "lift", "carry", "move"),
-    Activity.STACK: ("stack", "place", "put down", "set down"),
-    Activity.IDLE_MOTION: ("let go of", "release"),
+_ENGLISH: dict[str, str] = {
+    Activity.REACH: "reach for a block",
+    Activity.IDLE_MOTION: "let go of a block",
+    PLAN_AGAIN: "plan again",
+    STOP: "stop",
 }
-_FURTHER_VERBS: dict[str, tuple[str, ...]] = {Activity.PUSH: ("slide",), Activity.TOUCH: ("press",)}
-
-
-def _action(activity: str, *verbs: str) -> Action:
-    first, *others = (f"{verb.replace('-', ' ')} a block" for verb in verbs)
-    return Action(str(activity), first, tuple(others))
-
-
-_ACTIONS = (
-    *(_action(activity, *verbs) for activity, verbs in _VERBS.items()),
-    Action(PLAN_AGAIN, "plan again", ("replan", "recover")),
-    Action(STOP, "stop"),
-)
 _PREDICATES = (
     Predicate(
         IN_HAND.name,
@@ -92,20 +78,19 @@ def decisions_of(log: RunLog) -> tuple[Decision, ...]:
     return (*decisions, _decision(STOP, log.final_state, plan, len(done)))
 
 
-def robot_behaviour(decisions: Sequence[Decision], object_names: Iterable[str]) -> Behaviour:
+def robot_behaviour(decisions: Sequence[Decision]) -> Behaviour:
     """Planned decisions only stand in for an action that was never observed."""
     observed = {item.action for item in decisions if not item.is_foreseen}
     kept = [item for item in decisions if not item.is_foreseen or item.action not in observed]
     planned = {item.action for item in kept} - observed
-    further = sorted({item.action for item in kept} - {action.name for action in _ACTIONS})
-    actions = (*_ACTIONS, *(_action(name, name, *_FURTHER_VERBS.get(name, ())) for name in further))
-    names = [action.name for action in actions]
+    names = sorted({*map(str, Activity), *_ENGLISH, *(item.action for item in kept)})
+    english = [_ENGLISH.get(name, f"{name.replace('-', ' ')} a block") for name in names]
     return Behaviour(
         _PREDICATES,
-        tuple(replace(action, is_foreseen=action.name in planned) for action in actions),
+        tuple(Action(n, e, is_foreseen=n in planned) for n, e in zip(names, english, strict=True)),
         np.array([[predicate.name in item.true for predicate in _PREDICATES] for item in kept]),
         np.array([names.index(item.action) for item in kept]),
-        tuple(object_names),
+        np.arange(len(kept)) + 1,
     )
 
 

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from explainer.policy.behaviour import Behaviour
-from explainer.policy.covers.clauses import Truths
 from explainer.policy.descriptions import said
-from explainer.policy.phrases import HARMLESS, best_matches, form_of, nearest, phrase_of
+from explainer.policy.language.comparisons import (
+    Situation,
+    comparison_in,
+    examples,
+    with_plain_ranges,
+)
+from explainer.policy.language.phrases import HARMLESS, best_matches, form_of, nearest, phrase_of
 from world_model.english import listed
 from world_model.errors import InputError
-
-Situation = tuple[Truths, str]
-"""The observed states that are in it, and its English."""
 
 MAX_BRACKETS_DEEP = 20
 _JOINERS = {
@@ -25,7 +27,7 @@ _JOINERS = {
     ",": ",",
 }
 _VERBS = ("is", "are", "was", "were", "has", "have")
-_VALUES = {"true", "false", "on", "off", "open", "closed", "not", "both", "all"}
+_VALUES = {"true", "false", "on", "off", "open", "closed", "not", "both", "all", "0", "1"}
 _FILLERS = ("either", "both", "all", "when", "if")
 _WHEN_FALSE = 2
 
@@ -34,7 +36,7 @@ def situation_in(words: Sequence[str], behaviour: Behaviour) -> Situation:
     depths = np.cumsum([(word == "(") - (word == ")") for word in words])
     if depths[-1] or depths.min() < 0 or depths.max() > MAX_BRACKETS_DEEP:
         raise InputError(f"The brackets must pair up, at most {MAX_BRACKETS_DEEP} deep.")
-    return _Reader(behaviour).whole(list(words))
+    return _Reader(behaviour).whole(with_plain_ranges(words))
 
 
 def _with_shared_ending(parts: list[list[str]]) -> list[list[str]]:
@@ -47,6 +49,12 @@ def _with_shared_ending(parts: list[list[str]]) -> list[list[str]]:
             ending = part[verb:] * is_shared
         done.append(part + ending if verb is None else part)
     return done[::-1]
+
+
+def _with_truths(words: list[str]) -> list[str]:
+    """ "Is 0" and "is 1" are said of predicates too."""
+    truth = {"0": "false", "1": "true"}.get("".join(words[-1:]))
+    return [*words[:-1], truth] if truth and words[-2:-1] in (["is"], ["are"], ["not"]) else words
 
 
 class _Reader:
@@ -66,8 +74,8 @@ class _Reader:
             joiner = joiner if typed == "," else typed
             groups[:0] = [[]] * (joiner == "or")
             groups[0].insert(0, self._part(part))
-        states = np.any([np.all([s for s, _ in group], axis=0) for group in groups], axis=0)
-        return states, " or ".join(" and ".join(text for _, text in group) for group in groups)
+        held = np.any([np.all([s for s, _ in group], axis=0) for group in groups], axis=0)
+        return held, " or ".join(" and ".join(text for _, text in group) for group in groups)
 
     def _split(self, words: list[str]) -> tuple[list[list[str]], list[str]]:
         parts, joiners, depth, start = list[list[str]](), list[str](), 0, 0
@@ -98,22 +106,27 @@ class _Reader:
         words = ["not" if word == "neither" else word for word in words if word not in _FILLERS]
         is_negated = words[:2] == ["not", "("]
         if words[is_negated : is_negated + 1] == ["("] and words[-1] == ")":
-            states, text = self.whole(words[is_negated + 1 : -1])
-            return states ^ is_negated, f"{'not ' * is_negated}({text})"
-        typed, predicates = phrase_of(words), self._behaviour.predicates
+            held, text = self.whole(words[is_negated + 1 : -1])
+            return held ^ is_negated, f"{'not ' * is_negated}({text})"
+        typed, predicates = phrase_of(_with_truths(words)), self._behaviour.predicates
         matches = best_matches(typed, self._forms, HARMLESS)
+        is_exact = any(self._forms[m.number][m.form].letters == typed.letters for m in matches)
+        if not is_exact and (comparison := comparison_in(words, self._behaviour)):
+            return comparison
         if len(matches) == 1:
             is_false = matches[0].is_opposite != (matches[0].form == _WHEN_FALSE)
             literal = 2 * matches[0].number + is_false
-            return self._behaviour.literals[:, literal], said(self._behaviour, literal)
+            held = self._behaviour.situations[:, matches[0].number] != is_false
+            return held, said(self._behaviour, literal)
         text = " ".join(words)
         near = [match.number for match in matches[:8]] or nearest(typed, self._forms)
         names = [repr(predicates[n].when_true) for n in near or range(len(predicates))[:20]]
+        names += map(repr, examples(self._behaviour.variables[:20] * (not near)))
         if matches:
             raise InputError(f"{text!r} could mean {listed(names, 'or')}. Say which.")
         hint = (
             f"Did you mean {listed(names, 'or')}, or the opposite?"
             if near
-            else f"I know {listed(names)}."
+            else f"I know {listed(names) or 'none'}."
         )
-        raise InputError(f"I have no predicate for {text!r}. {hint}")
+        raise InputError(f"I do not understand {text!r}: I have no predicate for it. {hint}")

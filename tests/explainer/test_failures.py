@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from executor.monitor import Monitor
-from explainer.failure_reports import report
+from explainer.failures import report
 from tests.planner.planning import FOUR_KINDS, plan
 from tests.scenes import parse_task
 from world_model.logic import Literal
