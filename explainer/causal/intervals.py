@@ -39,21 +39,29 @@ def chances_of(model: CausalModel, settings: Floats, method: Method) -> list[Cha
     members = [_members(model, mechanism, settings) for mechanism in model.mechanisms]
     count = min(map(len, members))
     others = np.prod([chances[:count] for chances in members], axis=0)
-    low, high = _bounds(likeliest, others, min(m.trials + m.prior_trials for m in model.mechanisms))
+    trials = np.array([m.trials + m.prior_trials for m in model.mechanisms])
+    rates = np.array([m.success_rate for m in model.mechanisms])
+    low, high = _bounds(likeliest, others, (trials * rates).min(), (trials * (1 - rates)).max())
     for n in model.causes:
         is_guess = model.columns[n].is_beyond(settings[:, n])
         low[is_guess], high[is_guess] = 0, 1
     return [Chance(*three) for three in np.column_stack([likeliest, low, high]).tolist()]
 
 
-def _bounds(likeliest: Floats, others: Floats, trials: float) -> tuple[Floats, Floats]:
+def _bounds(
+    likeliest: Floats, others: Floats, successes: float, failures: float
+) -> tuple[Floats, Floats]:
     """In whole per cent. `others` are by member and setting."""
     mean = np.clip((likeliest + others.mean(axis=0)) / 2, 1e-4, 1 - 1e-4)
     variance = (((others - mean) ** 2).mean(axis=0) + (likeliest - mean) ** 2) / 2
-    unknown = np.clip(_SPREAD * variance / (mean * (1 - mean)) + 1 / trials, 1e-6, 0.95)
+    unknown = np.clip(
+        _SPREAD * variance / (mean * (1 - mean)) + 1 / (successes + failures), 1e-6, 0.95
+    )
     weight = 1 / unknown - 1
     low, high = (betaincinv(mean * weight, (1 - mean) * weight, q) for q in (_TAIL, 1 - _TAIL))
-    low, high = np.minimum(low, likeliest), np.maximum(high, likeliest)
+    # The rule of three: n trials that all went one way leave room for a rate of 3 in n.
+    low = np.minimum(low, likeliest).clip(max=successes / (successes + 3))
+    high = np.maximum(high, likeliest).clip(min=3 / (failures + 3))
     return np.floor(100 * low) / 100, np.ceil(100 * high) / 100
 
 
