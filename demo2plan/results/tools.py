@@ -139,7 +139,7 @@ class CausalModel(Result):
                 n: {"smooth": asdict(m.smooth), "binned": asdict(m.binned), "trials": m.trials}
                 for n, m in by_outcome.items()
             },
-            "predictors": {n: "boosting" if m.boosted else "gates" for n, m in by_outcome.items()},
+            "learners": {n: m.learner for n, m in by_outcome.items()},
             "missed_effects": self._missed_effects(),
             "prior_trials": {n: m.prior_trials for n, m in by_outcome.items()},
             **{key: str(path) for key, path in asdict(self._files).items()},

@@ -23,7 +23,8 @@ _SHUFFLES = 24
 _SUSPECT_Z, _CAUSE_Z, _MISSED_Z = 1.5, 4.5, 2.5
 _CLEARLY_Z = 2.0
 """The lead with which a larger model is taken. Gates also give the smaller corrections."""
-_FEWEST_BOOSTED = 200
+_FEWEST_FOR_RIVALS = 30
+"""Of the rarer result. With fewer, no lead of boosting or a perceptron would be clear."""
 
 
 def find_causes(
@@ -44,13 +45,15 @@ def find_causes(
             evidence, partial(best_fit, evidence), {*fit.causes, *pocket}, entangled, known
         )
         fit = wider if wider.lead_z(fit) > _CLEARLY_Z else fit
-    if len(evidence.successes) < _FEWEST_BOOSTED or not candidates:
+    rarer = min(evidence.successes.sum(), (1 - evidence.successes).sum())
+    if rarer < _FEWEST_FOR_RIVALS or not candidates:
         return fit
-    tried = sorted({*fit.causes, *pocket}) or candidates
-    for columns in dict.fromkeys(map(tuple, (candidates, tried) if pocket else [candidates])):
-        if evidence.boost(columns).lead_z(fit) > 0:
+    for columns in dict.fromkeys((tuple(candidates), tuple(sorted({*fit.causes, *pocket})))):
+        if columns and evidence.boost(columns).lead_z(fit) > 0:
             boosted = _thinned(evidence, evidence.boost, columns, entangled, known)
             fit = boosted if boosted.lead_z(fit) > _CLEARLY_Z else fit
+    if fit.causes and (rival := evidence.fit_perceptron(fit.causes)).lead_z(fit) > _CLEARLY_Z:
+        return rival
     return fit
 
 

@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explainer.causal.bins import Indices
 from explainer.causal.boosting import Boosted, fit_boosted
 from explainer.causal.columns import Column, Floats, features_of
 from explainer.causal.gate_fitting import Shape, fit_gates
 from explainer.causal.gates import Gates
-from explainer.causal.model import Score
+from explainer.causal.model import Learner, Score
+from explainer.causal.perceptron import fit_perceptrons
 
 FOLDS = 5
 _MOST_JUDGED = 20_000
@@ -31,12 +33,13 @@ class Imagined:
 class Fit:
     causes: tuple[int, ...]
     shape: Shape | None
-    """None for boosted trees."""
+    """None unless the learner is the gates."""
     predictor: Gates | Boosted
     chances: Floats
     """For each judged trial, from the member that was fitted without it."""
     losses: Floats
     prior: Imagined | None = None
+    learner: Learner = Learner.GATES
 
     @property
     def loss(self) -> float:
@@ -68,7 +71,7 @@ class Evidence:
 
     def fit(self, causes: Sequence[int], shape: Shape, prior: Imagined | None = None) -> Fit:
         settings, successes = self.settings, self.successes
-        weights = (self.folds != np.arange(FOLDS)[:, None]).astype(np.float32)
+        weights = self._is_in.astype(np.float32)
         if prior:
             settings = np.vstack([settings, prior.settings])
             successes = np.concatenate([successes, prior.chances])
@@ -80,11 +83,19 @@ class Evidence:
         return replace(self._judge(causes, shape, gates), prior=prior)
 
     def boost(self, causes: Sequence[int]) -> Fit:
-        features, is_in = (
-            self._features(causes, self.settings),
-            self.folds != np.arange(FOLDS)[:, None],
-        )
-        return self._judge(causes, None, fit_boosted(features, self.successes, is_in))
+        features = self._features(causes, self.settings)
+        boosted = fit_boosted(features, self.successes, self._is_in)
+        return replace(self._judge(causes, None, boosted), learner=Learner.BOOSTING)
+
+    def fit_perceptron(self, causes: Sequence[int]) -> Fit:
+        features = self._features(causes, self.settings)
+        perceptrons = fit_perceptrons(features, self.successes, self._is_in)
+        return replace(self._judge(causes, None, perceptrons), learner=Learner.PERCEPTRON)
+
+    @cached_property
+    def _is_in(self) -> NDArray[np.bool_]:
+        """By member and trial."""
+        return np.not_equal(self.folds, np.arange(FOLDS)[:, None])
 
     def _judge(self, causes: Sequence[int], shape: Shape | None, predictor: Gates | Boosted) -> Fit:
         chances = self.held_out(predictor, causes, self.settings[self.judged])

@@ -44,7 +44,7 @@ def fit_gates(features: Floats, successes: Floats, weights: Floats, shape: Shape
             square += max(0.02, 1 / step) * (slope * slope - square)
             part -= rate * mean / (np.sqrt(square) + 1e-6)
     flukes = tuple(map(tuple, _flukes(parts[2]).astype(float).round(6).tolist()))
-    return Gates(_stored(parts[0]), _stored(parts[1]), flukes)
+    return Gates(stored(parts[0]), stored(parts[1]), flukes)
 
 
 def _slopes(
@@ -76,5 +76,5 @@ def _flukes(logits: Singles) -> Singles:
     return 0.5 / (1 + np.exp(-logits))
 
 
-def _stored(matrices: Singles) -> Matrices:
+def stored(matrices: Singles) -> Matrices:
     return tuple(tuple(map(tuple, matrix)) for matrix in matrices.astype(float).round(3).tolist())

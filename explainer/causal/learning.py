@@ -165,6 +165,7 @@ def _mechanism(found: _Found, all_bins: Sequence[Bins]) -> Mechanism:
         smooth=evidence.score(fit.chances),
         binned=evidence.score(held_out[evidence.judged]),
         prior_trials=fit.prior.worth if fit.prior else 0,
+        learner=fit.learner,
         boosted=fit.predictor if isinstance(fit.predictor, Boosted) else None,
         doubt=doubt_of(evidence, fit, found.candidates),
         missed_effects=missed_effects(evidence, fit),

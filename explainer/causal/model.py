@@ -18,6 +18,14 @@ class Method(StrEnum):
     BINNED = "binned"
 
 
+class Learner(StrEnum):
+    """Of the smooth method."""
+
+    GATES = "gates"
+    BOOSTING = "boosting"
+    PERCEPTRON = "perceptron"
+
+
 @dataclass(frozen=True)
 class Score:
     """Of predictions for trials that were held out of the fit."""
@@ -55,6 +63,7 @@ class Mechanism:
     binned: Score
     prior_trials: float = 0
     """How many trials the prior was found to be worth."""
+    learner: Learner = Learner.GATES
     boosted: Boosted | None = None
     """It stands in for the gates where it predicts clearly better."""
     doubt: Doubt | None = None

@@ -10,6 +10,7 @@ from devtools.chancy_tasks import ChancyTask
 from devtools.made_up_tasks import MadeUpTask, write_table
 from explainer.causal.boosting import booster, forest_of
 from explainer.causal.learning import learn
+from explainer.causal.perceptron import as_gates, perceptron
 from explainer.causal.trials_file import read_trials
 
 UNIT = (0.0, 1.0)
@@ -102,7 +103,7 @@ def test_trees_take_over_where_gates_fit_badly_and_are_stored(learned, tmp_path)
         dict.fromkeys("xy", UNIT), {"ok": lambda t: int(9 * t["x"]) % 2 == 0 and t["y"] < 0.8}
     )
     model = learned(task.table(1500, 0))
-    assert (model.parents["ok"], model.to_json()["predictors"]) == (["x", "y"], {"ok": "boosting"})
+    assert (model.parents["ok"], model.to_json()["learners"]) == (["x", "y"], {"ok": "boosting"})
     (case,) = Project(tmp_path).explain("m", values={"x": 0.4, "y": 0.3})
     assert case.probability < 0.2
     assert task.succeeds(case.corrected)
@@ -115,11 +116,15 @@ def test_the_causes_among_199_columns_are_found(tmp_path):
     assert model.names(model.causes) == ["c7", "c150"]
 
 
-def test_stored_trees_predict_as_scikit_learns_do():
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_stored_trees_and_perceptrons_predict_as_scikit_learns_do():
     features = np.random.default_rng(0).random((1300, 3)).round(3)
     fitted = booster().fit(features, features[:, 0] * features[:, 1] > 0.3)
     expected = fitted.predict_proba(features + 1e-4)[:, 1]
     assert forest_of(fitted).probability(features + 1e-4) == pytest.approx(expected, abs=1e-3)
+    fitted = perceptron().fit(features, expected > 0.5)
+    expected = fitted.predict_proba(features)[:, 1]
+    assert as_gates([fitted]).probability(features)[0] == pytest.approx(expected, abs=0.02)
 
 
 @pytest.mark.slow
