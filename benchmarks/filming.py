@@ -9,7 +9,7 @@ from benchmarks.measuring import demo2plan
 from benchmarks.planning import teach_rearranging
 
 _GOAL = "red on green on blue on yellow"
-_ROUNDS, _MOST_RATIO = 5, 4
+_ROUNDS, _MOST_RATIO = 3, 4
 
 
 def main() -> None:
