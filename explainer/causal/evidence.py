@@ -71,7 +71,7 @@ class Evidence:
 
     def fit(self, causes: Sequence[int], shape: Shape, prior: Imagined | None = None) -> Fit:
         settings, successes = self.settings, self.successes
-        weights = self._is_in.astype(np.float32)
+        weights = self._is_in.astype(float)
         if prior:
             settings = np.vstack([settings, prior.settings])
             successes = np.concatenate([successes, prior.chances])
