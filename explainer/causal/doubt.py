@@ -5,27 +5,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from explainer.causal.bins import bins_of
-from explainer.causal.columns import features_of
 from explainer.causal.evidence import Evidence, Fit
 from explainer.causal.gate_fitting import Shape, fit_gates
 from explainer.causal.model import Doubt
 
 _MEMBERS = 10
 _SHAPE = Shape(12, 0.15)
-_MOST_ROWS = 20_000
 _MOST_OTHER_COLUMNS = 8
 _BOUND_Z = 1.96
 
 
-def doubt_of(evidence: Evidence, fit: Fit, candidates: Sequence[int]) -> Doubt:
+def doubt_of(
+    evidence: Evidence, fit: Fit, candidates: Sequence[int], effects: Sequence[float]
+) -> Doubt:
     """Each member weighs the trials anew: the Bayesian bootstrap."""
-    effects = missed_effects(evidence, fit)
     others = sorted((n for n in candidates if n not in fit.causes), key=lambda n: -effects[n])
     columns = sorted([*fit.causes, *others[:_MOST_OTHER_COLUMNS]])
-    rows = evidence.judged[:_MOST_ROWS]
-    features = features_of(
-        [evidence.columns[n] for n in columns], evidence.settings[rows][:, columns]
-    )
+    rows = evidence.judged
+    features = evidence.features(columns, evidence.settings[rows])
     weights = np.random.default_rng(0).exponential(size=(_MEMBERS, len(rows)))
     return Doubt(tuple(columns), fit_gates(features, evidence.successes[rows], weights, _SHAPE))
 

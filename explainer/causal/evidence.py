@@ -78,17 +78,17 @@ class Evidence:
             each = prior.worth / len(prior.chances)
             weights = np.hstack([weights, np.full((FOLDS, len(prior.chances)), each)])
         steps = min(max(shape.steps, len(successes) // _TRIALS_PER_STEP), _MOST_STEPS)
-        features = self._features(causes, settings)
+        features = self.features(causes, settings)
         gates = fit_gates(features, successes, weights, replace(shape, steps=steps))
         return replace(self._judge(causes, shape, gates), prior=prior)
 
     def boost(self, causes: Sequence[int]) -> Fit:
-        features = self._features(causes, self.settings)
+        features = self.features(causes, self.settings)
         boosted = fit_boosted(features, self.successes, self._is_in)
         return replace(self._judge(causes, None, boosted), learner=Learner.BOOSTING)
 
     def fit_perceptron(self, causes: Sequence[int]) -> Fit:
-        features = self._features(causes, self.settings)
+        features = self.features(causes, self.settings)
         perceptrons = fit_perceptrons(features, self.successes, self._is_in)
         return replace(self._judge(causes, None, perceptrons), learner=Learner.PERCEPTRON)
 
@@ -106,7 +106,7 @@ class Evidence:
         self, predictor: Gates | Boosted, causes: Sequence[int], settings: Floats
     ) -> Floats:
         """`settings` has a row for each judged trial."""
-        features, chances = self._features(causes, settings), np.empty(len(settings))
+        features, chances = self.features(causes, settings), np.empty(len(settings))
         members: Sequence[Gates | Boosted] = predictor.members
         for fold, member in enumerate(members):
             rows = self.folds[self.judged] == fold
@@ -118,7 +118,7 @@ class Evidence:
         accuracy = np.mean((chances > 0.5) == (successes > 0.5))
         return Score(float(accuracy), float(log_losses(successes, chances).mean()))
 
-    def _features(self, causes: Sequence[int], settings: Floats) -> Floats:
+    def features(self, causes: Sequence[int], settings: Floats) -> Floats:
         return features_of([self.columns[n] for n in causes], settings[:, list(causes)])
 
 

@@ -153,6 +153,7 @@ def _mechanism(found: _Found, all_bins: Sequence[Bins]) -> Mechanism:
     for fold in range(FOLDS):
         is_out = evidence.folds == fold
         held_out[is_out] = table(1.0 - is_out)[tuple(places[:count][is_out].T)]
+    effects = missed_effects(evidence, fit)
     return Mechanism(
         found.outcome,
         found.needs,
@@ -167,6 +168,6 @@ def _mechanism(found: _Found, all_bins: Sequence[Bins]) -> Mechanism:
         prior_trials=fit.prior.worth if fit.prior else 0,
         learner=fit.learner,
         boosted=fit.predictor if isinstance(fit.predictor, Boosted) else None,
-        doubt=doubt_of(evidence, fit, found.candidates),
-        missed_effects=missed_effects(evidence, fit),
+        doubt=doubt_of(evidence, fit, found.candidates, effects),
+        missed_effects=effects,
     )
