@@ -7,6 +7,8 @@ from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
+
 from benchmarks.measuring import Usage, measure
 from demo_capture.video.io import VideoReader
 from demo_capture.video.writing import VideoWriter
@@ -63,6 +65,17 @@ def trials(folder: Path, rows: int) -> Usage:
     return demo2plan("causal", "learn", table, "--outcome", "ok", "--name", "m", "-w", folder)
 
 
+def columns(folder: Path, count: int) -> Usage:
+    """Two of them are causes."""
+    settings = np.random.default_rng(0).uniform(size=(2000, count - 1)).round(3)
+    rows = [
+        {f"x{n}": value for n, value in enumerate(row)} | {"ok": int(row[0] + row[1] < 1.2)}
+        for row in settings.tolist()
+    ]
+    table = write_table(rows, folder / "trials.csv")
+    return demo2plan("causal", "learn", table, "--outcome", "ok", "--name", "m", "-w", folder)
+
+
 def policy_log(folder: Path, rows: int) -> Usage:
     states, rule = random_rule(0, 24, rows, (2, 3, 3))
     log = write_log(states, holds(rule, literals_of(states)), folder / "log.csv")
@@ -92,5 +105,6 @@ def quick_help() -> bool:
 
 
 if __name__ == "__main__":
-    sizes = {video: 20, demonstrations: 20, trace: 10_000, trials: 5000, policy_log: 10_000}
+    sizes = {video: 20, demonstrations: 20, trace: 10_000, trials: 5000, columns: 20}
+    sizes[policy_log] = 10_000
     sys.exit(not all([quick_help(), *(scales(job, size) for job, size in sizes.items())]))

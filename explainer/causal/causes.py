@@ -6,7 +6,7 @@ One that was not must also be missed when the model is fitted without it.
 """
 
 from collections.abc import Callable, Collection, Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -48,9 +48,10 @@ def find_causes(
     rarer = min(evidence.successes.sum(), (1 - evidence.successes).sum())
     if rarer < _FEWEST_FOR_RIVALS or not candidates:
         return fit
+    boost = cache(evidence.boost)
     for columns in dict.fromkeys((tuple(candidates), tuple(sorted({*fit.causes, *pocket})))):
-        if columns and evidence.boost(columns).lead_z(fit) > 0:
-            boosted = _thinned(evidence, evidence.boost, columns, entangled, known)
+        if columns and boost(columns).lead_z(fit) > 0:
+            boosted = _thinned(evidence, boost, columns, entangled, known)
             fit = boosted if boosted.lead_z(fit) > _CLEARLY_Z else fit
     if fit.causes and (rival := evidence.fit_perceptron(fit.causes)).lead_z(fit) > _CLEARLY_Z:
         return rival
@@ -65,7 +66,7 @@ def _thinned(
     known: Collection[int],
 ) -> Fit:
     def refit(causes: Sequence[int]) -> Fit:
-        return fit_to(causes) if causes else best_fit(evidence, causes)
+        return fit_to(tuple(causes)) if causes else best_fit(evidence, causes)
 
     fit = refit(sorted(suspects))
     while scores := _scores(evidence, fit, known):
