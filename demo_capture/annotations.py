@@ -1,6 +1,6 @@
 """Objects files, which name and box what is in a video's first frame, and scene files."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
@@ -63,35 +63,48 @@ class _File(BaseModel):
 
 def read_objects(path: Path) -> tuple[KnownObject, ...]:
     with _reading(path, "objects file", _EXAMPLE):
-        entries = _entries(path, MAX_OBJECTS, is_boxed=True)
-        scene, objects = _scene(entries, lambda _: None), []
-        if set(scene.kinds.values()) == {Kind.SURFACE}:
-            raise InputError("it has surfaces only; add the blocks that move")
-        for number, (entry, e) in enumerate(
-            zip(entries, scene.entities.values(), strict=True), start=1
-        ):
-            if entry.box is None:
-                raise InputError(f"at objects, number {number}, box: {e.name} has none")
-            if entry.box[0] >= entry.box[2] or entry.box[1] >= entry.box[3]:
-                raise InputError(
-                    f"the box of {e.name} has no area; give [left, top, right, bottom], "
-                    "not a width and a height"
-                )
-            place = scene.places.get(e.name, Place())
-            objects.append(
-                KnownObject(
-                    e.name,
-                    entry.box,
-                    e.kind,
-                    place.support,
-                    relation=place.relation,
-                    also_on=place.also_on,
-                    type=e.type,
-                    size_m=e.size_m,
-                    words=e.words,
-                )
+        return _known(_entries(path, MAX_OBJECTS, is_boxed=True))
+
+
+def objects_in(entries: Sequence[Mapping[str, object]]) -> tuple[KnownObject, ...]:
+    """The entries of an objects file, from a program."""
+    try:
+        return _known(_checked(_File.model_validate({"objects": entries}).objects, MAX_OBJECTS))
+    except ValidationError as error:
+        raise InputError(f"Cannot use these objects: {_complaint(error)}.") from error
+    except InputError as error:
+        raise error.within("Cannot use these objects") from error
+
+
+def _known(entries: Sequence[_Entry]) -> tuple[KnownObject, ...]:
+    scene, objects = _scene(entries, lambda _: None), []
+    if set(scene.kinds.values()) == {Kind.SURFACE}:
+        raise InputError("it has surfaces only; add the blocks that move")
+    for number, (entry, e) in enumerate(
+        zip(entries, scene.entities.values(), strict=True), start=1
+    ):
+        if entry.box is None:
+            raise InputError(f"at objects, number {number}, box: {e.name} has none")
+        if entry.box[0] >= entry.box[2] or entry.box[1] >= entry.box[3]:
+            raise InputError(
+                f"the box of {e.name} has no area; give [left, top, right, bottom], "
+                "not a width and a height"
             )
-        return tuple(objects)
+        place = scene.places.get(e.name, Place())
+        objects.append(
+            KnownObject(
+                e.name,
+                entry.box,
+                e.kind,
+                place.support,
+                relation=place.relation,
+                also_on=place.also_on,
+                type=e.type,
+                size_m=e.size_m,
+                words=e.words,
+            )
+        )
+    return tuple(objects)
 
 
 def read_scene(path: Path, most: int, kind_of: Callable[[Entity], Kind | None]) -> Scene:
@@ -130,9 +143,12 @@ def _entries(path: Path, most: int, *, is_boxed: bool = False) -> list[_Entry]:
     if path.stat().st_size > _MAX_BYTES:
         raise InputError("it is over 1 MB, which is the limit")
     content = _File.model_validate_json(path.read_text(encoding="utf-8-sig"))
-    entries = content.objects
     if content.facts and not is_boxed:
         raise InputError("it cannot hold facts; give those with the goal")
+    return _checked(content.objects, most)
+
+
+def _checked(entries: list[_Entry], most: int) -> list[_Entry]:
     if len(entries) > most:
         raise InputError(f"it has {len(entries)} objects, and the limit is {most}")
     # A note of the user's own does no harm, but a misspelt key would be silently ignored.

@@ -32,6 +32,10 @@ def colour_in(text: str) -> Rgb | None:
     return next((NAMED_COLOURS[word] for word in words if word in NAMED_COLOURS), None)
 
 
+def css_colour(colour: Rgb) -> str:
+    return "#" + "".join(f"{round(255 * part):02x}" for part in colour)
+
+
 def paints(blocks: Iterable[str]) -> list[Rgb]:
     """The colour that each block's name mentions, or else one that no name does."""
     named = list(map(colour_in, blocks))

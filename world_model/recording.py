@@ -167,6 +167,8 @@ class Recording(History):
     hands: Mapping[str, tuple[Point | None, ...]]
     """Each hand's grasp point in each frame; None where it was not seen."""
     doubts: tuple[Doubt, ...] = ()
+    views: tuple[tuple[float, tuple[float, ...]], ...] = ()
+    """Whenever a camera has moved: the time, and the homography from the first frame, by rows."""
 
     def path(self, hand: str) -> "Floats":
         """A row for each frame, in block widths; NaN where the hand was not seen."""

@@ -23,7 +23,8 @@ _TEXTS = {
     Cure.GIVE_A_VALUE: "A value is given like --set {column}={value}.",
     Cure.GIVE_ONE_CORRECTION: (
         "They are --move N --onto X, --move N --drop, --insert OBJECT --onto X --at SECONDS, "
-        "--start SCENE, --rename OLD=NEW, --type NAME=TYPE, --container NAME and --undo."
+        "--start SCENE, --rename OLD=NEW, --type NAME=TYPE, --container NAME, "
+        "--kind NAME=KIND, --forget NAME and --undo."
     ),
     Cure.IGNORE_A_COLUMN: "The option is --ignore.",
     Cure.LEARN_A_MODEL: "`demo2plan causal learn` makes more.",

@@ -60,6 +60,13 @@ def correct(
     ] = None,
     container: ContainerOption = None,
     types: TypeOption = None,
+    kinds: Annotated[
+        list[str] | None,
+        Option("--kind", metavar="NAME=KIND", help="Make it a block, a surface or a container."),
+    ] = None,
+    forget: Annotated[
+        str | None, Option(metavar="NAME", help="What was taken for this object is none.")
+    ] = None,
     on_top: Annotated[
         bool, Option("--on-top", help="It went onto the container, not into it.")
     ] = False,
@@ -85,6 +92,8 @@ def correct(
         containers=container or (),
         types=types or (),
         undo=undo,
+        kinds=kinds or (),
+        forget=forget,
     )
     tell_demo(output, project, demo)
     output.result(demos_json(project, [demo]))

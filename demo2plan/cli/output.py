@@ -1,7 +1,6 @@
 """Where a command's words go: results to stdout, as text or JSON, and all else to stderr."""
 
 import json
-import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -15,8 +14,7 @@ if TYPE_CHECKING:
 
     from demo2plan.project import Project
 
-FINE_PROGRESS = "DEMO2PLAN_FINE_PROGRESS"
-"""Set by a program that reads a command's progress, to get each percent."""
+_LOGGED_STEPS = 4
 
 
 def short(path: Path) -> str:
@@ -63,10 +61,9 @@ class Output:
             self._end_progress()
 
     def _log(self, task: str, fraction: float) -> None:
-        steps = 100 if os.environ.get(FINE_PROGRESS) else 4
-        if (step := int(fraction * steps)) > self._reached.get(task, -1):
+        if (step := int(fraction * _LOGGED_STEPS)) > self._reached.get(task, -1):
             self._reached[task] = step
-            print(f"{task}: {100 * step // steps}%", file=sys.stderr, flush=True)
+            print(f"{task}: {100 * step // _LOGGED_STEPS}%", file=sys.stderr, flush=True)
 
     def _draw(self, task: str, fraction: float) -> None:
         from rich import console, progress  # Quick commands should not wait for Rich.

@@ -1,11 +1,17 @@
 """One self-contained HTML file of a workspace, from the studio's templates."""
 
 import base64
+import hashlib
+from datetime import date
 from pathlib import Path
 
+from markupsafe import Markup
+
 from demo2plan.output.pages.contents import Contents
-from demo2plan.output.pages.rendering import render
+from demo2plan.output.pages.rendering import asset, render
+from demo2plan.output.pages.run_view import three_js
 from demo2plan.output.pages.stills import still_jpeg
+from demo2plan.output.pages.thumbnails import Crop, crop_jpeg
 from demo2plan.workspace.files import check_writable, write_whole
 from demo2plan.workspace.store import Workspace
 from world_model.errors import InputError
@@ -14,6 +20,7 @@ from world_model.progress import Progress, no_progress
 MAX_VIDEO_BYTES = 15 * 10**6
 """So that the file can be sent by email."""
 _STILL_WIDTH_PX = 400
+_STYLES = ("base.css", "pictures.css", "results.css")
 
 
 def write_report(
@@ -32,7 +39,8 @@ def write_report(
 
 def report_html(workspace: Workspace, progress: Progress = no_progress) -> str:
     contents, stills = Contents(workspace), dict[tuple[str, float], str]()
-    total = 2 * (len(contents.demos) + len(contents.cards))
+    total, thumbnails = 2 * (len(contents.demos) + len(contents.cards)), dict[Crop, str]()
+    numbers = dict[Crop, int]()
 
     def still(demo: str, time_s: float) -> str:
         if (demo, time_s) not in stills:
@@ -41,13 +49,38 @@ def report_html(workspace: Workspace, progress: Progress = no_progress) -> str:
             progress("Writing the report", min(len(stills) / total, 1))
         return stills[demo, time_s]
 
+    def thumbnail(crop: Crop) -> str:
+        """As a CSS value. Each picture is held once, however many slides show it."""
+        if crop not in thumbnails:
+            numbers[crop] = len(numbers)
+            thumbnails[crop] = _inline("image/jpeg", crop_jpeg(workspace, crop))
+        return f"var(--thumbnail-{numbers[crop]})"
+
     def video(name: str) -> str | None:
         path = workspace.file(name)
         is_small = path and path.stat().st_size <= MAX_VIDEO_BYTES
         return _inline("video/mp4", path.read_bytes()) if path and is_small else None
 
-    return render("report.html", contents=contents, still=still, video=video, is_live=False)
+    scripts = [three_js(), asset("playbar.js"), asset("viewer.js")] if contents.poses_path else []
+    return render(
+        "report.html",
+        contents=contents,
+        is_live=False,
+        still=still,
+        video=video,
+        thumbnail=thumbnail,
+        thumbnails=thumbnails,
+        brief=lambda text: text.replace(str(workspace.root), workspace.root.name),
+        today=date.today(),
+        style=Markup("\n".join(map(asset, _STYLES))),
+        scripts={_hash_source(script): Markup(script) for script in scripts},
+    )
 
 
 def _inline(media_type: str, content: bytes) -> str:
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def _hash_source(script: str) -> str:
+    """For the page's content security policy, under which no other script runs."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}'"

@@ -3,15 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
-from demo2plan.workspace.corrections import (
-    Correction,
-    Drop,
-    Insert,
-    Redirect,
-    Rename,
-    Restart,
-    Retype,
-)
+from demo2plan.workspace.corrections.applying import Correction
+from demo2plan.workspace.corrections.moves import Drop, Insert, Redirect
+from demo2plan.workspace.corrections.objects import Forget, Rekind, Rename, Restart, Retype
 from demo2plan.workspace.relearning import Relearned, Taught
 from explainer.failures import report
 from operator_gen.changes import Changes
@@ -80,6 +74,10 @@ def correction(change: Correction) -> str:
             return f"It began as {', '.join([*places, *states])}"
         case Rename():
             return f"{change.old} is called {change.new}"
+        case Rekind():
+            return f"{change.name} is a {change.new}"
+        case Forget():
+            return f"{change.name} is no object"
         case Retype():
             return (
                 f"{change.name} is of type {change.type}"
@@ -150,18 +148,23 @@ def domain(learned: LearnedDomain) -> Iterator[str]:
 
 
 def changes(changed: Changes) -> Iterator[str]:
-    parts: dict[str, Sequence[str]] = {
+    parts = {
         "New operators": [r.name for r in changed.recounts if not r.before],
         "Operators gone": [r.name for r in changed.recounts if not r.after],
         "New counts": [
             f"{r.name} {r.before} → {r.after}" for r in changed.recounts if r.before and r.after
         ],
-        "The robot can now": changed.gained,
-        "It can no longer": changed.lost,
-        "It can still": changed.narrowed,
     }
-    lines = [f"{title}: {', '.join(items)}." for title, items in parts.items() if items]
-    yield from lines or ["No operator has changed."]
+    yield from [*_titled(parts), *abilities(changed)] or ["No operator has changed."]
+
+
+def abilities(changed: Changes) -> list[str]:
+    titles = ("The robot can now", "It can no longer", "It can still")
+    return _titled(dict(zip(titles, (changed.gained, changed.lost, changed.narrowed), strict=True)))
+
+
+def _titled(parts: Mapping[str, Sequence[str]]) -> list[str]:
+    return [f"{title}: {', '.join(items)}." for title, items in parts.items() if items]
 
 
 def relearned(result: Relearned) -> Iterator[str]:

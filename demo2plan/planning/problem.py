@@ -14,6 +14,7 @@ from demo2plan.planning.scenes import (
     goal_as_shown,
     is_photo,
     on_one_support,
+    on_the_table,
     seen_scene,
     shown_scene,
     with_furniture,
@@ -45,6 +46,8 @@ class Question:
     types: Sequence[str] = ()
     is_complete: bool = False
     """Whether it says all that is known of its objects, so that demonstrations add nothing."""
+    on_table: bool = False
+    """Whether the goal's towers stand on the table, where it does not say."""
 
 
 def nothing_learned(workspace: Workspace) -> str:
@@ -60,6 +63,8 @@ def pose(
     in_use: DomainInUse,
     photos: Callable[[], "PhotoReader"],
     demonstrations: Mapping[str, Demonstration] | None = None,
+    *,
+    needs_goal: bool = True,
 ) -> tuple[Task, tuple[str, ...]]:
     """The task, and what the user should be told about it. `demonstrations` saves reading them."""
     shown = demonstrations or {demo.name: demo.demonstration for demo in workspace.demos()}
@@ -88,7 +93,8 @@ def pose(
     model, start = referred_to(question.goal), referred_to(question.scene)
     if model and question.scene is None:
         start = model[0], not model[1]
-    said = Description("goal", (), (), ()) if model or wanted else describe(question.goal, "goal")
+    is_typed = not (model or wanted) and (needs_goal or bool(question.goal.strip()))
+    said = describe(question.goal, "goal") if is_typed else Description("goal", (), (), ())
     if seen:
         scene = seen_scene(seen.scene, question.scene or "", catalogue)
     elif wanted and question.scene is None:
@@ -104,8 +110,12 @@ def pose(
     if wanted:
         goal, unmatched = goal_as_seen(wanted.scene, question.goal, scene)
         doubts += unmatched
+    elif model:
+        goal = goal_as_shown(*model, scene)
     else:
-        goal = goal_as_shown(*model, scene) if model else goal_in(said, scene, supertypes)
+        goal = goal_in(said, scene, supertypes) if is_typed else ()
+    if question.on_table:
+        goal += on_the_table(goal, scene)
     if BRIDGING.name in in_use.domain.fluents or any(p.also_on for p in scene.places.values()):
         goal += on_one_support(goal, scene)
 

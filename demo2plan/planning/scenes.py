@@ -24,6 +24,10 @@ def is_photo(text: str | None) -> bool:
     return text is not None and text.strip().lower().endswith(_PHOTO_SUFFIXES)
 
 
+def is_file(text: str) -> bool:
+    return is_photo(text) or text.strip().lower().endswith(".json")
+
+
 def shown_scene(shown: Demonstration, at_start: bool, catalogue: Catalogue) -> Scene:
     scene = shown.first_scene if at_start else shown.last_scene
     for name in scene.places:
@@ -80,7 +84,7 @@ def _check_goal(places: Mapping[str, Place], scene: Scene, model: str) -> None:
 
 
 def given_scene(text: str | None, goal: Description, catalogue: Catalogue) -> Scene:
-    if text is not None and text.strip().lower().endswith(".json"):
+    if text is not None and is_file(text):
         from demo_capture.annotations import read_scene  # Its models are slow to build.
 
         scene = read_scene(Path(text.strip()).expanduser(), MAX_OBJECTS, catalogue.kind_implied_by)
@@ -175,3 +179,11 @@ def on_one_support(goal: Iterable[Literal], scene: Scene) -> tuple[Literal, ...]
         if p.relation == Relation.ON and not p.also_on and p.support != TABLE
     )
     return tuple(Literal(BRIDGING(name), positive=False) for name in on_one)
+
+
+def on_the_table(goal: Iterable[Literal], scene: Scene) -> tuple[Literal, ...]:
+    """For each block at the foot of a tower, if the goal would let that stand anywhere."""
+    places = places_in((literal.atom for literal in goal if literal.positive), scene.kinds)
+    supports = (name for place in places.values() for name in place.supports)
+    feet = (n for n in supports if n not in places and scene.kinds.get(n) == Kind.BLOCK)
+    return tuple(goal_of(dict.fromkeys(feet, Place())))

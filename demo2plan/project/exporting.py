@@ -31,6 +31,19 @@ class ExportingCalls(PlanningCalls):
         save_compact(workspace, text)
         return CompactDomain(small, in_use.learned, workspace.compact_path, text)
 
+    def edit_domain(self, text: str | None, *, compact: bool = False, check: bool = False) -> None:
+        """Plan with this text from now on or, with None, with the domain as it was learned.
+
+        Edits of the `compact` domain are carried over to the full one. A fault raises an error
+        with the `line` among its facts, and changes nothing. With `check`, nothing is saved.
+        """
+        from demo2plan.workspace.domain_editing import checked_text, replace_domain
+
+        workspace = self._taught_workspace()
+        checked = None if text is None else checked_text(workspace, text, is_compact=compact)
+        if not check:
+            replace_domain(workspace, checked)
+
     def export(
         self,
         format: str,

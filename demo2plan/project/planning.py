@@ -31,8 +31,12 @@ class PlanningCalls(ProjectBase):
         *,
         camera: str | int | None = None,
         output: PathName | None = None,
+        like: PathName | None = None,
     ) -> "PhotoScene":
-        """Read a photo, or take one. A picture of what was seen goes beside the scene file."""
+        """Read a photo, or take one. A picture of what was seen goes beside the scene file.
+
+        `like` is another photo of the same things, which are then named as in that.
+        """
         from demo2plan.results.scenes import PhotoScene
         from demo2plan.workspace.files import check_writable, name_like
 
@@ -48,7 +52,9 @@ class PlanningCalls(ProjectBase):
             from demo_capture.photo import open_photo, take_photo
 
             frame = take_photo(str(camera)) if photo is None else open_photo(Path(photo))
-            seen = self._photo_reader().read(frame, str(photo or f"camera {camera}"))
+            reader = self._photo_reader()
+            model = None if like is None else reader.read_file(Path(like))
+            seen = reader.read(frame, str(photo or f"camera {camera}"), model)
         return PhotoScene(seen, path, write_scene(seen, path))
 
     def _photo_reader(self) -> "PhotoReader":
@@ -72,6 +78,7 @@ class PlanningCalls(ProjectBase):
         containers: Texts = (),
         types: Typings = (),
         robot: "str | Robot | Simulator | None" = None,
+        on_table: bool = False,
     ) -> "Plan":
         """A problem brings its own scene, objects and facts.
 
@@ -79,12 +86,14 @@ class PlanningCalls(ProjectBase):
         your own, there is no search: they are checked against the domain. They may be those of the
         compact domain, or the path of a plan file. A plan for a simulated
         `robot` is buildable. With a robot of your own and no scene, the scene is what it observes.
+        With `on_table`, the goal's towers stand on the table unless it gives them another place.
         """
         from demo2plan.planning import unified_planning
         from demo2plan.planning.problem import Question
         from demo2plan.planning.solve import Planner
         from demo2plan.results.planning import Plan
-        from demo2plan.workspace.plan_record import save_plan
+        from demo2plan.workspace.plan_record import files_in, save_plan
+        from demo2plan.workspace.provenance import plan_basis
         from world_model.pddl.plans import read_plan
         from world_model.validation import InvalidPlanError
 
@@ -107,12 +116,19 @@ class PlanningCalls(ProjectBase):
         if isinstance(goal, str | PathLike):
             start = None if scene is None else os.fspath(scene)
             question = Question(
-                os.fspath(goal), start, each(surfaces), each(facts), each(containers), pairs(types)
+                os.fspath(goal),
+                start,
+                each(surfaces),
+                each(facts),
+                each(containers),
+                pairs(types),
+                on_table=on_table,
             )
         elif not hasattr(goal, "all_objects") or any((scene, surfaces, facts, containers, types)):
             raise InputError("Give a goal as text, or a unified-planning problem and no scene.")
         else:
             question = unified_planning.question_in(goal, planner.state_words)
+        basis = plan_basis(self._workspace, *files_in(question))
         if isinstance(steps, str | PathLike):
             try:
                 found = planner.answer(question, options, read_plan(Path(steps)))
@@ -125,7 +141,7 @@ class PlanningCalls(ProjectBase):
             from demo2plan.planning.run import kept_buildable
 
             found = kept_buildable(planner, found)
-        save_plan(self._workspace, question, found)
+        save_plan(self._workspace, question, found, basis)
         return Plan(found, planner)
 
     def run(

@@ -1,7 +1,7 @@
 """The calls that add and mend demonstrations, and shape what is learned from them."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -175,11 +175,17 @@ class TeachingCalls(ProjectBase):
         containers: Texts = (),
         types: Typings = (),
         undo: bool = False,
+        kinds: Typings = (),
+        forget: str | None = None,
+        facts: Texts | None = None,
     ) -> "Demo":
-        """Mend one thing, and relearn. A move `onto` a container goes into it, unless `on_top`."""
+        """Mend one thing, and relearn. A move `onto` a container goes into it, unless `on_top`.
+
+        `kinds` are like "tray=surface". `facts` take the place of those that it has.
+        """
         from demo2plan.results.demos import Demo
         from demo2plan.workspace import demos
-        from demo2plan.workspace.requests import Request
+        from demo2plan.workspace.corrections.requests import Request
 
         workspace = self._workspace
         shown = workspace.demo(workspace.find(name)).demonstration
@@ -194,14 +200,69 @@ class TeachingCalls(ProjectBase):
             rename,
             surface,
             *_declared(containers, types),
+            kinds=tuple(text.partition("=")[::2] for text in pairs(kinds)),
+            forget=forget,
         )
         if not undo:
-            taught = demos.correct(workspace, shown.name, request.corrections(shown))
-        elif request == Request():
+            stated = None if facts is None else parse_facts(each(facts))
+            is_only_facts = stated is not None and request == Request()
+            corrections = [] if is_only_facts else request.corrections(shown)
+            taught = demos.correct(workspace, shown.name, corrections, stated)
+        elif request == Request() and facts is None:
             taught = demos.undo(workspace, shown.name)
         else:
             raise InputError("Undo by itself, and then give the new correction.")
         return Demo(taught.demonstration, taught)
+
+    def find_demo(self, file: PathName) -> "Demo | None":
+        """The demonstration that was read from a file with the same contents, if there is one."""
+        from demo2plan.results.demos import Demo
+        from demo2plan.workspace.files import digest
+
+        stored = self._lessons.demo_from(digest(Path(file)))
+        return Demo(stored.demonstration) if stored else None
+
+    def object_at(self, name: str, point: tuple[float, float]) -> dict[str, object]:
+        """The object at a pixel of a video's first frame, as an entry of an objects file."""
+        with explaining_imports():
+            from demo2plan.output.pages.stills import still_frame
+            from demo_capture.objects.networks.models import load_models
+            from demo_capture.objects.networks.weights import find_weights
+            from demo_capture.objects.pointing import object_at
+
+            demo = self._workspace.demo(self._workspace.find(name))
+            frame = still_frame(self._workspace, demo.name, 0)
+            models = load_models(find_weights(self._models, self._progress))
+            found = object_at(models, frame, point, [o.name for o in demo.demonstration.objects])
+        return {"name": found.name, "kind": found.kind.value, "box": found.box}
+
+    def box(self, name: str, objects: Sequence[Mapping[str, object]]) -> "Demo":
+        """Read a video again with just these objects, which are entries of an objects file.
+
+        Its facts, and the corrections of its moves, are kept where their objects are.
+        """
+        from demo2plan.results.demos import Demo
+        from demo2plan.workspace.adding import Adding
+        from demo2plan.workspace.batches import read_all
+        from demo2plan.workspace.reboxing import lasting_corrections
+        from demo2plan.workspace.sources import Source
+        from demo_capture.annotations import objects_in
+
+        workspace, known = self._workspace, objects_in(objects)
+        demo, boxed = workspace.demo(workspace.find(name)), {item.name for item in known}
+        lost = {item.name for item in demo.demonstration.objects if item.position} - boxed
+        facts = [fact for fact in demo.demonstration.facts if lost.isdisjoint(fact.arguments)]
+        source = Source(
+            workspace.folder(demo.name) / demo.source, known, models_folder=self._models
+        )
+        corrections = lasting_corrections(demo, boxed)
+        adding = Adding(workspace, self._lessons, None, facts, True, self._progress, corrections)
+        with explaining_imports():
+            source.check()
+            (outcome,) = adding.add([source], lambda new: read_all(new, 1, None, self._progress))
+        if isinstance(outcome, Demo2PlanError):
+            raise outcome
+        return Demo(outcome.demonstration, outcome)
 
     def remove(self, name: str) -> "Removal":
         """Move a demonstration aside, and relearn without it."""

@@ -1,1 +1,1 @@
-"""The local web page. It reads the workspace, and changes it only by running commands."""
+"""The local web page. It reads the workspace, and changes it only through `Project`."""

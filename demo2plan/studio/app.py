@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
@@ -12,11 +12,12 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from demo2plan.studio.actions import teaching_routes, using_routes
 from demo2plan.studio.guard import guard
-from demo2plan.studio.views import data_routes, page, page_routes
-from demo2plan.studio.worker import Jobs
-from demo2plan.workspace.files import describe_os_error
+from demo2plan.studio.routes.actions import teaching_routes, using_routes
+from demo2plan.studio.routes.data import data_routes
+from demo2plan.studio.routes.pages import page, page_routes
+from demo2plan.studio.work.jobs import Jobs
+from demo2plan.studio.work.messages import explained
 from demo2plan.workspace.store import Workspace
 from world_model.errors import Cure, Demo2PlanError, InputError
 
@@ -25,14 +26,15 @@ _LOOPBACK, USUAL_PORT = "127.0.0.1", 8421
 
 def serve(workspace: Workspace, port: int | None, on_ready: Callable[[str], None]) -> None:
     """Until Ctrl-C. Without a port, the usual one or else any that is free."""
-    jobs = Jobs(workspace)
-    config = uvicorn.Config(_app(workspace, jobs), log_level="error", timeout_graceful_shutdown=2)
-    with _listening(port) as listener, suppress(KeyboardInterrupt):
-        try:
-            on_ready(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/")
-            uvicorn.Server(config).run([listener])
-        finally:
-            jobs.cancel_all()
+    with (
+        _listening(port) as listener,
+        closing(Jobs(workspace)) as jobs,
+        suppress(KeyboardInterrupt),
+    ):
+        app = _app(workspace, jobs)
+        config = uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=2)
+        on_ready(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/")
+        uvicorn.Server(config).run([listener])
 
 
 def _listening(port: int | None) -> socket.socket:
@@ -56,9 +58,9 @@ def _app(workspace: Workspace, jobs: Jobs) -> FastAPI:
         app.include_router(routes(workspace, jobs))
 
     def tell(request: Request, error: Exception) -> Response:
-        status, message = _explained(error)
+        status, message = _explained(error, workspace)
         if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
-            return page(workspace, "error.html", status, message=message)
+            return page(workspace, jobs, "error.html", status, message=message)
         return JSONResponse({"error": message}, status)
 
     for kind in (Demo2PlanError, OSError, HTTPException, RequestValidationError, ClientDisconnect):
@@ -66,7 +68,7 @@ def _app(workspace: Workspace, jobs: Jobs) -> FastAPI:
     return app
 
 
-def _explained(error: Exception) -> tuple[int, str]:
+def _explained(error: Exception, workspace: Workspace) -> tuple[int, str]:
     match error:
         case HTTPException():
             return error.status_code, error.detail
@@ -74,5 +76,7 @@ def _explained(error: Exception) -> tuple[int, str]:
             first = error.errors()[0]
             return 422, f"Cannot use {first['loc'][-1]}: {first['msg']}."
         case OSError():
-            return 500, describe_os_error(error)
+            return 500, explained(error, workspace.root)
+        case Demo2PlanError():
+            return 400, explained(error, workspace.root)
     return 400, str(error)

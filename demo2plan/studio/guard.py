@@ -7,7 +7,7 @@ from fastapi.responses import JSONResponse
 
 MAX_UPLOAD_BYTES, MAX_FORM_BYTES = 2 * 10**9, 10**6
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; "
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; "
     "style-src-attr 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from demo2plan.workspace.corrections import corrected, renamed_facts
+from demo2plan.workspace.corrections.applying import Correction, corrected, renamed_facts
 from demo2plan.workspace.demos import check_words
 from demo2plan.workspace.interpretation import interpreted
 from demo2plan.workspace.lesson_cache import LessonCache
@@ -11,6 +11,7 @@ from demo2plan.workspace.relearning import Relearned, Taught, relearn
 from demo2plan.workspace.sources import Source
 from demo2plan.workspace.store import Reading, StoredDemo, Workspace
 from operator_gen.changes import changes
+from world_model.english import listed
 from world_model.errors import InputError, NothingDemonstratedError
 from world_model.facts import check_arities
 from world_model.logic import Atom
@@ -18,6 +19,7 @@ from world_model.progress import Progress
 from world_model.recording import Recording
 
 Refusal = InputError | NothingDemonstratedError
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Adding:
     facts: Sequence[Atom]
     keep_empty: bool
     progress: Progress
+    corrections: tuple[Correction, ...] | None = None
+    """In place of those that a source had, if it was read before."""
 
     def add(
         self,
@@ -52,8 +56,11 @@ class Adding:
         next(incoming, None)
         taught = [(n, outcome) for n, outcome in enumerate(outcomes) if isinstance(outcome, Taught)]
         for number, last in taught[-1:]:
+            names = listed([outcome.demonstration.name for _, outcome in taught][-_MOST_NAMED:])
+            others = " and others" if taught[_MOST_NAMED:] else ""
+            cause = f"{names}{others} {'were' if taught[1:] else 'was'} read"
             with self.workspace.changing():
-                edits = relearn(self.workspace, self.lessons, before).edits
+                edits = relearn(self.workspace, self.lessons, before, cause).edits
             outcomes[number] = replace(last, relearned=replace(last.relearned, edits=edits))
         return outcomes
 
@@ -92,6 +99,7 @@ class Adding:
                     self.name or source.path.stem, exactly=self.name is not None
                 )
             corrections = earlier.corrections if earlier else ()
+            corrections = corrections if self.corrections is None else self.corrections
             recording = corrected(tracks, corrections)
             names = {item.name for item in recording.objects}
             facts = renamed_facts(self.facts, corrections, except_for=names)

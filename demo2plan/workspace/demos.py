@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from demo2plan.workspace.corrections import Correction, Rename, corrected, renamed_facts
+from demo2plan.workspace.corrections.applying import Correction, corrected, renamed_facts
+from demo2plan.workspace.corrections.objects import Rename
 from demo2plan.workspace.interpretation import interpreted
 from demo2plan.workspace.lesson_cache import LessonCache
 from demo2plan.workspace.relearning import Relearned, Taught, relearn
@@ -15,12 +16,19 @@ from operator_gen.vocabulary import joint_vocabulary
 from segmentation.segments import Segmenter
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
+from world_model.facts import check_arities
 from world_model.logic import Atom
 from world_model.ontology import Hierarchy
 from world_model.recording import Recording
 
 
-def correct(workspace: Workspace, name: str, corrections: Sequence[Correction]) -> Taught:
+def correct(
+    workspace: Workspace,
+    name: str,
+    corrections: Sequence[Correction],
+    facts: Sequence[Atom] | None = None,
+) -> Taught:
+    """`facts` take the place of those that it has."""
     with workspace.changing():
         lessons, demo = LessonCache(workspace), workspace.demo(name)
         before, recording = lessons.learned(), corrected_tracks(workspace, demo)
@@ -29,10 +37,13 @@ def correct(workspace: Workspace, name: str, corrections: Sequence[Correction]) 
                 recording = correction.apply(recording)
         except InputError as error:
             raise error.within(f"Cannot correct {name}") from error
-        facts = renamed_facts(demo.demonstration.facts, corrections)
+        if facts is None:
+            facts = renamed_facts(demo.demonstration.facts, corrections)
+        else:
+            check_arities(facts, lessons.arities(without=name))
         demo = replace(demo, corrections=(*demo.corrections, *corrections))
         shown = _interpret_again(workspace, lessons, demo, facts)
-        return Taught(shown, relearn(workspace, lessons, before))
+        return Taught(shown, relearn(workspace, lessons, before, f"{name} was mended"))
 
 
 def undo(workspace: Workspace, name: str) -> Taught:
@@ -46,7 +57,7 @@ def undo(workspace: Workspace, name: str) -> Taught:
         facts = renamed_facts(demo.demonstration.facts, back)
         demo = replace(demo, corrections=tuple(kept))
         shown = _interpret_again(workspace, lessons, demo, facts)
-        return Taught(shown, relearn(workspace, lessons, before))
+        return Taught(shown, relearn(workspace, lessons, before, f"a mend of {name} was undone"))
 
 
 def remove(workspace: Workspace, name: str) -> tuple[Path, Relearned]:
@@ -57,7 +68,7 @@ def remove(workspace: Workspace, name: str) -> tuple[Path, Relearned]:
             before = lessons.learned()
         except InputError:  # Removing is the cure for one that is from a later release.
             before = None
-        return workspace.discard(name), relearn(workspace, lessons, before)
+        return workspace.discard(name), relearn(workspace, lessons, before, f"{name} was removed")
 
 
 def adopt_segmenter(workspace: Workspace, segmenter: Segmenter) -> Relearned:
@@ -70,7 +81,7 @@ def adopt_segmenter(workspace: Workspace, segmenter: Segmenter) -> Relearned:
         for demo, recording in zip(demos, recordings, strict=True):
             shown, _ = interpreted(demo.name, recording, segmenter, demo.demonstration.facts)
             workspace.update(replace(demo, demonstration=shown))
-        return relearn(workspace, lessons, before)
+        return relearn(workspace, lessons, before, "the decision tree was trained anew")
 
 
 def declare_types(workspace: Workspace, declarations: Mapping[str, str | None]) -> Relearned:
@@ -80,7 +91,7 @@ def declare_types(workspace: Workspace, declarations: Mapping[str, str | None]) 
         before, hierarchy = lessons.learned(), workspace.hierarchy().declaring(declarations)
         joint_vocabulary(lessons.lessons(), hierarchy)
         save(workspace.types_path, Hierarchy, hierarchy)
-        return relearn(workspace, lessons, before)
+        return relearn(workspace, lessons, before, "types were declared")
 
 
 def corrected_tracks(workspace: Workspace, demo: StoredDemo) -> Recording:

@@ -13,7 +13,7 @@ from world_model.demonstration import Demonstration
 from world_model.facts import check_objects
 from world_model.logic import Atom
 from world_model.ontology import TABLE
-from world_model.recording import ObservedMove, Recording, places_at
+from world_model.recording import Doubt, ObservedMove, Recording, places_at
 from world_model.scene import Manner
 
 _BESIDE = 2.5
@@ -28,15 +28,18 @@ def interpreted(
     lesson = lesson_of(shown)
     reasons = groupby(lesson.omissions, key=lambda omission: omission.reason)
     set_aside = (set_aside_sentence(name, next(own).start_s, reason) for reason, own in reasons)
-    return replace(
-        shown, warnings=(*shown.warnings, *_not_learned(shown, recording.block_width), *set_aside)
-    ), lesson
+    limits = (doubt.text for doubt in not_learned(shown, recording.block_width))
+    return replace(shown, warnings=(*shown.warnings, *limits, *set_aside)), lesson
 
 
-def _not_learned(shown: Demonstration, width: float) -> Iterator[str]:
+def not_learned(shown: Demonstration, width: float) -> Iterator[Doubt]:
     contacts, unexplained = contacts_in(shown)
     for event in unexplained:
-        yield f"At {event.time_s:.1f} s, {event} with no hand at work, so that is not learned."
+        yield Doubt(
+            f"At {event.time_s:.1f} s, {event} with no hand at work, so that is not learned.",
+            event.block,
+            event.time_s,
+        )
     dealings = []
     for contact in contacts:
         move, changed = contact.move, {event.block for event in contact.events}
@@ -48,11 +51,13 @@ def _not_learned(shown: Demonstration, width: float) -> Iterator[str]:
             and not changed
             and _is_about_where(move, shown, width)
         ):
-            yield (
+            yield Doubt(
                 f"At {move.release_s:.1f} s, {move.block} only shifts {move.place.in_english()}. "
-                "That it can be moved is learned, but not where to, such as beside another."
+                "That it can be moved is learned, but not where to, such as beside another.",
+                move.block,
+                move.release_s,
             )
-        yield from _unlinked(contact, shown)
+        yield from (Doubt(text, contact.block, contact.end_s) for text in _unlinked(contact, shown))
         for other in shown.moves if move else ():
             is_held_off = (
                 other.lift_s < contact.land_s < other.land_s and other.hand != contact.hand
@@ -62,14 +67,16 @@ def _not_learned(shown: Demonstration, width: float) -> Iterator[str]:
                 and is_held_off
                 and other.source == other.onto in {move.source, move.onto} - {TABLE}
             ):
-                yield (
+                yield Doubt(
                     f"At {contact.land_s:.1f} s, one hand holds {other.block} off {other.source} "
                     f"while the other moves {move.block}. A robot with one gripper must also be "
-                    f"shown where to set {other.block} down."
+                    f"shown where to set {other.block} down.",
+                    move.block,
+                    move.release_s,
                 )
     for fact in shown.facts:
         if not any(objects.issuperset(fact.arguments) for objects in dealings):
-            yield (
+            yield Doubt(
                 f"The fact {fact} is not about a block that is moved, or what it is moved onto or "
                 "off, or what changes with it, so no operator requires it."
             )

@@ -35,6 +35,8 @@ class Taught:
 class LastChange:
     changes: Changes
     domain_before: str
+    cause: str = ""
+    """Such as "stack was added"."""
 
 
 def opened(root: Path) -> Workspace:
@@ -68,7 +70,9 @@ def _caught_up(workspace: Workspace) -> LearnedDomain:
     return learned
 
 
-def relearn(workspace: Workspace, lessons: LessonCache, before: LearnedDomain | None) -> Relearned:
+def relearn(
+    workspace: Workspace, lessons: LessonCache, before: LearnedDomain | None, cause: str = ""
+) -> Relearned:
     learned = lessons.learned()
     lessons.save()
     text, edits = domain_text(learned), None
@@ -77,7 +81,9 @@ def relearn(workspace: Workspace, lessons: LessonCache, before: LearnedDomain | 
     _derive_compact(workspace, learned)
     changed = changes(before or learned, learned)
     if before and changed.recounts:
-        save(workspace.last_change_path, LastChange, LastChange(changed, domain_text(before)))
+        save(
+            workspace.last_change_path, LastChange, LastChange(changed, domain_text(before), cause)
+        )
     return Relearned(learned, changed, edits)
 
 

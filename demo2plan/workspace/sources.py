@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from demo2plan.workspace.corrections import MakeContainer, Retype
+from demo2plan.workspace.corrections.objects import MakeContainer, Retype
 from demo2plan.workspace.files import digest
 from demo2plan.workspace.store import Reading
 from demo_capture.known_object import KnownObject

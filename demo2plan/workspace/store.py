@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
-from demo2plan.workspace.corrections import Correction
+from demo2plan.workspace.corrections.applying import Correction
 from demo2plan.workspace.domain_file import DomainRecord, KeptDomain
 from demo2plan.workspace.files import check_name, copy_durably, digest, name_like, unused
 from demo2plan.workspace.storage import format_of, load, save

@@ -16,7 +16,7 @@ from world_model.ontology import Kind
 from world_model.recording import Box, Point, Recording, SceneObject, as_points
 from world_model.scene import Place
 
-_SIZE_PX = (640, 400)
+SIZE_PX = (640, 400)
 
 
 def flattened(recording: Recording, shown: Demonstration) -> tuple[Recording, Demonstration]:
@@ -28,9 +28,9 @@ def flattened(recording: Recording, shown: Demonstration) -> tuple[Recording, De
     reach = np.reshape([sizes[item.name] for item in shown.objects if item.position], (-1, 3)) / 2
     everything = np.vstack([*paths.values(), (centres + reach) @ slant, (centres - reach) @ slant])
     low, high = np.nanmin(everything, axis=0), np.nanmax(everything, axis=0)
-    zoom = float(np.min(_SIZE_PX / (high - low + 3 * recording.block_width)))
+    zoom = float(np.min(SIZE_PX / (high - low + 3 * recording.block_width)))
     offset, width = (
-        np.divide(_SIZE_PX, 2) - zoom * (low + high) / 2,
+        np.divide(SIZE_PX, 2) - zoom * (low + high) / 2,
         zoom * recording.block_width,
     )
 
@@ -100,7 +100,7 @@ class Sketcher:
 
     def frame(self, index: int) -> Frame:
         """With each object's name. A container is an outline, so that its contents show."""
-        image, objects = np.full((*_SIZE_PX[::-1], 3), 95, np.uint8), self._objects_at(index)
+        image, objects = np.full((*SIZE_PX[::-1], 3), 95, np.uint8), self.objects_at(index)
         for item in sorted(
             objects, key=lambda item: (item.kind != Kind.SURFACE, -item.position[1])
         ):
@@ -120,7 +120,7 @@ class Sketcher:
             ]
         return names
 
-    def _objects_at(self, index: int) -> list[SceneObject]:
+    def objects_at(self, index: int) -> list[SceneObject]:
         times_s = self._recording.times_s
         centres = {name: np.array(item.position) for name, item in self._first.items()}
         for journey, names in takewhile(

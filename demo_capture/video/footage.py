@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
 from typing import Self
 
 import cv2
@@ -17,6 +18,7 @@ from world_model.recording import Box, Point
 FRAMES_PER_S = 15
 """Looked at, at most. A release takes several such frames, and more cost time and add nothing."""
 
+_MOVED_PX = 1.5
 _THUMBNAIL_CELL_PX = 8
 _STIRRED = 7
 """Of 255, in a cell's mean colour. A webcam's noise averages out well below it."""
@@ -94,6 +96,16 @@ class Footage:
     def box_in_source(self, patch: Patch) -> Box:
         left, top, right, bottom = (round(edge * self.scale) for edge in patch.box)
         return left, top, right, bottom
+
+    def camera_moves(self) -> Iterator[tuple[float, tuple[float, ...]]]:
+        """As a recording's `views`, in the source's pixels."""
+        height, width = self.shape
+        corners = np.array([(0, 0), (width, 0), (0, height), (width, height)], float)
+        told, to_source = corners, np.diag([self.scale, self.scale, 1])
+        for time_s, view in zip(self.times_s, self.views, strict=True):
+            if np.abs((now := transformed(corners, view)) - told).max() > _MOVED_PX:
+                told, back = now, to_source @ np.linalg.inv(to_source @ view)
+                yield round(time_s, 3), tuple(float(f"{x:.5g}") for x in back.ravel() / back[2, 2])
 
     def skin(self) -> Image:
         """Colours sampled from every hand so far, a row each."""

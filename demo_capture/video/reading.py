@@ -46,7 +46,7 @@ def read_video(
                     done = frame.time_s / max(reader.duration_s, frame.time_s + 0.1)
                     progress("Finding hands", done)
             progress("Finding hands", 1.0)
-            recording = read_footage(footage)
+            recording = replace(read_footage(footage), views=tuple(footage.camera_moves()))
     warnings = []
     if first.image.mean() < TOO_DARK:
         warnings.append("The picture is very dark, so objects may be missed. Add light.")

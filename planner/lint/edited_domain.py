@@ -18,7 +18,7 @@ _CHECK_S = 600.0
 _BEYOND_STRIPS = re.compile(r"\(\s*(or|imply|exists|forall|when|either|:derived)[\s(]")
 
 
-def read_edited(path: Path, text: str) -> Domain:
+def read_strips(path: Path, text: str) -> Domain:
     from world_model.pddl.reader import parse_domain  # Its grammar is slow to load.
 
     # Most plans need no search, so the translator is shown the file here, with an empty problem.
@@ -39,8 +39,11 @@ def read_edited(path: Path, text: str) -> Domain:
         raise fault
     with fast_downward(task, Deadline(_CHECK_S)) as planner:
         _ = planner.translated
+    return parse_domain(text, path)
 
-    domain = parse_domain(text, path)
+
+def read_edited(path: Path, text: str) -> Domain:
+    domain = read_strips(path, text)
     words = {*domain.supertypes, *domain.constants, *domain.predicates}
     if missing := [
         word for word in (Kind.HAND, Kind.BLOCK, TABLE, ON_TOP.name) if word not in words

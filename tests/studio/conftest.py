@@ -35,7 +35,7 @@ def browser():
         pytest.skip("needs Chromium, to test the studio in a browser")
     complaints = []
 
-    def open_page(address, *flags):
+    def open_page(address, *flags, path=""):
         assert chromium, "In CI, Chromium must be installed."
         page = stack.enter_context(tools.chromium.launch(executable_path=chromium, args=flags))
         page = page.new_page(viewport={"width": 1366, "height": 768})
@@ -44,7 +44,7 @@ def browser():
         page.on("console", lambda line: line.type != "error" or complaints.append(line.text))
         page.on("pageerror", complaints.append)
         page.on("dialog", lambda dialog: dialog.accept())
-        page.goto(address)
+        page.goto(address + path)
         return page
 
     with sync_playwright() as tools, ExitStack() as stack:

@@ -50,7 +50,9 @@ def parse_domain(text: str, path: Path) -> Domain:
     except UnexpectedInput as error:
         raise InputError(
             f"{path}, line {error.line}, column {error.column}: this is not PDDL. "
-            "Look for a missing or extra bracket at or before that place."
+            "Look for a missing or extra bracket at or before that place.",
+            path=path,
+            line=error.line,
         ) from error
     except Exception as error:  # The parser reports bad input with many types, built-in ones too.
         raise InputError(f"Cannot read the domain {path}: {error}") from error

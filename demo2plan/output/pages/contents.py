@@ -1,25 +1,33 @@
 """A workspace as pages show it. What cannot be read is told, and the rest is still shown."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TypeVar
 
 from demo2plan.output import text as as_text
 from demo2plan.output.pages.operator_cards import Card, card_of
+from demo2plan.output.pages.run_view import poses
+from demo2plan.output.pages.thumbnails import Crop, demo_crops, latest_crops
+from demo2plan.planning.domain_in_use import DomainInUse, domain_in_use
 from demo2plan.workspace.lesson_cache import LessonCache
 from demo2plan.workspace.plan_record import PlanRecord
-from demo2plan.workspace.records import RunRecord, record_paths
+from demo2plan.workspace.provenance import teaching_digest
+from demo2plan.workspace.records import RunRecord, animation_path, record_paths
 from demo2plan.workspace.relearning import LastChange
+from demo2plan.workspace.sources import is_track_log
 from demo2plan.workspace.storage import load
 from demo2plan.workspace.store import Workspace
 from operator_gen.domain_file import domain_text
 from operator_gen.learning import LearnedDomain, learn
+from planner.compact.domain import compact
 from segmentation.segments import shipped_segmenter
 from segmentation.tree import Tree
+from world_model.animation import Animation
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
 
 T = TypeVar("T")
+_COMPACT_HEADING = "The operators of domain.pddl, composed, and without what the rest implies."
 
 
 class Contents:
@@ -82,17 +90,61 @@ class Contents:
         return self._optional(self.workspace.last_plan_path, PlanRecord)
 
     @cached_property
+    def is_plan_current(self) -> bool:
+        return self.plan is not None and self.plan.is_current(self.workspace)
+
+    @cached_property
+    def run_path(self) -> Path | None:
+        return next(reversed(record_paths(self.workspace)), None)
+
+    @cached_property
     def run(self) -> RunRecord | None:
-        paths = record_paths(self.workspace)
-        return self._optional(paths[-1], RunRecord) if paths else None
+        return self._optional(self.run_path, RunRecord) if self.run_path else None
 
     @cached_property
-    def blocks(self) -> list[str]:
-        return list(dict.fromkeys(b for demo in self.demos.values() for b in demo.first_scene.on))
+    def why_run_is_old(self) -> str | None:
+        if self.run is None or self.plan is None:
+            return None
+        if not self.is_plan_current:
+            return "What was taught has changed since."
+        return None if self.plan.pddl == self.run.pddl else "It is not a run of the latest plan."
 
     @cached_property
-    def surfaces(self) -> list[str]:
-        return sorted({s for demo in self.demos.values() for s in demo.first_scene.surfaces})
+    def poses_path(self) -> Path | None:
+        path = self.run_path and animation_path(self.run_path)
+        return path if path and path.is_file() else None
+
+    @cached_property
+    def poses(self) -> dict[str, object] | None:
+        animation = self.poses_path and self._optional(self.poses_path, Animation)
+        return poses(animation) if animation else None
+
+    @cached_property
+    def crops(self) -> dict[str, Crop]:
+        return latest_crops(self.workspace, self.demos)
+
+    def crops_of(self, demo: str) -> dict[str, Crop]:
+        is_log = is_track_log(Path(self.workspace.demo(demo).source))
+        return {} if is_log else demo_crops(self.demos[demo])
+
+    @cached_property
+    def in_use(self) -> DomainInUse:
+        """Raises `InputError` if the user's edit has a fault."""
+        return _in_use(self.workspace, teaching_digest(self.workspace))
+
+    @cached_property
+    def compact_text(self) -> str | None:
+        """None if the user's edit has a fault."""
+        try:
+            return compact(self.in_use.domain).pddl(_COMPACT_HEADING)
+        except InputError as error:
+            self.troubles[str(error)] = None
+            return None
+
+    @cached_property
+    def type_parents(self) -> dict[str, str]:
+        hierarchy = self.learned.hierarchy
+        return {**hierarchy.parents, **hierarchy.supertypes(self.learned.vocabulary.kinds)}
 
     def _optional(self, path: Path, kind: type[T]) -> T | None:
         try:
@@ -100,3 +152,9 @@ class Contents:
         except InputError as error:
             self.troubles[str(error)] = None
             return None
+
+
+@lru_cache(maxsize=1)
+def _in_use(workspace: Workspace, _digest: str) -> DomainInUse:
+    """Checking an edited domain takes a second, and the boards ask at each key."""
+    return domain_in_use(workspace, LessonCache(workspace))

@@ -5,52 +5,62 @@ from difflib import SequenceMatcher
 from functools import cache
 from urllib.parse import quote
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.pddl import PddlLexer
 
-from demo2plan.output.film.settings import READING_S
-from demo2plan.output.pages.scene_pictures import css_colour, ink_on, is_drawable, pictures
-from planner.acts import acts_in_english
-from world_model.colours import NAMED_COLOURS, paints
+from demo2plan.output.pages import slides, thumbnails
+from demo2plan.output.pages.run_view import steps_and_failures
+from world_model.colours import css_colour
 from world_model.english import counted, listed
-from world_model.ontology import spoken
+from world_model.ontology import OBJECT_KINDS, spoken
 
 
 def render(template: str, **context: object) -> str:
     return _environment().get_template(template).render(context)
 
 
+def asset(name: str) -> str:
+    """One of the studio's static files, for the report to hold."""
+    loader = PackageLoader("demo2plan.studio", "static")
+    return loader.get_source(_environment(), name)[0]
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=ChoiceLoader(
-            [PackageLoader("demo2plan.studio", f) for f in ("templates", "static")]
-        ),
+        loader=PackageLoader("demo2plan.studio"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"spoken": spoken, "listed": listed, "counted": counted}
     environment.filters |= {
+        "spoken": spoken,
+        "listed": listed,
+        "counted": counted,
         "css": css_colour,
-        "ink": ink_on,
-        "segment": lambda t: quote(t, safe=""),
+        "ink": thumbnails.ink_on,
+        "segment": lambda text: quote(text, safe=""),
+        "labelled": lambda names, before: [(name, before + name) for name in names],
+        "seconds": lambda time_s: f"{time_s:.1f} s",
     }
-    environment.globals |= {"pictures": pictures, "pddl_lines": _pddl_lines, "paints": paints}
     environment.globals |= {
-        "is_drawable": is_drawable,
-        "in_words": acts_in_english,
+        "series": slides.series,
+        "demo_series": slides.demo_series,
+        "goal_slide": slides.goal_slide,
+        "colours_of": thumbnails.colours_of,
+        "steps_and_failures": steps_and_failures,
+        "pddl_lines": _pddl_lines,
+        "kinds": OBJECT_KINDS,
         "inf": math.inf,
     }
-    environment.globals |= {"colour_names": tuple(NAMED_COLOURS), "reading_s": READING_S}
     return environment
 
 
-def _pddl_lines(text: str, before: str | None) -> list[tuple[Markup, bool]]:
+def _pddl_lines(text: str, before: str | None = None) -> list[tuple[Markup, bool]]:
     """Each highlighted, and whether it is new."""
     html = highlight(text, PddlLexer(stripnl=False), HtmlFormatter(nowrap=True))
     old, lines = (text if before is None else before).split("\n"), text.split("\n")

@@ -1,71 +1,137 @@
-// Boxes on the first frame. The table is the truth, so they can also be typed.
+// Mending on the picture: name an object that was found, or add one that was missed.
+import { element, reveal } from "./dom.js";
+import { complain, finish } from "./jobs.js";
+import { bar, draw, firstBoxes, isAtStart, player, seen, svg } from "./overlay.js";
 
-const form = document.getElementById("boxes");
-const field = (row, key) => row.querySelector(`[data-key=${key}]`);
-let drag;
+const [form, overlaps, banner] = ["object", "overlaps", "staged"].map((id) => document.getElementById(id));
+const { demo, address } = player.dataset;
+const fields = form.elements;
+const LEAST_BOX_PX = 6;
+let staged = []; // New objects, until the video is read again with them.
+let editing = null; // The name of the object that the form is about, or "" for a new one.
+let drag = null;
+let isReading = false;
 
-function objects() {
-  return [...form.querySelectorAll("tbody tr")].map((row) => ({
-    ...Object.fromEntries(["name", "kind", "on"].map((key) => [key, field(row, key).value])),
-    box: field(row, "box").value.split(",").map(Number),
+const typedBox = () => fields.box.value.split(",").map(Number);
+const area = ([left, top, right, bottom]) => Math.max(right - left, 0) * Math.max(bottom - top, 0);
+const shared = (a, b) => area([Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])]);
+
+seen.extra = () => {
+  const box = drag?.box ?? (editing === "" && fields.box.validity.valid ? typedBox() : null);
+  return [...staged.map((item) => ({ ...item, state: "staged" })), ...(box ? [{ name: "", box, state: "drawing" }] : [])];
+};
+
+// A box over one that is there already is ambiguous, so the user is asked, with the likeliest answer chosen.
+function askAboutOverlaps() {
+  const box = typedBox();
+  const covered = Object.entries(firstBoxes()).filter(([, other]) => editing === "" && shared(box, other) > 0.5 * Math.min(area(box), area(other)));
+  overlaps.replaceChildren(...covered.map(([name, other]) => {
+    const ratio = area(box) / area(other);
+    const choice = element("select", { ariaLabel: `What ${name} is` });
+    choice.append(new Option("was wrongly found: replace it", "replaces"), new Option("is on it, or in it", "bears"), new Option("is what it stands on, or in", "support"), new Option("is only in front, or behind", ""));
+    choice.value = ratio < 0.4 ? "support" : seen.tracks.objects[name].moves && ratio > 2 ? "bears" : "replaces";
+    choice.dataset.other = name;
+    return element("label", { className: "note" }, `This box lies over ${name}, which `, choice);
   }));
 }
 
-function shape(tag, attributes, text = "") {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.textContent = text;
-  return made;
+function open(name, { kind = "block", type, box, name: suggested = "" }) {
+  editing = name;
+  for (const part of form.querySelectorAll("[data-if]")) part.hidden = part.disabled = (part.dataset.if === "new") !== (name === "");
+  [fields.name.value, fields.kind.value, fields.type.value, fields.box.value] = [name || suggested, kind, type ?? "", box?.join(", ") ?? ""];
+  const isOnTheRight = box && (box[0] + box[2]) / 2 > seen.tracks.size[0] / 2;
+  form.className = `panel ${isOnTheRight ? "at-left" : "at-right"}`;
+  form.hidden = false;
+  askAboutOverlaps();
+  bar.pause();
+  draw();
+  reveal(form);
+  fields.name.select();
 }
 
-function draw() {
-  const size = form.querySelector("svg").viewBox.baseVal.width / 40;
-  const whole = objects().filter(({ box }) => box[2] > box[0] && box[3] > box[1]);
-  form.querySelector("g").replaceChildren(...whole.flatMap(({ name, box: [x, y, right, bottom] }) => [
-    shape("rect", { x, y, width: right - x, height: bottom - y }),
-    shape("text", { x: right + size / 4, y: (y + bottom) / 2, "font-size": size }, name),
-  ]));
-}
-
-function addRow() {
-  const body = form.querySelector("tbody");
-  form.dataset.unsaved = "";
-  body.append(form.querySelector("template").content.cloneNode(true));
-  return body.lastElementChild;
-}
-
-function pointOf(event) {
-  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(form.querySelector("svg").getScreenCTM().inverse());
-  return [Math.round(x), Math.round(y)];
-}
-
-if (form) {
-  form.onpointerdown = (event) => {
-    if (!event.target.closest("svg")) return;
-    event.preventDefault();
-    form.setPointerCapture(event.pointerId);
-    drag = { from: pointOf(event) };
-  };
-  form.onpointermove = (event) => {
-    if (!drag) return;
-    const [[x0, y0], [x1, y1]] = [drag.from, pointOf(event)];
-    if (Math.abs(x1 - x0) < 4 || Math.abs(y1 - y0) < 4) return;
-    drag.row ??= addRow();
-    field(drag.row, "box").value = [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)].join(", ");
-    draw();
-  };
-  form.onpointerup = form.onpointercancel = () => {
-    if (drag?.row) field(drag.row, "name").focus();
-    drag = null;
-  };
-  form.addEventListener("click", ({ target }) => {
-    if (target.matches("[data-add-box]")) field(addRow(), "name").focus();
-  });
-  form.addEventListener("gather", ({ detail }) => {
-    detail.objects = objects();
-    delete form.dataset.unsaved;
-  });
-  form.addEventListener("input", () => (form.dataset.unsaved = ""));
-  for (const kind of ["input", "refreshed"]) form.addEventListener(kind, draw);
+function close() {
+  [editing, form.hidden] = [null, true];
+  banner.hidden = !staged.length || isReading;
+  banner.firstElementChild.textContent = `Not read yet: ${staged.map(({ name }) => name).join(", ")}.`;
   draw();
 }
+
+async function readAgain() {
+  if (isReading) return;
+  const added = staged;
+  isReading = true;
+  close();
+  if (await finish(`boxes ${demo}`, `${address}/boxes`, { values: { added } })) staged = staged.filter((item) => !added.includes(item));
+  isReading = false;
+  close();
+}
+
+async function mend(route, values) {
+  if (await finish(`mend ${demo}`, `${address}/${route}`, { values })) close();
+}
+
+form.addEventListener("submit", ({ submitter }) => {
+  const described = Object.fromEntries(["name", "kind", "type"].map((key) => [key, fields[key].value.trim()]));
+  if (editing) return mend("describe", { old: editing, ...described });
+  const chosen = (role) => [...overlaps.querySelectorAll("select")].filter(({ value }) => value === role).map(({ dataset }) => dataset.other);
+  staged = [...staged, { ...described, box: typedBox(), replaces: chosen("replaces"), bears: chosen("bears"), support: chosen("support").at(-1) }];
+  return submitter?.value === "wait" ? close() : readAgain();
+});
+form.querySelector("[data-forget]").onclick = () => mend("correct", { forget: editing });
+form.querySelector("[data-cancel]").onclick = close;
+form.onkeydown = ({ key }) => key === "Escape" && close();
+fields.box.oninput = () => [askAboutOverlaps(), draw()];
+banner.querySelector("[data-read]").onclick = readAgain;
+banner.querySelector("[data-discard]").onclick = () => {
+  staged = [];
+  close();
+};
+
+function pointOf({ clientX, clientY }) {
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(svg.getScreenCTM().inverse());
+  return [x, y].map((value, axis) => Math.round(Math.min(Math.max(value, 0), seen.tracks.size[axis])));
+}
+
+const openFound = (name) => open(name, { ...seen.tracks.objects[name], box: firstBoxes()[name] });
+
+// Boxes are those of the first frame, where things may have stood elsewhere.
+function isReadyToAdd() {
+  if (!("video" in player.dataset)) return false;
+  if (isAtStart()) return true;
+  bar.seek(seen.tracks.times[0]);
+  complain(`point ${demo}`, "Objects are added on the first frame, which is now shown. Click or drag again.");
+  return false;
+}
+
+svg.onpointerdown = (event) => {
+  if (!seen.tracks || event.button) return;
+  drag = { from: pointOf(event), name: event.target.closest("[data-object]")?.dataset.object };
+  svg.setPointerCapture(event.pointerId);
+};
+svg.onpointermove = (event) => {
+  if (!drag || !("video" in player.dataset)) return;
+  const [[x0, y0], [x1, y1]] = [drag.from, pointOf(event)];
+  const least = LEAST_BOX_PX * svg.getScreenCTM().inverse().a;
+  if (Math.abs(x1 - x0) > least && Math.abs(y1 - y0) > least) drag.box = [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)];
+  draw();
+};
+svg.onpointercancel = () => (drag = null);
+svg.onpointerup = async () => {
+  const { from, box, name } = drag ?? {};
+  drag = null;
+  if (name && !box) return openFound(name);
+  if (!from || !isReadyToAdd()) return draw();
+  document.getElementById(`local point ${demo} `)?.remove();
+  if (box) return open("", { box });
+  const job = await finish(`point ${demo}`, `${address}/point`, { values: { x: from[0], y: from[1] } });
+  if (job) open("", job.data);
+};
+
+document.addEventListener("click", ({ target }) => {
+  const name = target.closest("#cast [data-object]")?.dataset.object;
+  if (name) openFound(name);
+  if (target.id !== "add-box") return;
+  bar.seek(seen.tracks.times[0]);
+  open("", { box: [0.4, 0.4, 0.6, 0.6].map((share, n) => Math.round(share * seen.tracks.size[n % 2])) });
+});
+addEventListener("beforeunload", (event) => staged.length && !isReading && event.preventDefault());

@@ -1,67 +1,85 @@
-// Records with the webcam or takes a dropped file, and sends it to be learned from.
-import { complain, start } from "./live.js";
+// Records with the webcam or takes dropped files, and sends each to be learned from.
+import { closeCamera, openCamera } from "./camera.js";
+import { download } from "./dom.js";
+import { complain, jobs, start } from "./jobs.js";
 
-const [panel, camera, record, clock] = ["capture", "camera", "record", "clock"].map((id) => document.getElementById(id));
-const NO_CAMERA = {
-  NotAllowedError: "The browser may not use the camera. Allow it, by the icon in the address bar.",
-  NotFoundError: "No camera was found. Plug one in, or film with a phone and drop the file here.",
-  NotReadableError: "The camera is busy. Close the program that is using it.",
-};
+const byId = (id) => document.getElementById(id);
+const [panel, camera, record, discard, clock] = ["capture", "camera", "record", "discard", "clock"].map(byId);
 let recorder;
+let unsent = 0;
+let offered = 0; // How many files and takes this page has been given.
 
-const send = (name, body) => start("add", `/takes/${encodeURIComponent(name.replaceAll("/", "-"))}`, { method: "PUT", body });
-
-function showCamera(stream) {
-  camera.srcObject?.getTracks().forEach((track) => track.stop());
-  camera.srcObject = stream;
-  camera.hidden = document.getElementById("recorder").hidden = !stream;
-  document.getElementById("invitation").hidden = Boolean(stream);
-  (stream ? record : document.getElementById("open-camera")).focus();
+function showState() {
+  camera.hidden = byId("recorder").hidden = !camera.srcObject;
+  byId("invitation").hidden = Boolean(camera.srcObject);
+  discard.hidden = !recorder;
+  byId("close-camera").hidden = Boolean(recorder);
+  record.textContent = recorder ? "■ Stop and learn" : "● Record";
+  panel.toggleAttribute("data-is-recording", Boolean(recorder));
 }
 
-async function openCamera() {
-  try {
-    showCamera(await navigator.mediaDevices.getUserMedia({ video: { width: { ideal: 1280 } } }));
-    await camera.play();
-  } catch (error) {
-    complain("add", NO_CAMERA[error.name] ?? `The camera cannot be used: ${error.message}`);
-  }
+// Leaving is a help only when it hides nothing and costs nothing.
+function openIfAlone(job) {
+  const isAlone = offered <= 1 && !jobs.some((other) => other.slot === "add" && other.state === "running");
+  if (job?.data.is_new && !job.notes.length && isAlone && !camera.srcObject && !unsent) location.assign(job.then);
+}
+
+async function send(name, file) {
+  unsent += 1;
+  const taken = await start("add", `/takes/${encodeURIComponent(name.replaceAll("/", "-"))}`, { file, subject: name });
+  unsent -= 1;
+  taken?.over.then(openIfAlone);
+  return taken;
+}
+
+async function sendFiles(files) {
+  offered += files.length;
+  for (const file of files) await send(file.name, file);
 }
 
 function startRecording() {
   const [parts, began] = [[], Date.now()];
-  const ticking = setInterval(() => (clock.value = `Recording: ${Math.round((Date.now() - began) / 1000)} s`), 200);
-  const own = new MediaRecorder(camera.srcObject, { videoBitsPerSecond: 5e6 });
+  const ticking = setInterval(() => (clock.value = `${Math.round((Date.now() - began) / 1000)} s`), 200);
+  const own = (recorder = new MediaRecorder(camera.srcObject, { videoBitsPerSecond: 5e6 }));
   own.ondataavailable = ({ data }) => parts.push(data);
   own.onstop = async () => {
     clearInterval(ticking);
-    [recorder, record.textContent, clock.value] = [null, "● Record", ""];
-    showCamera(null);
+    [recorder, clock.value] = [null, own.isDiscarded ? "Discarded." : ""];
+    if (own.isDiscarded) return showState();
+    closeCamera(camera);
+    showState();
+    offered += 1;
     const take = new Blob(parts, { type: parts[0]?.type });
-    const name = `${document.getElementById("take-name").value.trim() || "take"}.${take.type.includes("mp4") ? "mp4" : "webm"}`;
+    const name = `${byId("take-name").value.trim() || "take"}.${take.type.includes("mp4") ? "mp4" : "webm"}`;
     // A take that could not be sent would be lost, so it goes to the browser's downloads.
-    if (!(await send(name, take))) {
-      Object.assign(document.createElement("a"), { href: URL.createObjectURL(take), download: name }).click();
-    }
+    if (!(await send(name, take))) download(URL.createObjectURL(take), name);
   };
   own.start(1000);
-  [recorder, record.textContent] = [own, "■ Stop and learn"];
+  showState();
 }
 
-async function sendFiles(files) {
-  for (const file of [...files]) await send(file.name, file);
+async function useCamera() {
+  const fault = await openCamera(camera);
+  if (fault) complain("add", fault);
+  showState();
+  record.focus();
 }
 
 record.onclick = () => (recorder ? recorder.stop() : startRecording());
-document.getElementById("open-camera").onclick = openCamera;
-document.getElementById("close-camera").onclick = () => (recorder ? recorder.stop() : showCamera(null));
-document.getElementById("file").onchange = ({ target }) => sendFiles(target.files).then(() => (target.value = ""));
-addEventListener("beforeunload", (event) => recorder && event.preventDefault());
+discard.onclick = () => Object.assign(recorder, { isDiscarded: true }).stop();
+byId("open-camera").onclick = useCamera;
+byId("close-camera").onclick = () => {
+  closeCamera(camera);
+  showState();
+};
+byId("file").onchange = ({ target }) => sendFiles([...target.files]).then(() => (target.value = ""));
+document.addEventListener("learned", ({ detail }) => openIfAlone(detail));
+addEventListener("beforeunload", (event) => (recorder || unsent) && event.preventDefault());
 for (const kind of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(kind, (event) => {
     event.preventDefault();
-    panel.classList.toggle("is-target", kind === "dragover");
-    if (kind === "drop") sendFiles(event.dataTransfer.files);
+    panel.toggleAttribute("data-is-target", kind === "dragover");
+    if (kind === "drop") sendFiles([...event.dataTransfer.files]);
   });
 }
-if ("atOnce" in panel.dataset) openCamera();
+if ("opensCamera" in panel.dataset) useCamera();

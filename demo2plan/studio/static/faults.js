@@ -1,32 +1,34 @@
-// The faults of a run, chosen from lists.
+// The faults of a run, chosen from lists. Each keeps its object, even if the scene loses that.
+import { drawn } from "./task.js";
 
-const form = document.getElementById("task");
-const rows = () => [...form.querySelectorAll(".fault")];
+const [form, list] = ["task", "faults"].map((id) => document.getElementById(id));
 const field = (row, key) => row.querySelector(`[data-key=${key}]`);
 
 function update() {
-  const scene = form.scene.value.trim().startsWith("@") ? "" : form.scene.value;
-  const words = `${form.goal.value} ${scene}`.toLowerCase().split(/[\s,]+/);
-  const others = `on the table ${form.dataset.surfaces} ${form.surfaces.value}`.toLowerCase().split(/[\s,]+/);
-  const blocks = [...new Set(words)].filter((word) => word && !others.includes(word));
-  for (const row of rows()) {
-    const choice = field(row, "block");
-    const chosen = choice.value;
-    choice.replaceChildren(...blocks.map((block) => new Option(block, block, false, block === chosen)));
-    row.querySelector("[data-offset]").hidden = field(row, "kind").value !== "offset";
+  const names = drawn?.movable ?? [];
+  for (const row of list.children) {
+    const [choice, offset] = [field(row, "block"), row.querySelector("[data-offset]")];
+    const chosen = choice.value || names[0];
+    const options = names.map((name) => new Option(name, name));
+    if (chosen && !names.includes(chosen)) options.unshift(new Option(`${chosen} (not in the scene)`, chosen));
+    if (options.map(({ text }) => text).join() !== [...choice.options].map(({ text }) => text).join()) choice.replaceChildren(...options);
+    choice.value = chosen;
+    offset.hidden = offset.disabled = field(row, "kind").value !== "offset";
   }
 }
 
 function textOf(row) {
   const [kind, block] = ["kind", "block"].map((key) => field(row, key).value);
-  const offset = [...row.querySelectorAll("input")].map((input) => input.value).join(",");
+  const offset = [...row.querySelectorAll("input")].map((input) => input.value || 0).join(",");
   return kind === "offset" ? `offset:${block}:${offset}` : `${kind}:${block}`;
 }
 
 document.getElementById("add-fault").onclick = () => {
-  document.getElementById("faults").append(document.getElementById("fault").content.cloneNode(true));
+  list.append(document.getElementById("fault").content.firstElementChild.cloneNode(true));
   update();
-  field(rows().at(-1), "block").focus();
+  field(list.lastElementChild, "block").focus();
 };
-form.addEventListener("input", update);
-form.addEventListener("gather", ({ detail }) => (detail.faults = rows().map(textOf)));
+list.onclick = ({ target }) => target.matches("[data-remove]") && target.closest(".fault").remove();
+list.onchange = update;
+form.addEventListener("drawn", update);
+form.addEventListener("gather", ({ detail }) => (detail.values.faults = [...list.children].map(textOf)));

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from demo2plan.workspace.corrections import (
+from demo2plan.workspace.corrections.applying import Correction
+from demo2plan.workspace.corrections.moves import Drop, Insert, Redirect
+from demo2plan.workspace.corrections.objects import (
     AddSurface,
-    Correction,
-    Drop,
-    Insert,
+    Forget,
     MakeContainer,
-    Redirect,
+    Rekind,
     Rename,
     Restart,
     Retype,
@@ -37,10 +37,14 @@ class Request:
     surface: str | None = None
     containers: Sequence[str] = ()
     types: Sequence[tuple[str, str | None]] = ()
+    kinds: Sequence[tuple[str, str]] = ()
+    forget: str | None = None
 
     def corrections(self, shown: Demonstration) -> list[Correction]:
         declared: list[Correction] = [AddSurface(_word(self.surface))] if self.surface else []
         declared += [*map(MakeContainer, self.containers), *(Retype(*pair) for pair in self.types)]
+        declared += [_of_kind(_word(name), _word(kind)) for name, kind in self.kinds]
+        declared += [Forget(_word(self.forget))] if self.forget else []
         match self.move, self.onto, self.drop, self.insert, self.at_s, self.start, self.rename:
             case int(number), str(onto), False, None, None, None, None:
                 wrong = _numbered(shown, number)
@@ -81,6 +85,20 @@ class Request:
             {name: place.also_on for name, place in places.items() if place.also_on},
             said.states,
         )
+
+
+def _of_kind(name: str, kind: str) -> Correction:
+    match kind:
+        case Kind.CONTAINER:
+            return MakeContainer(name)
+        case Kind.BLOCK:
+            return Rekind(name, Kind.BLOCK)
+        case Kind.SURFACE:
+            return Rekind(name, Kind.SURFACE)
+    raise InputError(
+        f"Cannot make {name} a {kind[:40]!r}. Write it like tray=surface, with block, surface "
+        "or container."
+    )
 
 
 def _supports(text: str) -> tuple[str, str | None]:

@@ -1,0 +1,173 @@
+"""What a user has put on the boards, and the task that it stands for."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Literal, NoReturn
+
+from pydantic import BaseModel
+
+from demo2plan.output.pages.contents import Contents
+from demo2plan.planning.objects import entities_shown
+from demo2plan.planning.problem import Question, pose
+from demo2plan.planning.scenes import is_file, is_photo
+from demo2plan.studio.work.planning import TaskForm
+from demo2plan.studio.work.protocol import Text
+from demo2plan.workspace.plan_record import PlanRecord
+from planner.goals import Goal
+from planner.problem import Task
+from world_model.colours import NAMED_COLOURS
+from world_model.errors import InputError
+from world_model.ontology import TABLE, Entity, Kind
+from world_model.scene import Scene
+
+Board = Literal["scene", "goal"]
+_WORD = re.compile(r"[\w-]+")
+
+
+class Photo(BaseModel):
+    name: Text
+    warnings: list[Text] = []
+
+
+class Draft(BaseModel):
+    goal: Text = ""
+    scene: Text = ""
+    facts: Text = ""
+    on_table: bool = True
+    kinds: dict[Text, Kind] = {}
+    types: dict[Text, Text] = {}
+    """These two remember what was said of a name, also while no text has it."""
+    photos: dict[Board, Photo] = {}
+
+    @staticmethod
+    def of(record: PlanRecord) -> "Draft":
+        form, entities = TaskForm.of(record.question), record.scene.entities.values()
+        typed = {text.partition("=")[0].strip().lower() for text in record.question.types}
+        return Draft(
+            **form.model_dump(include={"goal", "scene", "facts", "on_table"}),
+            kinds={entity.name: entity.kind for entity in entities},
+            types={e.name: e.type for e in entities if e.type and e.name in typed},
+        )
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """A name that the user must be asked about."""
+
+    name: str
+    is_missing: bool
+    """From the scene. Otherwise it is there, as a block for want of better knowledge."""
+    alike: list[str]
+
+
+class Reading:
+    """A draft as the planner reads it. What cannot be read has an error, and the rest is kept."""
+
+    def __init__(self, draft: Draft, contents: Contents) -> None:
+        self.draft, self.contents = draft, contents
+        self.shown = entities_shown(contents.demos.values())
+        self.errors: dict[Board, InputError] = {}
+        self.notes: tuple[str, ...] = ()
+        self.task = self._posed("goal", self.form.question())
+        start = self.task or self._posed("scene", replace(self.form.question(), goal=""))
+        if "scene" in self.errors:
+            del self.errors["goal"]
+        self.scene = start.scene if start else Scene({}, {})
+        self.goal = Goal.of(self.task) if self.task else Goal({})
+
+    @cached_property
+    def form(self) -> TaskForm:
+        """With only those kinds and types that are about its objects, and that are news."""
+        draft, present = self.draft, self._mentioned()
+        types = {name: own for name, own in draft.types.items() if name in present}
+        kinds = {
+            name: kind
+            for name, kind in draft.kinds.items()
+            if name in present and kind != self.shown.get(name, Entity(name)).kind
+        }
+        blocks = {name: Kind.BLOCK.value for name, kind in kinds.items() if kind == Kind.BLOCK}
+        return TaskForm(
+            **draft.model_dump(include={"goal", "scene", "facts", "on_table"}),
+            surfaces=", ".join(name for name in kinds if kinds[name] == Kind.SURFACE),
+            containers=", ".join(name for name in kinds if kinds[name] == Kind.CONTAINER),
+            types=", ".join(f"{name}={own}" for name, own in (blocks | types).items()),
+        )
+
+    @cached_property
+    def unknown(self) -> list[Unknown]:
+        known = [*self.scene.entities, *self.shown, *NAMED_COLOURS, TABLE]
+
+        def asked(name: str, is_missing: bool) -> Unknown:
+            others = dict.fromkeys(n for n in known if n != name and (n == TABLE or self.knows(n)))
+            return Unknown(name, is_missing, get_close_matches(name, others, 2, cutoff=0.75))
+
+        missing = self.errors["goal"].facts.get("name") if "goal" in self.errors else None
+        is_missing = isinstance(missing, str) and not self.draft.goal.strip().startswith("@")
+        return [
+            *([asked(str(missing), True)] if is_missing else []),
+            *(asked(name, False) for name in self.scene.entities if not self.knows(name)),
+        ]
+
+    def knows(self, name: str) -> bool:
+        """Whether its kind is more than a guess. A colour is the name of a cube."""
+        return (
+            name in self.shown.keys() | self.draft.kinds.keys() | self.draft.types.keys()
+            or re.sub(r"[-_]?\d+$", "", name) in NAMED_COLOURS
+            or self.scene.kinds.get(name, Kind.BLOCK) != Kind.BLOCK
+            or is_file(self.draft.scene)
+        )
+
+    @property
+    def is_planned(self) -> bool:
+        """Whether the latest plan answers it, however it was worded then."""
+        record, asked = self.contents.plan, self.form.question()
+        if record is None:
+            return False
+        earlier = TaskForm.of(record.question).question()
+        is_alike = (record.scene, record.goal, earlier.facts) == (
+            self.scene,
+            self.goal,
+            asked.facts,
+        )
+        return earlier == asked or (self.task is not None and is_alike)
+
+    @property
+    def names_a_photo(self) -> bool:
+        """Reading that takes seconds, so it is left to the planner."""
+        return is_photo(self.draft.scene) or is_photo(self.draft.goal)
+
+    def _posed(self, board: Board, question: Question) -> Task | None:
+        contents = self.contents
+        try:
+            task, self.notes = pose(
+                contents.workspace,
+                question,
+                contents.in_use,
+                _no_photos,
+                contents.demos,
+                needs_goal=False,
+            )
+        except InputError as error:
+            self.errors[board] = error
+            return None
+        return task
+
+    def _mentioned(self) -> set[str]:
+        if is_file(self.draft.scene):
+            return {*self.draft.kinds, *self.draft.types}
+        return {name for text in (self.draft.scene, self.draft.goal) for name in self._names(text)}
+
+    def _names(self, text: str) -> Iterator[str]:
+        if not text.strip().startswith("@"):
+            yield from _WORD.findall(text.lower())
+            return
+        wanted = text.strip()[1:].partition(":")[0].strip().casefold()
+        for name, shown in self.contents.demos.items():
+            yield from (item.name for item in shown.objects if name.casefold() == wanted)
+
+
+def _no_photos() -> NoReturn:
+    raise InputError("A photo that is named here is read when you plan. To see it, choose Photo.")

@@ -1,0 +1,70 @@
+"""All that the page needs in order to show a draft."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from demo2plan.output.pages.side_view import side_views
+from demo2plan.output.pages.slides import Slide, goal_slide, states_in
+from demo2plan.output.pages.thumbnails import Crop, photo_crops
+from demo2plan.studio.boards.draft import Board, Reading
+from demo2plan.studio.boards.targets import Target, targets
+from demo2plan.studio.work.messages import explained, without_paths
+from world_model.colours import NAMED_COLOURS
+from world_model.ontology import Entity, Kind
+
+_SPARE = (
+    *map(Entity, list(NAMED_COLOURS)[:6]),
+    Entity("tray", Kind.SURFACE),
+    Entity("bowl", Kind.CONTAINER),
+)
+_MOST_OFFERED = 40
+
+
+@dataclass(frozen=True)
+class BoardView:
+    slide: Slide
+    targets: list[Target]
+    error: str | None
+    crops: dict[str, Crop]
+    """Of its photo."""
+
+
+class BoardsView:
+    def __init__(self, reading: Reading) -> None:
+        self.reading, scene, contents = reading, reading.scene, reading.contents
+        self.words = self._words()
+        slides: dict[Board, Slide] = {
+            "scene": Slide(
+                side_views([scene], has_room=True)[0], "Scene", states_in(scene, self.words)
+            ),
+            "goal": goal_slide(reading.goal, scene, has_room=True),
+        }
+        root, photos = contents.workspace.root, reading.draft.photos
+        self.boards = {
+            board: BoardView(
+                slide,
+                list(targets(slide.view)),
+                explained(reading.errors[board], root) if board in reading.errors else None,
+                photo_crops(contents.workspace, photos[board].name) if board in photos else {},
+            )
+            for board, slide in slides.items()
+        }
+        self.crops = contents.crops | self.boards["goal"].crops | self.boards["scene"].crops
+        offered = {entity.name: entity for entity in (*reading.shown.values(), *_SPARE)[::-1]}
+        others = [e for e in reversed(offered.values()) if e.name not in scene.entities]
+        self.palette = {**scene.entities, **{e.name: e for e in others[:_MOST_OFFERED]}}
+        warnings = (note for note in reading.notes if note.startswith("Warning: "))
+        self.warnings = [without_paths(note.removeprefix("Warning: "), root) for note in warnings]
+
+    def _words(self) -> dict[str, list[str]]:
+        """Each object's state words: its own, and those that were shown of its type."""
+        of_type: dict[str, set[str]] = defaultdict(set)
+        for shown in self.reading.contents.demos.values():
+            for item in shown.objects:
+                changing = (event.word for event in shown.events if event.block == item.name)
+                of_type[item.entity.pddl_type].update(item.words, changing)
+        wanted = self.reading.goal.states
+        return {
+            name: sorted({*of_type[e.pddl_type], *e.words, *(w for n, w, _ in wanted if n == name)})
+            for name, e in self.reading.scene.entities.items()
+        }

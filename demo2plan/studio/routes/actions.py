@@ -1,0 +1,135 @@
+"""The routes that start work. Each answers with its job."""
+
+import re
+import uuid
+from pathlib import Path
+
+from fastapi import APIRouter, Request
+
+from demo2plan.output.pages.thumbnails import PHOTOS
+from demo2plan.studio.boards.draft import Board
+from demo2plan.studio.routes.data import file_in
+from demo2plan.studio.work.domain import DeclareType, EditDomain, Export
+from demo2plan.studio.work.jobs import Job, Jobs
+from demo2plan.studio.work.media import DrawOverlay, Film, MakePlayable
+from demo2plan.studio.work.planning import Ask, FindPlan, ReadPhoto, RunRobot
+from demo2plan.studio.work.teaching import Describe, Learn, Mend, OfDemo, Point, Rebox, Remove
+from demo2plan.workspace.files import unused
+from demo2plan.workspace.store import Workspace
+from world_model.errors import InputError
+
+
+def teaching_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
+    router = APIRouter()
+
+    def start(name: str, request: OfDemo) -> Job:
+        return jobs.start(request.model_copy(update={"demo": workspace.find(name)}))
+
+    def change(name: str, request: OfDemo) -> Job:
+        if jobs.under_way(f"boxes {workspace.find(name)}"):
+            raise InputError("The video is being read again. Wait for that, or cancel it.")
+        return start(name, request)
+
+    @router.put("/takes/{name}")
+    async def upload(name: str, request: Request) -> Job:
+        return jobs.start(Learn(take=await _received(request, workspace.root / "takes", name)))
+
+    @router.post("/takes/{name}/learn")
+    def learn(name: str) -> Job:
+        return jobs.start(Learn(take=file_in(workspace, "takes", name).name))
+
+    @router.post("/takes/{name}/delete")
+    def delete(name: str) -> None:
+        file_in(workspace, "takes", name).unlink()
+
+    @router.post("/sample")
+    def sample() -> Job:
+        return jobs.start(Learn(take=None))
+
+    @router.post("/demos/{name}/correct")
+    def correct(name: str, request: Mend) -> Job:
+        return change(name, request)
+
+    @router.post("/demos/{name}/describe")
+    def describe(name: str, request: Describe) -> Job:
+        return change(name, request)
+
+    @router.post("/demos/{name}/remove")
+    def remove(name: str) -> Job:
+        return change(name, Remove())
+
+    @router.post("/demos/{name}/boxes")
+    def boxes(name: str, request: Rebox) -> Job:
+        return start(name, request)
+
+    @router.post("/demos/{name}/point")
+    def point(name: str, request: Point) -> Job:
+        return start(name, request)
+
+    @router.post("/demos/{name}/overlay")
+    def overlay(name: str) -> Job:
+        return start(name, DrawOverlay())
+
+    @router.post("/demos/{name}/playable")
+    def playable(name: str) -> Job:
+        return start(name, MakePlayable())
+
+    return router
+
+
+def using_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
+    router = APIRouter()
+
+    @router.put("/photos/{name}")
+    async def photo(name: str, board: Board, request: Request, like: str | None = None) -> Job:
+        other = file_in(workspace, PHOTOS, like).name if like else None
+        own = await _received(request, workspace.root / PHOTOS, name)
+        return jobs.start(ReadPhoto(photo=own, board=board, like=other))
+
+    @router.post("/plan")
+    def plan(request: FindPlan) -> Job:
+        return jobs.start(request)
+
+    @router.post("/run")
+    def run(request: RunRobot) -> Job:
+        return jobs.start(request)
+
+    @router.post("/runs/{number}/film")
+    def film(number: int) -> Job:
+        return jobs.start(Film(run=number))
+
+    @router.post("/ask")
+    def ask(request: Ask) -> Job:
+        return jobs.start(request)
+
+    @router.post("/domain")
+    def edit(request: EditDomain) -> Job:
+        return jobs.start(request)
+
+    @router.post("/types")
+    def declare(request: DeclareType) -> Job:
+        return jobs.start(request)
+
+    @router.post("/exports")
+    def export(request: Export) -> Job:
+        return jobs.start(request)
+
+    @router.post("/jobs/{number}/end")
+    def end(number: int) -> None:
+        jobs.end(number)
+
+    return router
+
+
+async def _received(request: Request, folder: Path, name: str) -> str:
+    """Store what is sent under a safe, unused name like `name`, once all of it has come."""
+    stem, suffix = ("-".join(re.findall(r"\w+", t)) for t in (Path(name).stem, Path(name).suffix))
+    draft = folder / f".{uuid.uuid4().hex}"
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with draft.open("wb") as file:
+            async for chunk in request.stream():
+                file.write(chunk)
+        return draft.rename(unused(folder / f"{stem[:56] or 'take'}.{suffix[:7] or 'bin'}")).name
+    finally:
+        draft.unlink(missing_ok=True)

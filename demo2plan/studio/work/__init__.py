@@ -1,0 +1,1 @@
+"""Requests, and the worker processes that carry them out."""

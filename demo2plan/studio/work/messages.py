@@ -1,0 +1,30 @@
+"""Errors as the studio tells them: with its own cures, and without the workspace's path."""
+
+import os
+import re
+from pathlib import Path
+
+from demo2plan.workspace.files import describe_os_error
+from world_model.errors import Cure, Demo2PlanError
+
+_CURES = {
+    Cure.ADD_A_DEMONSTRATION: "Show one on the Demonstrate page.",
+    Cure.BOX_THE_OBJECTS: "Click an object on the picture to add it.",
+    Cure.NAME_A_SURFACE: "A tray carries many: make it a surface.",
+    Cure.RUN_OR_GIVE_A_LOG: "Press Run first.",
+}
+"""The other cures are options of commands, which the studio has no use for."""
+
+
+def explained(error: Demo2PlanError | OSError, root: Path) -> str:
+    if isinstance(error, OSError):
+        return without_paths(describe_os_error(error), root)
+    cure = _CURES.get(error.cure, "") if error.cure else ""
+    return without_paths(f"{error} {cure}".strip(), root)
+
+
+def without_paths(text: str, root: Path) -> str:
+    """Takes and photos go by their names, and a stored video by its demonstration's."""
+    inside, sep = re.escape(f"{root}{os.sep}"), re.escape(os.sep)
+    text = re.sub(rf"{inside}demos{sep}([^{sep}]+){sep}source\.\w+", r"\1", text)
+    return re.sub(rf"{inside}((takes|photos){sep})?", "", text).replace(str(root), "this workspace")

@@ -1,0 +1,162 @@
+"""Carry edits of the compact domain over to the full one, from which it is derived.
+
+Each edit goes to a step that only that compact operator has. The result counts only if deriving
+the compact domain from it gives what the user wrote.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from demo2plan.workspace.store import Workspace
+from operator_gen.edits.actions import Action
+from planner.compact.composition import Call, Chain
+from planner.compact.domain import CompactDomain, compact
+from planner.lint.edited_domain import read_edited, read_strips
+from planner.lint.files import PddlFile
+from world_model.errors import InputError
+from world_model.logic import Domain, Literal, Operator
+from world_model.ontology import TABLE
+from world_model.pddl.outline import Section, outline_of
+from world_model.pddl.sexpr import plain
+from world_model.predicates.support import ON_TOP
+
+_CURE = "Make this change in the full domain."
+_PARTS = ("preconditions", "effects")
+
+
+def with_compact_edits(workspace: Workspace, full_text: str, text: str) -> str:
+    path, file = workspace.domain_path, PddlFile(workspace.compact_path, plain(text))
+    wanted, full = read_strips(file.path, text), read_edited(path, full_text)
+    small = compact(full)
+
+    def refusal(name: str, cause: str) -> InputError:
+        return file.fault(file.find(f"(:action {name}"), f"{cause} {_CURE}")
+
+    for keyword, part in ((":types", "supertypes"), (":constants", "constants")):
+        if getattr(wanted, part) != getattr(small.domain, part):
+            raise file.fault(file.find(keyword), f"`{keyword}` cannot be changed here. {_CURE}")
+    outline, now = outline_of(full_text), {o.name: o for o in wanted.operators}
+    actions = {s.key: Action.of(s) for s in outline.sections if s.is_action}
+    before, old = dict(actions), {o.name: o for o in small.domain.operators}
+    for name, operator in now.items():
+        if name not in old or operator.parameters != old[name].parameters:
+            raise refusal(
+                name, "an action cannot be added, renamed or given other parameters here."
+            )
+    for name in old:
+        _carry_over(small, old[name], now.get(name), actions)
+
+    new_words = wanted.predicates.keys() - small.domain.predicates.keys() - full.predicates.keys()
+    declared = [_declaration(wanted, word) for word in sorted(new_words)]
+    needs = sorted({*wanted.requirements} - {*full.requirements})
+    sections = (
+        _edited(section, before, actions, {":predicates": declared, ":requirements": needs})
+        for section in outline.sections
+        if not section.is_action or section.key in actions
+    )
+    result = str(replace(outline, sections=tuple(sections)))
+    changed = [name for name in old if name not in now or _gist(now[name]) != _gist(old[name])]
+    try:
+        derived = list(map(_gist, compact(read_edited(path, result)).domain.operators))
+    except InputError as error:
+        raise refusal("".join(changed[:1]), "the full domain cannot say this.") from error
+    if len(derived) != len(now) or any(_gist(o) not in derived for o in now.values()):
+        unmatched = (n for n in changed if n in now and _gist(now[n]) not in derived)
+        raise refusal(
+            next(unmatched, "".join(changed[:1])),
+            "this change would not come back as written, since it follows from the rest or "
+            "touches steps that actions share.",
+        )
+    return result
+
+
+def _carry_over(
+    small: CompactDomain, old: Operator, new: Operator | None, actions: dict[str, Action]
+) -> None:
+    others = (ways for name, ways in small.expansions.items() if name != old.name)
+    shared = {step.name for ways in others for way in ways for step, _ in way.calls}
+    costed = set[str]()
+    for way in small.expansions[old.name]:
+        own = [call for call in way.calls if call[0].name not in shared]
+        if new is None:
+            for step, _ in own:
+                actions.pop(step.name, None)
+            continue
+        for part in _PARTS:
+            was, now = (set(_in_full(getattr(o, part), small)) for o in (old, new))
+            _change_literals(way, own, part, now - was, was - now, actions)
+        if new.cost != old.cost and own and costed.isdisjoint(step.name for step, _ in own):
+            _change_cost([step for step, _ in own], new.cost - old.cost, actions)
+            costed.update(step.name for step, _ in own)
+
+
+def _change_literals(
+    way: Chain,
+    own: list[Call],
+    part: str,
+    added: set[Literal],
+    removed: set[Literal],
+    actions: dict[str, Action],
+) -> None:
+    edits = [(call, x, False) for x in removed for call in way.calls]
+    for literal in sorted(added):
+        edits += [(call, literal, True) for call in own if _worded(literal, call)][:1]
+    for call, literal, is_added in edits:
+        if (text := _worded(literal, call)) and (action := actions.get(call[0].name)):
+            kept = [x for x in getattr(action, part) if x != text]
+            literals = (*kept, text) if is_added else tuple(kept)
+            actions[action.name] = (
+                replace(action, effects=literals)
+                if part == "effects"
+                else replace(action, preconditions=literals)
+            )
+
+
+def _change_cost(steps: Iterable[Operator], change: int, actions: dict[str, Action]) -> None:
+    for step in steps:
+        cost = max(step.cost + change, 0)
+        actions[step.name] = replace(actions[step.name], cost=str(cost))
+        change -= cost - step.cost
+
+
+def _worded(literal: Literal, call: Call) -> str | None:
+    """In the step's own variables; None if the step does not have all of its objects."""
+    step, terms = call
+    names = {
+        term: parameter.variable for term, parameter in zip(terms, step.parameters, strict=True)
+    }
+    is_covered = all(term in names or term[0] != "?" for term in literal.atom.arguments)
+    return str(literal.substitute(names)) if is_covered else None
+
+
+def _in_full(literals: Iterable[Literal], small: CompactDomain) -> Iterator[Literal]:
+    for literal in literals:
+        is_on_table = literal.atom.predicate == small.words.on_table
+        yield (
+            replace(literal, atom=ON_TOP(*literal.atom.arguments, TABLE))
+            if is_on_table
+            else literal
+        )
+
+
+def _declaration(domain: Domain, word: str) -> str:
+    places = (f"{place.variable} - {place.type}" for place in domain.predicates[word])
+    return f"({' '.join([word, *places])})"
+
+
+def _edited(
+    section: Section,
+    before: dict[str, Action],
+    actions: dict[str, Action],
+    additions: dict[str, list[str]],
+) -> Section:
+    if section.is_action and actions[section.key] != before[section.key]:
+        return replace(section, text=actions[section.key].pddl(section.comments()))
+    if added := additions.get(section.key):
+        lines = "".join(f"\n    {line}" for line in added)
+        return replace(section, text=f"{section.text[:-1].rstrip()}{lines}\n  )")
+    return section
+
+
+def _gist(operator: Operator) -> tuple[object, ...]:
+    return operator.parameters, {*operator.preconditions}, {*operator.effects}, operator.cost

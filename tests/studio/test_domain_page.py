@@ -1,0 +1,65 @@
+import re
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.studio.using import press
+
+pytestmark = pytest.mark.slow
+
+
+def test_the_compact_domain_is_edited_in_place_and_exported(taught, studio, browser):
+    learned = taught.domain
+    taught("plan", "blue on green")
+    page = browser(studio(taught), path="domain")
+    card = page.locator("#operator-stack-on-block")
+    card.locator("summary").click()
+    expect(card.get_by_text("the upper block is on the lower block")).to_be_visible()
+    expect(card.locator("img").first).to_have_js_property("naturalWidth", 640)
+
+    press(page, "Edit")
+    area = page.get_by_role("textbox", name="The compact domain")
+    text = area.input_value().replace(
+        "(holding ?top)\n      (clear ?below)",
+        "(holding ?top) (sturdy ?below)\n      (clear ?below)",
+    )
+    area.fill(text)
+    expect(page.locator(".faulty")).to_contain_text("(sturdy ?below)")
+    expect(page.locator(".faulty .fault")).to_contain_text("sturdy")
+    press(page, "Save")
+    expect(page.locator(".job.failed")).to_be_visible()
+    assert taught.domain == learned
+
+    area.fill(text.replace("(:predicates", "(:predicates (sturdy ?block - block)"))
+    press(page, "Save")
+    expect(page.locator("#source-compact .reading")).to_be_visible()
+    expect(page.locator("#source-compact .reading")).to_contain_text("(sturdy ?below)")
+    taught("plan", "blue on green", status=1)
+    taught("plan", "blue on green", "--fact", "sturdy green")
+
+    expect(page.locator("#export")).to_have_attribute("data-values", re.compile("sturdy"))
+    with page.expect_download() as download:
+        press(page, "Plain STRIPS")
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert b"sturdy" in archive.read("domain.pddl")
+        assert archive.read("plan.txt").split(b"\n")[1] == b"(stack blue green)"
+
+    press(page, "Go back to what was learned")
+    expect(page.locator("#revert")).to_be_hidden()
+    assert taught.domain == learned
+
+
+def test_an_edit_does_not_overwrite_what_changed_meanwhile(taught, studio, browser):
+    page = browser(studio(taught), path="domain")
+    page.get_by_text("Full domain", exact=True).click()
+    press(page, "Edit")
+    area = page.get_by_role("textbox", name="The full domain")
+    area.fill(mine := f"; Mine.\n{area.input_value()}")
+    taught("correct", "moves", "--move", 3, "--drop")
+    relearned = taught.domain
+    expect(page.locator("#last-change")).to_contain_text("moves was mended")
+    press(page, "Save")
+    expect(page.locator(".job.failed")).to_contain_text("has changed since you began")
+    expect(area).to_have_value(mine)
+    assert taught.domain == relearned

@@ -1,0 +1,113 @@
+"""From an empty workspace to a run in three dimensions, with no key pressed."""
+
+import os
+import shutil
+import socket
+from contextlib import closing
+
+import pytest
+from marionette_driver import By, Wait, errors
+from marionette_driver.marionette import Marionette
+from playwright.sync_api import expect
+
+from tests.studio.using import fake_camera, press
+
+pytestmark = pytest.mark.slow
+
+
+def test_a_real_clip_through_the_webcam_leads_to_a_plan_from_a_photo(
+    demo2plan, studio, browser, data
+):
+    clip = data / "clips" / "more" / "v2s_peach_in_bowl.mp4"
+    flags, length_s = fake_camera(clip, demo2plan.folder / "camera.y4m")
+    page = browser(studio(demo2plan), *flags)
+    press(page, "Use the webcam")
+    press(page, "● Record")
+    page.wait_for_timeout(1000 * (length_s + 0.5))
+    press(page, "■ Stop and learn")
+    expect(page.locator(".moves li select[name=onto] :checked")).to_contain_text(
+        "into", timeout=240_000
+    )
+    page.get_by_role("button", name="▶ ").click()
+    page.wait_for_function("() => document.querySelector('#player video').currentTime > 4")
+
+    page.get_by_role("link", name="Do what I showed").click()
+    press(page, "Take the scene from the webcam")
+    press(page, "Take the photo")
+    expect(page.locator("#about-scene .box")).to_have_count(2)
+    expect(page.locator("#board-scene .thing.seen")).to_have_count(2)
+    press(page, "Plan")
+    expect(page.locator("#result h2")).to_contain_text("A plan of 1 move")
+    press(page, "Next →")
+    expect(page.locator(".stage output")).to_contain_text("into")
+    press(page, "Have the robot build it →")
+    expect(page.locator("#result h2")).to_contain_text("reached the goal")
+    expect(page.locator(".view .caption")).to_contain_text("let go")
+
+
+@pytest.fixture
+def firefox(screen, monkeypatch, tmp_path):
+    """On a virtual screen, since headless Firefox has no WebGL."""
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    if not program and not os.environ.get("CI"):
+        pytest.skip("needs Firefox")
+    assert program, "In CI, Firefox must be installed."
+    monkeypatch.setenv("DISPLAY", screen)
+    with closing(socket.create_server(("127.0.0.1", 0))) as free:
+        port = free.getsockname()[1]
+    preferences = {
+        "media.navigator.streams.fake": True,
+        "media.navigator.permission.disabled": True,
+    }
+    driver = Marionette(
+        port=port, bin=program, prefs=preferences, gecko_log=str(tmp_path / "firefox.log")
+    )
+    driver.start_session()
+    yield driver
+    driver.quit(in_app=False)
+    driver.cleanup()
+
+
+def test_the_main_loop_in_firefox(demo2plan, studio, firefox, sample):
+    def find(selector, text=""):
+        def found(driver):
+            parts = driver.find_elements(By.CSS_SELECTOR, selector)
+            return next((p for p in parts if p.is_displayed() and text in p.text), None)
+
+        stale = (errors.StaleElementException, errors.NoSuchElementException)
+        return Wait(firefox, 240, ignored_exceptions=stale).until(found, f"{selector}: {text}")
+
+    def holds(condition):
+        Wait(firefox, 90).until(
+            lambda driver: driver.execute_script(f"return {condition}"), condition
+        )
+
+    firefox.navigate(address := studio(demo2plan))
+    find("#open-camera").click()
+    find("#record").click()
+    find("#clock", "2 s")
+    find("#record").click()
+    find("#why-nothing", "no hand was seen")
+
+    firefox.navigate(address)
+    firefox.find_element(By.ID, "file").send_keys(str(sample))
+    find(".moves li", "red from the table")
+    holds("document.querySelector('#player video').readyState >= 2")
+    find(".frame [data-object=red]")
+
+    find("a", "Do what I showed").click()
+    find("#board-goal .thing")
+    find("[aria-label='Clear the goal']").click()
+    holds("!document.querySelector('#board-goal .thing')")
+    for name, place in (("blue", "the table"), ("red", "blue")):
+        find(f"#palette [data-name={name}]").click()
+        find(f"#board-goal [aria-label='Put it on {place}']").click()
+        find(f"#board-goal [data-name={name}]")
+    find("#task button.main", "Plan").click()
+    find("#result h2", "A plan of 1 move for “red on blue on table”")
+    find("#result button", "Have the robot build it").click()
+    find("#result h2", "reached the goal")
+    find(".view canvas")
+    find(".view .caption", "let go of red")
+    find("[data-example]", "Why did you move red?").click()
+    find("#ask .job", "which the goal needs")

@@ -1,0 +1,150 @@
+"""A demonstration's page."""
+
+import re
+
+import av
+import pytest
+from playwright.sync_api import expect
+
+from tests.studio.using import MARKUP, draw_box, go, on_picture, press, thing, wait_until_idle
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def page(taught, studio, browser):
+    return browser(studio(taught), path="demos/moves")
+
+
+def moves_of(command, name):
+    return [
+        (m["object"], m["onto"]) for m in command("demos", name, "--json").json["demos"][0]["moves"]
+    ]
+
+
+def test_quick_clicks_drop_just_the_moves_that_were_clicked(taught, page):
+    drops = page.get_by_role("button", name="Drop")
+    drops.evaluate_all("([first, second]) => { first.click(); second.click(); }")
+    expect(page.locator(".moves li")).to_have_count(1)
+    assert moves_of(taught, "moves") == [("green", "table")]
+
+    page.get_by_role("button", name="Undo the last").dblclick(delay=150)
+    expect(page.locator(".moves li")).to_have_count(2)
+    wait_until_idle(page)
+    assert moves_of(taught, "moves") == [("green", "red"), ("green", "table")]
+
+    # So slow a double click that the next row has moved up under the pointer.
+    drops.first.click()
+    expect(page.locator(".moves li")).to_have_count(1)
+    drops.first.dispatch_event("click", {"detail": 2})
+    wait_until_idle(page)
+    assert moves_of(taught, "moves") == [("green", "table")]
+
+
+def test_mending_one_row_leaves_the_others_as_they_were_set(taught, page):
+    page.get_by_label("Where move 3 went").select_option("blue")
+    page.get_by_text("Add a missed move").click()
+    page.get_by_label("Seconds at which").fill("2.5")
+    page.get_by_label("Where move 1 went").select_option("table")
+    page.locator(".moves li").first.get_by_role("button", name="Mend").click()
+    expect(page.locator("#mends")).to_contain_text("red went onto the table")
+    expect(page.get_by_label("Where move 3 went")).to_have_value("blue")
+    expect(page.get_by_label("Seconds at which")).to_have_value("2.5")
+
+    press(page, "Undo the last")
+    expect(page.get_by_label("Where move 1 went")).to_have_value("blue")
+    go(page, "Domain")
+    expect(page.locator("#last-change")).to_contain_text("when a mend of moves was undone")
+
+
+def test_an_impossible_move_is_marked_as_set_aside_and_loses_no_block(taught, page):
+    second_s = taught("demos", "moves", "--json").json["demos"][0]["moves"][1]["release_s"]
+    page.get_by_text("Add a missed move").click()
+    page.get_by_label("The object of the missed move").select_option("blue")
+    page.get_by_label("Where it went").select_option("green")
+    page.get_by_label("Seconds at which").fill(f"{second_s + 0.9:.1f}")
+    press(page, "Add the move")
+
+    inserted = page.locator(".moves li", has_text="3. blue")
+    expect(inserted.locator(".verdict")).to_have_text("Set aside")
+    expect(inserted).to_contain_text("Nothing is learned from this move")
+    expect(page.locator(".moves .verdict").first).to_have_text("Learned")
+    expect(page.locator("#story .impossible").first).to_contain_text("This cannot be")
+    for slide in page.locator("#story li").all():
+        for name in ("red", "green", "blue"):
+            expect(thing(slide, name)).to_be_visible()
+
+
+def test_objects_are_named_on_the_picture_and_errors_end_with_their_cause(taught, page):
+    page.locator(".frame [data-object=red] rect").click()
+    page.get_by_label("Name", exact=True).fill(MARKUP)
+    press(page, "Save")
+    expect(page.locator(".job.failed")).to_contain_text(f"'{MARKUP}' cannot be a name")
+    page.get_by_label("Name", exact=True).fill("Ruby")
+    page.get_by_label("Type", exact=True).fill("gem")
+    press(page, "Save")
+    expect(page.locator("#cast")).to_contain_text("ruby block, gem")
+    expect(page.locator(".frame")).to_contain_text("ruby")
+
+    page.locator("#cast").get_by_text("ruby").click()
+    page.get_by_label("Kind", exact=True).select_option("surface")
+    press(page, "Save")
+    expect(page.locator(".job.failed")).to_contain_text("a surface stays where it is")
+    taught("correct", "moves", "--kind", "blue=surface")
+    expect(page.locator("#cast")).to_contain_text("blue surface")
+    expect(page.locator(".job.failed")).to_have_count(0)
+
+    press(page, "Remove this demonstration")
+    expect(page.get_by_text("None yet")).to_be_visible()
+
+
+def test_a_tray_boxed_over_a_false_block_takes_its_place(demo2plan, studio, browser, sample):
+    found = demo2plan("add", sample, "--perceiver", "colour", "--json").json["demos"][0]
+    demo2plan("correct", "sample", "--rename", "red=ruby")
+    demo2plan("correct", "sample", "--move", 2, "--drop")
+    left, top, right, bottom = next(o["box"] for o in found["objects"] if o["name"] == "blue")
+    page = browser(studio(demo2plan), path="demos/sample")
+    video = page.locator("#player video")
+    expect(video).to_have_js_property("readyState", 4)
+    video.evaluate("video => video.isTheSame = true")
+
+    draw_box(page, left - 12, top - 4, right + 12, bottom + 8)
+    expect(page.locator("#overlaps")).to_contain_text("This box lies over blue")
+    expect(page.get_by_label("What blue is")).to_have_value("replaces")
+    page.keyboard.type("tray")
+    page.get_by_label("Kind", exact=True).select_option("surface")
+    press(page, "Add, and read again")
+    expect(page.locator(".job.done")).to_contain_text("Read again: 1 move.")
+    assert moves_of(demo2plan, "sample") == [("ruby", "tray")]
+    expect(page.locator(".frame [data-object=tray]")).to_be_visible()
+    expect(video).to_have_js_property("isTheSame", True)
+
+    stacking = page.locator(".track .stack").first
+    stacking.press("Enter")
+    seen_s = video.evaluate("video => video.currentTime")
+    assert abs(seen_s - float(stacking.get_attribute("data-seek"))) < 0.1 < seen_s
+
+
+def test_a_click_outlines_a_missed_object_in_a_video_that_browsers_cannot_play(
+    demo2plan, studio, browser, sample
+):
+    with av.open(str(sample)) as source, av.open(str(demo2plan.folder / "old.avi"), "w") as copy:
+        stream = copy.add_stream("mjpeg", source.streams.video[0].average_rate, {"qmax": "3"})
+        stream.width, stream.height = source.streams.video[0].width, source.streams.video[0].height
+        stream.pix_fmt = "yuvj420p"
+        for frame in source.decode(video=0):
+            copy.mux(stream.encode(av.VideoFrame.from_image(frame.to_image())))
+        copy.mux(stream.encode())
+    found = demo2plan("add", "old.avi", "--perceiver", "colour", "--json").json["demos"][0]
+    box = next(item["box"] for item in found["objects"] if item["name"] == "red")
+    demo2plan("correct", "old", "--forget", "red")
+    page = browser(studio(demo2plan), path="demos/old")
+    expect(page.locator("#player video")).to_have_attribute("src", re.compile("^/files/"))
+    expect(page.locator("#player video")).to_have_js_property("readyState", 4)
+
+    page.mouse.click(*on_picture(page, (box[0] + box[2]) / 2, (box[1] + box[3]) / 2))
+    expect(page.get_by_label("Name", exact=True)).to_have_value("red")
+    outlined = map(int, page.get_by_label("Box", exact=True).input_value().split(","))
+    assert list(outlined) == pytest.approx(box, abs=8)
+    press(page, "Add, and read again")
+    expect(page.locator(".moves li")).to_have_count(2)
