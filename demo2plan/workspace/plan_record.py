@@ -76,7 +76,7 @@ def save_plan(workspace: Workspace, question: Question, answer: Answer, basis: s
         _unless_only_moves(found.advice, found.task.scene),
         acts=found.acts or found.advice,
         goal=Goal.of(found.task),
-        warnings=tuple(n.removeprefix("Warning: ") for n in answer.notes if "Warning: " in n),
+        warnings=tuple(note for note in answer.notes if note.startswith("Warning: ")),
         missing_facts=tuple(str(fact)[1:-1] for fact in found.missing_facts),
         pddl=answer.problem.parent.name,
         files=files_in(question),

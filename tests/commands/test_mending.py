@@ -79,3 +79,18 @@ def test_the_drawn_video_has_a_timeline_of_every_activity(taught, sample):
             bars = next(video.pictures())[1][-70:-25].astype(int)
         for colour in map(ACTIVITY_COLOURS.get, ("reach", "take", "put", "stack", "idle-motion")):
             assert (np.abs(bars - colour).max(axis=-1) < 25).sum() > 50
+
+
+def test_a_kind_is_changed_and_a_false_object_forgotten(taught):
+    demo = taught("correct", "moves", "--kind", "Blue=Surface", "--json").json["demos"][0]
+    assert {item["name"]: item["kind"] for item in demo["objects"]}["blue"] == "surface"
+    assert "stack-on-surface" in taught.domain
+    assert (
+        "Drop that move first" in taught("correct", "moves", "--kind", "red=surface", status=2).err
+    )
+    assert "tray=surface" in taught("correct", "moves", "--kind", "red", status=2).err
+
+    demo = taught("correct", "moves", "--forget", "red", "--json").json["demos"][0]
+    assert [item["name"] for item in demo["objects"]] == ["blue", "green"]
+    assert [(m["object"], m["onto"]) for m in demo["moves"]] == [("green", "table")] * 2
+    assert len(taught("correct", "moves", "--undo", "--json").json["demos"][0]["moves"]) == 3

@@ -39,10 +39,10 @@ def test_a_name_that_was_never_shown_is_asked_about(taught, page):
     press(page, "A surface")
     expect(page.get_by_label("The kind of tray")).to_have_value("surface")
     expect(page.locator(".job.failed")).to_have_count(0)
-    plan(page, "red on tray, green on tray")
+    plan(page, "blue on red", "red on tray, green on tray, blue")
     for slide in page.locator("#result .slides li").all():
         assert slide.locator(".thing.surface").all_inner_texts() == ["tray"]
-    assert page.locator("#result .slides li").count() == 3
+    assert page.locator("#result .slides li").count() == 2
 
 
 def test_what_is_let_go_above_a_tower_or_a_bowl_lands_there(page):

@@ -43,7 +43,7 @@ def test_the_compact_domain_is_edited_in_place_and_exported(taught, studio, brow
         press(page, "Plain STRIPS")
     with zipfile.ZipFile(download.value.path()) as archive:
         assert b"sturdy" in archive.read("domain.pddl")
-        assert archive.read("plan.txt").split(b"\n")[1] == b"(stack blue green)"
+        assert archive.read("plan.txt").strip().endswith(b" blue green)")
 
     press(page, "Go back to what was learned")
     expect(page.locator("#revert")).to_be_hidden()

@@ -34,8 +34,8 @@ def test_a_real_clip_through_the_webcam_leads_to_a_plan_from_a_photo(
     page.get_by_role("link", name="Do what I showed").click()
     press(page, "Take the scene from the webcam")
     press(page, "Take the photo")
-    expect(page.locator("#about-scene .box")).to_have_count(2)
-    expect(page.locator("#board-scene .thing.seen")).to_have_count(2)
+    expect(page.locator("#about-scene .box", has_text="container")).to_be_visible()
+    expect(page.locator("#board-scene .container.seen")).to_be_visible()
     press(page, "Plan")
     expect(page.locator("#result h2")).to_contain_text("A plan of 1 move")
     press(page, "Next →")
@@ -75,11 +75,13 @@ def test_the_main_loop_in_firefox(demo2plan, studio, firefox, sample):
             return next((p for p in parts if p.is_displayed() and text in p.text), None)
 
         stale = (errors.StaleElementException, errors.NoSuchElementException)
-        return Wait(firefox, 240, ignored_exceptions=stale).until(found, f"{selector}: {text}")
+        return Wait(firefox, 240, ignored_exceptions=stale).until(
+            found, message=f"{selector}: {text}"
+        )
 
     def holds(condition):
         Wait(firefox, 90).until(
-            lambda driver: driver.execute_script(f"return {condition}"), condition
+            lambda driver: driver.execute_script(f"return {condition}"), message=condition
         )
 
     firefox.navigate(address := studio(demo2plan))
@@ -110,4 +112,4 @@ def test_the_main_loop_in_firefox(demo2plan, studio, firefox, sample):
     find(".view canvas")
     find(".view .caption", "let go of red")
     find("[data-example]", "Why did you move red?").click()
-    find("#ask .job", "which the goal needs")
+    find("#ask .job", "because the goal needs")

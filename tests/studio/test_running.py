@@ -27,7 +27,7 @@ def test_a_run_is_never_shown_under_another_goal(taught, studio, browser):
     wait_until_idle(page)
     assert len(list(taught.workspace.glob("runs/*.json"))) == 1
     press(page, "Why did you move blue?")
-    expect(page.locator("#ask .job")).to_contain_text("which the goal needs")
+    expect(page.locator("#ask .job")).to_contain_text("because the goal needs")
 
     go(page, "Plan")
     plan(page, "red on blue")

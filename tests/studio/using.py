@@ -61,7 +61,8 @@ def thing(within, name):
 def towers(picture):
     """Of blocks, as the picture has them: top block first, and in alphabetical order."""
     boxes = picture.locator(".thing.block").evaluate_all(
-        "all => all.map(t => [t.dataset.name, ...['--x', '--y'].map(v => +t.style.getPropertyValue(v))])"
+        """all => all.map(({dataset, style}) =>
+            [dataset.name, +style.getPropertyValue('--x'), +style.getPropertyValue('--y')])"""
     )
     columns = {x: sorted((-y, n) for n, own_x, y in boxes if own_x == x) for _, x, _ in boxes}
     return sorted(" on ".join(name for _, name in column) for column in columns.values())
@@ -83,7 +84,10 @@ def above(target, by_px=25):
 def on_picture(page, x, y):
     """Where a pixel of a demonstration's first frame is in the window."""
     return page.locator(".frame").evaluate(
-        "(svg, [x, y]) => (p => [p.x, p.y])(new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()))",
+        """(svg, [x, y]) => {
+            const point = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
+            return [point.x, point.y];
+        }""",
         [x, y],
     )
 

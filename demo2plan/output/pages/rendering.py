@@ -50,7 +50,6 @@ def _environment() -> Environment:
     environment.globals |= {
         "series": slides.series,
         "demo_series": slides.demo_series,
-        "goal_slide": slides.goal_slide,
         "colours_of": thumbnails.colours_of,
         "steps_and_failures": steps_and_failures,
         "pddl_lines": _pddl_lines,

@@ -15,7 +15,7 @@ from world_model.scene import Place, Relation, Scene
 
 CUBE, GAP = 10.0, 3.0
 WALL = 1.5
-_WIDTHS, _HEIGHTS = (7.0, 26.0), (5.0, 10.0)
+_WIDTHS, _HEIGHTS = (5.5, 26.0), (5.0, 10.0)
 _FURNITURE_WIDTHS, _SURFACE_HEIGHT, _CONTAINER_HEIGHT = (20.0, 34.0), 4.0, 12.0
 _LETTER_WIDTH, _BESIDE_NAME = 1.4, 8.0
 _CONTAINER_FLOOR = 4.0
@@ -57,10 +57,12 @@ class SideView:
     height: float
 
 
-def side_views(scenes: Sequence[Scene], *, has_room: bool = False) -> list[SideView]:
+def side_views(
+    scenes: Sequence[Scene], *, has_room: bool = False, scaled_to: Scene | None = None
+) -> list[SideView]:
     """With `has_room`, each surface and container has space for one more object."""
     forests = [_Forest(scene) for scene in scenes]
-    sizes = _Sizes(forests, CUBE + GAP if has_room else 0)
+    sizes = _Sizes(forests, CUBE + GAP if has_room else 0, scaled_to or scenes[0])
     lanes = list(_lanes(forests))
     lane_widths: dict[int, float] = defaultdict(float)
     links = []
@@ -127,9 +129,11 @@ class _Forest:
 class _Sizes:
     """A surface or a container is as wide in each scene as it must be in any."""
 
-    def __init__(self, forests: Sequence[_Forest], room: float) -> None:
+    def __init__(self, forests: Sequence[_Forest], room: float, scaled_to: Scene) -> None:
         entities = {name: e for forest in forests for name, e in forest.scene.entities.items()}
-        known = [e.size_m[0] for e in entities.values() if e.size_m and e.kind == Kind.BLOCK]
+        known = [
+            e.size_m[0] for e in scaled_to.entities.values() if e.size_m and e.kind == Kind.BLOCK
+        ]
         per_m = CUBE / statistics.median(known) if known else 0
         self.own = {name: _own_size(entity, per_m) for name, entity in entities.items()}
         self._footprints: dict[tuple[int, str], float] = {}
@@ -154,7 +158,7 @@ def _own_size(entity: Entity, per_m: float) -> tuple[float, float]:
         lettered = _LETTER_WIDTH * len(entity.name) + _BESIDE_NAME
         width = min(max(lettered, _FURNITURE_WIDTHS[0]), _FURNITURE_WIDTHS[1])
         return width, _SURFACE_HEIGHT if entity.kind == Kind.SURFACE else _CONTAINER_HEIGHT
-    if entity.size_m is None:
+    if entity.size_m is None or not per_m:
         return CUBE, CUBE
     width, _, height = (side_m * per_m for side_m in entity.size_m)
     return min(max(width, _WIDTHS[0]), _WIDTHS[1]), min(max(height, _HEIGHTS[0]), _HEIGHTS[1])

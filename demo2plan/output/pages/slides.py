@@ -76,12 +76,12 @@ def demo_series(shown: Demonstration) -> Series:
     return series(shown.first_scene, [change for _, change in sorted(timed, key=lambda t: t[0])])
 
 
-def goal_slide(goal: Goal, scene: Scene, *, has_room: bool = False) -> Slide:
-    """With `has_room` it is to be edited, and so has every surface and container of the scene."""
-    furniture = (n for n, kind in scene.kinds.items() if has_room and kind != Kind.BLOCK)
+def goal_slide(goal: Goal, scene: Scene) -> Slide:
+    """It has every surface and container of the scene too, with room to put something there."""
+    furniture = (name for name, kind in scene.kinds.items() if kind != Kind.BLOCK)
     named = {*goal.names, *furniture}
     entities = {n: replace(e, words=()) for n, e in scene.entities.items() if n in named}
-    (view,) = side_views([Scene(entities, goal.places)], has_room=has_room)
+    (view,) = side_views([Scene(entities, goal.places)], has_room=True, scaled_to=scene)
     states: dict[str, list[str]] = {}
     for name, word, value in goal.states:
         states.setdefault(name, []).append(_said(word, value))

@@ -37,7 +37,7 @@ class BoardsView:
             "scene": Slide(
                 side_views([scene], has_room=True)[0], "Scene", states_in(scene, self.words)
             ),
-            "goal": goal_slide(reading.goal, scene, has_room=True),
+            "goal": goal_slide(reading.goal, scene),
         }
         root, photos = contents.workspace.root, reading.draft.photos
         self.boards = {
@@ -54,7 +54,7 @@ class BoardsView:
         others = [e for e in reversed(offered.values()) if e.name not in scene.entities]
         self.palette = {**scene.entities, **{e.name: e for e in others[:_MOST_OFFERED]}}
         warnings = (note for note in reading.notes if note.startswith("Warning: "))
-        self.warnings = [without_paths(note.removeprefix("Warning: "), root) for note in warnings]
+        self.warnings = [without_paths(note, root) for note in warnings]
 
     def _words(self) -> dict[str, list[str]]:
         """Each object's state words: its own, and those that were shown of its type."""

@@ -7,6 +7,7 @@ const [form, overlaps, banner] = ["object", "overlaps", "staged"].map((id) => do
 const { demo, address } = player.dataset;
 const fields = form.elements;
 const LEAST_BOX_PX = 6;
+const USUAL_NAMES = { block: "thing", surface: "tray", container: "bowl" };
 let staged = []; // New objects, until the video is read again with them.
 let editing = null; // The name of the object that the form is about, or "" for a new one.
 let drag = null;
@@ -15,6 +16,12 @@ let isReading = false;
 const typedBox = () => fields.box.value.split(",").map(Number);
 const area = ([left, top, right, bottom]) => Math.max(right - left, 0) * Math.max(bottom - top, 0);
 const shared = (a, b) => area([Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])]);
+
+function usualName(kind) {
+  const taken = [...Object.keys(seen.tracks.objects), ...staged.map(({ name }) => name)];
+  const names = [USUAL_NAMES[kind], ...taken.map((_, n) => `${USUAL_NAMES[kind]}-${n + 2}`)];
+  return names.find((name) => !taken.includes(name));
+}
 
 seen.extra = () => {
   const box = drag?.box ?? (editing === "" && fields.box.validity.valid ? typedBox() : null);
@@ -35,7 +42,7 @@ function askAboutOverlaps() {
   }));
 }
 
-function open(name, { kind = "block", type, box, name: suggested = "" }) {
+function open(name, { kind = "block", type, box, name: suggested = usualName(kind) }) {
   editing = name;
   for (const part of form.querySelectorAll("[data-if]")) part.hidden = part.disabled = (part.dataset.if === "new") !== (name === "");
   [fields.name.value, fields.kind.value, fields.type.value, fields.box.value] = [name || suggested, kind, type ?? "", box?.join(", ") ?? ""];
@@ -46,6 +53,7 @@ function open(name, { kind = "block", type, box, name: suggested = "" }) {
   bar.pause();
   draw();
   reveal(form);
+  fields.name.focus();
   fields.name.select();
 }
 
@@ -79,7 +87,10 @@ form.addEventListener("submit", ({ submitter }) => {
 });
 form.querySelector("[data-forget]").onclick = () => mend("correct", { forget: editing });
 form.querySelector("[data-cancel]").onclick = close;
-form.onkeydown = ({ key }) => key === "Escape" && close();
+form.addEventListener("keydown", ({ key }) => key === "Escape" && close());
+fields.kind.onchange = () => {
+  if (editing === "" && Object.keys(USUAL_NAMES).some((kind) => fields.name.value === usualName(kind))) fields.name.value = usualName(fields.kind.value);
+};
 fields.box.oninput = () => [askAboutOverlaps(), draw()];
 banner.querySelector("[data-read]").onclick = readAgain;
 banner.querySelector("[data-discard]").onclick = () => {

@@ -28,7 +28,7 @@ document.getElementById("add-fault").onclick = () => {
   update();
   field(list.lastElementChild, "block").focus();
 };
-list.onclick = ({ target }) => target.matches("[data-remove]") && target.closest(".fault").remove();
+list.addEventListener("click", ({ target }) => target.matches("[data-remove]") && target.closest(".fault").remove());
 list.onchange = update;
 form.addEventListener("drawn", update);
 form.addEventListener("gather", ({ detail }) => (detail.values.faults = [...list.children].map(textOf)));

@@ -106,8 +106,10 @@ document.addEventListener("click", ({ target, detail, clientX }) => {
     const { left, width } = track.getBoundingClientRect();
     bar.seek(((clientX - left) / width) * bar.duration);
   } else if (target.dataset.seek) bar.seek(Number(target.dataset.seek));
-  else if (move) bar.play(Number(move.dataset.start), Math.min(Number(move.dataset.end), bar.duration));
-  else if (target.id === "now") target.form.at.value = bar.time.toFixed(1);
+  else if (move) {
+    svg.scrollIntoView({ block: "nearest" });
+    bar.play(Number(move.dataset.start), Math.min(Number(move.dataset.end), bar.duration));
+  } else if (target.id === "now") target.form.at.value = bar.time.toFixed(1);
 });
 for (const kind of ["error", "loadedmetadata"]) video?.addEventListener(kind, askForCopy);
 bar.addEventListener("time", draw);

@@ -55,6 +55,10 @@ class Job:
     line: int | None = None
     data: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def place(self) -> tuple[str, str | None]:
+        return self.slot, self.subject
+
 
 @dataclass(eq=False)
 class _Entry:
@@ -100,8 +104,7 @@ class Jobs:
             self._entries = {
                 number: entry
                 for number, entry in self._entries.items()
-                if entry in running
-                or (entry.job.slot, entry.job.subject) != (job.slot, job.subject)
+                if entry in running or entry.job.place != job.place
             }
             self._entries[job.number] = entry = _Entry(job, request)
         self._queues[request.lane].put(entry)
@@ -167,6 +170,11 @@ class Jobs:
 
     def _settle(self, entry: _Entry, state: State) -> None:
         entry.basis, entry.job.state, entry.worker = self._basis(entry), state, None
+        # It takes the place of earlier outcomes in its slot, but for an error that says more.
+        for other in [e.job for e in self._entries.values() if e.job.number < entry.job.number]:
+            is_said = other.state != State.FAILED or other.notes == entry.job.notes
+            if other.state != State.RUNNING and other.place == entry.job.place and is_said:
+                del self._entries[other.number]
 
     def _basis(self, entry: _Entry) -> object:
         return entry.request.basis(self._workspace, entry.job.data)

@@ -116,7 +116,9 @@ def _purposes(
     name = move[0].object
     if place := _wanted_place(move, links):
         yield f"because the goal needs {name} {place}"
-    for link in _given_by(move, links):
+    # That a move also prepares the next move of the same object is no reason to make it.
+    again = {call.number for later in moves if later[0].object == name for call in later}
+    for link in (link for link in _given_by(move, links) if link.needed_by not in again):
         condition, atom = link.condition, link.condition.atom
         is_clearing = (
             condition.positive and atom.predicate == CLEAR.name and atom.arguments != (name,)
