@@ -1,7 +1,7 @@
 """Carry edits of the compact domain over to the full one, from which it is derived.
 
 Each edit goes to a step that only that compact operator has. The result counts only if deriving
-the compact domain from it gives what the user wrote.
+the compact domain from it shows each edit.
 """
 
 from collections.abc import Iterable, Iterator
@@ -57,17 +57,35 @@ def with_compact_edits(workspace: Workspace, full_text: str, text: str) -> str:
     result = str(replace(outline, sections=tuple(sections)))
     changed = [name for name in old if name not in now or _gist(now[name]) != _gist(old[name])]
     try:
-        derived = list(map(_gist, compact(read_edited(path, result)).domain.operators))
+        derived = compact(read_edited(path, result))
     except InputError as error:
         raise refusal("".join(changed[:1]), "the full domain cannot say this.") from error
-    if len(derived) != len(now) or any(_gist(o) not in derived for o in now.values()):
-        unmatched = (n for n in changed if n in now and _gist(now[n]) not in derived)
-        raise refusal(
-            next(unmatched, "".join(changed[:1])),
-            "this change would not come back as written, since it follows from the rest or "
-            "touches steps that actions share.",
-        )
+    by_steps = {_steps(derived, o.name): o for o in derived.domain.operators}
+    for name in changed:
+        if not _came_back(old[name], now.get(name), by_steps.get(_steps(small, name))):
+            raise refusal(
+                name,
+                "this change would be lost, since it follows from the rest or is the gripper's.",
+            )
+    for name in old.keys() - changed:
+        if any(actions.get(step) != before[step] for step in _steps(small, name)):
+            raise refusal(changed[0], f"this would change {name} too, which has a step in common.")
     return result
+
+
+def _steps(small: CompactDomain, name: str) -> frozenset[str]:
+    return frozenset(step.name for way in small.expansions[name] for step, _ in way.calls)
+
+
+def _came_back(old: Operator, wanted: Operator | None, derived: Operator | None) -> bool:
+    """Whether each edit shows. The rest may be worded anew, since what is implied is left out."""
+    if wanted is None or derived is None:
+        return wanted is derived
+    for part in _PARTS:
+        was, now, got = (set(getattr(operator, part)) for operator in (old, wanted, derived))
+        if now - was - got or (was - now) & got:
+            return False
+    return derived.cost == wanted.cost
 
 
 def _carry_over(
