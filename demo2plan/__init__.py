@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from demo2plan.project import Project
     from demo2plan.results.demos import ActivityTree, Demo, Domain, Removal, Types
     from demo2plan.results.exports import CompactDomain, Evaluation, Export
+    from demo2plan.results.machine import Checkup
     from demo2plan.results.planning import Plan, Run
     from demo2plan.results.scenes import PhotoScene
     from demo2plan.results.tools import CausalModel, Solution, TracedDomain, Trials
@@ -24,6 +25,7 @@ __all__ = [
     "ActivityTree",
     "Case",
     "CausalModel",
+    "Checkup",
     "CompactDomain",
     "Demo",
     "Demo2PlanError",
@@ -62,6 +64,7 @@ _HOMES = {
     "Simulator": "executor.simulation.simulator",
     "SkillCall": "world_model.skill_call",
     "Case": "explainer.causal.contrasts",
+    "Checkup": "demo2plan.results.machine",
     "PhotoScene": "demo2plan.results.scenes",
     "Observer": "demo2plan.observer",
     "PolicyAnswer": "explainer.policy.policy_answer",

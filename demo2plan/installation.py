@@ -22,5 +22,5 @@ def explaining_imports() -> Iterator[None]:
             ) from error
         raise SetupError(
             f"A Python package is missing or broken: {error}. In demo2plan's folder, "
-            "`pip install --force-reinstall .` installs all that it needs."
+            "deleting .venv and running `python3 install.py` installs all that it needs."
         ) from error

@@ -52,7 +52,7 @@ class RecordingSession:
         with ExitStack() as stack:
             window = stack.enter_context(LiveWindow()) if preview else None
             reader = stack.enter_context(LiveReader(self._known, self._label))
-            recorder = stack.enter_context(Recorder(camera, seconds))
+            recorder = stack.enter_context(Recorder(camera, seconds, self._tell))
             check_boxes(self._known or (), recorder.latest[1], f"camera {camera}")
             watcher = threading.Thread(target=self._watch, args=(recorder, reader), daemon=True)
             watcher.start()

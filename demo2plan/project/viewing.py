@@ -13,6 +13,7 @@ from world_model.progress import no_progress
 
 if TYPE_CHECKING:
     from demo2plan.results.demos import Demo, Domain
+    from demo2plan.results.machine import Checkup
     from explainer.policy.policy_answer import PolicyAnswer
 
 _LONG_LOG_BYTES = 5 * 10**6
@@ -87,6 +88,13 @@ class ViewingCalls(ProjectBase):
             return write_report(
                 self._workspace, None if output is None else Path(output), self._progress
             )
+
+    def doctor(self) -> "Checkup":
+        """Try what is installed, the cameras and the workspace. Nothing is downloaded."""
+        from demo2plan.doctor import examine
+        from demo2plan.results.machine import Checkup
+
+        return Checkup(examine(self.workspace, self._models, self._progress))
 
     def studio(self, port: int | None = None, on_ready: Callable[[str], None] = print) -> None:
         """Serve the studio until Ctrl-C. `on_ready` is given its address."""

@@ -1,5 +1,6 @@
 """Find hands with MediaPipe, whose wheel carries the weights. No other file knows of it."""
 
+import sys
 from typing import Self
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 from mediapipe.python.solutions.hands import Hands
 
 from demo_capture.hands.landmarks import PALM, WRIST, Hand
+from demo_capture.hands.model_files import move_to_an_ascii_path
 from demo_capture.images import Image
 from world_model.motion import Floats
 
@@ -15,6 +17,8 @@ class HandFinder:
     """Follows up to two hands through the frames of one video, given in order."""
 
     def __init__(self) -> None:
+        if sys.platform == "win32":
+            move_to_an_ascii_path()
         # The lite model finds hands as often as the full one does, in half the time.
         # A hand that is closed on a block scores low, so the thresholds are low too.
         self._model = Hands(

@@ -34,18 +34,19 @@ _KEYS = {
 }
 
 
+def check_screen() -> None:
+    """With no screen, OpenCV ends the whole process, so a child process tries first."""
+    trial = [sys.executable, "-c", "import cv2; cv2.namedWindow('trial')"]
+    if sys.platform == "linux" and subprocess.run(trial, capture_output=True).returncode:
+        raise SetupError(
+            "The live window cannot open, since there is no screen. Record without it.",
+            Cure.RECORD_WITHOUT_A_WINDOW,
+        )
+
+
 class LiveWindow:
     def __init__(self) -> None:
-        # With no screen, OpenCV ends the whole process, so a child process tries first.
-        trial = "import cv2; cv2.namedWindow('trial')"
-        if (
-            sys.platform == "linux"
-            and subprocess.run([sys.executable, "-c", trial], capture_output=True).returncode
-        ):
-            raise SetupError(
-                "The live window cannot open, since there is no screen. Record without it.",
-                Cure.RECORD_WITHOUT_A_WINDOW,
-            )
+        check_screen()
         cv2.namedWindow(_TITLE, cv2.WINDOW_AUTOSIZE | cv2.WINDOW_GUI_NORMAL)
         self._was_visible = False
 
@@ -60,7 +61,10 @@ class LiveWindow:
         """Returns the key pressed meanwhile. Closing the window is quitting."""
         cv2.imshow(_TITLE, live_picture(frame, glimpse, recording))
         code = cv2.waitKey(25)
-        visible = cv2.getWindowProperty(_TITLE, cv2.WND_PROP_VISIBLE) >= 1
+        # On macOS it has no button to close it, and is not visible while it is minimised.
+        visible = (
+            sys.platform == "darwin" or cv2.getWindowProperty(_TITLE, cv2.WND_PROP_VISIBLE) >= 1
+        )
         if self._was_visible and not visible:
             return Key.QUIT
         self._was_visible = visible

@@ -1,6 +1,7 @@
 """Write a camera's pictures to disk as they arrive, on a thread that nothing else can hold up."""
 
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
@@ -13,10 +14,12 @@ from world_model.recording import MAX_DURATION_S
 
 
 class Recorder:
-    def __init__(self, source: str, most_s: float | None = None) -> None:
+    def __init__(
+        self, source: str, most_s: float | None = None, tell: Callable[[str], None] = print
+    ) -> None:
         self._source = source
         self._most_s = min(most_s or MAX_DURATION_S, MAX_DURATION_S - 1)
-        self._pictures = open_camera(source)
+        self._pictures = open_camera(source, tell)
         if (first := next(self._pictures, None)) is None:
             raise InputError(f"Camera {source} stopped before its first picture. Plug it in again.")
         self._first = first

@@ -13,8 +13,8 @@ try:
     import pybullet
 except ImportError as missing:
     raise SetupError(
-        "The simulated robot needs PyBullet. Install it with `pip install pybullet` or, "
-        "where that does not compile, `conda install -c conda-forge pybullet`."
+        "The simulated robot needs PyBullet. In demo2plan's folder, `python3 install.py` makes an "
+        "environment that has it. With conda, use `conda install -c conda-forge pybullet`."
     ) from missing
 
 GRAVITY_M_S2 = 9.81

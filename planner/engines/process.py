@@ -10,6 +10,7 @@ from pathlib import Path
 
 from world_model.errors import Demo2PlanError
 
+_SPELL_S = 0.25
 _GRACE_S = 0.5
 
 
@@ -61,14 +62,20 @@ def run_child(
         ) as process,
     ):
         try:
-            output, _ = process.communicate(timeout=deadline.left_s)
-        except subprocess.TimeoutExpired:
-            raise OutOfTimeError from None
+            output = _output_of(process, deadline)
         finally:
             if process.poll() is None:
                 _kill_with_descendants(process.pid)
                 process.wait()
     return process.returncode, output
+
+
+def _output_of(process: "subprocess.Popen[str]", deadline: Deadline) -> str:
+    """It waits in short spells, since on Windows nothing can interrupt one."""
+    while True:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return process.communicate(timeout=min(deadline.left_s, _SPELL_S))[0]
+        deadline.check()
 
 
 def _kill_with_descendants(pid: int) -> None:

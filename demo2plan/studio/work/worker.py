@@ -39,7 +39,7 @@ def main(root: Path) -> None:
 
     with suppress(KeyboardInterrupt, BrokenPipeError):
         while True:
-            with suppress(queue.Empty):  # On Windows, a wait with no limit cannot be interrupted.
+            with suppress(queue.Empty):  # A wait with no limit could not be interrupted.
                 send(_outcome(requests.get(timeout=0.5), root, send))
 
 
@@ -47,10 +47,7 @@ def _listen(incoming: BinaryIO, requests: queue.SimpleQueue[Request]) -> None:
     with suppress(EOFError):
         while True:
             requests.put(pickle.load(incoming))
-    if sys.platform == "win32":
-        _thread.interrupt_main()
-    else:  # This also ends a wait for a child process.
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+    _thread.interrupt_main()
 
 
 def _outcome(request: Request, root: Path, send: Callable[[Event], None]) -> Event:

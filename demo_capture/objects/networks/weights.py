@@ -48,6 +48,14 @@ def find_weights(folder: Path | None = None, progress: Progress = no_progress) -
     return Weights(*(_from_folder(model, folder) for model in models))
 
 
+def missing_models(folder: Path | None = None) -> list[Model]:
+    """Those that would have to be downloaded. A `folder` that lacks one raises `InputError`."""
+    if folder is not None:
+        find_weights(folder)
+        return []
+    return [model for model in (SEGMENTER, CLASSIFIER) if _cached(model) is None]
+
+
 def _from_folder(model: Model, folder: Path) -> Path:
     path = folder / model.folder_name / _FILE
     if not path.is_file() or path.stat().st_size != model.size_bytes:
@@ -58,20 +66,21 @@ def _from_folder(model: Model, folder: Path) -> Path:
     return path
 
 
-def _from_hub(model: Model, progress: Progress) -> Path:
+def _cached(model: Model) -> Path | None:
     # The client reads this as it is imported, and would otherwise describe the machine.
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import (
-        get_hf_file_metadata,
-        hf_hub_download,
-        hf_hub_url,
-        try_to_load_from_cache,
-    )
-    from tqdm import tqdm
+    from huggingface_hub import try_to_load_from_cache
 
     cached = try_to_load_from_cache(model.name, _FILE, revision=model.revision)
-    if isinstance(cached, str):
-        return Path(cached)
+    return Path(cached) if isinstance(cached, str) else None
+
+
+def _from_hub(model: Model, progress: Progress) -> Path:
+    if cached := _cached(model):
+        return cached
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from tqdm import tqdm
+
     task = f"Downloading {model.name} from Hugging Face ({model.size_bytes / 1e6:.0f} MB, once)"
 
     class Relay(tqdm):  # type: ignore[misc]
