@@ -73,7 +73,7 @@ def _make_environment() -> None:
             return
     if not _passes(_CONDA_PYTHON, _HAS_PYBULLET):
         _say(
-            f"No Python here has both MediaPipe and PyBullet ready. So Python 3.11 and PyBullet are "
+            "No Python here can have both MediaPipe and PyBullet. So Python 3.11 and PyBullet are "
             f"downloaded from conda-forge, into {CONDA.name}. Nothing outside this folder changes."
         )
         shutil.rmtree(CONDA, ignore_errors=True)

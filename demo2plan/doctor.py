@@ -73,7 +73,8 @@ def _video() -> str:
         raise SetupError(f"{' and '.join(builds)} overwrite each other's files. {_REINSTALL}")
     with VideoReader(Path(str(files("demo2plan") / "sample.mp4"))) as reader:
         next(reader.frames())
-    return f"PyAV {metadata.version('av')} and OpenCV {import_module('cv2').__version__} read the sample."
+    opencv = import_module("cv2").__version__
+    return f"PyAV {metadata.version('av')} and OpenCV {opencv} read the sample."
 
 
 def _hands() -> str:
@@ -100,7 +101,8 @@ def _planner() -> str:
 
 def _workspace(root: Path) -> str:
     check_writable(root / "domain.pddl", "workspace")
-    return f"{root} can be written to. It has {counted(len(Workspace(root).names()), 'demonstration')}."
+    demos = counted(len(Workspace(root).names()), "demonstration")
+    return f"{root} can be written to. It has {demos}."
 
 
 def _robot() -> str:

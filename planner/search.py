@@ -18,6 +18,7 @@ from world_model.logic import Domain
 # CPU seconds for A*, by the most objects. CPU time gives the same answer on a busy machine.
 _LM_CUT_CPU_S = {6: 60.0, 8: 5.0, 12: 1.0}
 _BLIND_CPU_S = {12: 2.0, MAX_OBJECTS: 0.3}
+_MOST_SEARCHED_AGAIN = 8
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,13 @@ class FastDownwardSolver:
     optimal: bool = False
 
     def solve(self, query: Query, known: SearchResult | None, deadline: Deadline) -> SearchResult:
+        count = len(query.task.scene.places)
+        if known and known.is_searched and count > _MOST_SEARCHED_AGAIN and not self.optimal:
+            return known
         with fast_downward(query.pddl, deadline) as planner:
             if self.optimal:
                 return planner.cheapest_plan(known)
             known = known or without_needless_moves(planner.any_plan(), query, deadline)
-            count = len(query.task.scene.places)
             # Rules leave few states to visit, and then A* is fastest with no heuristic.
             budgets = [] if is_plain(query) else [(_BLIND_CPU_S, True)]
             for limits, blind in (*budgets, (_LM_CUT_CPU_S, False)):

@@ -29,6 +29,8 @@ class SearchResult:
     cost: int | None = None
     optimal: bool = False
     """True only when it is proven that no plan is cheaper."""
+    is_searched: bool = False
+    """Whether a cheaper one has been looked for, for as long as is quick."""
 
     @property
     def is_final(self) -> bool:

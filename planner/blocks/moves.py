@@ -41,11 +41,12 @@ class MoveSet:
                 types = tuple(macro.kinds[term] for term in (move.block, move.source, move.onto))
                 self._macros[types].append((macro, move))
         self.ways = cache(self._ways)
+        self.least_cost = cache(self._least_cost)
 
     def cost(self, move: Move) -> float:
         return min((way.cost for way in self.ways(move)), default=math.inf)
 
-    def least_cost(self, block: str | None, source: str | None, onto: str | None) -> float:
+    def _least_cost(self, block: str | None, source: str | None, onto: str | None) -> float:
         """Of any move between objects like these, whatever the facts. None is like any."""
         return min(
             (

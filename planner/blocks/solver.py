@@ -1,8 +1,11 @@
-"""Solve a rearrangement with no search, or prove that it has no plan."""
+"""Solve a rearrangement without Fast Downward, or prove that it has no plan."""
+
+from dataclasses import replace
 
 from planner.acts import acts_in
 from planner.blocks.bounds import least_cost, obstacles
-from planner.blocks.fence import BlocksTask, fenced
+from planner.blocks.cheapest import cheaper_than
+from planner.blocks.fence import BlocksTask, fenced, is_plain
 from planner.blocks.moves import MoveSet, Way
 from planner.blocks.shortening import performed, shortened
 from planner.blocks.towers import rearrange
@@ -24,7 +27,16 @@ class BlocksSolver:
         if any(obstacles(task, move_set)):
             return SearchResult(Status.UNSOLVABLE)
         ways = rearrange(task, move_set, deadline)
-        return None if ways is None else _result(ways, query, task, move_set, deadline)
+        found = None if ways is None else _result(ways, query, task, move_set, deadline)
+        if found is None or found.optimal or not (move_set.is_exhaustive and is_plain(query)):
+            return found
+        searched = cheaper_than(found.cost or 0, task, move_set, deadline)
+        if searched.moves is None:
+            return replace(found, optimal=searched.is_complete, is_searched=True)
+        # The search knows places only, so a domain that asks for more may refuse its plan.
+        ways = performed(searched.moves, task, move_set)
+        better = None if ways is None else _result(ways, query, task, move_set, deadline)
+        return replace(better, optimal=True) if better else found
 
 
 def without_needless_moves(found: SearchResult, query: Query, deadline: Deadline) -> SearchResult:
@@ -53,4 +65,6 @@ def _result(
             replay(query.domain, query.task.problem(), calls)
         except InvalidPlanError:
             return None
-    return SearchResult(Status.SOLVED, calls, cost, cost <= least_cost(task, move_set))
+    return SearchResult(
+        Status.SOLVED, calls, cost, cost <= least_cost(task.on, task.goal, move_set)
+    )

@@ -59,7 +59,21 @@ def test_a_large_plan_is_called_optimal_only_if_it_meets_the_bound():
     tower = " on ".join(names)
     assert plan(FOUR_KINDS, parse_task(tower)).optimal
     swapped = " on ".join([*names[:-2], names[-1], names[-2]])
-    assert not plan(FOUR_KINDS, parse_task(swapped, tower)).optimal
+    assert plan(FOUR_KINDS, parse_task(swapped, tower)).optimal
+    assert not plan(FOUR_KINDS, random_task(random.Random(0), 100)).optimal
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_what_is_proven_cheapest_with_deadlocks_and_a_partial_goal_is_so(seed):
+    rng = random.Random(seed)
+    blocks = [f"b{number}" for number in range(7)]
+    goal = {b: below for b, below in arrangement(rng, blocks).items() if rng.random() < 0.8}
+    task = blocks_task(goal, arrangement(rng, blocks))
+    kinds = [*FOUR_KINDS, *[("table", "block")] * (seed % 3), *[("block", "table")] * (seed % 2)]
+    found = plan(kinds, task)
+    assert_sound(found)
+    with fast_downward(pddl_task(domain_of(*kinds), task), Deadline(120)) as planner:
+        assert (found.cost, found.optimal) == (planner.cheapest_plan().cost, True)
 
 
 @pytest.mark.parametrize("seed", range(5))
