@@ -9,6 +9,7 @@ else, both Python and PyBullet come from conda-forge, into `.python`.
 """
 
 import asyncio
+import compileall
 import hashlib
 import os
 import platform
@@ -119,7 +120,8 @@ def _install_packages(*, is_dev: bool) -> None:
     """This part runs in the new environment."""
     import tomllib
 
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    project = settings["project"]
     by_name = {re.split(r"[^\w-]", text)[0]: text for text in project["dependencies"]}
     mediapipe, pinned = by_name.pop("mediapipe"), ("--constraint", ROOT / "constraints.txt")
     if _passes(sys.executable, "import pybullet"):
@@ -128,6 +130,9 @@ def _install_packages(*, is_dev: bool) -> None:
     if is_dev:
         _pip(sys.executable, *pinned, *project["optional-dependencies"]["dev"])
     _pip(sys.executable, "--no-deps", mediapipe, "--editable", ROOT)
+    # As pip does for a wheel. Where Python may not write them itself, each start would compile.
+    for package in settings["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]:
+        compileall.compile_dir(ROOT / package, quiet=1)
 
 
 def _pip(python: "str | Path", *arguments: object) -> None:

@@ -1,6 +1,7 @@
-"""The whole `plan` command against plain Fast Downward, on the files that `plan` writes."""
+"""The whole `plan` command against Fast Downward's `lama-first`, on the same tasks."""
 
 import json
+import math
 import random
 import statistics
 import subprocess
@@ -17,8 +18,10 @@ from devtools.tasks import cases
 from devtools.tasks.trials import write_case
 from devtools.track_recording import write_track_log
 
-_SIZES, _SEEDS = (4, 10, 20, 50, 100), range(3)
-_PLAIN_LIMIT_S = 100
+_SIZES, _SEEDS = (4, 10, 20, 50, 100), range(5)
+_LIMIT_S = 100
+_MOST_IN_FULL = 20
+"""From 50 blocks on, `lama-first` finds no plan in the full domain within the limit."""
 _SPOTS = {"red": (-0.15, -0.03), "green": (0.0, -0.02), "blue": (0.15, -0.04)}
 _ACTS = (Act("right", "red", "blue"), Act("right", "red", "table", (-0.1, 0.05)))
 
@@ -32,24 +35,38 @@ def teach_rearranging(scratch: Path) -> Path:
 
 
 def compare(count: int, seed: int, scratch: Path) -> tuple[float, ...]:
-    """Seconds, megabytes and moves, first ours and then plain search's."""
+    """Seconds and moves: ours, and `lama-first`'s on the compact domain and on the full one."""
     rng, blocks = random.Random(seed), [f"b{number}" for number in range(count)]
     scene, goal = (
         ", ".join(" on ".join(pair) for pair in arrangement(rng, blocks).items()) for _ in range(2)
     )
-    ours = demo2plan("plan", goal, "--scene", scene, "--json", "-w", scratch / "workspace")
+    task = goal, "--scene", scene, "--json", "-w", scratch / "workspace"
+    compact = json.loads(demo2plan("export", "compact", *task, "-o", scratch / "compact").output)
+    ours = demo2plan("plan", *task)
     answer = json.loads(ours.output)
+    return (
+        *(ours.wall_s, len(answer["moves"])),
+        *lama_first(compact["paths"][:2], ("(stack", "(put-down"), scratch),
+        *(
+            lama_first([answer["domain"], answer["problem"]], ("(stack",), scratch)
+            if count <= _MOST_IN_FULL
+            else (math.nan, math.nan)
+        ),
+    )
+
+
+def lama_first(files: list[str], placings: tuple[str, ...], scratch: Path) -> tuple[float, float]:
+    """The whole run's seconds, and the steps that set a block down. At the limit, it has none."""
     driver = distribution("up-fast-downward").locate_file("up_fast_downward/downward")
-    options = ("--alias", "lama-first", "--overall-time-limit", _PLAIN_LIMIT_S)
+    options = ("--alias", "lama-first", "--overall-time-limit", _LIMIT_S)
     try:
-        files = answer["domain"], answer["problem"]
         plain = measure(f"{driver}/fast-downward.py", *options, *files, folder=scratch)
-        theirs = (plain.wall_s, plain.peak_mb, (scratch / "sas_plan").read_text().count("(stack"))
     except subprocess.CalledProcessError as error:
         if error.returncode not in (21, 23):
             raise
-        theirs = (_PLAIN_LIMIT_S, 0, 0)
-    return ours.wall_s, ours.peak_mb, len(answer["moves"]), *theirs
+        return _LIMIT_S, math.nan
+    steps = (scratch / "sas_plan").read_text().splitlines()
+    return plain.wall_s, sum(step.startswith(placings) for step in steps)
 
 
 def sorting_against_cubes(scratch: Path) -> float:
@@ -65,23 +82,22 @@ def sorting_against_cubes(scratch: Path) -> float:
 
 def main() -> None:
     ratios = {}
-    print(f"Medians. Plain search is stopped at {_PLAIN_LIMIT_S} s, and then has 0 MB and 0 moves.")
+    print(f"Medians of {len(_SEEDS)}. `lama-first` is stopped at {_LIMIT_S} s.")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         teach_rearranging(scratch)
         sorting = sorting_against_cubes(scratch)
-        print(
-            f"Sorting 20 objects: {sorting:.2f} times as long as four cubes (target 2)", flush=True
-        )
+        print(f"Sorting 20 objects: {sorting:.2f} times as long as four cubes (target 2)")
         for count in _SIZES:
             rows = [compare(count, seed, scratch) for seed in _SEEDS]
             medians = [statistics.median(column) for column in zip(*rows, strict=True)]
-            ratios[count] = medians[0] / medians[3]
-            side = "{:.2f} s, {:.0f} MB, {} moves"
-            print(f"{count} blocks: plan {side}; lama-first {side}".format(*medians), flush=True)
-    print(f"4 blocks: {ratios[4]:.1f} times as long (target 5)")
-    print(f"50 blocks: {1 / ratios[50]:.0f} times faster (target 10)")
-    sys.exit(sorting > 2 or ratios[4] > 5 or ratios[50] > 1 / 10)
+            ratios[count] = medians[0] / medians[2]
+            side = "{:.2f} s, {} moves"
+            line = f"{count} blocks: plan {side}; lama-first, compact {side}; full {side}"
+            print(line.format(*medians), flush=True)
+    print(f"4 and 10 blocks: {ratios[4]:.2f} and {ratios[10]:.2f} times the compact run (target 2)")
+    print(f"100 blocks: {1 / ratios[100]:.1f} times faster than that (target 5)")
+    sys.exit(sorting > 2 or max(ratios[4], ratios[10]) > 2 or ratios[100] > 1 / 5)
 
 
 if __name__ == "__main__":

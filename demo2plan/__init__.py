@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from demo2plan.results.demos import ActivityTree, Demo, Domain, Removal, Types
     from demo2plan.results.exports import CompactDomain, Evaluation, Export
     from demo2plan.results.machine import Checkup
-    from demo2plan.results.planning import Plan, Run
+    from demo2plan.results.planning import Plan
+    from demo2plan.results.runs import Run
     from demo2plan.results.scenes import PhotoScene
     from demo2plan.results.tools import CausalModel, Solution, TracedDomain, Trials
     from executor.interfaces import Robot, Skill
@@ -55,7 +56,8 @@ _HOMES = {
         ("ActivityTree", "Demo", "Domain", "Removal", "Types"), "demo2plan.results.demos"
     ),
     **dict.fromkeys(("CompactDomain", "Evaluation", "Export"), "demo2plan.results.exports"),
-    **dict.fromkeys(("Plan", "Run"), "demo2plan.results.planning"),
+    "Plan": "demo2plan.results.planning",
+    "Run": "demo2plan.results.runs",
     **dict.fromkeys(
         ("CausalModel", "Solution", "TracedDomain", "Trials"), "demo2plan.results.tools"
     ),

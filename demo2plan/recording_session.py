@@ -10,7 +10,7 @@ from pathlib import Path
 from demo2plan.workspace.files import unused
 from demo2plan.workspace.store import Workspace
 from demo_capture.known_object import KnownObject
-from demo_capture.preview.live_reading import Glimpse, LiveReader
+from demo_capture.preview.live_reading import LiveReader, LiveReading
 from demo_capture.preview.live_window import Key, LiveWindow
 from demo_capture.video.footage import FRAMES_PER_S
 from demo_capture.video.reading import check_boxes
@@ -43,7 +43,7 @@ class RecordingSession:
         self._known = known
         self._tell = tell
         self._take: Path | None = None
-        self._glimpse = Glimpse()
+        self._reading = LiveReading()
         self._over = threading.Event()
 
     def record(self, camera: str, seconds: float | None, preview: bool) -> Take:
@@ -73,7 +73,7 @@ class RecordingSession:
     def _attend(self, recorder: Recorder, window: LiveWindow | None) -> bool:
         while not recorder.finished.wait(0 if window else 0.1):
             take, frame = recorder.latest
-            key = window.show(frame, self._glimpse, take is not None) if window else None
+            key = window.show(frame, self._reading, take is not None) if window else None
             if key == Key.QUIT:
                 return False
             if key == Key.START_OR_STOP and self._take:
@@ -95,7 +95,7 @@ class RecordingSession:
         try:
             self._read_live(recorder, reader)
         except Exception as error:  # The take matters more than its provisional reading.
-            self._glimpse = Glimpse(warnings=("The live reading failed; recording goes on.",))
+            self._reading = LiveReading(warnings=("The live reading failed; recording goes on.",))
             self._tell(f"The live reading has a fault, and recording goes on without it: {error!r}")
 
     def _read_live(self, recorder: Recorder, reader: LiveReader) -> None:
@@ -112,9 +112,9 @@ class RecordingSession:
                 reader.restart()
                 current, fresh_s = take, now_s
             seen, due_s = frame, now_s + 0.88 / FRAMES_PER_S
-            self._glimpse = reader.see(frame, now_s)
+            self._reading = reader.see(frame, now_s)
             # Only once, since a provisional move or warning can go and come back.
-            for occasion, text in _news(self._glimpse, take):
+            for occasion, text in _news(self._reading, take):
                 if (occasion, text) not in told:
                     told.add((occasion, text))
                     self._tell(text)
@@ -126,11 +126,11 @@ class RecordingSession:
         return self._segmenter.label(row)[0]
 
 
-def _news(glimpse: Glimpse, take: Path | None) -> Iterator[tuple[object, str]]:
+def _news(reading: LiveReading, take: Path | None) -> Iterator[tuple[object, str]]:
     """What to say, each with its occasion, so that the same move made again is news."""
-    for warning in glimpse.warnings:
+    for warning in reading.warnings:
         yield None, warning
-    for number, move in enumerate(glimpse.moves):
+    for number, move in enumerate(reading.moves):
         yield (take, number), f"Saw {move.block} go onto {move.onto}."
 
 

@@ -1,24 +1,24 @@
 """Plan for a task, and replay the plan against the domain before anyone sees it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from planner.acts import Act, acts_in, after, is_open_to
-from planner.advice import Imagine, advise
-from planner.blocks.diagnosis import diagnose_blocks
 from planner.blocks.solver import BlocksSolver
-from planner.diagnosis import cut_off_by_edits, diagnose
 from planner.engines.process import Deadline, OutOfTimeError, PlannerError
 from planner.problem import Task
-from planner.search import EngineSolver, FastDownwardSolver
 from planner.solver import Options, Query, SearchResult, Solver, Status
 from world_model.english import listed
 from world_model.logic import Atom, Step
 from world_model.ontology import Kind
 from world_model.scene import Move
 from world_model.validation import replay
+
+if TYPE_CHECKING:
+    from planner.advice import Imagine
 
 
 @dataclass(frozen=True)
@@ -50,13 +50,21 @@ class Plan:
         return tuple(act for act in self.advice if isinstance(act, Move))
 
 
-def solvers_for(options: Options) -> list[Solver]:
-    if options.engine is not None:
-        return [EngineSolver(options.engine, options.optimal)]
-    return [BlocksSolver(), FastDownwardSolver(options.optimal)]
+def solvers_for(options: Options) -> Iterator[Solver]:
+    """The general ones are imported only if they are needed, as for most towers they are not."""
+    if options.engine is None:
+        yield BlocksSolver()
+    from planner.search import EngineSolver, FastDownwardSolver
+
+    if options.engine is None:
+        yield FastDownwardSolver(options.optimal)
+    else:
+        yield EngineSolver(options.engine, options.optimal)
 
 
-def find_plan(query: Query, imagine: Imagine, options: Options, *, is_edited: bool = False) -> Plan:
+def find_plan(
+    query: Query, imagine: "Imagine", options: Options, *, is_edited: bool = False
+) -> Plan:
     """The cheapest plan if that is asked for or quick to prove."""
     task = query.task
     try:
@@ -86,7 +94,11 @@ def _search(query: Query, solvers: Iterable[Solver], deadline: Deadline) -> Sear
     return known
 
 
-def _no_plan(query: Query, imagine: Imagine, is_edited: bool) -> Plan:
+def _no_plan(query: Query, imagine: "Imagine", is_edited: bool) -> Plan:
+    from planner.advice import advise
+    from planner.blocks.diagnosis import diagnose_blocks
+    from planner.diagnosis import cut_off_by_edits, diagnose
+
     advice = advise(query.task, imagine)
     subject = "in your edited domain" if is_edited else "you have shown"
     found = diagnose_blocks(query, advice, subject) or diagnose(

@@ -29,7 +29,7 @@ from tests.scenes import parse_task, read_tracks
 from world_model.errors import InputError
 from world_model.facts import parse_facts
 
-KEPT = Path(__file__).parent / "commands" / "workspace_format_1"
+KEPT = Path(__file__).parent / "demo2plan" / "workspace" / "workspace_format_1"
 SIGNATURE = """(define (domain d) (:requirements :strips :typing) (:types room - object)
 (:constants hall - room) (:predicates (at ?r - room) (lit))
 (:action go :parameters (?a ?b - room) :precondition (and) :effect (and)))"""

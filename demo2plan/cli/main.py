@@ -1,5 +1,6 @@
 """Start a command, and turn whatever goes wrong into a message and an exit status."""
 
+import atexit
 import gc
 import io
 import json
@@ -101,11 +102,15 @@ def _options(
 
 def main() -> None:
     first_word = "".join(sys.argv[1:2])
+    # Long inputs make millions of small lasting objects, which the collector would keep rescanning,
+    # and so do imports. Its last sweep, on the way out, is a tenth of a quick command's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    # Looking for them reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     if os.environ.get(_DEBUG):
         _app(first_word)(prog_name="demo2plan")
     _silence_native_libraries()
-    # Long inputs make millions of small lasting objects, which the collector would keep rescanning.
-    gc.set_threshold(50_000)
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), _leave_tidily)

@@ -23,12 +23,11 @@ from demo2plan.cli.options import (
 )
 from demo2plan.cli.output import Output, short
 from demo2plan.cli.solve import EXIT_STATUS, EngineOption, OptimalOption, TimeoutOption
-from demo2plan.output import text as as_text
 from demo2plan.output.film.settings import DEFAULT_SIZE_PX, video_size_px
+from demo2plan.output.plans import steps_text
 from demo2plan.planning.scenes import is_photo
 from demo2plan.project import Project
 from demo2plan.results.planning import Plan
-from executor.faults import Faults, parse_faults
 from planner.solver import Options, Status
 from world_model.errors import Cure
 
@@ -77,7 +76,7 @@ def plan(
     output.say(
         [
             _cured(found, str(found)),
-            *as_text.steps(found.steps),
+            *steps_text(found.steps),
             f"In PDDL: {short(found.problem_path.parent)}",
         ]
     )
@@ -111,6 +110,7 @@ def run(
     plan_file: Annotated[Path | None, Option("--plan", metavar="FILE", help=_PLAN_HELP)] = None,
 ) -> None:
     from demo2plan.planning.run import robot_from
+    from executor.faults import Faults, parse_faults
 
     output = Output(json)
     # A typing error should not wait for the planner.

@@ -4,15 +4,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from demo2plan.planning.solve import Answer
-from explainer.failures import report
+from demo2plan.output.plans import event_json, move_json
 from operator_gen.changes import Changes
 from operator_gen.domain_file import evidence_for
 from operator_gen.learning import LearnedDomain
 from world_model.demonstration import Demonstration
-from world_model.recording import StateChange
-from world_model.run_log import RunLog
-from world_model.scene import Move, Place, Scene, Supports
+from world_model.scene import Place, Scene, Supports
 from world_model.skill_call import activity_named_by
 
 if TYPE_CHECKING:
@@ -40,10 +37,11 @@ def demo(shown: Demonstration) -> Json:
         "start": str(shown.first_scene),
         "end": str(shown.last_scene),
         "moves": [
-            _move(move) | {"hand": move.hand, "pick_s": move.grasp_s, "release_s": move.release_s}
+            move_json(move)
+            | {"hand": move.hand, "pick_s": move.grasp_s, "release_s": move.release_s}
             for move in shown.moves
         ],
-        "events": [_event(event) | {"time_s": event.time_s} for event in shown.events],
+        "events": [event_json(event) | {"time_s": event.time_s} for event in shown.events],
         "segments": [asdict(segment) for segment in shown.segments],
         "warnings": shown.warnings,
         "facts": [str(fact) for fact in shown.facts],
@@ -103,54 +101,6 @@ def compact_operators(small: "CompactDomain", learned: LearnedDomain) -> list[Js
             }
         )
     return operators
-
-
-def plan(answer: Answer) -> Json:
-    found = answer.plan
-    return {
-        "status": found.status,
-        "optimal": found.optimal,
-        "cost": found.cost,
-        "steps": [str(step) for step in found.steps],
-        "moves": [_move(move) for move in found.moves],
-        "domain": str(answer.domain),
-        "problem": str(answer.problem),
-        "plan_file": str(answer.plan_file) if found.cost is not None else None,
-        "explanation": found.explanation,
-        "demonstrate": [_move(move) for move in found.demonstrate],
-        "events": [_event(act) for act in found.acts if isinstance(act, StateChange)],
-        "demonstrate_events": [_event(act) for act in found.advice if isinstance(act, StateChange)],
-    }
-
-
-def run(answer: Answer, log: RunLog | None, video: Path | None, record: Path | None = None) -> Json:
-    """Without a log, there was no plan to run."""
-    return {
-        "success": bool(log and log.success),
-        "replans": log.replans if log else 0,
-        "block_size": log and log.block_size_m,
-        "final_poses": log.final_centres_m if log else {},
-        "sizes": {n: [w, d, h] for n, (d, w, h) in log.sizes_m.items()} if log else {},
-        "trusted": list(log.trusted) if log else [],
-        "corrections": [asdict(correction) for correction in log.corrections] if log else [],
-        "failures": [asdict(report(i)) for i in (log.incidents if log else ())],
-        "stopped": log and log.stopped,
-        "steps": [str(done.step) for done in log.steps] if log else [],
-        "releases": [list(map(asdict, tower)) for tower in log.releases] if log else [],
-        "duration_s": log and round(log.duration_s, 3),
-        "plan": plan(answer),
-        "video": str(video.resolve()) if log and video else None,
-        "record": record and str(record),
-    }
-
-
-def _move(move: Move) -> Json:
-    manner: Json = {"relation": move.relation, "also_onto": move.also_onto, "how": move.how}
-    return {"object": move.block, "from": move.source, "onto": move.onto, **manner}
-
-
-def _event(event: StateChange) -> Json:
-    return {"object": event.block, "word": event.word, "value": event.value}
 
 
 def _supports(scene: Scene) -> Supports:

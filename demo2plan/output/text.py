@@ -1,25 +1,19 @@
-"""Results in words."""
+"""Demonstrations and what is learned from them, in words."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from demo2plan.workspace.corrections.applying import Correction
 from demo2plan.workspace.corrections.moves import Drop, Insert, Redirect
 from demo2plan.workspace.corrections.objects import Forget, Rekind, Rename, Restart, Retype
 from demo2plan.workspace.relearning import Relearned, Taught
-from explainer.failures import report
 from operator_gen.changes import Changes
 from operator_gen.learning import LearnedDomain
 from operator_gen.lessons import set_aside_sentence
-from planner.acts import acts_in_english
-from planner.solve import Plan
-from planner.solver import Status
 from world_model.demonstration import Demonstration
-from world_model.english import counted, listed
+from world_model.english import counted, listed, some_of
 from world_model.ontology import Kind, spoken
-from world_model.predicates.vocabulary import in_english
 from world_model.recording import SceneObject
-from world_model.run_log import RunLog
 from world_model.scene import Manner
 
 
@@ -118,7 +112,7 @@ def evaluation(
 ) -> Iterator[str]:
     def row(name: str, goals: Mapping[str, bool]) -> tuple[str, ...]:
         unsolved = [f'"{goal}"' for goal, is_solved in goals.items() if not is_solved]
-        return name, f"{sum(goals.values())} of {len(goals)}", _some(unsolved)
+        return name, f"{sum(goals.values())} of {len(goals)}", some_of(unsolved)
 
     rows = [*(row(name, goals) for name, goals in alone.items()), row("All together", together)]
     yield from _table(("Demonstration", "Solved", "Not solved"), rows)
@@ -140,7 +134,7 @@ def segments(shown: Demonstration) -> Iterator[str]:
 
 def domain(learned: LearnedDomain) -> Iterator[str]:
     rows = [
-        (item.operator.name, str(item.count), str(item.operator.cost), _some(item.demos))
+        (item.operator.name, str(item.count), str(item.operator.cost), some_of(item.demos))
         for item in learned.operators
     ]
     yield from _table(("Operator", "Seen", "Cost", "In"), rows)
@@ -176,62 +170,6 @@ def set_aside(learned: LearnedDomain) -> Iterator[str]:
     runs = groupby(learned.set_aside, key=lambda item: (item.sighting.demo, item.reason))
     for (name, reason), items in runs:
         yield set_aside_sentence(name, next(items).sighting.start_s, reason)
-
-
-def plan(found: Plan) -> Iterator[str]:
-    scene = found.task.scene
-    if found.explanation is not None:
-        yield f"{'No plan. ' if found.status == Status.UNSOLVABLE else ''}{found.explanation}"
-        if found.advice:
-            yield "To teach it, set up the scene and demonstrate this:"
-        yield from _numbered(acts_in_english(found.advice, scene, with_sources=True))
-    elif not found.steps:
-        yield "Nothing to do: the scene already meets the goal."
-    else:
-        proof = ", the least possible" if found.optimal else ""
-        counts = {"move": len(found.moves), "change": len(found.acts) - len(found.moves)}
-        deeds = [
-            counted(n, noun) + (" of state" if noun == "change" else "")
-            for noun, n in counts.items()
-            if n
-        ]
-        yield f"A plan of {listed(deeds) or '0 moves'} (cost {found.cost}{proof}):"
-        yield from _numbered(acts_in_english(found.acts, scene))
-
-
-def _numbered(lines: Iterable[str]) -> Iterator[str]:
-    return (f"  {number}. {line}" for number, line in enumerate(lines, start=1))
-
-
-def steps(calls: Sequence[str]) -> Iterator[str]:
-    if calls:
-        yield f"Its {counted(len(calls), 'step')}:"
-    yield from (f"  {n:>2}. {call}" for n, call in enumerate(calls, start=1))
-
-
-def run(log: RunLog) -> Iterator[str]:
-    corrections = list(log.corrections)
-    for number, incident in enumerate(log.incidents):
-        while corrections and corrections[0].step <= incident.steps_done:
-            yield f"Correction: {corrections.pop(0).text}"
-        yield f"Failure: {report(incident).text}"
-        if number < log.replans:
-            yield f"  I looked again, and made a new plan from step {incident.steps_done + 1}."
-    yield from (f"Correction: {correction.text}" for correction in corrections)
-    if log.stopped and not log.is_blind:
-        yield f"  Stopped: {log.stopped}"
-    if log.success:
-        unit = "simulated second" if log.animation else "second"
-        yield f"The robot reached the goal in {counted(round(log.duration_s), unit)}."
-    elif log.is_blind:
-        yield "The run was stopped there, and it is not known how things stand."
-    else:
-        unmet = [in_english(goal.condition.negated()) for goal in log.unmet_goals]
-        yield f"The robot missed the goal: {_some(unmet)}."
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:

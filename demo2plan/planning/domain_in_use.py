@@ -8,7 +8,6 @@ from demo2plan.workspace.relearning import up_to_date
 from demo2plan.workspace.store import Workspace
 from operator_gen.domain_file import domain_text
 from operator_gen.learning import LearnedDomain
-from planner.lint.edited_domain import read_edited
 from world_model.logic import Domain
 from world_model.predicates.size import NARROWER
 from world_model.scene import Scene
@@ -37,11 +36,14 @@ class DomainInUse:
 def domain_in_use(workspace: Workspace, lessons: LessonCache) -> DomainInUse:
     """The user's file if it is edited, and otherwise what the demonstrations teach."""
     edited, learned = workspace.edited_domain(), lessons.learned()
+    lessons.save_if_redrawn()
     if edited is not None and workspace.kept_domain.is_behind(domain_text(learned)):
         up_to_date(workspace)  # The edits could not be merged when that was learned.
         edited = workspace.edited_domain()
     if edited is None:
         return DomainInUse(learned.domain, domain_text(learned), False, learned)
+    from planner.lint.edited_domain import read_edited
+
     domain = read_edited(workspace.domain_path, edited)
     keep_compact(workspace, domain, edited)
     return DomainInUse(domain, edited, True, learned)

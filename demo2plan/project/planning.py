@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from unified_planning.plans import SequentialPlan
 
     from demo2plan.planning.photos import PhotoReader
-    from demo2plan.results.planning import Plan, Run
+    from demo2plan.results.planning import Plan
+    from demo2plan.results.runs import Run
     from demo2plan.results.scenes import PhotoScene
     from executor.interfaces import Robot
     from executor.simulation.simulator import Simulator
@@ -168,7 +169,8 @@ class PlanningCalls(ProjectBase):
         placements in place of the causal model.
         """
         from demo2plan.planning.run import RunOptions, check_options, robot_from, run_and_record
-        from demo2plan.results.planning import Plan, Run
+        from demo2plan.results.planning import Plan
+        from demo2plan.results.runs import Run
         from executor.faults import Faults, check_blocks, parse_faults
 
         wanted = Faults(parse_faults(each(faults)), noise_cm, seed, sensor_noise_mm)

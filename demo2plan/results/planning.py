@@ -1,15 +1,13 @@
-"""Plans and runs."""
+"""A plan, or why there is none."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from demo2plan.output import json as as_json
-from demo2plan.output import text as as_text
+from demo2plan.output.plans import plan_json, plan_text
 from demo2plan.planning import unified_planning as exchange
 from demo2plan.planning.solve import Answer, Planner
 from demo2plan.results.base import Result
-from explainer.failures import FailureReport, report
 from world_model.errors import InputError, SetupError
 from world_model.scene import Move
 
@@ -18,7 +16,6 @@ if TYPE_CHECKING:
     from unified_planning.model import Problem
     from unified_planning.plans import SequentialPlan
 
-    from demo2plan.planning.run import Outcome
     from executor.interfaces import Robot
 
 
@@ -39,7 +36,7 @@ class Plan(Result):
         self.warnings: tuple[str, ...] = answer.notes
 
     def to_json(self) -> dict[str, object]:
-        return as_json.plan(self._answer)
+        return plan_json(self._answer)
 
     def to_unified_planning(self) -> "tuple[Problem, SequentialPlan | None]":
         texts = (path.read_text("utf-8") for path in (self._answer.domain, self._answer.problem))
@@ -62,27 +59,4 @@ class Plan(Result):
         return behaviour_tree(GuardedRobot(robot, step_timeout_s), mission)
 
     def _lines(self) -> Iterable[str]:
-        return as_text.plan(self._answer.plan)
-
-
-class Run(Result):
-    """What the robot did. With no plan it did nothing, and `plan` says why."""
-
-    def __init__(self, plan: Plan, outcome: "Outcome | None", video: Path | None) -> None:
-        self._log = log = outcome.log if outcome else None
-        self.plan: Plan = plan
-        self.success: bool = bool(log and log.success)
-        self.failures: tuple[FailureReport, ...] = tuple(map(report, log.incidents)) if log else ()
-        self.final_poses: Mapping[str, tuple[float, float, float]] = (
-            log.final_centres_m if log else {}
-        )
-        self.video: Path | None = video if log else None
-        self.record: Path | None = outcome.record if outcome else None
-        notes = outcome.notes if outcome else ()
-        self.warnings: tuple[str, ...] = tuple(f"Warning: {note}" for note in notes)
-
-    def to_json(self) -> dict[str, object]:
-        return as_json.run(self.plan._answer, self._log, self.video, self.record)
-
-    def _lines(self) -> Iterable[str]:
-        return as_text.run(self._log) if self._log else self.plan._lines()
+        return plan_text(self._answer.plan)

@@ -12,7 +12,6 @@ from demo2plan.workspace.store import StoredDemo, Workspace
 from operator_gen.learning import LearnedDomain, learn
 from operator_gen.lessons import Lesson, Omission, Vocabulary, draw_lesson
 from operator_gen.lifting import Instance
-from segmentation.observations import observe
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
 from world_model.ontology import Hierarchy
@@ -46,6 +45,7 @@ class LessonCache:
             stored = load(self._path, _File)
             if stored.code_sha256 == self._file.code_sha256:
                 self._file = stored
+        self._is_redrawn = False
         self._in_use: dict[str, _Entry] = {}
         self._merged = (dict[str, _Entry](), Hierarchy()), learn({})
 
@@ -80,6 +80,13 @@ class LessonCache:
     def save(self) -> None:
         content = _File(self._file.code_sha256, self._file.instances, self._in_use)
         save(self._path, _File, content, indent=None)
+        self._is_redrawn = False
+
+    def save_if_redrawn(self) -> None:
+        """As after an upgrade, which would otherwise slow each plan until the next change."""
+        if self._is_redrawn:
+            with suppress(OSError):
+                self.save()
 
     def _entries(self) -> dict[str, _Entry]:
         """Of the demonstrations as they are now, by name."""
@@ -88,7 +95,7 @@ class LessonCache:
             if digest not in self._file.entries and (
                 demo := self._workspace.demo_unless_damaged(name)
             ):
-                self._file.entries[digest] = self._drawn(demo)
+                self._file.entries[digest], self._is_redrawn = self._drawn(demo), True
         digests = {name: digest for name, digest in digests.items() if digest in self._file.entries}
         self._in_use = {digest: self._file.entries[digest] for digest in digests.values()}
         return {name: self._in_use[digest] for name, digest in digests.items()}
@@ -101,6 +108,8 @@ class LessonCache:
 
 
 def lesson_of(shown: Demonstration) -> Lesson:
+    from segmentation.observations import observe  # Planning finds all in the cache.
+
     return draw_lesson(shown, observe(shown))
 
 

@@ -8,7 +8,6 @@ from typing import Any, TypeVar, cast
 from pydantic import TypeAdapter
 
 from demo2plan.workspace.files import write_whole
-from demo2plan.workspace.format_1 import upgraded
 from world_model.errors import InputError, NewerFormatError
 
 FORMAT = 2
@@ -42,6 +41,8 @@ def load(path: Path, kind: type[T]) -> T:
                 path=path,
             )
         if content["format"] == 1:
+            from demo2plan.workspace.format_1 import upgraded
+
             content = upgraded(path, content)
         return cast(T, _adapter(cast(Any, kind)).validate_python(content))
     except OSError as error:

@@ -31,7 +31,7 @@ _LAGGING_GAP_S = 0.4
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class LiveReading:
     hands: tuple[tuple[Hand, str], ...] = ()
     objects: tuple[SceneObject, ...] = ()
     moves: tuple[ObservedMove, ...] = ()
@@ -59,7 +59,7 @@ class LiveReader:
             self._footage.__exit__()
         self._footage = None
 
-    def see(self, frame: Frame, clock_s: float) -> Glimpse:
+    def see(self, frame: Frame, clock_s: float) -> LiveReading:
         hands = self._finder.find(frame.image)
         first = self._footage is None
         footage = self._footage = Footage(frame) if self._footage is None else self._footage
@@ -80,11 +80,11 @@ class LiveReader:
         if changes != self._changes:
             self._changes, self._recording = changes, interpret(self._tracker)
         self._hand_seen_s = clock_s if hands or not self._hand_seen_s else self._hand_seen_s
-        return self._glimpse(footage, frame, hands, clock_s - self._hand_seen_s)
+        return self._reading(footage, frame, hands, clock_s - self._hand_seen_s)
 
-    def _glimpse(
+    def _reading(
         self, footage: Footage, frame: Frame, hands: list[Hand], unseen_s: float
-    ) -> Glimpse:
+    ) -> LiveReading:
         recording: Recording = self._recording
         places = list(places_at(recording.objects, recording.moves, np.inf).values())
         vacated = [stay.patch for stay in self._tracker.places.current if stay.vacated is not None]
@@ -112,7 +112,7 @@ class LiveReader:
             "Lagging: moves may not show until the take is over.": lagging,
         }
         from_first = np.linalg.inv(footage.stabiliser.to_first)
-        return Glimpse(
+        return LiveReading(
             tuple(zip(hands, activities, strict=True)),
             tuple(
                 _as_now_seen(item, from_first, frame.scale) for item in places if item not in lifted

@@ -10,7 +10,7 @@ import numpy as np
 
 from demo_capture.images import Image
 from demo_capture.preview import drawing
-from demo_capture.preview.live_reading import Glimpse
+from demo_capture.preview.live_reading import LiveReading
 from demo_capture.video.io import Frame
 from world_model.errors import Cure, SetupError
 
@@ -57,9 +57,9 @@ class LiveWindow:
         cv2.destroyAllWindows()
         cv2.waitKey(1)
 
-    def show(self, frame: Frame, glimpse: Glimpse, recording: bool) -> Key | None:
+    def show(self, frame: Frame, reading: LiveReading, recording: bool) -> Key | None:
         """Returns the key pressed meanwhile. Closing the window is quitting."""
-        cv2.imshow(_TITLE, live_picture(frame, glimpse, recording))
+        cv2.imshow(_TITLE, live_picture(frame, reading, recording))
         code = cv2.waitKey(25)
         # On macOS it has no button to close it, and is not visible while it is minimised.
         visible = (
@@ -71,14 +71,14 @@ class LiveWindow:
         return None if code < 0 else _KEYS.get(chr(code & 0xFF).lower())
 
 
-def live_picture(frame: Frame, glimpse: Glimpse, recording: bool) -> Image:
+def live_picture(frame: Frame, reading: LiveReading, recording: bool) -> Image:
     image = frame.image.copy()
-    drawing.draw_objects(image, glimpse.objects, scale=1)
-    for hand, activity in glimpse.hands:
+    drawing.draw_objects(image, reading.objects, scale=1)
+    for hand, activity in reading.hands:
         colour = drawing.activity_colour(activity)
         drawing.draw_hand(image, hand)
         drawing.write(image, activity, hand.landmarks[0] + (10, -10), colour)
-    moves = [f"{n}. {m.block} onto {m.onto}" for n, m in enumerate(glimpse.moves, start=1)]
+    moves = [f"{n}. {m.block} onto {m.onto}" for n, m in enumerate(reading.moves, start=1)]
     for row, text in enumerate(moves[-_MOVES_LISTED:]):
         drawing.write(image, text, (6, 6 + row * drawing.LINE_PX))
     # A portrait picture is too narrow for the words below it.
@@ -91,4 +91,4 @@ def live_picture(frame: Frame, glimpse: Glimpse, recording: bool) -> Image:
         status = "Ready. Check that each block has a box, then start."
         keys = "[Space] start    [R] redo    [Q] quit"
     colours = (_RED if recording else drawing.WHITE, drawing.ALERT)
-    return drawing.with_panel(image, [status, next(iter(glimpse.warnings), ""), keys], colours)
+    return drawing.with_panel(image, [status, next(iter(reading.warnings), ""), keys], colours)

@@ -13,7 +13,7 @@ from mediapipe.python import solution_base
 
 from demo_capture.hands.detection import HandFinder
 from demo_capture.preview import live_window
-from demo_capture.preview.live_reading import Glimpse
+from demo_capture.preview.live_reading import LiveReading
 from demo_capture.video import camera
 from demo_capture.video.io import Frame, VideoReader
 from world_model.errors import InputError
@@ -101,7 +101,7 @@ def test_a_window_that_is_not_visible_is_only_minimised_on_macos(monkeypatch, pl
     monkeypatch.setattr(cv2, "waitKey", lambda _: -1)
     monkeypatch.setattr(cv2, "getWindowProperty", lambda *_: next(visible))
     window = live_window.LiveWindow()
-    assert [window.show(Frame(0, PICTURE), Glimpse(), False) for _ in range(2)] == [None, key]
+    assert [window.show(Frame(0, PICTURE), LiveReading(), False) for _ in range(2)] == [None, key]
 
 
 def test_hands_are_found_on_windows_under_a_name_that_is_not_ascii(monkeypatch, tmp_path, sample):

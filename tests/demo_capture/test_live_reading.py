@@ -16,9 +16,9 @@ def test_four_frames_a_second_show_the_moves_with_no_warning(sample):
     seen = glimpses(sample, 4)
     moves = [(move.block, move.onto) for move in seen[-1].moves]
     assert moves == [("red", "blue"), ("green", "table")]
-    assert not any(glimpse.warnings for glimpse in seen)
+    assert not any(reading.warnings for reading in seen)
 
 
 def test_one_frame_a_second_is_said_to_be_lagging(sample):
-    warnings = {warning for glimpse in glimpses(sample, 1) for warning in glimpse.warnings}
+    warnings = {warning for reading in glimpses(sample, 1) for warning in reading.warnings}
     assert warnings == {"Lagging: moves may not show until the take is over."}

@@ -8,7 +8,7 @@ import pytest
 from demo2plan import Demo2PlanError
 from devtools.tasks import cases
 from devtools.tasks.cases import into
-from tests.commands.test_plan import is_valid
+from tests.demo2plan.cli.test_plan import is_valid
 from tests.tasks.showing import CUBE, hand_with, places, scene_file, show
 from world_model.ontology import Entity, Kind
 from world_model.scene import Place

@@ -6,7 +6,7 @@ import pytest
 
 from demo2plan import Project
 from devtools.tasks.cases import moves_of
-from tests.commands.test_plan import is_valid
+from tests.demo2plan.cli.test_plan import is_valid
 from tests.scenes import triples
 
 

@@ -139,7 +139,7 @@ svg.onpointerup = async () => {
 };
 
 document.addEventListener("click", ({ target }) => {
-  const name = target.closest("#cast [data-object]")?.dataset.object;
+  const name = target.closest("#object-list [data-object]")?.dataset.object;
   if (name) openFound(name);
   if (target.id !== "add-box") return;
   bar.seek(seen.tracks.times[0]);

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from demo2plan import Project
-from tests.commands.test_safe_storage import Killed, files_in
+from tests.demo2plan.workspace.test_safe_storage import Killed, files_in
 from tests.scenes import triples
 from world_model.errors import Demo2PlanError
 

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.studio.using import press
+from tests.demo2plan.studio.using import press
 
 pytestmark = pytest.mark.slow
 

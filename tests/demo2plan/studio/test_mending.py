@@ -6,7 +6,15 @@ import av
 import pytest
 from playwright.sync_api import expect
 
-from tests.studio.using import MARKUP, draw_box, go, on_picture, press, thing, wait_until_idle
+from tests.demo2plan.studio.using import (
+    MARKUP,
+    draw_box,
+    go,
+    on_picture,
+    press,
+    thing,
+    wait_until_idle,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -83,15 +91,15 @@ def test_objects_are_named_on_the_picture_and_errors_end_with_their_cause(taught
     page.get_by_label("Name", exact=True).fill("Ruby")
     page.get_by_label("Type", exact=True).fill("gem")
     press(page, "Save")
-    expect(page.locator("#cast")).to_contain_text("ruby block, gem")
+    expect(page.locator("#object-list")).to_contain_text("ruby block, gem")
     expect(page.locator(".frame")).to_contain_text("ruby")
 
-    page.locator("#cast").get_by_text("ruby").click()
+    page.locator("#object-list").get_by_text("ruby").click()
     page.get_by_label("Kind", exact=True).select_option("surface")
     press(page, "Save")
     expect(page.locator(".job.failed")).to_contain_text("a surface stays where it is")
     taught("correct", "moves", "--kind", "blue=surface")
-    expect(page.locator("#cast")).to_contain_text("blue surface")
+    expect(page.locator("#object-list")).to_contain_text("blue surface")
     expect(page.locator(".job.failed")).to_have_count(0)
 
     press(page, "Remove this demonstration")

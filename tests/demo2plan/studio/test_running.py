@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 from playwright.sync_api import expect
 
-from tests.studio.using import MARKUP, go, plan, press, type_task, wait_until_idle
+from tests.demo2plan.studio.using import MARKUP, go, plan, press, type_task, wait_until_idle
 
 pytestmark = pytest.mark.slow
 

@@ -27,7 +27,9 @@ def public_members(taught):
     project = Project(taught.workspace)
     plan = project.plan("a on b", "b on a", facts=[], surfaces="tray")
     values = {"force": 0}
-    old = shutil.copytree(Path(__file__).with_name("workspace_format_1"), taught.folder / "old")
+    old = shutil.copytree(
+        Path(__file__).parents[1] / "workspace" / "workspace_format_1", taught.folder / "old"
+    )
     examples = {
         "Demo": project.add(taught.folder / "moves.csv"),
         "Domain": project.domain(),

@@ -3,8 +3,18 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.demo2plan.studio.using import (
+    above,
+    drag,
+    go,
+    log_of,
+    plan,
+    press,
+    thing,
+    towers,
+    type_task,
+)
 from tests.scenes import EVERY_MOVE, ONE_STACK
-from tests.studio.using import above, drag, go, log_of, plan, press, thing, towers, type_task
 
 pytestmark = pytest.mark.slow
 

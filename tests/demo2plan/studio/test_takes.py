@@ -6,8 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.demo2plan.studio.using import MARKUP, fake_camera, log_of, press
 from tests.scenes import EVERY_MOVE, ONE_STACK, Act, script
-from tests.studio.using import MARKUP, fake_camera, log_of, press
 
 pytestmark = pytest.mark.slow
 

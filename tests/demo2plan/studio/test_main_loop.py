@@ -10,7 +10,7 @@ from marionette_driver import By, Wait, errors
 from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
 
-from tests.studio.using import fake_camera, press
+from tests.demo2plan.studio.using import fake_camera, press
 
 pytestmark = pytest.mark.slow
 
