@@ -4,7 +4,7 @@ BENCHMARKS ?= real_clips rendered tasks speed amlgym many_demos planning robot r
   filming causal transfer prevention intervals predictors trial_speed policy thresholds \
   single_demos scaling kills wheels installs
 
-.PHONY: install install-dev quickstart test test-slow lint bench tree sample animation screenshot stacking networks
+.PHONY: install install-dev quickstart test test-slow lint bench tree sample lunchbox screenshots stacking networks
 
 quickstart: install
 	@$(BIN)/demo2plan quickstart
@@ -32,7 +32,7 @@ bench: install-dev
 	  echo "== $$name"; $(BIN)/python -m benchmarks.$$name || failed="$$failed $$name"; \
 	done; [ -z "$$failed" ] || { echo "Missed a target:$$failed"; exit 1; }
 
-tree sample animation screenshot stacking: install-dev
+tree sample lunchbox screenshots stacking: install-dev
 	$(BIN)/python -m devtools.build_$@
 
 # PyTorch is large, and only this needs it.

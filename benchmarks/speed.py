@@ -14,6 +14,7 @@ import numpy as np
 from benchmarks.measuring import demo2plan, measure
 from demo2plan.recording_session import RecordingSession
 from demo2plan.workspace.store import Workspace
+from demo_capture.video.footage import FRAMES_PER_S
 from demo_capture.video.io import VideoReader
 from demo_capture.video.writing import VideoWriter
 
@@ -26,9 +27,13 @@ _MOST_MB = 1500
 
 
 def add_ratio(clip: Path, scratch: Path) -> bool:
+    """The targets are against the model on every frame. `add` looks at fewer, so both are told."""
+    with VideoReader(clip) as reader, VideoReader(clip) as again:
+        every, read = (sum(1 for _ in f) for f in (reader.frames(), again.frames(FRAMES_PER_S)))
+    stride = round(every / read)
     rounds = [
         (
-            measure("-m", "benchmarks.bare_hand_model", clip).wall_s,
+            *(measure("-m", "benchmarks.bare_hand_model", clip, n).wall_s for n in (1, stride)),
             *(
                 demo2plan("add", clip, "--perceiver", name, "-w", scratch / f"{name}{n}").wall_s
                 for name in _MOST_RATIOS
@@ -36,12 +41,13 @@ def add_ratio(clip: Path, scratch: Path) -> bool:
         )
         for n in range(_ROUNDS)
     ]
-    bare_s, *adds_s = map(statistics.median, zip(*rounds, strict=True))
+    bare_s, thinned_s, *adds_s = map(statistics.median, zip(*rounds, strict=True))
+    print(f"The bare hand model: {bare_s:.1f} s on all {every} frames, {thinned_s:.1f} s on {read}")
     is_met = True
     for (name, most), add_s in zip(_MOST_RATIOS.items(), adds_s, strict=True):
         print(
-            f"add, {name}: {add_s:.1f} s, {add_s / bare_s:.2f} times the bare hand model "
-            f"(target {most})"
+            f"add, {name}: {add_s:.1f} s, {add_s / thinned_s:.2f} times the model on the same "
+            f"frames, {add_s / bare_s:.2f} times that on all (target {most})"
         )
         is_met &= add_s <= most * bare_s
     return is_met

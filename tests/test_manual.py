@@ -12,6 +12,8 @@ from demo2plan.cli.main import _app
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
 TOO_LONG_OR_ELSEWHERE = ("record", "studio", "--gui", "--video", "--scheduler", "--log", "IMG_0042")
+RUN_AS_WRITTEN = ("install", "tutorial", "causal", "asking", "export")
+ANSWERED_NO = ("--no-recover", "apple on table")
 
 
 def blocks_of(page, language):
@@ -44,17 +46,16 @@ def test_each_command_parses_and_each_link_leads_somewhere(page):
             assert anchor in (re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings)
 
 
-@pytest.mark.parametrize(
-    "name", ["README.md", "docs/causal.md", "docs/asking.md", "docs/export.md"]
-)
+@pytest.mark.parametrize("name", ["README", *(f"docs/{page}" for page in RUN_AS_WRITTEN)])
 @pytest.mark.slow
 def test_the_commands_run_and_print_what_is_shown(name, taught):
-    printed = ""
-    for words in commands_of(ROOT / name):
+    printed, page = "", ROOT / f"{name}.md"
+    (taught.folder / "examples").symlink_to(ROOT / "examples")
+    for words in commands_of(page):
         if not any(mark in word for word in words for mark in TOO_LONG_OR_ELSEWHERE):
-            printed += taught(*words, status=int("--no-recover" in words)).out
+            printed += taught(*words, status=int(any(word in words for word in ANSWERED_NO))).out
     assert printed
-    for shown in blocks_of(ROOT / name, "text"):
+    for shown in blocks_of(page, "text"):
         assert wording(shown) in wording(printed)
 
 

@@ -77,10 +77,6 @@ def places_in(atoms: Iterable[Atom], kinds: Mapping[str, str]) -> dict[str, Plac
     return places | {n: Place(first, Relation.ON, *more[:1]) for n, (first, *more) in found.items()}
 
 
-def supports_in(state: State) -> dict[str, str]:
-    return {name: place.support for name, place in places_in(state, {}).items()}
-
-
 def in_english(literal: Literal, *, as_robot: bool = False) -> str:
     """A word of one object is said as a state. Any other from outside stays PDDL."""
     atom = literal.atom
