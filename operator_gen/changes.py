@@ -25,7 +25,7 @@ class Changes:
     """Abilities, in English."""
     lost: tuple[str, ...]
     narrowed: tuple[str, ...] = ()
-    """What remains of those that are lost, given some facts."""
+    """What remains of those that are lost, given some facts or for a narrower type."""
 
 
 def changes(before: LearnedDomain, after: LearnedDomain) -> Changes:
@@ -34,11 +34,16 @@ def changes(before: LearnedDomain, after: LearnedDomain) -> Changes:
     could, can = abilities(before.domain), abilities(after.domain)
     still, already = _covered(before.domain, after.domain), _covered(after.domain, before.domain)
     lost = [ability for ability in could if not ability.is_among([*can, *still])]
+    narrowed = [
+        ability
+        for ability in can
+        if ability.is_among(lost) or (lost and ability in already and not ability.is_among(could))
+    ]
     return Changes(
         tuple(recount for recount in recounts if recount.before != recount.after),
         tuple(ability.in_english() for ability in can if not ability.is_among([*could, *already])),
         tuple(ability.in_english() for ability in lost),
-        tuple(ability.in_english() for ability in can if ability.is_among(lost)),
+        tuple(ability.in_english() for ability in narrowed),
     )
 
 

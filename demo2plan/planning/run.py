@@ -120,13 +120,14 @@ def run_and_record(
         name = simulator.model
     prevents = bool(options.prevent) and log.animation is not None
     record = record_of(answer, options.faults, log, name, recover=options.recover, prevent=prevents)
+    record = replace(record, warnings=tuple(_notes(log)))
     path = save_record(workspace, record, log.animation)
     if options.video and log.animation:
         from demo2plan.output.film.video import film
 
         film(options.video, record, log.animation, options.video_size_px, progress)
         record_video(workspace, path, record, options.video)
-    return Outcome(log, path, tuple(_notes(log)))
+    return Outcome(log, path, record.warnings)
 
 
 def _kept_low(planner: Planner, found: Plan) -> Plan:

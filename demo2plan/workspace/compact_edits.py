@@ -6,6 +6,7 @@ the compact domain from it shows each edit.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import product
 
 from demo2plan.workspace.store import Workspace
 from operator_gen.edits.actions import Action
@@ -60,12 +61,14 @@ def with_compact_edits(workspace: Workspace, full_text: str, text: str) -> str:
         derived = compact(read_edited(path, result))
     except InputError as error:
         raise refusal("".join(changed[:1]), "the full domain cannot say this.") from error
-    by_steps = {_steps(derived, o.name): o for o in derived.domain.operators}
     for name in changed:
-        if not _came_back(old[name], now.get(name), by_steps.get(_steps(small, name))):
+        own = _steps(small, name).difference(*(_steps(small, n) for n in old.keys() - {name}))
+        heirs = [o for o in derived.domain.operators if own & _steps(derived, o.name)]
+        if not (own and _came_back(old[name], now.get(name), heirs)):
             raise refusal(
                 name,
-                "this change would be lost, since it follows from the rest or is the gripper's.",
+                f"the change to {name} cannot be carried over. It may be implied by the rest, or "
+                "be about the gripper.",
             )
     for name in old.keys() - changed:
         if any(actions.get(step) != before[step] for step in _steps(small, name)):
@@ -77,15 +80,15 @@ def _steps(small: CompactDomain, name: str) -> frozenset[str]:
     return frozenset(step.name for way in small.expansions[name] for step, _ in way.calls)
 
 
-def _came_back(old: Operator, wanted: Operator | None, derived: Operator | None) -> bool:
+def _came_back(old: Operator, wanted: Operator | None, heirs: list[Operator]) -> bool:
     """Whether each edit shows. The rest may be worded anew, since what is implied is left out."""
-    if wanted is None or derived is None:
-        return wanted is derived
-    for part in _PARTS:
-        was, now, got = (set(getattr(operator, part)) for operator in (old, wanted, derived))
+    if wanted is None or not heirs:
+        return wanted is None and not heirs
+    for part, heir in product(_PARTS, heirs):
+        was, now, got = (set(getattr(operator, part)) for operator in (old, wanted, heir))
         if now - was - got or (was - now) & got:
             return False
-    return derived.cost == wanted.cost
+    return min(heir.cost for heir in heirs) == wanted.cost
 
 
 def _carry_over(

@@ -70,6 +70,7 @@ class RunRecord:
     is_blind: bool = False
     """Set if the robot could not be observed at the end."""
     deeds: tuple[Deed, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 def record_of(

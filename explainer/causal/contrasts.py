@@ -16,6 +16,7 @@ from world_model.placements import direction_of, offset_and_level
 from world_model.progress import Progress, no_progress
 
 _EVEN = 0.5
+_UNKNOWN_WIDTH = 0.99
 _TOO_FEW = "There are too few trials like this one to tell"
 
 
@@ -75,6 +76,8 @@ def _case(model: CausalModel, given: Given, closest: Floats, method: Method) -> 
     )
     if changes:
         text = _contrast(changes, before, after)
+    elif before.high - before.low > _UNKNOWN_WIDTH and before.likeliest >= THRESHOLD:
+        text = f"{_TOO_FEW}: the chance of success could be anything from 0 to 100%."
     elif before.is_open or (before.likeliest < _EVEN <= after.high):
         start = _TOO_FEW if before.is_open else "It is likely to fail"
         ending = "More trials may show" if before.is_open else "There are too few trials to tell"

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from demo2plan.output.pages.side_view import side_views
 from demo2plan.output.pages.slides import Slide, goal_slide, states_in
-from demo2plan.output.pages.thumbnails import Crop, photo_crops
+from demo2plan.output.pages.thumbnails import Crop, colours_of, photo_crops
 from demo2plan.studio.boards.draft import Board, Reading
 from demo2plan.studio.boards.targets import Target, targets
 from demo2plan.studio.work.messages import explained, without_paths
-from world_model.colours import NAMED_COLOURS
+from world_model.colours import NAMED_COLOURS, colour_in
 from world_model.ontology import Entity, Kind
 
 _SPARE = (
@@ -18,6 +18,7 @@ _SPARE = (
     Entity("bowl", Kind.CONTAINER),
 )
 _MOST_OFFERED = 40
+_UNPAINTED = (0.68, 0.7, 0.74)
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,9 @@ class BoardsView:
         offered = {entity.name: entity for entity in (*reading.shown.values(), *_SPARE)[::-1]}
         others = [e for e in reversed(offered.values()) if e.name not in scene.entities]
         self.palette = {**scene.entities, **{e.name: e for e in others[:_MOST_OFFERED]}}
+        # What has no colour of its own gets one only with its place in the scene.
+        own = {n: colour_in(n) or e.colour or _UNPAINTED for n, e in self.palette.items()}
+        self.colours = own | colours_of(scene.entities)
         warnings = (note for note in reading.notes if note.startswith("Warning: "))
         self.warnings = [without_paths(note, root) for note in warnings]
 

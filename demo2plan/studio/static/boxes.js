@@ -87,7 +87,12 @@ form.addEventListener("submit", ({ submitter }) => {
 });
 form.querySelector("[data-forget]").onclick = () => mend("correct", { forget: editing });
 form.querySelector("[data-cancel]").onclick = close;
-form.addEventListener("keydown", ({ key }) => key === "Escape" && close());
+form.addEventListener("keydown", (event) => {
+  if (event.key === "Escape") close();
+  if (event.key !== "Enter" || !event.target.matches("input")) return;
+  event.preventDefault(); // A browser would press the first button, which may be hidden.
+  form.requestSubmit(form.querySelector("button.main:enabled"));
+});
 fields.kind.onchange = () => {
   if (editing === "" && Object.keys(USUAL_NAMES).some((kind) => fields.name.value === usualName(kind))) fields.name.value = usualName(fields.kind.value);
 };

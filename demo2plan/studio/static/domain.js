@@ -32,7 +32,7 @@ async function send(source, check) {
   if (edits.get(source) !== edit || text !== partsOf(source)[0].value) return check && end(job);
   if (job.state === "done" && !check) return stopEditing(source);
   mirror(source, Math.min(job.line ?? -1, text.split("\n").length), job.notes.at(-1)?.replace(/^.*?, line \d+(, column \d+)?: /, ""));
-  if (!check) source.querySelector(".fault")?.scrollIntoView({ block: "nearest" });
+  if (!check) source.querySelector(".faulty")?.scrollIntoView({ block: "center" });
 }
 
 function forgetFindings(source) {

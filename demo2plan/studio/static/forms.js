@@ -1,6 +1,6 @@
 // Sends each form that has a `data-job`, and leads to its result.
 import { download, isChanged, reveal } from "./dom.js";
-import { forgive, start } from "./jobs.js";
+import { complain, forgive, start } from "./jobs.js";
 
 const begun = new Set(); // Work that a page starts by itself is started only once.
 const sending = new WeakSet();
@@ -57,6 +57,23 @@ document.addEventListener("click", (event) => {
   }
   for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.firstElementChild.contains(target);
 }, true);
+
+// The report takes some seconds to write, and a plain link would show nothing meanwhile.
+document.getElementById("report").addEventListener("click", async (event) => {
+  const link = event.currentTarget;
+  const label = link.textContent;
+  event.preventDefault();
+  if (link.ariaBusy) return;
+  Object.assign(link, { ariaBusy: "true", textContent: "Writing the report…" });
+  try {
+    const response = await fetch(link.href);
+    if (response.ok) download(URL.createObjectURL(await response.blob()), "report.html");
+    else complain("report", (await response.json()).error);
+  } catch {
+    complain("report", "The studio does not answer.");
+  }
+  Object.assign(link, { ariaBusy: null, textContent: label });
+});
 
 // A browser cannot point at a fault in a field that is folded away.
 document.addEventListener("invalid", ({ target }) => reveal(target), true);

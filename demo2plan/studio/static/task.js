@@ -63,7 +63,7 @@ async function usePhoto(board, name, file) {
   const job = await finish(`photo ${board}`, `/photos/${encodeURIComponent(name.replaceAll("/", "-"))}?${query}`, { file });
   if (!job) return;
   const { text, kinds, photo, warnings } = job.data;
-  retype({ [board]: text, kinds: { ...draft.kinds, ...kinds }, photos: { ...draft.photos, [board]: { name: photo, warnings } } });
+  retype({ [board]: text, kinds: { ...draft.kinds, ...kinds }, photos: { ...photosWithout(board), ...(photo && { [board]: { name: photo, warnings } }) } });
 }
 
 async function snap(board) {

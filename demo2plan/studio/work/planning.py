@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -15,9 +16,11 @@ from demo2plan.results.planning import Plan
 from demo2plan.studio.boards.texts import scene_text
 from demo2plan.studio.work.messages import without_paths
 from demo2plan.studio.work.protocol import Finished, Lane, Request, Text
+from demo2plan.workspace.files import unused
 from demo2plan.workspace.provenance import teaching_digest
 from demo2plan.workspace.records import record_paths
 from demo2plan.workspace.store import Workspace
+from world_model.errors import InputError
 from world_model.ontology import Kind
 from world_model.scene import Place, Relation
 
@@ -117,7 +120,7 @@ class RunRobot(TaskForm, _AboutTheLatest):
             video=video if self.film else None,
         )
         # With no plan there was no run, and the plan's page says why.
-        return Finished(then=None if run.record else "/plan#result", notes=run.warnings)
+        return Finished(then=None if run.record else "/plan#result")
 
 
 class Ask(Request):
@@ -150,6 +153,8 @@ class ReadPhoto(Request):
 
     def perform(self, project: Project, workspace: Workspace) -> Finished:
         folder = workspace.root / PHOTOS
+        if self.photo.lower().endswith(".json"):
+            return self._as_scene_file(folder / self.photo, workspace)
         try:
             seen = project.scene(
                 folder / self.photo,
@@ -182,6 +187,13 @@ class ReadPhoto(Request):
             "warnings": [without_paths(text, workspace.root) for text in seen._seen.warnings],
         }
         return Finished(data=data)
+
+    def _as_scene_file(self, path: Path, workspace: Workspace) -> Finished:
+        if self.board == "goal":
+            path.unlink()
+            raise InputError("A scene file says how things start, so give it as the scene.")
+        (folder := workspace.root / "scenes").mkdir(exist_ok=True)
+        return Finished(data={"text": str(path.rename(unused(folder / path.name)))})
 
 
 def _items(text: str) -> tuple[str, ...]:

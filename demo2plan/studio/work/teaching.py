@@ -9,6 +9,7 @@ from urllib.parse import quote
 from pydantic import BaseModel, FiniteFloat
 
 from demo2plan.output import text as as_text
+from demo2plan.planning.scenes import is_file
 from demo2plan.project import Project
 from demo2plan.results.demos import Demo
 from demo2plan.studio.work.protocol import Finished, Lane, Request, Text
@@ -40,6 +41,11 @@ class Learn(Request):
 
     def perform(self, project: Project, workspace: Workspace) -> Finished:
         path = self._path(workspace)
+        if self.take and is_file(self.take):
+            path.unlink()  # It is only a copy.
+            raise InputError(
+                "This is a photo or a scene file, and no demonstration. Give it on the Plan page."
+            )
         earlier = project.find_demo(path)
         demo = earlier or project.add(path, keep=True)
         if self.take:
@@ -186,7 +192,7 @@ class Rebox(OfDemo):
         return f"boxes {self.demo}"
 
     def perform(self, project: Project, workspace: Workspace) -> Finished:
-        before = workspace.demo(workspace.find(self.demo)).demonstration
+        before = (stored := workspace.demo(workspace.find(self.demo))).demonstration
         entries = self._entries(before) if self.objects is None else self._restored(before)
         demo = project.box(self.demo, list(entries))
         moves = [(m.block, m.source, m.place) for m in before.moves]
@@ -198,6 +204,10 @@ class Rebox(OfDemo):
             text += f" No move has to do with {listed(idle, 'or')}. If one should, mend that move."
         if lost := [o.name for o in before.objects if not o.box and o.name not in demo.objects]:
             text += f" The first frame does not show {listed(lost)}, so that is now left out."
+        if len(workspace.demo(demo.name).corrections) < len(stored.corrections):
+            text += (
+                " What you said of its objects is now part of the reading, and no longer a mend."
+            )
         return Finished(text, notes=_kept_edits(demo))
 
     def _entries(self, shown: Demonstration) -> Iterator[dict[str, object]]:

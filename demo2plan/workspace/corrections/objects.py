@@ -115,6 +115,7 @@ class MakeContainer:
         if own is None:
             added = SceneObject(object_name(self.name), Kind.CONTAINER, TABLE, position=())
             return replace(recording, objects=(*recording.objects, added))
+        recording = _without_doubts_of_kind(recording, self.name)
         if own.kind == Kind.CONTAINER:
             return recording
         on_it, in_it = Place(self.name), Place(self.name, Relation.IN)
@@ -158,9 +159,12 @@ class Rekind:
                 )
             changed = changed.at(Place())
         objects = tuple(changed if item is own else item for item in recording.objects)
-        in_it = Place(self.name, Relation.IN)
+        in_it, settled = (
+            Place(self.name, Relation.IN),
+            _without_doubts_of_kind(recording, self.name),
+        )
         return _with_places(
-            replace(recording, objects=objects), lambda p: Place(self.name) if p == in_it else p
+            replace(settled, objects=objects), lambda p: Place(self.name) if p == in_it else p
         )
 
 
@@ -189,10 +193,27 @@ class Forget:
                 touches=tuple(t for t in recording.touches if t.block != self.name),
                 falls=tuple(f for f in recording.falls if f.block != self.name),
                 events=tuple(e for e in recording.events if e.block != self.name),
-                doubts=tuple(d for d in recording.doubts if d.block != self.name),
+                doubts=tuple(
+                    d for d in recording.doubts if self.name not in (d.block, *_taken_for(d))
+                ),
             ),
             without,
         )
+
+
+def _taken_for(doubt: Doubt) -> tuple[str, ...]:
+    """The support of a close call, which perception words in one way."""
+    return tuple(re.findall(r"is taken to be (?:on|in) ([\w-]+)", doubt.text))
+
+
+def _without_doubts_of_kind(recording: Recording, name: str) -> Recording:
+    """Whether something is on or in an object follows from its kind."""
+    doubts = (
+        doubt
+        for doubt in recording.doubts
+        if not (name in _taken_for(doubt) and re.search(r"may be (on|in) it\.$", doubt.text))
+    )
+    return replace(recording, doubts=tuple(doubts))
 
 
 def _with_places(recording: Recording, change: Callable[[Place], Place]) -> Recording:

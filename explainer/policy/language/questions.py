@@ -43,6 +43,9 @@ _OF_MOMENTS = (
     (Form.WHAT_DID, rf"what (?:did {_YOU} do|happened)(?P<about>)"),
     (Form.WHY_EVENT, r"what (?P<about>went wrong|failed)"),
     (Form.WHY_EVENT, r"why (?:did|has|is|was) (?P<about>.+)"),
+    # The answer to a "why" says first whether it was so.
+    (Form.WHY, rf"did {_YOU} (?P<about>.+)"),
+    (Form.WHY_EVENT, r"did (?P<about>.+)"),
 )
 _AT = r"(?:(?:at|in|on|during|of) )?(?:the )?"
 _STEP = r"(?:step|row|decision)"

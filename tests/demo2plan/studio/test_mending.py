@@ -154,5 +154,5 @@ def test_a_click_outlines_a_missed_object_in_a_video_that_browsers_cannot_play(
     expect(page.get_by_label("Name", exact=True)).to_have_value("red")
     outlined = map(int, page.get_by_label("Box", exact=True).input_value().split(","))
     assert list(outlined) == pytest.approx(box, abs=8)
-    press(page, "Add, and read again")
+    page.keyboard.press("Enter")
     expect(page.locator(".moves li")).to_have_count(2)

@@ -1,9 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from demo2plan.workspace.corrections.objects import Forget, MakeContainer, Rekind
 from demo_capture.preview.drawing import ACTIVITY_COLOURS
 from demo_capture.video.io import VideoReader
-from tests.scenes import triples
+from devtools.performance import Performance
+from devtools.track_recording import ideal_recording
+from tests.scenes import ONE_STACK, triples
+from world_model.ontology import Kind
+from world_model.recording import Doubt
 
 
 def correct(command, *arguments):
@@ -94,3 +101,20 @@ def test_a_kind_is_changed_and_a_false_object_forgotten(taught):
     assert [item["name"] for item in demo["objects"]] == ["blue", "green"]
     assert [(m["object"], m["onto"]) for m in demo["moves"]] == [("green", "table")] * 2
     assert len(taught("correct", "moves", "--undo", "--json").json["demos"][0]["moves"]) == 3
+
+
+def test_giving_a_type_says_what_the_robot_can_still_do(taught):
+    told = taught("correct", "moves", "--type", "red=fruit", "--type", "green=fruit").out
+    assert "It can no longer: take a block off" in told
+    assert "It can still: take a fruit off" in told
+
+
+def test_a_kind_settles_whether_something_is_on_it_or_in_it():
+    close_calls = [
+        Doubt("At 3 s, red is taken to be in blue, but it may be on it.", "red", 3),
+        Doubt("At 3 s, red is taken to be on blue, but it may be behind it.", "red", 3),
+    ]
+    recording = replace(ideal_recording(Performance(ONE_STACK), 15), doubts=tuple(close_calls))
+    assert Rekind("blue", Kind.SURFACE).apply(recording).doubts == (close_calls[1],)
+    assert MakeContainer("blue").apply(recording).doubts == (close_calls[1],)
+    assert Forget("blue").apply(recording).doubts == ()
