@@ -32,7 +32,7 @@ def diagnose_blocks(query: Query, advice: Advice | None, subject: str) -> Diagno
             for each in found
             if not each.missing_facts
         ]
-    elif move_set.is_exhaustive:
+    elif move_set.is_exhaustive and not move_set.needs_states:
         sentences, lacking = [_deadlocked(domain, task)], abilities(advice.domain) if advice else []
     else:
         return None

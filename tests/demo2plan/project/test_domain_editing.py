@@ -3,7 +3,9 @@
 import pytest
 
 from demo2plan import Project
+from tests.tasks.showing import hand_with
 from world_model.errors import InputError
+from world_model.ontology import Entity
 
 STACKING = "(holding ?top)\n      (clear ?below)"
 
@@ -56,3 +58,12 @@ def test_what_cannot_be_carried_over_is_refused_on_its_line(project, old, new, b
 def test_a_check_saves_nothing(project):
     project.edit_domain(f"; Mine.\n{project.domain().pddl}", check=True)
     assert not project.domain().is_edited
+
+
+def test_a_state_that_an_edit_requires_is_named_as_the_reason(project, taught):
+    hand = hand_with(Entity("lamp", type="light"))
+    hand.touch("lamp", ("lamp", "glowing", True))
+    project.add(hand.write(taught.folder / "lamp.csv"))
+    text = project.compact_domain().pddl.replace(STACKING, f"{STACKING} (glowing ?top)")
+    project.edit_domain(text, compact=True)
+    assert "glowing" in project.plan("a on b").explanation

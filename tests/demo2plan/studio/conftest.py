@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=int(os.environ.get("PWT", 90_000)))
+expect.set_options(timeout=90_000)
 
 
 @contextmanager
