@@ -54,8 +54,9 @@ def latest_crops(workspace: Workspace, demos: Mapping[str, Demonstration]) -> di
             for source in workspace.folder(name).glob("source*"):
                 if not is_track_log(source):
                     yield source.stat().st_mtime, demo_crops(shown)
-        for path in (workspace.root / PHOTOS).glob("*.json"):
-            yield path.stat().st_mtime, photo_crops(workspace, path.stem)
+        read = sorted((p.stat().st_mtime, p) for p in (workspace.root / PHOTOS).glob("*.json"))
+        for time_s, path in read[-2:]:  # Those of one scene and its goal.
+            yield time_s, photo_crops(workspace, path.stem)
 
     oldest_first = sorted(dated(), key=lambda pair: pair[0])
     return {name: crop for _, crops in oldest_first for name, crop in crops.items()}

@@ -50,7 +50,11 @@ class BoardsView:
             )
             for board, slide in slides.items()
         }
-        self.crops = contents.crops | self.boards["goal"].crops | self.boards["scene"].crops
+        own_photos = self.boards["goal"].crops | self.boards["scene"].crops
+        earlier = contents.crops.items()
+        self.crops = {
+            name: crop for name, crop in earlier if name in scene.entities or name in reading.shown
+        } | own_photos
         offered = {entity.name: entity for entity in (*reading.shown.values(), *_SPARE)[::-1]}
         others = [e for e in reversed(offered.values()) if e.name not in scene.entities]
         self.palette = {**scene.entities, **{e.name: e for e in others[:_MOST_OFFERED]}}

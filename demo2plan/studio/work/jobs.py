@@ -119,6 +119,7 @@ class Jobs:
                 return
             entry.is_cancelled, entry.job.task = True, "Cancelling"
             if entry.worker:
+                entry.worker.is_stopped = True  # At once, so that it is given no other request.
                 threading.Thread(target=entry.worker.stop).start()
             else:
                 self._settle(entry, State.CANCELLED)
@@ -186,11 +187,11 @@ class _Worker:
     def __init__(self, workspace: Workspace) -> None:
         self._command = [sys.executable, "-P", "-m", f"{__package__}.worker", str(workspace.root)]
         self._process: subprocess.Popen[bytes] | None = None
-        self._lock, self._is_stopped = threading.Lock(), False
+        self._lock, self.is_stopped = threading.Lock(), False
 
     @property
     def is_usable(self) -> bool:
-        return not self._is_stopped and (self._process is None or self._process.poll() is None)
+        return not self.is_stopped and (self._process is None or self._process.poll() is None)
 
     def events(self, request: Request) -> Iterator[Event]:
         """The last is `Finished` or `Refused`."""
@@ -205,7 +206,7 @@ class _Worker:
 
     def stop(self) -> None:
         with self._lock:
-            self._is_stopped, process = True, self._process
+            self.is_stopped, process = True, self._process
             if process and process.stdin:
                 with suppress(OSError):
                     process.stdin.close()
@@ -217,7 +218,7 @@ class _Worker:
 
     def _send(self, request: Request) -> IO[bytes]:
         with self._lock:
-            if self._is_stopped:
+            if self.is_stopped:
                 raise EOFError
             self._process = self._process or subprocess.Popen(
                 self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE

@@ -27,4 +27,7 @@ def without_paths(text: str, root: Path) -> str:
     """Takes and photos go by their names, and a stored video by its demonstration's."""
     inside, sep = re.escape(f"{root}{os.sep}"), re.escape(os.sep)
     text = re.sub(rf"{inside}demos{sep}([^{sep}]+){sep}source\.\w+", r"\1", text)
-    return re.sub(rf"{inside}((takes|photos){sep})?", "", text).replace(str(root), "this workspace")
+    text = re.sub(rf"{inside}((takes|photos){sep})?", "", text)
+    return re.sub(f"^{re.escape(str(root))}", "This workspace", text).replace(
+        str(root), "this workspace"
+    )

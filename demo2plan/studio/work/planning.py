@@ -119,8 +119,9 @@ class RunRobot(TaskForm, _AboutTheLatest):
             prevent=self.prevent,
             video=video if self.film else None,
         )
-        # With no plan there was no run, and the plan's page says why.
-        return Finished(then=None if run.record else "/plan#result")
+        if run.record is None:
+            return Finished(f"The robot did not start. {run.plan.explanation}", "/plan#result")
+        return Finished()
 
 
 class Ask(Request):
