@@ -18,6 +18,7 @@ from segmentation.segments import segment, shipped_segmenter
 
 SEEDS = range(8000, 8040)
 _TARGET_EXACT, _TARGET_FRAMES = 0.95, 0.90
+_POOR_SHARE = 0.8
 
 
 def scores(seed: int) -> list[tuple[bool, int, int]]:
@@ -36,7 +37,10 @@ def scores(seed: int) -> list[tuple[bool, int, int]]:
         if read != true:
             warned = "with a warning" if recording.doubts else "silently"
             print(f"Seed {seed}, {perceiver}: read {read} {warned}, not {true}", flush=True)
-        results.append((read == true, *frames_right(shown, performance, look.fps)))
+        right, frames = frames_right(shown, performance, look.fps)
+        if right < _POOR_SHARE * frames:
+            print(f"Seed {seed}, {perceiver}: only {right} of {frames} frames right", flush=True)
+        results.append((read == true, right, frames))
     return results
 
 
