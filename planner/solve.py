@@ -11,7 +11,7 @@ from planner.blocks.solver import BlocksSolver
 from planner.engines.process import Deadline, OutOfTimeError, PlannerError
 from planner.problem import Task
 from planner.solver import Options, Query, SearchResult, Solver, Status
-from world_model.english import listed
+from world_model.english import listed, with_article
 from world_model.logic import Atom, Step
 from world_model.ontology import Kind
 from world_model.scene import Move
@@ -32,6 +32,8 @@ class Plan:
     advice: tuple[Act, ...] = ()
     """What to demonstrate."""
     missing_facts: tuple[Atom, ...] = ()
+    missing_types: tuple[tuple[str, str], ...] = ()
+    """Objects of no type, each with a type, with all of which there would be a plan."""
 
     @property
     def cost(self) -> int | None:
@@ -98,6 +100,7 @@ def _no_plan(query: Query, imagine: "Imagine", is_edited: bool) -> Plan:
     from planner.advice import advise
     from planner.blocks.diagnosis import diagnose_blocks
     from planner.diagnosis import cut_off_by_edits, diagnose
+    from planner.missing_types import missing_types
 
     advice = advise(query.task, imagine)
     subject = "in your edited domain" if is_edited else "you have shown"
@@ -113,6 +116,9 @@ def _no_plan(query: Query, imagine: "Imagine", is_edited: bool) -> Plan:
         sentences.append(f"To show it anyway would teach that {listed(dropped)} is never needed.")
     if found.missing_facts:
         sentences.append("If that is true, state it as a fact.")
+    if types := missing_types(query.domain, query.task):
+        typings = listed([f"{name} is {with_article(word)}" for name, word in types.items()])
+        sentences.append(f"If {typings}, say so, and there is a plan.")
     if is_edited:
         sentences += islice(cut_off_by_edits(query.domain, query.task), 1)
         if advice and not advice.acts:
@@ -125,6 +131,7 @@ def _no_plan(query: Query, imagine: "Imagine", is_edited: bool) -> Plan:
         explanation=" ".join(sentences),
         advice=advice.acts if advice else (),
         missing_facts=found.missing_facts,
+        missing_types=tuple(types.items()),
     )
 
 

@@ -26,6 +26,7 @@ class Cure(Enum):
     RUN_OR_GIVE_A_LOG = auto()
     SOLVE_THE_PDDL = auto()
     STATE_FACTS = auto()
+    STATE_TYPES = auto()
     USE_THE_DEFAULT_ENGINE = auto()
     WRITE_LABELS = auto()
 

@@ -7,6 +7,7 @@ from typing import Any
 from world_model.errors import Cure, Demo2PlanError
 
 _MOST_FACTS = 3
+_REPEATED_OPTIONS = {Cure.STATE_FACTS: "--fact", Cure.STATE_TYPES: "--type"}
 _TEXTS = {
     Cure.ADD_A_DEMONSTRATION: "Use `demo2plan record` or `demo2plan add VIDEO`, or -w DIR.",
     Cure.ADD_THE_TAKE: "To learn from it: demo2plan add {take} -w {workspace}",
@@ -38,8 +39,8 @@ _TEXTS = {
 
 
 def cure_text(cure: Cure, facts: Mapping[str, Any]) -> str:
-    if cure == Cure.STATE_FACTS:
-        options = [f"--fact {shlex.quote(fact)}" for fact in facts["facts"]]
+    if flag := _REPEATED_OPTIONS.get(cure):
+        options = [f"{flag} {shlex.quote(fact)}" for fact in facts["facts"]]
         more = f" and {len(options) - _MOST_FACTS} more" if options[_MOST_FACTS:] else ""
         return f"Add {' '.join(options[:_MOST_FACTS])}{more}."
     return _TEXTS[cure].format_map({key: shlex.quote(str(value)) for key, value in facts.items()})

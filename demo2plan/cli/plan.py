@@ -192,8 +192,7 @@ def _cured(found: Plan, text: str | None) -> str:
     """With the options that might give a plan, after the explanation."""
     if found.explanation is None or text is None:
         return cast(str, text)
-    cure = Cure.ALLOW_MORE_TIME if found.status == Status.TIMEOUT else Cure.STATE_FACTS
-    if cure == Cure.STATE_FACTS and not found.missing_facts:
-        return text
-    advice = cure_text(cure, {"facts": found.missing_facts})
-    return text.replace(found.explanation, f"{found.explanation} {advice}")
+    lacks = {Cure.STATE_FACTS: found.missing_facts, Cure.STATE_TYPES: found.missing_types}
+    advice = [cure_text(cure, {"facts": facts}) for cure, facts in lacks.items() if facts]
+    advice += [cure_text(Cure.ALLOW_MORE_TIME, {})] * (found.status == Status.TIMEOUT)
+    return text.replace(found.explanation, " ".join([found.explanation, *advice]))

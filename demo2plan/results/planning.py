@@ -32,6 +32,7 @@ class Plan(Result):
         self.explanation: str | None = found.explanation
         self.demonstrate: tuple[Move, ...] = found.demonstrate
         self.missing_facts: tuple[str, ...] = tuple(str(fact)[1:-1] for fact in found.missing_facts)
+        self.missing_types: tuple[str, ...] = tuple(map("=".join, found.missing_types))
         self.problem_path: Path = answer.problem
         self.warnings: tuple[str, ...] = answer.notes
 
