@@ -127,10 +127,12 @@ class GuardedRobot(RobotWrapper):
 def load_robot(reference: str) -> Any:
     """An instance of `MODULE:CLASS` or `FILE.py:CLASS`. The working folder is searched too."""
     source, _, name = reference.rpartition(":")
+    if reference.endswith(".py"):
+        raise InputError(f"Name the robot's class too, as in {reference[:200]}:CLASS.")
     if not (source and name.isidentifier()):
         raise InputError(
             f"There is no robot called {reference[:80]!r}. Give tiago, panda, or your own class "
-            "as MODULE:CLASS."
+            "as FILE.py:CLASS or MODULE:CLASS."
         )
     is_file = source.endswith(".py")
     folder = str(Path(source).resolve().parent if is_file else Path.cwd())

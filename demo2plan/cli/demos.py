@@ -115,10 +115,11 @@ def tree(
         Path | None,
         Option(metavar="LABELS", help="Fit one to a CSV of demo,hand,activity,start_s,end_s."),
     ] = None,
+    reset: Annotated[bool, Option("--reset", help="Go back to the shipped tree.")] = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
 ) -> None:
-    output, found = Output(json), Project(workspace).tree(train)
+    output, found = Output(json), Project(workspace).tree(train, reset=reset)
     output.note(*found.warnings)
     output.say([str(found)])
     output.result(found.to_json())

@@ -87,7 +87,19 @@ def lesson_warnings(taught: Taught) -> Iterator[str]:
         yield f"{shown.name} was added before, and counts once."
     for warning in shown.warnings:
         yield f"Warning: {warning}"
+    yield from _facts_outweighed(shown, taught.relearned.learned)
     yield from edits_kept(taught.relearned)
+
+
+def _facts_outweighed(shown: Demonstration, learned: LearnedDomain) -> Iterator[str]:
+    schemas = [operator.schema for operator in learned.operators]
+    at_times = {atom.predicate for schema in schemas for atom in schema.not_always}
+    required = {fact.predicate for schema in schemas for fact in schema.facts}
+    if words := sorted({fact.predicate for fact in shown.facts} & at_times - required):
+        yield (
+            f"Warning: no operator requires {listed(words, 'or')}, since the same move was also "
+            "shown without that. If it held then too, give that demonstration the fact as well."
+        )
 
 
 def edits_kept(result: Relearned) -> Iterator[str]:

@@ -272,14 +272,21 @@ class TeachingCalls(ProjectBase):
         kept_in, relearned = demos.remove(self._workspace, self._workspace.find(name))
         return Removal(kept_in, relearned, [demo.demonstration for demo in self._workspace.demos()])
 
-    def tree(self, train: PathName | None = None) -> "ActivityTree":
-        """The tree in use. With `train`, a labels file, it is fitted anew and all is relearned."""
+    def tree(self, train: PathName | None = None, *, reset: bool = False) -> "ActivityTree":
+        """The tree in use. With `train`, a labels file, it is fitted anew and all is relearned.
+
+        `reset` does the same with the shipped tree.
+        """
         from demo2plan.results.demos import ActivityTree
         from demo2plan.workspace import demos
         from demo2plan.workspace.labels import train_segmenter
 
         workspace, relearned, notes = self._workspace, None, list[str]()
-        if train is not None:
+        if reset and train is not None:
+            raise InputError("Either train the tree or reset it.")
+        if reset:
+            relearned = demos.adopt_segmenter(workspace, None)
+        elif train is not None:
             segmenter, notes = train_segmenter(workspace, Path(train))
             relearned = demos.adopt_segmenter(workspace, segmenter)
         path = workspace.tree_path if workspace.tree_path.exists() else None

@@ -13,7 +13,7 @@ from demo2plan.workspace.storage import save
 from demo2plan.workspace.store import StoredDemo, Workspace
 from operator_gen.lessons import Lesson
 from operator_gen.vocabulary import joint_vocabulary
-from segmentation.segments import Segmenter
+from segmentation.segments import Segmenter, shipped_segmenter
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
 from world_model.facts import check_arities
@@ -71,17 +71,23 @@ def remove(workspace: Workspace, name: str) -> tuple[Path, Relearned]:
         return workspace.discard(name), relearn(workspace, lessons, before, f"{name} was removed")
 
 
-def adopt_segmenter(workspace: Workspace, segmenter: Segmenter) -> Relearned:
+def adopt_segmenter(workspace: Workspace, own: Segmenter | None) -> Relearned:
+    """With None, the shipped one is taken again."""
+    segmenter = own or shipped_segmenter()
     with workspace.changing():
         lessons, demos = LessonCache(workspace), workspace.demos()
         before = lessons.learned()
         # All are read before any is written, so that a damaged one changes nothing.
         recordings = [corrected_tracks(workspace, demo) for demo in demos]
-        save(workspace.tree_path, Segmenter, segmenter)
+        if own:
+            save(workspace.tree_path, Segmenter, own)
+        else:
+            workspace.tree_path.unlink(missing_ok=True)
         for demo, recording in zip(demos, recordings, strict=True):
             shown, _ = interpreted(demo.name, recording, segmenter, demo.demonstration.facts)
             workspace.update(replace(demo, demonstration=shown))
-        return relearn(workspace, lessons, before, "the decision tree was trained anew")
+        cause = f"the decision tree was {'trained anew' if own else 'reset'}"
+        return relearn(workspace, lessons, before, cause)
 
 
 def declare_types(workspace: Workspace, declarations: Mapping[str, str | None]) -> Relearned:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from itertools import groupby
 
 from demo2plan.workspace.lesson_cache import lesson_of
@@ -12,7 +13,7 @@ from segmentation.segments import Segmenter, segment
 from world_model.demonstration import Demonstration
 from world_model.facts import check_objects
 from world_model.logic import Atom
-from world_model.ontology import TABLE
+from world_model.ontology import TABLE, Kind
 from world_model.recording import Doubt, ObservedMove, Recording, places_at
 from world_model.scene import Manner
 
@@ -74,11 +75,28 @@ def not_learned(shown: Demonstration, width: float) -> Iterator[Doubt]:
                     move.block,
                     move.release_s,
                 )
+    yield from _idle_additions(shown)
     for fact in shown.facts:
         if not any(objects.issuperset(fact.arguments) for objects in dealings):
             yield Doubt(
                 f"The fact {fact} is not about a block that is moved, or what it is moved onto or "
                 "off, or what changes with it, so no operator requires it."
+            )
+
+
+def _idle_additions(shown: Demonstration) -> Iterator[Doubt]:
+    """A correction may add a tray or bowl that was not seen, and so does a misspelt name."""
+    places = [*(item.place for item in shown.objects), *(move.place for move in shown.moves)]
+    used = {name for place in places for name in place.supports} | {m.block for m in shown.moves}
+    seen = [item.name for item in shown.objects if item.position]
+    for item in shown.objects:
+        if item.kind != Kind.BLOCK and not item.position and item.name not in used:
+            yield Doubt(
+                f"The {item.kind} {item.name} was not seen, and nothing goes on or in it."
+                + "".join(
+                    f" Did you mean {name}?" for name in get_close_matches(item.name, seen, 1)
+                ),
+                item.name,
             )
 
 

@@ -48,7 +48,10 @@ def train_segmenter(workspace: Workspace, labels: Path) -> tuple[Segmenter, list
         for meant in get_close_matches(word, {*Activity} - words, 1, 0.8):
             notes.append(f"{word} is taken for an activity of your own. Did you mean {meant}?")
     if len(words) == 1:
-        notes.append("With one activity, the tree has nowhere to cut, and little can be learned.")
+        notes.append(
+            "With one activity, the tree has nowhere to cut, and little can be learned. Label "
+            "whole demonstrations, or reset the tree."
+        )
     return segmenter, notes
 
 

@@ -82,7 +82,6 @@ def _rule(behaviour: Behaviour, deed: str, found: Description) -> str:
     if not found.said:
         return f"I {deed} in too many different situations to describe briefly."
     if found.said == ((),):
-        return (
-            f"I {deed} whatever else is true: {taken} of {counted(taken + others, 'time')} so far."
-        )
+        decisions = counted(taken + others, "decision")
+        return f"Whatever the situation, I {deed}. I did so in {taken} of {decisions}."
     return f"I {deed} when {in_english(behaviour, found.said)}."

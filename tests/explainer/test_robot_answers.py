@@ -165,6 +165,7 @@ def test_a_move_is_explained_by_its_causal_links(project):
 def test_failures_are_asked_about_in_general_and_in_any_run(project):
     start = {"a": "table", "b": "table"}
     project.run("a on b", robot=Noting(start, 3))
+    assert "I found no loss in run 1." in project.ask("What do you do if a block is gone?").text
     project.run("a on b", robot=Noting(start, 5), recover=False)
     slips = project.ask("What do you do when the block slips?")
     assert "1 such failure: I planned again after 1, and stopped after 0" in slips.text

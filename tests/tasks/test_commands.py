@@ -56,6 +56,34 @@ def test_a_constant_tree_leaves_no_operator_and_says_so(taught):
     assert len(operators(taught)) == 8
 
 
+def test_resetting_the_tree_brings_the_domain_back(taught):
+    before = taught.domain
+    taught("demos", "--labels", "labels.csv")
+    assert "reset the tree" in relabel(taught, lambda _: "reach").err
+    assert "Trained on synthetic motions" in taught("tree", "--reset").out
+    assert taught.domain == before
+    assert "Either" in taught("tree", "--reset", "--train", "labels.csv", status=2).err
+
+
+def test_a_misspelt_container_is_pointed_out_until_it_is_used(taught):
+    added = taught("correct", "moves", "--container", "bleu")
+    assert "bleu was not seen, and nothing goes on or in it. Did you mean blue?" in added.err
+    assert "was not seen" not in taught("correct", "moves", "--move", "3", "--onto", "bleu").err
+
+
+def test_types_that_would_give_a_plan_are_named(demo2plan):
+    demo2plan("add", Path(__file__).parents[2] / "examples" / "lunchbox.csv")
+    question = "plan", "plum in tub, top on tub", "--scene", "top on tub, plum, spare"
+    told = demo2plan(*question, status=1).out
+    assert "If plum is a food and top is a lid, say so, and there is a plan." in told
+    assert "Add --type plum=food --type top=lid." in told
+    assert "Add --type top=lid." in demo2plan(*question, "--type", "plum=food", status=1).out
+    demo2plan(*question, "--type", "plum=food", "--type", "top=lid")
+    # No type would do: a lid may not go in, and nothing was ever taken out.
+    assert "say so" not in demo2plan(*question, "--type", "plum=lid", status=1).out
+    assert "say so" not in demo2plan("plan", "a on table", "--scene", "a in tub", status=1).out
+
+
 def test_types_and_containers_can_be_given_afterwards(taught):
     demo = taught(
         "correct", "moves", "--move", "3", "--onto", "Bowl", "--container", "bowl", "--json"

@@ -155,7 +155,8 @@ def _on_failure(runs: Sequence[Account], mishap: Mishap, names: Sequence[str]) -
         if mishap.is_told_by(failure) and set(names) <= set(arguments_of(failure))
     ]
     rules = " ".join(text for text, _ in _RULES.values())
-    sentences = [rules, f"I found no such failure in {_span(runs)}."]
+    noun, about = mishap.noun, f" of {listed(list(dict.fromkeys(names)))}" if names else ""
+    sentences = [rules, f"I found no {noun}{about} in {_span(runs)}."]
     if cases:
         mended = sum(index < run.replans for run, index, _ in cases)
         run, _, failure = cases[-1]

@@ -45,6 +45,10 @@ class Mishap(Enum):
     FALL = r"falls?|fell|fallen|collapse[sd]?|topple[sd]?|knocked"
     LOSS = r"gone|missing|disappear(?:s|ed)?|vanish(?:es|ed)?|removed|taken away"
 
+    @property
+    def noun(self) -> str:
+        return "failure" if self == Mishap.ANY else self.name.lower()
+
     def is_told_by(self, failure: FailureReport) -> bool:
         predicate, was_wanted = predicate_of(failure)
         if self == Mishap.SLIP:

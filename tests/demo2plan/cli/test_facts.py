@@ -33,6 +33,13 @@ def test_a_fact_is_required_until_the_move_is_shown_without_it(stack):
     assert "can still: put a block on another block if (lighter" in told
 
 
+def test_a_fact_that_an_earlier_demonstration_outweighs_is_pointed_out(stack):
+    write_track_log(Performance(script(Act("left", "green", "red"))), stack.folder / "free.csv")
+    assert "no operator requires" not in stack("add", "stack.csv", "--fact", "wooden red").err
+    stack("add", "free.csv")
+    assert "no operator requires wooden" in stack("add", "stack.csv", "--fact", "wooden red").err
+
+
 def test_a_fact_about_one_object_is_a_class(stack):
     stack("add", "stack.csv", "--fact", "wooden red")
     names = [f"b{number}" for number in range(30)]
