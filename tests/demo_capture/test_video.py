@@ -1,3 +1,4 @@
+import struct
 from fractions import Fraction
 
 import av
@@ -18,13 +19,21 @@ def encode(path, codec, pictures, rotation=0):
         stream.height, stream.width = pictures[0][1].shape[:2]
         stream.pix_fmt = "yuv420p"
         stream.codec_context.time_base = Fraction(1, 1000)
-        if rotation:
-            stream.set_display_rotation(rotation)
         for time_s, image in pictures:
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(image), format="bgr24")
             frame.pts, frame.time_base = round(time_s * 1000), Fraction(1, 1000)
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
+    if rotation:
+        turn(path, rotation)
+
+
+def turn(path, anticlockwise_degrees):
+    """Set the matrix in the track's header, as a phone does. The PyAV for Macs cannot."""
+    angle, data = np.radians(anticlockwise_degrees), bytearray(path.read_bytes())
+    cos, sin = round(np.cos(angle)) << 16, round(np.sin(angle)) << 16
+    struct.pack_into(">5i", data, data.rindex(b"tkhd") + 44, cos, -sin, 0, sin, cos)
+    path.write_bytes(data)
 
 
 def marked(width, height):
