@@ -19,6 +19,8 @@ from devtools.tasks.trials import write_case
 from devtools.track_recording import write_track_log
 
 _SIZES, _SEEDS = (4, 10, 20, 50, 100), range(5)
+_REPEATS = {4: 5, 10: 5}
+"""Of each seed. One run of a third of a second varies by a fifth."""
 _LIMIT_S = 100
 _MOST_IN_FULL = 20
 """From 50 blocks on, `lama-first` finds no plan in the full domain within the limit."""
@@ -82,14 +84,14 @@ def sorting_against_cubes(scratch: Path) -> float:
 
 def main() -> None:
     ratios = {}
-    print(f"Medians of {len(_SEEDS)}. `lama-first` is stopped at {_LIMIT_S} s.")
+    print(f"Medians of {len(_SEEDS)} tasks. `lama-first` is stopped at {_LIMIT_S} s.")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         teach_rearranging(scratch)
         sorting = sorting_against_cubes(scratch)
         print(f"Sorting 20 objects: {sorting:.2f} times as long as four cubes (target 2)")
         for count in _SIZES:
-            rows = [compare(count, seed, scratch) for seed in _SEEDS]
+            rows = [compare(count, seed, scratch) for seed in [*_SEEDS] * _REPEATS.get(count, 1)]
             medians = [statistics.median(column) for column in zip(*rows, strict=True)]
             ratios[count] = medians[0] / medians[2]
             side = "{:.2f} s, {} moves"

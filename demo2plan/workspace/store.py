@@ -12,8 +12,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from filelock import FileLock
-
 from demo2plan.workspace.corrections.applying import Correction
 from demo2plan.workspace.domain_file import DomainRecord, KeptDomain
 from demo2plan.workspace.files import check_name, copy_durably, digest, name_like, unused
@@ -82,6 +80,8 @@ class Workspace:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keeps two commands from changing the workspace at once."""
+        from filelock import FileLock  # Importing it is a twentieth of a plan, which takes no lock.
+
         self.root.mkdir(parents=True, exist_ok=True)
         with FileLock(self.root / ".lock"):
             if not self.state_path.exists():  # It has the format number of the whole workspace.
