@@ -1,5 +1,6 @@
 """The domain that plans are made in, which may be the user's edit."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from demo2plan.workspace.compact_file import keep_compact
@@ -9,6 +10,7 @@ from demo2plan.workspace.store import Workspace
 from operator_gen.domain_file import domain_text
 from operator_gen.learning import LearnedDomain
 from world_model.logic import Domain
+from world_model.ontology import Entity
 from world_model.predicates.size import NARROWER
 from world_model.scene import Scene
 
@@ -19,6 +21,8 @@ class DomainInUse:
     text: str
     is_edited: bool
     learned: LearnedDomain
+    shown: Mapping[str, Entity]
+    """The objects of the demonstrations, which a plan then need not read."""
 
     def has_size_rule(self, scene: Scene) -> bool:
         """Otherwise `narrower`, if the domain has it, is a fact of the user's."""
@@ -41,9 +45,9 @@ def domain_in_use(workspace: Workspace, lessons: LessonCache) -> DomainInUse:
         up_to_date(workspace)  # The edits could not be merged when that was learned.
         edited = workspace.edited_domain()
     if edited is None:
-        return DomainInUse(learned.domain, domain_text(learned), False, learned)
+        return DomainInUse(learned.domain, domain_text(learned), False, learned, lessons.entities())
     from planner.lint.edited_domain import read_edited
 
     domain = read_edited(workspace.domain_path, edited)
     keep_compact(workspace, domain, edited)
-    return DomainInUse(domain, edited, True, learned)
+    return DomainInUse(domain, edited, True, learned, lessons.entities())

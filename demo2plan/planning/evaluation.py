@@ -40,7 +40,7 @@ def evaluate(
     """With no questions, the goals are the towers and the ends of the other demonstrations."""
     cache, warnings = LessonCache(workspace), list[str]()
     lessons, learned, hierarchy = cache.lessons(), cache.learned(), workspace.hierarchy()
-    in_use = DomainInUse(learned.domain, "", False, learned)
+    in_use = DomainInUse(learned.domain, "", False, learned, cache.entities())
     if workspace.edited_domain() is not None:
         warnings.append("Your edits of the domain play no part, since they were not demonstrated.")
     tasks = {q.goal: pose(workspace, q, in_use, photos)[0] for q in questions}
@@ -74,11 +74,11 @@ def _default_tasks(
     photos: Callable[[], "PhotoReader"],
     warnings: list[str],
 ) -> Iterator[tuple[str, Task]]:
-    shown = {demo.name: demo.demonstration for demo in workspace.demos()}
+    shown = [demo.name for demo in workspace.demos()]
     towers = (Question(goal, is_complete=True) for goal in _TOWERS)
     for question in (*towers, *(Question(f"@{name}") for name in shown)):
         try:
-            task, _ = pose(workspace, question, in_use, photos, shown)
+            task, _ = pose(workspace, question, in_use, photos)
         except InputError as error:
             warnings.append(f"The goal {question.goal} is left out. {error}")
             continue

@@ -1,9 +1,8 @@
 """What the names in a scene or goal stand for."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from world_model.demonstration import Demonstration
 from world_model.errors import InputError
 from world_model.ontology import Entity, Hierarchy, Kind, kinds_of_types
 from world_model.scene import Scene
@@ -63,12 +62,3 @@ class Catalogue:
                 )
             kinds[entity.pddl_type] = kind
         return self.hierarchy.supertypes(kinds_of_types(scene.entities.values()))
-
-
-def entities_shown(demos: Iterable[Demonstration]) -> dict[str, Entity]:
-    """Where demonstrations disagree about a name, the one that says most about it counts."""
-    entities = (item.entity for shown in demos for item in shown.objects)
-    ranked = sorted(
-        entities, key=lambda e: (e.kind == Kind.SURFACE, e.kind != Kind.BLOCK, bool(e.type))
-    )
-    return {entity.name: entity for entity in ranked}

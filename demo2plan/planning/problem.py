@@ -1,13 +1,13 @@
 """Turn what a user typed, and what the workspace holds, into a domain and a task."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from demo2plan.planning.domain_in_use import DomainInUse
-from demo2plan.planning.objects import Catalogue, entities_shown
+from demo2plan.planning.objects import Catalogue
 from demo2plan.planning.scenes import (
     given_scene,
     goal_as_seen,
@@ -62,13 +62,11 @@ def pose(
     question: Question,
     in_use: DomainInUse,
     photos: Callable[[], "PhotoReader"],
-    demonstrations: Mapping[str, Demonstration] | None = None,
     *,
     needs_goal: bool = True,
 ) -> tuple[Task, tuple[str, ...]]:
-    """The task, and what the user should be told about it. `demonstrations` saves reading them."""
-    shown = demonstrations or {demo.name: demo.demonstration for demo in workspace.demos()}
-    facts, catalogue = parse_facts(question.facts), _catalogue(question, shown, in_use)
+    """The task, and what the user should be told about it."""
+    facts, catalogue = parse_facts(question.facts), _catalogue(question, in_use)
 
     def referred_to(text: str | None) -> tuple[Demonstration, bool] | None:
         """The demonstration in `@NAME` or `@NAME:start`, and whether its start is meant."""
@@ -79,7 +77,7 @@ def pose(
             raise InputError(
                 f"Cannot read {text[:80]!r}. Write @NAME, or @NAME:start for how it began."
             )
-        return shown[workspace.find(name)], moment.strip().lower() == "start"
+        return workspace.demo(workspace.find(name)).demonstration, moment.strip().lower() == "start"
 
     def photo(text: str | None, scene: "SeenScene | None" = None) -> "SeenScene | None":
         return (
@@ -124,7 +122,7 @@ def pose(
         f for f in (start[0].facts if start else ()) if {*f.arguments} <= {*scene.kinds, TABLE}
     )
     task = Task(scene, goal, (), supertypes)
-    notes = [*doubts, *_notes(workspace, question, task, in_use, has_demos=bool(shown))]
+    notes = [*doubts, *_notes(workspace, question, task, in_use)]
     notes += [
         f"Warning: {name} is a {entity.kind} in this scene, but was shown as a {earlier.kind}."
         for name, entity in scene.entities.items()
@@ -139,9 +137,7 @@ def pose(
     return task, tuple(notes)
 
 
-def _catalogue(
-    question: Question, shown: Mapping[str, Demonstration], in_use: DomainInUse
-) -> Catalogue:
+def _catalogue(question: Question, in_use: DomainInUse) -> Catalogue:
     def names(texts: Iterable[str]) -> list[str]:
         return [object_name(text.strip()) for text in texts if text.strip().lower() != TABLE]
 
@@ -151,7 +147,7 @@ def _catalogue(
         if kind in OBJECT_KINDS and kinds.setdefault(name, Kind(kind)) != kind:
             raise InputError(f"{name} cannot be both a {kinds[name]} and a {kind}.")
     types = {name: None if word in OBJECT_KINDS else word for name, word in types.items()}
-    known = {} if question.is_complete else entities_shown(shown.values())
+    known = {} if question.is_complete else dict(in_use.shown)
     domain, learned = in_use.domain, in_use.learned
     known |= {
         n: Entity(n, Kind.SURFACE) for n, kind in domain.constants.items() if kind == Kind.SURFACE
@@ -178,11 +174,11 @@ def _arities(domain: Domain) -> dict[str, int]:
 
 
 def _notes(
-    workspace: Workspace, question: Question, task: Task, in_use: DomainInUse, *, has_demos: bool
+    workspace: Workspace, question: Question, task: Task, in_use: DomainInUse
 ) -> Iterator[str]:
     if in_use.is_edited:
         yield f"Using {workspace.domain_path} as you have edited it."
-    elif not has_demos:
+    elif not in_use.shown:
         yield nothing_learned(workspace)
     if question.scene is None:
         for name in get_close_matches(TABLE, task.scene.on, 1, cutoff=0.8):

@@ -14,7 +14,7 @@ from operator_gen.lessons import Lesson, Omission, Vocabulary, draw_lesson
 from operator_gen.lifting import Instance
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
-from world_model.ontology import Hierarchy
+from world_model.ontology import Entity, Hierarchy, Kind
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class _Entry:
     """By the instance's place in the file's list."""
     omissions: tuple[Omission, ...]
     vocabulary: Vocabulary
+    entities: tuple[Entity, ...]
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,14 @@ class LessonCache:
             for name, e in entries.items()
         }
 
+    def entities(self) -> dict[str, Entity]:
+        """Where demonstrations disagree about a name, the one that says most about it counts."""
+        ranked = sorted(
+            (entity for entry in self._entries().values() for entity in entry.entities),
+            key=lambda e: (e.kind == Kind.SURFACE, e.kind != Kind.BLOCK, bool(e.type)),
+        )
+        return {entity.name: entity for entity in ranked}
+
     def demo_from(self, source_sha256: str) -> StoredDemo | None:
         """The demonstration that was read from a source."""
         names = (name for name, e in self._entries().items() if e.source_sha256 == source_sha256)
@@ -104,7 +113,8 @@ class LessonCache:
         instances, lesson = self._file.instances, lesson_of(demo.demonstration)
         instances += [instance for instance in lesson.starts_s if instance not in instances]
         starts_s = {instances.index(instance): times for instance, times in lesson.starts_s.items()}
-        return _Entry(demo.reading.sha256, starts_s, lesson.omissions, lesson.vocabulary)
+        entities = tuple(item.entity for item in demo.demonstration.objects)
+        return _Entry(demo.reading.sha256, starts_s, lesson.omissions, lesson.vocabulary, entities)
 
 
 def lesson_of(shown: Demonstration) -> Lesson:

@@ -25,6 +25,7 @@ from segmentation.tree import Tree
 from world_model.animation import Animation
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
+from world_model.ontology import Entity
 
 T = TypeVar("T")
 _COMPACT_HEADING = "The operators of domain.pddl, composed, and without what the rest implies."
@@ -52,6 +53,14 @@ class Contents:
         except InputError as error:
             self.troubles[str(error)] = None
             return learn({})
+
+    @cached_property
+    def entities(self) -> dict[str, Entity]:
+        try:
+            return LessonCache(self.workspace).entities()
+        except InputError as error:
+            self.troubles[str(error)] = None
+            return {}
 
     @cached_property
     def cards(self) -> list[Card]:

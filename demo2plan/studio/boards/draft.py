@@ -10,7 +10,6 @@ from typing import Literal, NoReturn
 from pydantic import BaseModel
 
 from demo2plan.output.pages.contents import Contents
-from demo2plan.planning.objects import entities_shown
 from demo2plan.planning.problem import Question, pose
 from demo2plan.planning.scenes import is_file, is_photo
 from demo2plan.studio.work.planning import TaskForm
@@ -68,7 +67,7 @@ class Reading:
 
     def __init__(self, draft: Draft, contents: Contents) -> None:
         self.draft, self.contents = draft, contents
-        self.shown = entities_shown(contents.demos.values())
+        self.shown = contents.entities
         self.errors: dict[Board, InputError] = {}
         self.notes: tuple[str, ...] = ()
         self.task = self._posed("goal", self.form.question())
@@ -147,7 +146,6 @@ class Reading:
                 question,
                 contents.in_use,
                 _no_photos,
-                contents.demos,
                 needs_goal=False,
             )
         except InputError as error:

@@ -9,7 +9,6 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from demo2plan.output.pages.thumbnails import PHOTOS
-from demo2plan.planning.objects import entities_shown
 from demo2plan.planning.problem import Question
 from demo2plan.project import Project
 from demo2plan.results.planning import Plan
@@ -17,6 +16,7 @@ from demo2plan.studio.boards.texts import scene_text
 from demo2plan.studio.work.messages import without_paths
 from demo2plan.studio.work.protocol import Finished, Lane, Request, Text
 from demo2plan.workspace.files import unused
+from demo2plan.workspace.lesson_cache import LessonCache
 from demo2plan.workspace.provenance import teaching_digest
 from demo2plan.workspace.records import record_paths
 from demo2plan.workspace.store import Workspace
@@ -166,7 +166,7 @@ class ReadPhoto(Request):
             (folder / self.photo).unlink()  # It is only a copy.
             raise
         scene = seen._seen.scene
-        shown = entities_shown(demo.demonstration for demo in workspace.demos())
+        shown = LessonCache(workspace).entities()
         # A photo may take an empty bowl for a block, but a demonstration has shown what it is.
         entities = {
             name: replace(entity, kind=shown[name].kind)
