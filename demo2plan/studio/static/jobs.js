@@ -4,7 +4,7 @@ import { element, morphChildren, parsed, reveal } from "./dom.js";
 const awaited = new Map(); // For each job that this tab started, what to call when it is over.
 const watched = new Set(); // The jobs that this page has seen under way.
 let version = document.body.dataset.version;
-let [timer, polling, localRows] = [null, Promise.resolve(), 0];
+let [timer, polling, posting, localRows] = [null, Promise.resolve(), Promise.resolve(), 0];
 export let jobs = [];
 
 const slotOf = (name) => document.querySelector(`[data-slot="${CSS.escape(name)}"]`) ?? document.querySelector(".tray");
@@ -43,7 +43,9 @@ export async function start(slot, address, { values = {}, file, subject } = {}) 
   const sending = file && row(slot, `sending ${localRows++}`, { state: "running", subject, text: "Sending", onPress: () => stop.abort() });
   const request = file ? { method: "PUT", body: file } : { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(values) };
   try {
-    const response = await fetch(address, { signal: stop.signal, ...request });
+    const send = () => fetch(address, { signal: stop.signal, ...request });
+    // In the order of the clicks, so that the last mend is the one that the user made last.
+    const response = await (file ? send() : (posting = posting.then(send, send)));
     const job = await response.json();
     if (!response.ok) return complain(slot, job.error, subject) ?? null;
     if (job && awaited.has(job.number)) return null; // A second click.

@@ -75,6 +75,7 @@ async function load() {
   if (video && video.getAttribute("src") !== source) {
     bar.media = Object.assign(video, { src: source });
     video.currentTime = bar.time;
+    if (bar.isPlaying) video.play().catch(() => {}); // It is refused only if a pause came first.
   }
   if (digest === player.dataset.digest) return draw();
   const wanted = (digest = player.dataset.digest);
@@ -100,8 +101,9 @@ function askForCopy() {
   else complain(`copy ${player.dataset.demo}`, "This browser cannot play H.264 video, so only the marks move.");
 }
 
-document.addEventListener("click", ({ target, detail, clientX }) => {
+document.addEventListener("click", async ({ target, detail, clientX }) => {
   const [track, move] = [target.closest(".track"), target.closest("[data-watch]")?.closest("li")];
+  if (track || move) await firstLoad; // Until then, the bar does not know the duration.
   if (track && detail) {
     const { left, width } = track.getBoundingClientRect();
     bar.seek(((clientX - left) / width) * bar.duration);
@@ -114,4 +116,4 @@ document.addEventListener("click", ({ target, detail, clientX }) => {
 for (const kind of ["error", "loadedmetadata"]) video?.addEventListener(kind, askForCopy);
 bar.addEventListener("time", draw);
 document.addEventListener("refreshed", load);
-load();
+const firstLoad = load();

@@ -49,6 +49,17 @@ def test_quick_clicks_drop_just_the_moves_that_were_clicked(taught, page):
     assert moves_of(taught, "moves") == [("green", "table")]
 
 
+def test_a_move_is_played_though_it_is_asked_for_before_the_tracks_have_come(page):
+    held = []
+    page.route("**/tracks*", lambda route: held.append(route))
+    page.reload()
+    last = page.locator(".moves li").last
+    last.get_by_role("button", name="▶ ").click()
+    held[0].continue_()
+    start_s = float(last.get_attribute("data-start"))
+    page.wait_for_function("s => document.querySelector('play-bar').time > s", arg=start_s)
+
+
 def test_mending_one_row_leaves_the_others_as_they_were_set(taught, page):
     page.get_by_label("Where move 3 went").select_option("blue")
     page.get_by_text("Add a missed move").click()
