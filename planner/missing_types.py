@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from planner.engines.fast_downward import fast_downward
 from planner.engines.process import Deadline, OutOfTimeError, PlannerError
-from planner.problem import Task
+from planner.problem import Task, kinds_of_own_types
 from planner.solver import Query
 from world_model.logic import Atom, Domain, Literal, Operator, Parameter
-from world_model.ontology import OBJECT_KINDS, SUPERTYPES, Kind
+from world_model.ontology import Kind
 
 _TRIAL_S = 2.0
 _UNTYPED, _IS, _DECLARE = "has-no-type-yet", "has-the-type-", "declare-the-type-"
@@ -20,12 +20,7 @@ def missing_types(domain: Domain, task: Task) -> dict[str, str]:
 
     The planner chooses them: types become predicates, which a step gives once to each such object.
     """
-    kinds = {
-        name: kind
-        for name in domain.supertypes
-        for kind in OBJECT_KINDS
-        if name not in SUPERTYPES and domain.is_a(name, kind)
-    }
+    kinds = kinds_of_own_types(domain)
     entities = task.scene.entities.values()
     untyped = [
         Atom(_UNTYPED, (e.name,)) for e in entities if not e.type and e.kind in kinds.values()

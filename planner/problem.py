@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import permutations
 
 from world_model.logic import OBJECT, Atom, Domain, Literal, Parameter, Problem, State
-from world_model.ontology import GRIPPER, SUPERTYPES, Kind
+from world_model.ontology import GRIPPER, OBJECT_KINDS, SUPERTYPES, Kind
 from world_model.predicates.containment import CONTAINED, INSIDE, sparing_contents
 from world_model.predicates.hand import AT_REST
 from world_model.predicates.size import NARROWER
@@ -63,6 +63,16 @@ def goal_of(places: Mapping[str, Place]) -> tuple[Literal, ...]:
     return tuple(
         Literal(atom) for name, place in places.items() for atom in place_atoms(name, place)
     )
+
+
+def kinds_of_own_types(domain: Domain) -> dict[str, Kind]:
+    """For each type that is not built in."""
+    return {
+        name: kind
+        for name in domain.supertypes
+        for kind in OBJECT_KINDS
+        if name not in SUPERTYPES and domain.is_a(name, kind)
+    }
 
 
 def fitted(domain: Domain, task: Task) -> Domain:

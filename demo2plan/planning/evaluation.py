@@ -45,7 +45,7 @@ def evaluate(
         warnings.append("Your edits of the domain play no part, since they were not demonstrated.")
     tasks = {q.goal: pose(workspace, q, in_use, photos)[0] for q in questions}
     if not questions:
-        tasks = dict(_default_tasks(workspace, in_use, photos, warnings))
+        tasks = dict(_default_tasks(workspace, list(lessons), in_use, photos, warnings))
     known: dict[object, Status] = {}
 
     def statuses(shown: Mapping[str, Lesson], own_goal: str | None) -> dict[str, Status]:
@@ -70,11 +70,11 @@ def evaluate(
 
 def _default_tasks(
     workspace: Workspace,
+    shown: Sequence[str],
     in_use: DomainInUse,
     photos: Callable[[], "PhotoReader"],
     warnings: list[str],
 ) -> Iterator[tuple[str, Task]]:
-    shown = [demo.name for demo in workspace.demos()]
     towers = (Question(goal, is_complete=True) for goal in _TOWERS)
     for question in (*towers, *(Question(f"@{name}") for name in shown)):
         try:

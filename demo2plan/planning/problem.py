@@ -21,13 +21,13 @@ from demo2plan.planning.scenes import (
 )
 from demo2plan.workspace.store import Workspace
 from planner.goals import Description, describe, goal_in
-from planner.problem import Task
+from planner.problem import Task, kinds_of_own_types
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
 from world_model.facts import check_arities, check_objects, parse_facts
 from world_model.logic import Atom, Domain
 from world_model.names import object_name, parse_types
-from world_model.ontology import OBJECT_KINDS, SUPERTYPES, TABLE, Entity, Kind
+from world_model.ontology import OBJECT_KINDS, TABLE, Entity, Kind
 from world_model.predicates.support import BRIDGING
 from world_model.predicates.vocabulary import CORE_PREDICATES, PREDICATES
 from world_model.scene import Place
@@ -153,13 +153,7 @@ def _catalogue(question: Question, in_use: DomainInUse) -> Catalogue:
         n: Entity(n, Kind.SURFACE) for n, kind in domain.constants.items() if kind == Kind.SURFACE
     }
     # An edited domain may have types of its own.
-    declared = {
-        t: k
-        for t in domain.supertypes
-        if t not in SUPERTYPES
-        for k in OBJECT_KINDS
-        if domain.is_a(t, k)
-    }
+    declared = kinds_of_own_types(domain)
     return Catalogue(
         known, learned.hierarchy, {**declared, **learned.vocabulary.kinds}, kinds, types
     )

@@ -47,9 +47,13 @@ class Contents:
         return found
 
     @cached_property
+    def _lessons(self) -> LessonCache:
+        return LessonCache(self.workspace)
+
+    @cached_property
     def learned(self) -> LearnedDomain:
         try:
-            return LessonCache(self.workspace).learned()
+            return self._lessons.learned()
         except InputError as error:
             self.troubles[str(error)] = None
             return learn({})
@@ -57,7 +61,7 @@ class Contents:
     @cached_property
     def entities(self) -> dict[str, Entity]:
         try:
-            return LessonCache(self.workspace).entities()
+            return self._lessons.entities()
         except InputError as error:
             self.troubles[str(error)] = None
             return {}

@@ -52,7 +52,8 @@ def test_quick_clicks_drop_just_the_moves_that_were_clicked(taught, page):
 def test_a_move_is_played_though_it_is_asked_for_before_the_tracks_have_come(page):
     held = []
     page.route("**/tracks*", lambda route: held.append(route))
-    page.reload()
+    with page.expect_request("**/tracks*"):
+        page.reload()
     last = page.locator(".moves li").last
     last.get_by_role("button", name="▶ ").click()
     held[0].continue_()
