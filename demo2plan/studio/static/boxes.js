@@ -1,7 +1,7 @@
 // Mending on the picture: name an object that was found, or add one that was missed.
 import { element, reveal } from "./dom.js";
 import { complain, finish } from "./jobs.js";
-import { bar, draw, firstBoxes, isAtStart, player, seen, svg } from "./overlay.js";
+import { bar, draw, firstBoxes, isAtStart, loaded, player, seen, svg } from "./overlay.js";
 
 const [form, overlaps, banner] = ["object", "overlaps", "staged"].map((id) => document.getElementById(id));
 const { demo, address } = player.dataset;
@@ -9,10 +9,13 @@ const fields = form.elements;
 const LEAST_BOX_PX = 6;
 const USUAL_NAMES = { block: "thing", surface: "tray", container: "bowl" };
 let staged = []; // New objects, until the video is read again with them.
+let sent = []; // Those of them that it is being read with now.
+let reading = Promise.resolve();
 let editing = null; // The name of the object that the form is about, or "" for a new one.
+let turn = 0; // Counts the form's uses, so that work which ends late leaves a later use alone.
 let drag = null;
-let isReading = false;
 
+const unsent = () => staged.filter((item) => !sent.includes(item));
 const typedBox = () => fields.box.value.split(",").map(Number);
 const area = ([left, top, right, bottom]) => Math.max(right - left, 0) * Math.max(bottom - top, 0);
 const shared = (a, b) => area([Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])]);
@@ -44,6 +47,7 @@ function askAboutOverlaps() {
 
 function open(name, { kind = "block", type, box, name: suggested = usualName(kind) }) {
   editing = name;
+  turn += 1;
   for (const part of form.querySelectorAll("[data-if]")) part.hidden = part.disabled = (part.dataset.if === "new") !== (name === "");
   [fields.name.value, fields.kind.value, fields.type.value, fields.box.value] = [name || suggested, kind, type ?? "", box?.join(", ") ?? ""];
   const isOnTheRight = box && (box[0] + box[2]) / 2 > seen.tracks.size[0] / 2;
@@ -57,25 +61,32 @@ function open(name, { kind = "block", type, box, name: suggested = usualName(kin
   fields.name.select();
 }
 
-function close() {
-  [editing, form.hidden] = [null, true];
-  banner.hidden = !staged.length || isReading;
-  banner.firstElementChild.textContent = `Not read yet: ${staged.map(({ name }) => name).join(", ")}.`;
+function showStaged() {
+  banner.hidden = !unsent().length;
+  banner.firstElementChild.textContent = `Not read yet: ${unsent().map(({ name }) => name).join(", ")}.`;
   draw();
 }
 
-async function readAgain() {
-  if (isReading) return;
-  const added = staged;
-  isReading = true;
-  close();
-  if (await finish(`boxes ${demo}`, `${address}/boxes`, { values: { added } })) staged = staged.filter((item) => !added.includes(item));
-  isReading = false;
-  close();
+function close() {
+  [editing, form.hidden] = [null, true];
+  showStaged();
 }
 
+async function read() {
+  if (!staged.length) return;
+  sent = staged;
+  showStaged();
+  if (await finish(`boxes ${demo}`, `${address}/boxes`, { values: { added: sent } })) staged = unsent();
+  sent = [];
+  showStaged();
+}
+
+// What is added during a reading waits for the next.
+const readAgain = () => (reading = reading.then(read));
+
 async function mend(route, values) {
-  if (await finish(`mend ${demo}`, `${address}/${route}`, { values })) close();
+  const own = turn;
+  if ((await finish(`mend ${demo}`, `${address}/${route}`, { values })) && own === turn) close();
 }
 
 form.addEventListener("submit", ({ submitter }) => {
@@ -83,7 +94,8 @@ form.addEventListener("submit", ({ submitter }) => {
   if (editing) return mend("describe", { old: editing, ...described });
   const chosen = (role) => [...overlaps.querySelectorAll("select")].filter(({ value }) => value === role).map(({ dataset }) => dataset.other);
   staged = [...staged, { ...described, box: typedBox(), replaces: chosen("replaces"), bears: chosen("bears"), support: chosen("support").at(-1) }];
-  return submitter?.value === "wait" ? close() : readAgain();
+  close();
+  if (submitter?.value !== "wait") readAgain();
 });
 form.querySelector("[data-forget]").onclick = () => mend("correct", { forget: editing });
 form.querySelector("[data-cancel]").onclick = close;
@@ -99,8 +111,8 @@ fields.kind.onchange = () => {
 fields.box.oninput = () => [askAboutOverlaps(), draw()];
 banner.querySelector("[data-read]").onclick = readAgain;
 banner.querySelector("[data-discard]").onclick = () => {
-  staged = [];
-  close();
+  staged = sent;
+  showStaged();
 };
 
 function pointOf({ clientX, clientY }) {
@@ -108,7 +120,10 @@ function pointOf({ clientX, clientY }) {
   return [x, y].map((value, axis) => Math.round(Math.min(Math.max(value, 0), seen.tracks.size[axis])));
 }
 
-const openFound = (name) => open(name, { ...seen.tracks.objects[name], box: firstBoxes()[name] });
+async function openFound(name) {
+  await loaded;
+  open(name, { ...seen.tracks.objects[name], box: firstBoxes()[name] });
+}
 
 // Boxes are those of the first frame, where things may have stood elsewhere.
 function isReadyToAdd() {
@@ -139,15 +154,17 @@ svg.onpointerup = async () => {
   if (!from || !isReadyToAdd()) return draw();
   document.getElementById(`local point ${demo} `)?.remove();
   if (box) return open("", { box });
+  const own = turn;
   const job = await finish(`point ${demo}`, `${address}/point`, { values: { x: from[0], y: from[1] } });
-  if (job) open("", job.data);
+  if (job && own === turn) open("", job.data);
 };
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", async ({ target }) => {
   const name = target.closest("#object-list [data-object]")?.dataset.object;
   if (name) openFound(name);
   if (target.id !== "add-box") return;
+  await loaded;
   bar.seek(seen.tracks.times[0]);
   open("", { box: [0.4, 0.4, 0.6, 0.6].map((share, n) => Math.round(share * seen.tracks.size[n % 2])) });
 });
-addEventListener("beforeunload", (event) => staged.length && !isReading && event.preventDefault());
+addEventListener("beforeunload", (event) => unsent().length && event.preventDefault());

@@ -18,18 +18,20 @@ async function valuesOf(form, button) {
 }
 
 async function send(form, button) {
+  const focused = document.activeElement;
   const values = await valuesOf(form, button);
   const address = button?.getAttribute("formaction") ?? form.getAttribute("action");
   const taken = values && (await start(button?.dataset.job ?? form.dataset.job, address, { values }));
   if (taken && form.dataset.go) location.assign(form.dataset.go);
-  else taken?.over?.then((job) => job?.state === "done" && lead(form, job));
+  else taken?.over?.then((job) => job?.state === "done" && lead(form, job, focused));
 }
 
-function lead(form, job) {
+// A user who has gone on to another field since `focused` is left there.
+function lead(form, job, focused) {
   if (job.data.download) download(job.data.download, job.data.name);
   else if (job.subject) document.dispatchEvent(new CustomEvent("learned", { detail: job }));
   else if (job.then) location.assign(job.then);
-  else if (form.dataset.then) {
+  else if (form.dataset.then && [focused, document.body].includes(document.activeElement)) {
     const result = document.querySelector(form.dataset.then);
     result.focus({ preventScroll: true });
     result.scrollIntoView({ behavior: "smooth" });

@@ -10,6 +10,7 @@ const video = player.querySelector("video");
 const TRAIL_S = 0.8;
 let digest = null;
 let drawnBoxes = null;
+export let loaded; // Settles once the tracks are those of the page as it now stands.
 
 function shape(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -70,17 +71,20 @@ export function draw() {
   }
 }
 
-async function load() {
-  const { address, video: source } = player.dataset;
+function load() {
+  const source = player.dataset.video;
   if (video && video.getAttribute("src") !== source) {
     bar.media = Object.assign(video, { src: source });
     video.currentTime = bar.time;
     if (bar.isPlaying) video.play().catch(() => {}); // It is refused only if a pause came first.
   }
-  if (digest === player.dataset.digest) return draw();
-  const wanted = (digest = player.dataset.digest);
-  const tracks = await (await fetch(`${address}/tracks.json`)).json();
-  if (wanted !== digest) return;
+  if (digest === player.dataset.digest) draw();
+  else loaded = loadTracks((digest = player.dataset.digest));
+}
+
+async function loadTracks(wanted) {
+  const tracks = await (await fetch(`${player.dataset.address}/tracks.json`)).json();
+  if (wanted !== digest) return loaded;
   if (tracks.error) return complain(`copy ${player.dataset.demo}`, tracks.error);
   const isFirst = !seen.tracks;
   [seen.tracks, drawnBoxes] = [tracks, null];
@@ -103,7 +107,7 @@ function askForCopy() {
 
 document.addEventListener("click", async ({ target, detail, clientX }) => {
   const [track, move] = [target.closest(".track"), target.closest("[data-watch]")?.closest("li")];
-  if (track || move) await firstLoad; // Until then, the bar does not know the duration.
+  if (track || move) await loaded; // Until then, the bar does not know the duration.
   if (track && detail) {
     const { left, width } = track.getBoundingClientRect();
     bar.seek(((clientX - left) / width) * bar.duration);
@@ -116,4 +120,4 @@ document.addEventListener("click", async ({ target, detail, clientX }) => {
 for (const kind of ["error", "loadedmetadata"]) video?.addEventListener(kind, askForCopy);
 bar.addEventListener("time", draw);
 document.addEventListener("refreshed", load);
-const firstLoad = load();
+load();

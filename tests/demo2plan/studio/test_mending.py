@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.demo2plan.studio.using import (
     MARKUP,
+    answered_late,
     draw_box,
     go,
     on_picture,
@@ -50,13 +51,12 @@ def test_quick_clicks_drop_just_the_moves_that_were_clicked(taught, page):
 
 
 def test_a_move_is_played_though_it_is_asked_for_before_the_tracks_have_come(page):
-    held = []
-    page.route("**/tracks*", lambda route: held.append(route))
-    with page.expect_request("**/tracks*"):
-        page.reload()
     last = page.locator(".moves li").last
-    last.get_by_role("button", name="▶ ").click()
-    held[0].continue_()
+    expect(page.locator(".frame [data-object=red]")).to_be_visible()
+    with answered_late(page, "**/tracks.json"):
+        with page.expect_request("**/tracks.json"):
+            page.reload()
+        last.get_by_role("button", name="▶ ").click()
     start_s = float(last.get_attribute("data-start"))
     page.wait_for_function("s => document.querySelector('play-bar').time > s", arg=start_s)
 

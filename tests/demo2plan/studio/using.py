@@ -1,6 +1,8 @@
 """What a user does on the studio's pages, and the inputs that they do it with."""
 
 import re
+import time
+from contextlib import contextmanager
 
 import av
 from playwright.sync_api import expect
@@ -103,3 +105,17 @@ def draw_box(page, left, top, right, bottom):
 def wait_until_idle(page):
     page.wait_for_timeout(300)
     expect(page.locator(".job.running")).to_have_count(0)
+
+
+@contextmanager
+def answered_late(page, pattern):
+    """The studio does what it is asked, but the page hears of it only when the block ends."""
+    held = []
+    page.route(pattern, lambda route: held.append((route, route.fetch())), times=1)
+    yield
+    deadline = time.monotonic() + 30
+    while not held:
+        assert time.monotonic() < deadline, f"The page never asked for {pattern}."
+        page.wait_for_timeout(20)
+    route, response = held[0]
+    route.fulfill(response=response)
