@@ -193,6 +193,7 @@ def test_nonsense_stops_the_run_and_is_quoted_in_its_record(project, report, com
         ({"robot": Arm}, "is a class"),
         ({"robot": "ur5"}, "Give tiago, panda"),
         ({"robot": "no_such_module:Arm"}, "No module named"),
+        ({"robot": "arm.py"}, "Name the robot's class too, as in arm.py:CLASS"),
         ({"robot": f"{EXAMPLE}:Leg"}, "has no Leg"),
         ({"robot": Arm(), "faults": "slip:jar"}, "need a simulated robot"),
     ],

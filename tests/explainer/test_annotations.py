@@ -78,7 +78,9 @@ def test_methods_are_asked_about_with_or_without_their_arguments(demo2plan):
     for _ in range(4):
         lift.move("down" if upstairs() else "up")
     assert str(observer.ask("When do you move up?")).startswith("I move up when I am downstairs.")
-    assert observer.ask("When do you move?").clauses == ({},)
+    always = observer.ask("When do you move?")
+    assert always.clauses == ({},)
+    assert "Whatever the situation, I move up or move down. I did so in 4 of 4" in always.text
     assert observer.ask("Why didn't you ring?").because == {}
     assert observer.ask("What will you do when you are downstairs?").actions == {"move(up)": ({},)}
     observer.save(demo2plan.folder / "lift.csv")
