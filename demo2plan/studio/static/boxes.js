@@ -121,6 +121,7 @@ function pointOf({ clientX, clientY }) {
 }
 
 async function openFound(name) {
+  close();
   await loaded;
   open(name, { ...seen.tracks.objects[name], box: firstBoxes()[name] });
 }
@@ -163,6 +164,7 @@ document.addEventListener("click", async ({ target }) => {
   const name = target.closest("#object-list [data-object]")?.dataset.object;
   if (name) openFound(name);
   if (target.id !== "add-box") return;
+  close();
   await loaded;
   bar.seek(seen.tracks.times[0]);
   open("", { box: [0.4, 0.4, 0.6, 0.6].map((share, n) => Math.round(share * seen.tracks.size[n % 2])) });

@@ -4,7 +4,7 @@ import { element, morphChildren, parsed, reveal } from "./dom.js";
 const awaited = new Map(); // For each job that this tab started, what to call when it is over.
 const watched = new Set(); // The jobs that this page has seen under way.
 let version = document.body.dataset.version;
-let [timer, polling, posting, localRows] = [null, Promise.resolve(), Promise.resolve(), 0];
+let [timer, nextPoll, polling, posting, localRows] = [null, null, Promise.resolve(), Promise.resolve(), 0];
 export let jobs = [];
 
 const slotOf = (name) => document.querySelector(`[data-slot="${CSS.escape(name)}"]`) ?? document.querySelector(".tray");
@@ -111,13 +111,15 @@ async function look() {
   document.dispatchEvent(new Event("polled"));
 }
 
-// One at a time, so that an older state never overwrites a newer one.
+// One look at a time, so that an older state never overwrites a newer one. All who ask meanwhile
+// share the next, or a slow studio would fall ever further behind.
 function poll() {
-  polling = polling.then(look).then(() => {
+  return (nextPoll ??= polling = polling.then(async () => {
+    nextPoll = null;
     clearTimeout(timer);
+    await look();
     timer = setTimeout(poll, jobs.some((job) => job.state === "running") ? 200 : 1000);
-  });
-  return polling;
+  }));
 }
 
 setTimeout(poll);

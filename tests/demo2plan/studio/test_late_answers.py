@@ -61,10 +61,12 @@ def test_a_save_does_not_close_the_form_of_the_next_object(logged):
 
 
 def test_the_form_shows_an_object_as_it_is_listed_though_its_tracks_come_late(taught, logged):
+    choose(logged, "red")
     with answered_late(logged, "**/tracks.json"):
         taught("correct", "moves", "--kind", "blue=surface")
         expect(logged.locator("#object-list")).to_contain_text("blue surface")
         choose(logged, "blue")
+        assert logged.locator("#object").is_hidden()
     expect(logged.locator("#object")).to_be_visible()
     assert field(logged, "Kind").input_value() == "surface"
 
@@ -107,3 +109,18 @@ def test_a_plan_takes_the_focus_only_if_the_user_has_not_moved_it(taught, studio
         page.locator("#goal").focus()
     wait_until_idle(page)
     assert page.evaluate("document.activeElement.id") == "goal"
+
+
+def test_looks_at_the_jobs_do_not_pile_up_behind_a_slow_one(logged):
+    with answered_late(logged, "**/state"):
+        logged.evaluate(
+            """async () => {
+                const { end } = await import("/static/jobs.js");
+                performance.clearResourceTimings();
+                window.count = (path) => performance.getEntriesByName(origin + path).length;
+                const ended = Array.from({ length: 40 }, () => end({ number: 0 }));
+                window.looks = Promise.all(ended).then(() => count("/state"));
+            }"""
+        )
+        logged.wait_for_function("() => count('/jobs/0/end') === 40")
+    assert 1 <= logged.evaluate("looks") < 10
