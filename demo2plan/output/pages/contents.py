@@ -1,6 +1,7 @@
 """A workspace as pages show it. What cannot be read is told, and the rest is still shown."""
 
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -38,13 +39,11 @@ class Contents:
 
     @cached_property
     def demos(self) -> dict[str, Demonstration]:
-        found = {}
-        for name in self.workspace.names():
-            try:
-                found[name] = self.workspace.demo(name).demonstration
-            except InputError as error:
-                self.troubles[str(error)] = None
-        return found
+        return {
+            name: demo.demonstration
+            for name in self.workspace.names()
+            if (demo := self._attempt(partial(self.workspace.demo, name)))
+        }
 
     @cached_property
     def _lessons(self) -> LessonCache:
@@ -52,19 +51,11 @@ class Contents:
 
     @cached_property
     def learned(self) -> LearnedDomain:
-        try:
-            return self._lessons.learned()
-        except InputError as error:
-            self.troubles[str(error)] = None
-            return learn({})
+        return self._attempt(self._lessons.learned) or learn({})
 
     @cached_property
     def entities(self) -> dict[str, Entity]:
-        try:
-            return self._lessons.entities()
-        except InputError as error:
-            self.troubles[str(error)] = None
-            return {}
+        return self._attempt(self._lessons.entities) or {}
 
     @cached_property
     def cards(self) -> list[Card]:
@@ -92,11 +83,7 @@ class Contents:
 
     @cached_property
     def tree(self) -> Tree:
-        try:
-            return self.workspace.segmenter().tree
-        except InputError as error:
-            self.troubles[str(error)] = None
-            return shipped_segmenter().tree
+        return (self._attempt(self.workspace.segmenter) or shipped_segmenter()).tree
 
     @cached_property
     def plan(self) -> PlanRecord | None:
@@ -148,11 +135,7 @@ class Contents:
     @cached_property
     def compact_text(self) -> str | None:
         """None if the user's edit has a fault."""
-        try:
-            return compact(self.in_use.domain).pddl(_COMPACT_HEADING)
-        except InputError as error:
-            self.troubles[str(error)] = None
-            return None
+        return self._attempt(lambda: compact(self.in_use.domain).pddl(_COMPACT_HEADING))
 
     @cached_property
     def type_parents(self) -> dict[str, str]:
@@ -160,8 +143,12 @@ class Contents:
         return {**hierarchy.parents, **hierarchy.supertypes(self.learned.vocabulary.kinds)}
 
     def _optional(self, path: Path, kind: type[T]) -> T | None:
+        return self._attempt(partial(load, path, kind)) if path.exists() else None
+
+    def _attempt(self, read: Callable[[], T]) -> T | None:
+        """None if what is read has a fault, which then joins the troubles."""
         try:
-            return load(path, kind) if path.exists() else None
+            return read()
         except InputError as error:
             self.troubles[str(error)] = None
             return None
