@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from operator_gen.learning import LearnedDomain
+from operator_gen.rules import Rule, rules_of
+from operator_gen.slips import Slip
 from world_model.abilities import Ability, abilities, abilities_of
-from world_model.facts import is_static
-from world_model.logic import Domain
+from world_model.english import listed
 
 
 @dataclass(frozen=True)
@@ -25,41 +26,66 @@ class Changes:
     """Abilities, in English."""
     lost: tuple[str, ...]
     narrowed: tuple[str, ...] = ()
-    """What remains of those that are lost, given some facts or for a narrower type."""
+    """What remains of those that are lost, for a narrower type."""
+    rules_gained: tuple[Rule, ...] = ()
+    rules_ended: tuple[Rule, ...] = ()
+    slips: tuple[Slip, ...] = ()
+    """Those that are newly taken for slips, which a later demonstration can show them to be."""
 
 
 def changes(before: LearnedDomain, after: LearnedDomain) -> Changes:
     old, new = ({item.operator.name: item.count for item in d.operators} for d in (before, after))
     recounts = (Recount(name, old.get(name, 0), new.get(name, 0)) for name in new | old)
     could, can = abilities(before.domain), abilities(after.domain)
-    still, already = _covered(before.domain, after.domain), _covered(after.domain, before.domain)
-    lost = [ability for ability in could if not ability.is_among([*can, *still])]
-    narrowed = [
-        ability
-        for ability in can
-        if ability.is_among(lost) or (lost and ability in already and not ability.is_among(could))
-    ]
+    still, already = _covered(before, after), _covered(after, before)
+    lost = [ability for ability in could if ability not in (*can, *still)]
+    fresh = [ability for ability in can if ability not in could]
+    old_rules, new_rules = ({rule.key: rule for rule in rules_of(d)} for d in (before, after))
+    ended = (rule for key, rule in old_rules.items() if key not in new_rules)
     return Changes(
         tuple(recount for recount in recounts if recount.before != recount.after),
-        tuple(ability.in_english() for ability in can if not ability.is_among([*could, *already])),
+        tuple(ability.in_english() for ability in fresh if ability not in already),
         tuple(ability.in_english() for ability in lost),
-        tuple(ability.in_english() for ability in narrowed),
+        tuple(ability.in_english() for ability in fresh if lost and ability in already),
+        tuple(rule for key, rule in new_rules.items() if key not in old_rules),
+        tuple(replace(rule, evidence=_why_ended(rule, before, after)) for rule in ended),
+        tuple(slip for slip in after.slips if slip not in before.slips),
     )
 
 
-def _covered(domain: Domain, other: Domain) -> list[Ability]:
-    """The abilities of `domain` that `other` has by an operator for a wider type."""
-    both = replace(other, supertypes={**domain.supertypes, **other.supertypes})
+def _why_ended(rule: Rule, before: LearnedDomain, after: LearnedDomain) -> str:
+    """By how the evidence about the type that it is about has changed."""
+    old, new = (
+        {
+            (sighting, item.schema.effects, tuple(p.type for p in item.schema.parameters[:3]))
+            for item in learned.operators
+            if rule.key[0] in (p.type for p in item.schema.parameters[1:2])
+            for sighting in item.sightings
+        }
+        for learned in (before, after)
+    )
+    if before.hierarchy != after.hierarchy:
+        return "the types are now declared otherwise"
+    added = sorted({s.demo for s, *_ in new} - {s.demo for s, *_ in old})
+    if added:
+        return f"{listed(added)} show{'' if added[1:] else 's'} an exception"
+    if withdrawn := sorted({sighting.demo for sighting, *_ in old - new}):
+        is_gone = after.classes.shown.keys().isdisjoint(withdrawn)
+        return f"it rested on {listed(withdrawn)}{'' if is_gone else ' as that was read before'}"
+    return "the demonstrations no longer bear it out"
+
+
+def _covered(learned: LearnedDomain, other: LearnedDomain) -> list[Ability]:
+    """The abilities of the one that the other has by an operator for a wider type."""
+    domain = learned.domain
+    both = replace(domain, supertypes={**domain.supertypes, **other.domain.supertypes})
     return [
         ability
-        for operator, wider in product(domain.operators, other.operators)
+        for operator, wider in product(domain.operators, other.domain.operators)
         if operator.effects == wider.effects
-        and len(operator.parameters) == len(wider.parameters)
         and all(
             both.is_a(a.type, b.type)
-            for a, b in zip(operator.parameters, wider.parameters, strict=True)
+            for a, b in zip(operator.parameters, wider.parameters, strict=False)
         )
-        and {x for x in wider.preconditions if is_static(x.atom, other)}
-        <= set(operator.preconditions)
         for ability in abilities_of(operator, domain)
     ]

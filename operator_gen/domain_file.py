@@ -5,10 +5,13 @@ from itertools import groupby
 
 from operator_gen.clustering import Schema
 from operator_gen.learning import LearnedDomain, LearnedOperator
+from operator_gen.rules import rules_of
 from world_model.english import listed
+from world_model.logic import Literal
+from world_model.ontology import ANY_OF
 from world_model.pddl.writer import domain_pddl
 from world_model.predicates.states import state_word
-from world_model.predicates.vocabulary import PREDICATES
+from world_model.predicates.vocabulary import PREDICATES, in_english
 
 _HEADING = """\
 Learned by demo2plan. Of an activity's variants, the one that was shown most often costs least.
@@ -18,13 +21,20 @@ _MOST_DEMOS_NAMED = 5
 
 def domain_text(learned: LearnedDomain) -> str:
     comments = {item.operator.name: "\n".join(evidence_for(item)) for item in learned.operators}
-    predicates = (*PREDICATES.values(), *map(state_word, learned.vocabulary.states))
+    own = (word for word in learned.domain.predicates if word not in PREDICATES)
+    predicates = (*PREDICATES.values(), *map(state_word, own))
     meanings = {
         p.name: p.english(True).format(*(parameter.variable for parameter in p.parameters))
         for p in predicates
     }
     meanings |= dict.fromkeys(learned.vocabulary.arities, "a fact of yours")
-    return domain_pddl(learned.domain, _HEADING, comments, meanings)
+    heading = [_HEADING, *(f"Rule: {rule}" for rule in rules_of(learned))]
+    heading += [
+        f"Operators for the type {kind} apply only to a {kind} of no type, or of one never shown."
+        for kind, parent in ANY_OF.items()
+        if parent in learned.domain.supertypes
+    ]
+    return domain_pddl(learned.domain, "\n".join(heading), comments, meanings)
 
 
 def evidence_for(learned: LearnedOperator) -> Iterator[str]:
@@ -39,14 +49,16 @@ def evidence_for(learned: LearnedOperator) -> Iterator[str]:
     yield f"Seen {times}: {'; '.join(places)}."
     if learned.count == 1:
         yield "It requires all that held then. Another demonstration may show that less will do."
-    for parameter, seen in zip(schema.parameters, schema.seen_types, strict=True):
+    for parameter, seen in zip(schema.parameters, schema.seen_types, strict=False):
         if len(seen) > 1:
             declared = f"which you declared to be {parameter.type}"
             yield f"{parameter.variable} was seen as {listed(seen)}, {declared}."
-    if schema.size_placements:
-        yield f"The size rule held in all {schema.size_placements} like placements of known size."
-    if schema.not_always:
-        yield f"Not required, since it held only at times: {' '.join(map(str, schema.not_always))}."
+    for rule in schema.class_rules:
+        if rule.literal.positive and rule.has_outsiders:
+            word = rule.literal.atom.predicate
+            yield f"It has one variant for what is {word}, and one for what cannot be."
+    if at_times := [in_english(Literal(atom)) for atom in schema.not_always]:
+        yield f"Not required, since it was so only at times: {'; '.join(at_times)}."
     if loose := unlinked(schema):
         yield f"Nothing ties {listed(loose)} to the other objects, so any of that type will do."
 

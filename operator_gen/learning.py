@@ -5,17 +5,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from operator_gen.clustering import Schema, Sighting, cluster
+from operator_gen.clustering import Schema, cluster, in_reading_order
+from operator_gen.conditions import Sighting
 from operator_gen.costs import frequency_costs
-from operator_gen.lessons import Lesson, Vocabulary
+from operator_gen.lessons import Lesson, ShownMove, Vocabulary
 from operator_gen.lifting import Instance
-from operator_gen.naming import name_schemas
+from operator_gen.naming import name_of
+from operator_gen.slips import Slip, find_slips
+from operator_gen.state_classes import StateClasses
 from operator_gen.vocabulary import joint_vocabulary
-from world_model.logic import Domain, Operator, Parameter
-from world_model.ontology import SUPERTYPES, TABLE, Activity, Hierarchy, Kind
+from world_model.logic import Domain, Literal, Operator, Parameter
+from world_model.names import numbered
+from world_model.ontology import ANY_OF, SUPERTYPES, TABLE, Activity, Hierarchy, Kind
+from world_model.physics.obstacles import Obstacle
 from world_model.predicates.containment import CONTAINED
 from world_model.predicates.size import NARROWER
-from world_model.predicates.states import state_word
+from world_model.predicates.states import class_atom, is_class_word, state_word
 from world_model.predicates.support import BRIDGING, sparing_bridges
 from world_model.predicates.vocabulary import CORE_PREDICATES, PREDICATES
 
@@ -59,7 +64,15 @@ class LearnedDomain:
     operators: tuple[LearnedOperator, ...]
     set_aside: tuple[SetAside, ...]
     vocabulary: Vocabulary
-    hierarchy: Hierarchy
+    classes: StateClasses
+    slips: tuple[Slip, ...]
+    precedents: tuple[Obstacle, ...]
+    moves: Mapping[str, tuple[ShownMove, ...]]
+    """Of each demonstration."""
+
+    @property
+    def hierarchy(self) -> Hierarchy:
+        return self.classes.hierarchy
 
     @cached_property
     def domain(self) -> Domain:
@@ -67,17 +80,15 @@ class LearnedDomain:
         operators = tuple(learned.operator for learned in self.operators)
         used = {x.atom.predicate for o in operators for x in (*o.preconditions, *o.effects)}
         built_in = (p for n, p in PREDICATES.items() if n in CORE_PREDICATES or n in used)
-        states = map(state_word, self.vocabulary.states)
+        words = [*self.vocabulary.states, *sorted(filter(is_class_word, used))]
+        states = map(state_word, words)
         predicates = {predicate.name: predicate.parameters for predicate in (*built_in, *states)}
         for name, arity in sorted(self.vocabulary.arities.items()):
             predicates[name] = tuple(Parameter(f"?x{n + 1}", Kind.SUPPORT) for n in range(arity))
-        own_types = self.hierarchy.supertypes(self.vocabulary.kinds)
-        kinds = {*own_types.values(), *(p.type for o in operators for p in o.parameters)}
-        kinds |= {parameter.type for places in predicates.values() for parameter in places}
-        supertypes = {k: v for k, v in SUPERTYPES.items() if k != Kind.CONTAINER or k in kinds}
+        supertypes = self._supertypes(operators, predicates.values())
         domain = Domain(
             "demonstrated",
-            supertypes | own_types,
+            supertypes,
             {TABLE: Kind.SUPPORT},
             operators,
             predicates=predicates,
@@ -89,22 +100,47 @@ class LearnedDomain:
             domain = domain.admitting(atoms, types, Kind.SUPPORT)
         return domain
 
+    def _supertypes(
+        self, operators: Iterable[Operator], predicates: Iterable[tuple[Parameter, ...]]
+    ) -> dict[str, str]:
+        """A type that has operators is kept from those of its kind, as their sibling."""
+        used = {parameter.type for operator in operators for parameter in operator.parameters}
+        own = self.hierarchy.supertypes(self.vocabulary.kinds)
+        for root in {[name, *self.hierarchy.lineage(name)][-1] for name in used} & own.keys():
+            if own[root] in used:
+                own[root] = ANY_OF[Kind(own[root])]
+        split = {kind: parent for kind, parent in ANY_OF.items() if parent in own.values()}
+        named = {*used, *own.values(), *(p.type for places in predicates for p in places)}
+        kinds = {k: v for k, v in SUPERTYPES.items() if k != Kind.CONTAINER or k in named}
+        return kinds | dict.fromkeys(split.values(), Kind.SUPPORT) | split | own
+
 
 def learn(lessons: Mapping[str, Lesson], hierarchy: Hierarchy = _NO_TYPES) -> LearnedDomain:
     """`lessons` has each demonstration's, by its name. Their order does not matter."""
     evidence: dict[Instance, list[Sighting]] = defaultdict(list)
-    set_aside = []
+    set_aside, slips = [], tuple(find_slips(lessons))
+    slipped = {Sighting(slip.demo, start_s) for slip in slips for start_s in slip.starts_s}
     for demo, lesson in lessons.items():
         for instance, starts_s in lesson.starts_s.items():
-            evidence[instance] += (Sighting(demo, start_s) for start_s in starts_s)
+            if sightings := {Sighting(demo, start_s) for start_s in starts_s} - slipped:
+                evidence[instance] += (
+                    Sighting(demo, s) for s in starts_s if (demo, s) in sightings
+                )
         set_aside += [
             SetAside(Sighting(demo, o.start_s), o.activity, o.reason) for o in lesson.omissions
         ]
     vocabulary = joint_vocabulary(lessons, hierarchy)
-    schemas = cluster(evidence, hierarchy, use_sizes=NARROWER.name not in vocabulary.arities)
-    schemas = _without_needless_guards(schemas, evidence)
+    shown = dict(sorted(lessons.items()))
+    classes = StateClasses({demo: lesson.entities for demo, lesson in shown.items()}, hierarchy)
+    schemas = cluster(evidence, classes, use_sizes=NARROWER.name not in vocabulary.arities)
     return LearnedDomain(
-        _operators(schemas, vocabulary), tuple(sorted(set_aside)), vocabulary, hierarchy
+        _operators(_without_needless_guards(schemas, evidence), vocabulary),
+        tuple(sorted(set_aside)),
+        vocabulary,
+        classes,
+        slips,
+        tuple(dict.fromkeys(found for lesson in shown.values() for found in lesson.precedents)),
+        {demo: lesson.moves for demo, lesson in shown.items()},
     )
 
 
@@ -131,19 +167,21 @@ def _operators(schemas: Sequence[Schema], vocabulary: Vocabulary) -> tuple[Learn
     for schema in schemas:
         counts[schema.activity].append(len(schema.sightings))
     costs = {activity: frequency_costs(own) for activity, own in counts.items()}
+    variants = [(s, *variant) for s in sorted(schemas) for variant in _variants(s)]
+    names = numbered("-".join([name_of(s), *ending]) for s, ending, _ in variants)
     operators = [
         LearnedOperator(
             Operator(
                 name,
                 s.parameters,
-                s.preconditions,
+                preconditions,
                 s.effects,
                 costs[s.activity][len(s.sightings)],
                 str(s.activity),
             ),
             s,
         )
-        for s, name in name_schemas(schemas).items()
+        for name, (s, _, preconditions) in zip(names, variants, strict=True)
     ]
     used = {x.atom.predicate for s in schemas for x in (*s.preconditions, *s.effects)}
     if BRIDGING.name in used - vocabulary.arities.keys():
@@ -160,3 +198,23 @@ def _operators(schemas: Sequence[Schema], vocabulary: Vocabulary) -> tuple[Learn
             ),
         )
     )
+
+
+def _variants(schema: Schema) -> list[tuple[list[str], tuple[Literal, ...]]]:
+    """The ending of each one's name, and its preconditions.
+
+    STRIPS has no "or", so the things outside a rule's class get an operator of their own.
+    """
+    variants = [(list[str](), schema.preconditions)]
+    for rule in (r for r in schema.class_rules if r.has_outsiders and r.literal.positive):
+        word, outside = rule.literal.atom.predicate, Literal(class_atom(rule.literal.atom), False)
+        within, without = ([f"if-{word}"], []) if rule.is_borrowed else ([], [f"without-{word}"])
+        variants = [
+            variant
+            for ending, needs in variants
+            for variant in (
+                (ending + within, needs),
+                (ending + without, in_reading_order({*needs, outside} - {rule.literal})),
+            )
+        ]
+    return variants

@@ -1,16 +1,23 @@
 """What one demonstration teaches: each episode is lifted, or set aside with the reason."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import chain, zip_longest
 
 from operator_gen.lifting import Instance, lift
 from world_model.demonstration import Demonstration, Episode
-from world_model.ontology import Kind, kinds_of_types
+from world_model.ontology import TABLE, Entity, Kind, kinds_of_types
+from world_model.physics.laws import Physics
+from world_model.physics.obstacles import Obstacle
+from world_model.predicates.size import is_narrower
+from world_model.predicates.states import OPEN
+from world_model.predicates.support import support_cycles
 from world_model.predicates.vocabulary import violations
-from world_model.scene import Manner
-from world_model.snapshot import HandState
+from world_model.scene import Manner, Place, Relation
+from world_model.snapshot import HandState, Snapshot
+
+_AT_ONCE_S = 5.0
 
 
 @dataclass(frozen=True, order=True)
@@ -34,26 +41,45 @@ class Vocabulary:
 
 
 @dataclass(frozen=True)
+class ShownMove:
+    number: int
+    name: str
+    place: Place
+    sort: tuple[str, ...]
+    """All that a rule can tell of it: the thing's type, the relation, the supports' types, and
+    whether the thing is wider than a block that it is put on."""
+    lifting_s: tuple[float, ...]
+    landing_s: tuple[float, ...]
+    """When its segments start: those before the one in which it lands, and the rest."""
+    may_be_a_slip: bool
+    """Whether it is of a typed thing that is at once moved on, with nothing else happening."""
+
+
+@dataclass(frozen=True)
 class Lesson:
     starts_s: Mapping[Instance, tuple[float, ...]]
     """When each instance was seen."""
     omissions: tuple[Omission, ...]
     vocabulary: Vocabulary
+    entities: tuple[Entity, ...]
+    """Each with all the state words that it, or another of its type, ever has."""
+    moves: tuple[ShownMove, ...]
+    precedents: tuple[Obstacle, ...]
 
 
 def draw_lesson(shown: Demonstration, episodes: Iterable[Episode]) -> Lesson:
-    words: dict[str, set[str]] = defaultdict(set)
+    by_class: dict[tuple[str, str], set[str]] = defaultdict(set)
+    words = {o.name: by_class[o.type or "", "" if o.type else o.name] for o in shown.objects}
     for item in shown.objects:
-        changing = (event.word for event in shown.events if event.block == item.name)
-        words[item.entity.pddl_type].update(item.words, changing)
-    starts_s = defaultdict(list)
-    omissions = []
+        words[item.name].update(item.words, (e.word for e in shown.events if e.block == item.name))
+    starts_s, omissions, taught = defaultdict(list), [], []
     for episode in episodes:
         lifted = ((seen, lift(seen, shown.facts, words)) for seen in episode.observations)
         instances = [(seen.segment, instance) for seen, instance in lifted if instance]
         # One doubtful segment puts the whole episode in doubt, since the rest would not chain.
         reason = episode.flaw or _impossibility(episode) or _futility(episode)
         if reason is None:
+            taught.append(episode)
             for part, instance in instances:
                 starts_s[instance].append(part.start_s)
         else:
@@ -64,8 +90,60 @@ def draw_lesson(shown: Demonstration, episodes: Iterable[Episode]) -> Lesson:
         tuple(sorted(set(chain(*words.values())))),
         kinds_of_types(item.entity for item in shown.objects),
     )
-    times_s = {instance: tuple(own) for instance, own in starts_s.items()}
-    return Lesson(times_s, tuple(dict.fromkeys(omissions)), vocabulary)
+    physics = Physics(frozenset(name for name, own in words.items() if OPEN in own))
+    scenes = [([e.block], o.after.scene) for e in taught for o in e.observations[-1:]]
+    precedents = (
+        found
+        for names, scene in [(list(words), shown.first_scene), *scenes]
+        if any(item.size_m for item in shown.objects)
+        or any(p.also_on for p in scene.places.values())
+        if not any(support_cycles(Snapshot(scene)))
+        for found in physics.obstacles_around(names, scene)
+    )
+    return Lesson(
+        {instance: tuple(own) for instance, own in starts_s.items()},
+        tuple(dict.fromkeys(omissions)),
+        vocabulary,
+        tuple(replace(o.entity, words=tuple(sorted(words[o.name]))) for o in shown.objects),
+        tuple(_shown_moves(shown, taught)),
+        tuple(dict.fromkeys(precedents)),
+    )
+
+
+def _shown_moves(shown: Demonstration, episodes: Iterable[Episode]) -> Iterator[ShownMove]:
+    entities = {TABLE: Entity(TABLE, Kind.SUPPORT)} | {o.name: o.entity for o in shown.objects}
+    segments = {e.move: [seen.segment for seen in e.observations] for e in episodes}
+    others_s = [*(e.time_s for e in shown.events), *(touch.start_s for touch in shown.touches)]
+    for number, (move, following) in enumerate(zip_longest(shown.moves, shown.moves[1:]), start=1):
+        if (own := segments.get(move)) is None:
+            continue
+        thing, supports = entities[move.block], [entities[s] for s in move.place.supports]
+        is_wider = supports[0].kind == Kind.BLOCK and is_narrower(supports[0], thing)
+        is_passing = (
+            following is not None
+            and following.block == move.block
+            and following.lift_s - move.land_s < _AT_ONCE_S
+            and not any(move.grasp_s <= time_s <= following.release_s for time_s in others_s)
+            # Only if lifting and landing are steps of their own can two moves be joined.
+            and all(
+                any(m.lift_s < part.end_s <= m.land_s for part in segments.get(m, ()))
+                and m.how == Manner.CARRY
+                for m in (move, following)
+            )
+        )
+        yield ShownMove(
+            number,
+            move.block,
+            move.place,
+            (*sort_of(thing, move.relation, supports), *["wider"] * bool(is_wider)),
+            tuple(part.start_s for part in own if part.end_s <= move.land_s),
+            tuple(part.start_s for part in own if part.end_s > move.land_s),
+            bool(thing.type and is_passing and not move.is_meant),
+        )
+
+
+def sort_of(thing: Entity, relation: Relation, supports: Iterable[Entity]) -> tuple[str, ...]:
+    return thing.pddl_type, relation, *(support.pddl_type for support in supports)
 
 
 def _impossibility(episode: Episode) -> str | None:

@@ -1,26 +1,27 @@
 """Lift one observation to an operator over typed variables, by rules that name no action."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain, groupby, islice, permutations, product
 
 from world_model.demonstration import Observation
 from world_model.logic import Atom, Literal, Parameter, State
 from world_model.names import numbered
-from world_model.ontology import TABLE, Entity, Kind
+from world_model.ontology import TABLE, Kind
 from world_model.predicates.containment import CONTAINED, INSIDE
 from world_model.predicates.hand import (
     GRASPABLE,
     HAND_IDLE,
     HAND_MOVE,
     HAND_OPEN,
+    HAND_PREDICATES,
     IN_HAND,
     PRESSING,
 )
 from world_model.predicates.size import NARROWER
 from world_model.predicates.support import CLEAR, ON_TOP, RESTING
 from world_model.predicates.vocabulary import PREDICATES, SUPPORT_RELATIONS, measure
-from world_model.scene import Relation
+from world_model.scene import Place, Relation
 from world_model.snapshot import Snapshot
 
 _UNARY = (HAND_IDLE, HAND_OPEN, HAND_MOVE, CLEAR, RESTING)
@@ -42,13 +43,19 @@ class Instance:
     """What held before. An atom that is not mentioned was false."""
     facts: tuple[Atom, ...]
     sizes: tuple[Literal, ...]
-    """For an object that is put on or in another, each comparison of the two that is known."""
+    """For an object that is put on a block, each comparison of the two that is known."""
+    contents: tuple[str, ...]
+    """For one that is put in or on a container or surface, the types that this already held."""
+
+    @property
+    def placings(self) -> list[Atom]:
+        return _placings(effect.atom for effect in self.effects if effect.positive)
 
 
 def lift(
     seen: Observation, facts: Iterable[Atom], words: Mapping[str, Set[str]]
 ) -> Instance | None:
-    """None if nothing changed. `words` has the state words that each type was seen with."""
+    """None if nothing changed. `words` has the state words that each object can have."""
     before, after = measure(seen.before), measure(seen.after)
     changed, entities = before ^ after, seen.before.scene.entities
     if not changed:
@@ -73,11 +80,14 @@ def lift(
         )
     }
     kinds = {hand: Kind.HAND} | {name: entities[name].kind for name in names}
-    held |= {Literal(atom, atom in before) for atom in _unary_atoms(kinds, entities, words)}
+    held |= {Literal(atom, atom in before) for atom in _unary_atoms(kinds, words)}
+    if all(atom.predicate in HAND_PREDICATES for atom in changed):
+        # A state that matters is required by the step that the hand is on its way to or from.
+        held = {literal for literal in held if literal.atom.predicate in PREDICATES}
     # The table is always at hand, so a fact about it matters only to a step that deals with it.
     dealt_with = {*names, *(name for atom in changed for name in atom.arguments)}
     own_facts = [fact for fact in facts if dealt_with.issuperset(fact.arguments)]
-    sizes = list(_sizes(seen.before, after - before))
+    sizes, contents = _about_the_target(seen.before, _placings(after - before))
 
     def lifted(variables: dict[str, str]) -> Instance:
         return Instance(
@@ -88,6 +98,7 @@ def lift(
             tuple(sorted(literal.substitute(variables) for literal in held)),
             tuple(sorted(fact.substitute(variables) for fact in own_facts)),
             tuple(sorted(literal.substitute(variables) for literal in sizes)),
+            contents,
         )
 
     # The least of all is the same whatever the objects are called.
@@ -101,24 +112,33 @@ def _places_that_matter(altered: Set[str], seen: Observation) -> Iterator[str]:
             yield from place.supports
 
 
-def _unary_atoms(
-    kinds: Mapping[str, Kind], entities: Mapping[str, Entity], words: Mapping[str, Set[str]]
-) -> Iterator[Atom]:
+def _unary_atoms(kinds: Mapping[str, Kind], words: Mapping[str, Set[str]]) -> Iterator[Atom]:
     for name, kind in kinds.items():
         like = Kind.BLOCK if kind == Kind.CONTAINER else kind
         yield from (p(name) for p in _UNARY if p.parameters[0].type == like)
         if kind in (Kind.BLOCK, Kind.CONTAINER):
             yield CONTAINED(name)
-        if name in entities:
-            yield from (Atom(word, (name,)) for word in words.get(entities[name].pddl_type, ()))
+        yield from (Atom(word, (name,)) for word in words.get(name, ()))
 
 
-def _sizes(snapshot: Snapshot, added: Iterable[Atom]) -> Iterator[Literal]:
-    for atom in added:
-        if atom.predicate in (ON_TOP.name, INSIDE.name):
-            for pair in permutations(atom.arguments):
-                if (value := NARROWER.holds(snapshot, *pair)) is not None:
-                    yield Literal(NARROWER(*pair), value)
+def _placings(atoms: Iterable[Atom]) -> list[Atom]:
+    return [atom for atom in atoms if atom.predicate in (ON_TOP.name, INSIDE.name)]
+
+
+def _about_the_target(
+    snapshot: Snapshot, placings: Sequence[Atom]
+) -> tuple[list[Literal], tuple[str, ...]]:
+    """Its size beside the object's, or its contents. Whether a thing fits is left to physics."""
+    scene = snapshot.scene
+    if len(placings) != 1 or TABLE in placings[0].arguments:
+        return [], ()
+    thing, target = placings[0].arguments
+    if scene.kinds[target] == Kind.BLOCK:
+        values = ((p, NARROWER.holds(snapshot, *p)) for p in permutations((thing, target)))
+        return [Literal(NARROWER(*pair), value) for pair, value in values if value is not None], ()
+    within = Place(target, Relation.IN if scene.kinds[target] == Kind.CONTAINER else Relation.ON)
+    types = {scene.entities[name].type for name, place in scene.places.items() if place == within}
+    return [], tuple(sorted(filter(None, types)))
 
 
 def _namings(

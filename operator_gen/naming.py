@@ -1,9 +1,8 @@
 """Name operators: the activity, the types and places that it deals with, and the facts it needs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from operator_gen.clustering import Schema
-from world_model.names import numbered
 from world_model.ontology import Kind
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import ACTED_ON
@@ -11,11 +10,8 @@ from world_model.predicates.support import ON_TOP
 from world_model.predicates.vocabulary import PREDICATES, SUPPORT_RELATIONS
 
 
-def name_schemas(schemas: Iterable[Schema]) -> dict[Schema, str]:
-    """Distinct names that depend on the schemas alone, not on the order that they came in."""
-    ordered = sorted(schemas)
-    stems = ("-".join([s.activity, *_objects(s), *_outcome(s), *_condition(s)]) for s in ordered)
-    return dict(zip(ordered, numbered(stems), strict=True))
+def name_of(schema: Schema) -> str:
+    return "-".join([schema.activity, *_objects(schema), *_outcome(schema), *_condition(schema)])
 
 
 def _objects(schema: Schema) -> Iterator[str]:

@@ -7,7 +7,7 @@ from planner.problem import Task, goal_of
 from planner.solve import Plan
 from planner.solver import Status
 from world_model.logic import Domain, Operator
-from world_model.ontology import TABLE, Kind
+from world_model.ontology import TABLE, Kind, kind_in
 from world_model.predicates.support import ON_TOP
 from world_model.scene import Place, Scene, scenes_along
 from world_model.validation import replay
@@ -42,7 +42,7 @@ def kept_low(
 
 
 def _builds_up(operator: Operator, domain: Domain) -> bool:
-    blocks = {p.variable for p in operator.parameters if domain.is_a(p.type, Kind.BLOCK)}
+    blocks = {p.variable for p in operator.parameters if kind_in(domain, p.type) == Kind.BLOCK}
     added = (effect.atom for effect in operator.effects if effect.positive)
     return any(a.predicate == ON_TOP.name and a.arguments[-1] in blocks for a in added)
 

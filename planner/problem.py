@@ -1,19 +1,22 @@
 """A scene, a goal and the user's facts, and the planning problem that they amount to."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import permutations
 
 from world_model.logic import OBJECT, Atom, Domain, Literal, Parameter, Problem, State
-from world_model.ontology import GRIPPER, OBJECT_KINDS, SUPERTYPES, Kind
+from world_model.ontology import BUILT_IN_TYPES, GRIPPER, SUPERTYPES, Kind, kind_in
+from world_model.physics.laws import Physics
 from world_model.predicates.containment import CONTAINED, INSIDE, sparing_contents
 from world_model.predicates.hand import AT_REST
-from world_model.predicates.size import NARROWER
+from world_model.predicates.size import NARROWER, is_narrower
 from world_model.predicates.states import state_word
 from world_model.predicates.support import BRIDGING, sparing_bridges
 from world_model.predicates.vocabulary import PREDICATES, measure, place_atoms, places_in
-from world_model.scene import Place, Relation, Scene
+from world_model.recording import StateChange
+from world_model.scene import Move, Place, Relation, Scene
 from world_model.snapshot import HandState, Snapshot
 
 
@@ -25,6 +28,13 @@ class Task:
     """True atoms that the scene does not give."""
     supertypes: Mapping[str, str] = field(default_factory=dict)
     """Of the user's types in the scene."""
+    physics: Physics = field(default_factory=Physics)
+    assumed: frozenset[Atom] = frozenset()
+    """States whose objects are only assumed to be able to have them, and assumed comparisons."""
+    order: tuple[Move | StateChange, ...] = ()
+    """Acts in the order in which they, or their like, were shown."""
+    is_a_repeat: bool = False
+    """Whether the goal is the end of the demonstration that `order` is of."""
 
     @cached_property
     def initial(self) -> State:
@@ -46,17 +56,22 @@ class Task:
             {GRIPPER: Kind.HAND, **types}, self.initial, (*self.goal, *map(Literal, AT_REST))
         )
 
-    def with_sizes(self) -> "Task":
-        """With `narrower` among its facts. That binds no pair of which a size is unknown."""
-        snapshot = Snapshot(self.scene)
-        stated = {fact.arguments for fact in self.facts if fact.predicate == NARROWER.name}
-        allowed = (
-            NARROWER(one, other)
-            for one, other in permutations(self.scene.entities, 2)
-            for known in [NARROWER.holds(snapshot, one, other)]
-            if known or (known is None and (other, one) not in stated)
-        )
-        return replace(self, facts=tuple(dict.fromkeys([*self.facts, *allowed])))
+    def with_sizes(self, domain: Domain) -> "Task":
+        """With each known comparison of sizes among its facts, if the domain has use for them."""
+        if len(domain.predicates.get(NARROWER.name, ())) != len(NARROWER.parameters):
+            return self
+        pairs = permutations((e for e in self.scene.entities.values() if e.size_m), 2)
+        known = (NARROWER(one.name, other.name) for one, other in pairs if is_narrower(one, other))
+        return replace(self, facts=tuple(dict.fromkeys([*self.facts, *known])))
+
+
+def goal_parts(task: Task) -> list[tuple[Literal, ...]]:
+    """Each object's place, and each state. Those that hold at the start come first."""
+    parts = defaultdict(list)
+    for literal in task.goal:
+        atom = literal.atom
+        parts[atom.arguments[0], None if atom.predicate in PREDICATES else atom].append(literal)
+    return sorted(map(tuple, parts.values()), key=lambda p: not p[0].holds_in(task.initial))
 
 
 def goal_of(places: Mapping[str, Place]) -> tuple[Literal, ...]:
@@ -67,12 +82,8 @@ def goal_of(places: Mapping[str, Place]) -> tuple[Literal, ...]:
 
 def kinds_of_own_types(domain: Domain) -> dict[str, Kind]:
     """For each type that is not built in."""
-    return {
-        name: kind
-        for name in domain.supertypes
-        for kind in OBJECT_KINDS
-        if name not in SUPERTYPES and domain.is_a(name, kind)
-    }
+    own = (name for name in domain.supertypes if name not in BUILT_IN_TYPES)
+    return {name: kind for name in own if (kind := kind_in(domain, name))}
 
 
 def fitted(domain: Domain, task: Task) -> Domain:
@@ -99,6 +110,9 @@ def fitted(domain: Domain, task: Task) -> Domain:
         operators = tuple(sparing_contents(operator, domain) for operator in operators)
     copy = replace(domain, supertypes=supertypes, predicates=predicates, operators=operators)
     if task.supertypes or Kind.CONTAINER in task.scene.kinds.values():
+        for operator in operators:  # A rule that a user gave blocks is also given to typed ones.
+            own = {parameter.variable: parameter.type for parameter in operator.parameters}
+            copy = copy.admitting((x.atom for x in operator.preconditions), own, Kind.SUPPORT)
         atoms = (*task.initial, *(literal.atom for literal in task.goal))
         unlike = {(atom.predicate, *map(types.get, atom.arguments)): atom for atom in atoms}
         copy = copy.admitting(unlike.values(), types, Kind.SUPPORT)

@@ -5,14 +5,16 @@ from dataclasses import replace
 from itertools import product
 
 from planner.blocks.towers import misplaced
+from planner.feasibility import first_obstacle
+from planner.grounding import groundings
 from planner.problem import Task
-from planner.reachability import groundings
 from planner.solve import Plan
 from planner.solver import Status
 from world_model.errors import InputError
-from world_model.logic import Domain, State, Step
+from world_model.logic import Atom, Domain, Problem, State, Step
 from world_model.ontology import spoken
 from world_model.predicates.hand import AT_REST, PRESSING
+from world_model.predicates.states import OPEN, SHUT_WORDS
 from world_model.predicates.vocabulary import (
     CORE_PREDICATES,
     check_possible,
@@ -25,6 +27,7 @@ from world_model.scene import Scene
 from world_model.snapshot import Snapshot
 
 _NO_FACTS = {*CORE_PREDICATES, PRESSING.name}
+_BARRING = (OPEN, *SHUT_WORDS)
 
 
 def replan(
@@ -73,14 +76,17 @@ def _beginnings(
         for steps, state in ways
         if sight.held in places_in(state, task.scene.kinds)
         and not any(violations(Snapshot(_scene_in(state, task, sight))))
+        and not first_obstacle(steps, replace(task, scene=_scene_in(sight.state, task, sight)))
     )
     yield from sorted(real, key=work_left)
 
 
 def _scene_in(state: State, task: Task, sight: Sight) -> Scene:
-    """State words are left to the facts, since the robot takes them on trust."""
+    """Only the words that can keep a hand out are in it. The other states are left to the facts."""
     entities = {
-        n: replace(e, words=()) for n, e in task.scene.entities.items() if n not in sight.lost
+        name: replace(entity, words=tuple(w for w in _BARRING if Atom(w, (name,)) in state))
+        for name, entity in task.scene.entities.items()
+        if name not in sight.lost
     }
     return Scene(entities, places_in(state, task.scene.kinds))
 
@@ -96,7 +102,7 @@ def _task_from(state: State, task: Task, sight: Sight) -> Task:
         raise CannotGoOnError(f"I cannot plan for blocks that lie so: {error}.") from error
     facts = (a for a in state - measure(Snapshot(scene)) if a.predicate not in _NO_FACTS)
     present = sorted(a for a in facts if sight.lost.keys().isdisjoint(a.arguments))
-    return replace(task, scene=scene, facts=tuple(present))
+    return replace(task, scene=scene, facts=tuple(present), is_a_repeat=False)
 
 
 _MOST_STEPS = 5
@@ -107,7 +113,7 @@ def ways_to_rest(
     domain: Domain, objects: Mapping[str, str], state: State
 ) -> Iterator[tuple[tuple[Step, ...], State]]:
     """Each state of rest that the domain's own steps reach from `state`, by the fewest steps."""
-    steps = list(groundings(domain, objects))
+    steps = list(groundings(domain, Problem(objects, state, ())))
     seen = {state}
     frontier: list[tuple[tuple[Step, ...], State]] = [((), state)]
     for _ in range(_MOST_STEPS):

@@ -1,24 +1,30 @@
 """The general solvers, which search whatever the domain is."""
 
+from collections.abc import Container
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from planner.acts import acts_in, gist_of
 from planner.blocks.fence import is_plain
 from planner.blocks.solver import BlocksSolver, without_needless_moves
 from planner.engines.fast_downward import fast_downward
 from planner.engines.process import Deadline, OutOfTimeError, PlannerError
 from planner.engines.unified_planning import ask_engine
+from planner.feasibility import lasting_obstacles, obstacle_to_goal
+from planner.forward_search import StateSpace
 from planner.goals import MAX_OBJECTS
-from planner.problem import Task, fitted
-from planner.reachability import relax
-from planner.solver import Query, SearchResult, Status
+from planner.grounding import relax, relaxed
+from planner.relevance import relevant, with_wanted_bridges
+from planner.solve import search
+from planner.solver import Effort, Query, SearchResult, Status
 from world_model.errors import Cure
-from world_model.logic import Domain
+from world_model.physics.obstacles import Obstacle
 
 # CPU seconds for A*, by the most objects. CPU time gives the same answer on a busy machine.
 _LM_CUT_CPU_S = {6: 60.0, 8: 5.0, 12: 1.0}
 _BLIND_CPU_S = {12: 2.0, MAX_OBJECTS: 0.3}
 _MOST_SEARCHED_AGAIN = 8
+_QUICK_STATES, _SMALL_STATES = 50_000, 400_000
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class EngineSolver:
     def solve(self, query: Query, known: SearchResult | None, deadline: Deadline) -> SearchResult:
         if answer := ask_engine(self.name, query.pddl, self.optimal, deadline):
             return answer
-        if (status := status_of(query.domain, query.task, deadline.left_s)) == Status.TIMEOUT:
+        if (status := trial(query, deadline).status) == Status.TIMEOUT:
             raise OutOfTimeError
         if status == Status.SOLVED:
             raise PlannerError(
@@ -63,15 +69,71 @@ class EngineSolver:
         return SearchResult(status)
 
 
-def status_of(domain: Domain, task: Task, seconds: float) -> Status:
-    """Whether there is a plan, by the quickest means that can tell."""
-    query, deadline = Query(fitted(domain, task), task), Deadline(seconds)
-    with suppress(OutOfTimeError):
-        if known := BlocksSolver().solve(query, None, deadline):
-            return known.status
-        relaxed = relax(query.domain, task.problem())
-        if relaxed and not all(map(relaxed.can_hold, task.goal)):
-            return Status.UNSOLVABLE
+class _AnyPlanSolver:
+    """Starting Fast Downward takes longer than searching a small task here."""
+
+    def solve(self, query: Query, known: SearchResult | None, deadline: Deadline) -> SearchResult:
+        if known:
+            return known
+        if relaxation := relax(query.domain, query.task.problem(), deadline):
+            if not all(map(relaxation.can_hold, query.task.goal)):
+                return SearchResult(Status.UNSOLVABLE)
+            space = StateSpace(query.task, relaxation.steps, heeds_physics=False)
+            if found := space.search(deadline, cheapest=False, most_states=_QUICK_STATES):
+                return found
         with fast_downward(query.pddl, deadline) as planner:
-            return planner.any_plan().status
-    return Status.TIMEOUT
+            return planner.any_plan()
+
+
+def trial(query: Query, deadline: Deadline) -> SearchResult:
+    """Whether there is a plan, by the quickest means that can tell."""
+    try:
+        deadline.check()
+        return search(query, lambda: (BlocksSolver(), _AnyPlanSolver()), deadline, Effort.ANY)
+    except (OutOfTimeError, PlannerError):
+        return SearchResult(Status.TIMEOUT)
+
+
+def search_with_physics(
+    query: Query, impossible: SearchResult, obstacle: Obstacle, deadline: Deadline, effort: Effort
+) -> SearchResult:
+    """For a task whose plan, `impossible`, has met `obstacle`."""
+    task, relaxation = query.task, relax(query.domain, query.task.problem(), deadline)
+    too_large = PlannerError(
+        f"In the plan that was found, {obstacle}. The task is too large to search for one that "
+        "gets round that, so there may or may not be one. Plan for a part of it at a time."
+    )
+    if relaxation is None:
+        raise too_large
+    lasting = lasting_obstacles(task, relaxation)
+    relaxation = relaxed((step for step in relaxation.steps if step not in lasting), task.initial)
+    if (certain := obstacle_to_goal(task, relaxation)) or not all(
+        map(relaxation.can_hold, task.goal)
+    ):
+        return SearchResult(Status.UNSOLVABLE, obstacle=certain or obstacle)
+    space, found = StateSpace(task, relaxation.steps), None
+    if effort == Effort.CHEAPEST:
+        found = space.search(deadline, cheapest=True)
+    else:
+        if effort == Effort.CHEAP and len(task.scene.places) <= max(_LM_CUT_CPU_S):
+            found = space.search(deadline, cheapest=True, most_states=_SMALL_STATES)
+        found = found or space.search(deadline, cheapest=False)
+    if found is None:
+        raise too_large
+    is_least = found.optimal or (impossible.optimal and found.cost == impossible.cost)
+    return replace(found, optimal=is_least, obstacle=obstacle)
+
+
+def cheapest_of(gists: Container[object], query: Query, deadline: Deadline) -> SearchResult | None:
+    """Of the plans that do nothing but these acts. None if that is not quick to tell."""
+    task, domain = query.task, (query := relevant(with_wanted_bridges(query))).domain
+    with suppress(OutOfTimeError):
+        if relaxation := relax(domain, query.task.problem(), deadline):
+            steps = (
+                step
+                for step in relaxation.steps
+                if all(gist_of(act) in gists for act in acts_in(task.scene, [step]))
+            )
+            space = StateSpace(query.task, steps)
+            return space.search(deadline, cheapest=True, most_states=_QUICK_STATES)
+    return None

@@ -1,24 +1,41 @@
-"""Plan for a task, and replay the plan against the domain before anyone sees it."""
+"""Plan for a task, and check the plan against the domain and the geometry before anyone sees it."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING
 
-from planner.acts import Act, acts_in, after, is_open_to
+from planner.acts import Act, acts_in, gist_of
 from planner.blocks.solver import BlocksSolver
 from planner.engines.process import Deadline, OutOfTimeError, PlannerError
+from planner.feasibility import first_obstacle, obstacle_to_goal
+from planner.polish import in_shown_order, without_needless_steps
 from planner.problem import Task
-from planner.solver import Options, Query, SearchResult, Solver, Status
-from world_model.english import listed, with_article
+from planner.relevance import narrowings
+from planner.solver import Effort, Options, Query, SearchResult, Solver, Status
 from world_model.logic import Atom, Step
-from world_model.ontology import Kind
 from world_model.scene import Move
 from world_model.validation import replay
 
 if TYPE_CHECKING:
-    from planner.advice import Imagine
+    from planner.explain.advice import Learner
+
+
+@dataclass(frozen=True)
+class NoPlan:
+    """Why there is none, and what would help."""
+
+    text: str
+    advice: tuple[Act, ...] = ()
+    """What to demonstrate."""
+    preparations: frozenset[int] = frozenset()
+    """The places in `advice` of the acts that teach nothing, and only lead to the others."""
+    facts: tuple[Atom, ...] = ()
+    """Facts of the user's that would help, if they are true."""
+    types: tuple[tuple[str, str], ...] = ()
+    """Objects of no type, each with a type, with all of which there would be a plan."""
+    unmet: frozenset[Atom] = field(default_factory=frozenset)
+    """The states that the explanation finds wanting."""
 
 
 @dataclass(frozen=True)
@@ -28,12 +45,7 @@ class Plan:
     steps: tuple[Step, ...] = ()
     optimal: bool = False
     """True only when it is proven that no plan is cheaper."""
-    explanation: str | None = None
-    advice: tuple[Act, ...] = ()
-    """What to demonstrate."""
-    missing_facts: tuple[Atom, ...] = ()
-    missing_types: tuple[tuple[str, str], ...] = ()
-    """Objects of no type, each with a type, with all of which there would be a plan."""
+    why_not: NoPlan | None = None
 
     @property
     def cost(self) -> int | None:
@@ -48,11 +60,69 @@ class Plan:
         return tuple(act for act in self.acts if isinstance(act, Move))
 
     @property
+    def explanation(self) -> str | None:
+        return self.why_not.text if self.why_not else None
+
+    @property
+    def advice(self) -> tuple[Act, ...]:
+        return self.why_not.advice if self.why_not else ()
+
+    @property
+    def missing_facts(self) -> tuple[Atom, ...]:
+        return self.why_not.facts if self.why_not else ()
+
+    @property
     def demonstrate(self) -> tuple[Move, ...]:
         return tuple(act for act in self.advice if isinstance(act, Move))
 
 
-def solvers_for(options: Options) -> Iterator[Solver]:
+def find_plan(
+    query: Query, learner: "Learner", options: Options, *, is_edited: bool = False
+) -> Plan:
+    """The cheapest plan if that is asked for or quick to prove."""
+    task, deadline = query.task, Deadline(options.timeout_s)
+    effort = Effort.CHEAPEST if options.optimal else Effort.CHEAP
+    try:
+        result = search(query, lambda: _solvers_for(options), deadline, effort)
+    except OutOfTimeError:
+        return Plan(Status.TIMEOUT, task, why_not=NoPlan(options.timeout_text()))
+    if result.status == Status.UNSOLVABLE:
+        from planner.explain.no_plan import explain
+
+        why_not = explain(query, result.obstacle, learner, deadline, is_edited=is_edited)
+        return Plan(Status.UNSOLVABLE, task, why_not=why_not)
+    steps: Sequence[Step] = replay(query.domain, task.problem(), result.calls)
+    if not (result.optimal or result.is_shortened):
+        steps = without_needless_steps(steps, task, deadline)
+    if task.order and steps:
+        steps = in_shown_order(_as_shown(steps, query, deadline), task)
+        steps = replay(query.domain, task.problem(), [(s.name, *s.arguments) for s in steps])
+    return Plan(result.status, task, tuple(steps), result.optimal)
+
+
+def search(
+    query: Query, solvers: Callable[[], Iterable[Solver]], deadline: Deadline, effort: Effort
+) -> SearchResult:
+    """The solvers know only the domain. If their plan is impossible, a slower search takes over."""
+    task = query.task
+    if all(literal.holds_in(task.initial) for literal in task.goal):
+        return SearchResult(Status.SOLVED, (), 0, optimal=True)
+    if obstacle := obstacle_to_goal(task):
+        return SearchResult(Status.UNSOLVABLE, obstacle=obstacle)
+    for narrowed, is_exact in narrowings(query, optimal=effort == Effort.CHEAPEST):
+        found = _first_final(narrowed, solvers(), deadline)
+        if found.status == Status.SOLVED and (
+            met := first_obstacle(replay(query.domain, task.problem(), found.calls), task)
+        ):
+            from planner.search import search_with_physics
+
+            found = search_with_physics(narrowed, found, met[1], deadline, effort)
+        if found.status == Status.SOLVED:
+            return replace(found, optimal=found.optimal and is_exact)
+    return found
+
+
+def _solvers_for(options: Options) -> Iterator[Solver]:
     """The general ones are imported only if they are needed, as for most towers they are not."""
     if options.engine is None:
         yield BlocksSolver()
@@ -64,28 +134,7 @@ def solvers_for(options: Options) -> Iterator[Solver]:
         yield EngineSolver(options.engine, options.optimal)
 
 
-def find_plan(
-    query: Query, imagine: "Imagine", options: Options, *, is_edited: bool = False
-) -> Plan:
-    """The cheapest plan if that is asked for or quick to prove."""
-    task = query.task
-    try:
-        result = _search(query, solvers_for(options), Deadline(options.timeout_s))
-    except OutOfTimeError:
-        return Plan(Status.TIMEOUT, task, explanation=options.timeout_text())
-    if result.status == Status.UNSOLVABLE:
-        return _no_plan(query, imagine, is_edited)
-    found = Plan(
-        result.status, task, replay(query.domain, task.problem(), result.calls), result.optimal
-    )
-    if not is_edited and Kind.CONTAINER in task.scene.kinds.values():
-        _check_nothing_holds_itself(found)
-    return found
-
-
-def _search(query: Query, solvers: Iterable[Solver], deadline: Deadline) -> SearchResult:
-    if all(literal.holds_in(query.task.initial) for literal in query.task.goal):
-        return SearchResult(Status.SOLVED, (), 0, optimal=True)
+def _first_final(query: Query, solvers: Iterable[Solver], deadline: Deadline) -> SearchResult:
     known = None
     for solver in solvers:
         known = solver.solve(query, known, deadline) or known
@@ -96,53 +145,14 @@ def _search(query: Query, solvers: Iterable[Solver], deadline: Deadline) -> Sear
     return known
 
 
-def _no_plan(query: Query, imagine: "Imagine", is_edited: bool) -> Plan:
-    from planner.advice import advise
-    from planner.blocks.diagnosis import diagnose_blocks
-    from planner.diagnosis import cut_off_by_edits, diagnose
-    from planner.missing_types import missing_types
+def _as_shown(steps: Sequence[Step], query: Query, deadline: Deadline) -> Sequence[Step]:
+    """A plan of only the acts that were shown, if the task is a repeat and that costs no more."""
+    task, shown = query.task, set(map(gist_of, query.task.order))
+    if not task.is_a_repeat or shown.issuperset(map(gist_of, acts_in(task.scene, steps))):
+        return steps
+    from planner.search import cheapest_of
 
-    advice = advise(query.task, imagine)
-    subject = "in your edited domain" if is_edited else "you have shown"
-    found = diagnose_blocks(query, advice, subject) or diagnose(
-        query.domain, query.task, subject, imagine.state_words
-    )
-    sentences, advice = [found.text], None if found.needs_objects else advice
-    if (
-        advice
-        and (dropped := advice.ends_rules_of(query.domain))
-        and not (is_edited or found.missing_facts)
-    ):
-        sentences.append(f"To show it anyway would teach that {listed(dropped)} is never needed.")
-    if found.missing_facts:
-        sentences.append("If that is true, state it as a fact.")
-    if types := missing_types(query.domain, query.task):
-        typings = listed([f"{name} is {with_article(word)}" for name, word in types.items()])
-        sentences.append(f"If {typings}, say so, and there is a plan.")
-    if is_edited:
-        sentences += islice(cut_off_by_edits(query.domain, query.task), 1)
-        if advice and not advice.acts:
-            sentences.append(
-                "The domain as it was learned has a plan, so your edits are the cause."
-            )
-    return Plan(
-        Status.UNSOLVABLE,
-        query.task,
-        explanation=" ".join(sentences),
-        advice=advice.acts if advice else (),
-        missing_facts=found.missing_facts,
-        missing_types=tuple(types.items()),
-    )
-
-
-def _check_nothing_holds_itself(found: Plan) -> None:
-    """STRIPS cannot say that a container may not go into or onto what it carries."""
-    scene = found.task.scene
-    for move in found.moves:
-        if not is_open_to(move.block, move.place, scene, scene.places):
-            raise PlannerError(
-                f"The domain lets {move.block} go {move.place.in_english(moving=True)}, which it "
-                "carries, so the plan that was found cannot be done. There may or may not be "
-                "another: say where each container is to end."
-            )
-        scene = after(scene, move)
+    found = cheapest_of(shown, query, deadline)
+    if found is None or found.cost is None or found.cost > sum(step.cost for step in steps):
+        return steps
+    return replay(query.domain, task.problem(), found.calls)

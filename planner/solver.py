@@ -1,7 +1,7 @@
 """What any solver is asked, and what it answers."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
@@ -13,12 +13,22 @@ from world_model.errors import InputError
 from world_model.logic import Domain
 from world_model.pddl.sexpr import plain
 from world_model.pddl.writer import domain_pddl, problem_pddl
+from world_model.physics.obstacles import Obstacle
 
 
 class Status(StrEnum):
     SOLVED = "solved"
     UNSOLVABLE = "unsolvable"
     TIMEOUT = "timeout"
+
+
+class Effort(Enum):
+    """How good a plan is looked for."""
+
+    ANY = auto()
+    CHEAP = auto()
+    """The cheapest, if that is quick to prove."""
+    CHEAPEST = auto()
 
 
 @dataclass(frozen=True)
@@ -31,6 +41,10 @@ class SearchResult:
     """True only when it is proven that no plan is cheaper."""
     is_searched: bool = False
     """Whether a cheaper one has been looked for, for as long as is quick."""
+    is_shortened: bool = False
+    """Whether its needless moves have been dropped."""
+    obstacle: Obstacle | None = None
+    """If only the geometry rules out a plan, what is in the way."""
 
     @property
     def is_final(self) -> bool:

@@ -54,7 +54,7 @@ def observe(shown: Demonstration) -> Iterator[Episode]:
             flaw = (
                 f"one {shared.activity} segment runs on into other work, so the tree makes no cut"
             )
-        yield Episode(contact.block, contact.manner, tuple(observations), flaw)
+        yield Episode(contact.block, contact.manner, tuple(observations), flaw, contact.move)
 
 
 def _segments_around(contact: Contact, by_hand: Mapping[str, list[Segment]]) -> Iterator[Segment]:

@@ -1,6 +1,6 @@
 """The recording that some acts would give, if one hand made them one after the other."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -27,8 +27,13 @@ _MOMENTS_S = (1.5, 2.0, 3.0, 3.5)
 _REST, _ORIGIN, _DESTINATION = (0.0, 0.0, 3.0), (4.0, 4.0, 0.5), (-4.0, 4.0, 0.5)
 
 
-def scripted(scene: Scene, acts: Sequence[Move | StateChange]) -> Recording:
-    """A change of state is made by a touch. Where the objects are does not matter."""
+def scripted(
+    scene: Scene, acts: Sequence[Move | StateChange], unaided: Container[Move | StateChange] = ()
+) -> Recording:
+    """A change of state is made by a touch, unless it is `unaided`, and so teaches nothing.
+
+    Where the objects are does not matter.
+    """
     moves, touches, events = [], [], []
     waypoints: list[tuple[float, Point]] = [(0.0, _REST)]
     for number, act in enumerate(acts):
@@ -42,7 +47,7 @@ def scripted(scene: Scene, acts: Sequence[Move | StateChange]) -> Recording:
             move = ObservedMove(act.block, act.source, act.onto, SCRIPTED_HAND, *moments_s, (), ())
             moves.append(replace(move.to(act.place), how=act.how))
         else:
-            touches.append(Touch(act.block, SCRIPTED_HAND, grasp_s, release_s))
+            touches += [Touch(act.block, SCRIPTED_HAND, grasp_s, release_s)] * (act not in unaided)
             events.append(replace(act, time_s=lift_s))
     times_s = np.arange(0, len(acts) * _ACT_S + 0.5, 1 / _FRAMES_PER_S).round(3)
     known_s, points = zip(*waypoints, strict=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from world_model.logic import Atom
-from world_model.recording import History
+from world_model.recording import History, ObservedMove
 from world_model.scene import Manner
 from world_model.snapshot import Snapshot
 
@@ -47,3 +47,4 @@ class Episode:
     observations: tuple[Observation, ...]
     flaw: str | None = None
     """Why its segments cannot be trusted, if they cannot."""
+    move: ObservedMove | None = None

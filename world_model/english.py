@@ -22,3 +22,11 @@ def with_article(noun: str) -> str:
 
 def some_of(names: Sequence[str]) -> str:
     return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+
+
+def centimetres(*lengths_m: float) -> str:
+    return " x ".join(f"{round(100 * length_m, 2):g}" for length_m in lengths_m) + " cm"
+
+
+def as_sentence(clause: str) -> str:
+    return f"{clause[:1].upper()}{clause[1:]}."

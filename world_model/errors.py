@@ -14,6 +14,7 @@ class Cure(Enum):
     CHOOSE_A_CAMERA = auto()
     CHOOSE_A_PORT = auto()
     CHOOSE_A_WORKSPACE = auto()
+    CONFIRM_A_MOVE = auto()
     FILM_THE_RUN = auto()
     GIVE_A_BLOCK_SIZE = auto()
     GIVE_A_PRIOR = auto()

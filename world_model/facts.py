@@ -10,7 +10,7 @@ from world_model.names import object_name, suggestions
 from world_model.ontology import TABLE
 from world_model.predicates.containment import CONTAINED, INSIDE
 from world_model.predicates.support import BRIDGING
-from world_model.predicates.vocabulary import CORE_PREDICATES
+from world_model.predicates.vocabulary import CORE_PREDICATES, as_typed
 
 MAX_FACT_OBJECTS = 20
 _EXAMPLE = 'Give each fact a word and then its objects, like "lighter red green" or "wooden red".'
@@ -48,13 +48,15 @@ def parse_facts(texts: Iterable[str]) -> tuple[Atom, ...]:
 def check_objects(facts: Iterable[Atom], names: Collection[str], place: str) -> None:
     for fact in facts:
         if fact.predicate in names:
-            raise InputError(f"The fact {fact} begins with an object of {place}. {_EXAMPLE}")
+            raise InputError(
+                f"The fact {as_typed(fact)!r} begins with an object of {place}. {_EXAMPLE}"
+            )
         for name in fact.arguments:
             if name != TABLE and name not in names:
                 known = ", ".join(suggestions(name, names))
                 raise InputError(
-                    f"The fact {fact} names {name}, which is not in {place}. It has {known}. "
-                    + _EXAMPLE
+                    f"The fact {as_typed(fact)!r} names {name}, which is not in {place}. "
+                    f"It has {known}. {_EXAMPLE}"
                 )
 
 
@@ -64,6 +66,6 @@ def check_arities(facts: Iterable[Atom], known: Mapping[str, int]) -> None:
         count = arities.setdefault(fact.predicate, len(fact.arguments))
         if count != len(fact.arguments):
             raise InputError(
-                f"The fact {fact} does not fit: elsewhere, {fact.predicate} is said of "
-                f"{counted(count, 'object')}. Give it as many, or use another word."
+                f"The fact {as_typed(fact)!r} does not fit: elsewhere, {fact.predicate} is said "
+                f"of {counted(count, 'object')}. Give it as many, or use another word."
             )

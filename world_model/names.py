@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
 
 from world_model.errors import InputError
-from world_model.ontology import GRIPPER, OBJECT_KINDS, TABLE, Activity, Kind
+from world_model.ontology import BUILT_IN_TYPES, GRIPPER, OBJECT_KINDS, TABLE, Activity, Kind
 from world_model.predicates.vocabulary import CORE_PREDICATES, PREDICATES
 
 MAX_NAME_LENGTH = 64
@@ -32,7 +32,7 @@ def object_name(text: str) -> str:
 
 
 def type_name(text: str) -> str:
-    return _unless_among(_hyphenated(text), _RESERVED | {*PREDICATES, *Kind})
+    return _unless_among(_hyphenated(text), _RESERVED | {*PREDICATES, *BUILT_IN_TYPES})
 
 
 def state_name(text: str) -> str:

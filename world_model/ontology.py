@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from world_model.colours import Rgb
 from world_model.errors import InputError
-from world_model.logic import OBJECT
+from world_model.logic import OBJECT, Domain
 
 TABLE = "table"
 GRIPPER = "gripper"
@@ -47,6 +47,21 @@ SUPERTYPES: dict[str, str] = {
     Kind.SUPPORT: OBJECT,
     **dict.fromkeys(OBJECT_KINDS, Kind.SUPPORT),
 }
+ANY_OF = {kind: f"any-{kind}" for kind in OBJECT_KINDS}
+"""In a domain that has operators both for a kind and for types of it, this is the parent of all.
+
+The kind's own type then covers only the objects that no type's demonstrations govern.
+"""
+BUILT_IN_TYPES = frozenset({OBJECT, *SUPERTYPES, *ANY_OF.values()})
+
+
+def widest_type(kind: Kind, domain: Domain) -> str:
+    """The type that all objects of a kind have."""
+    return ANY_OF[kind] if ANY_OF[kind] in domain.supertypes else kind
+
+
+def kind_in(domain: Domain, type_name: str) -> Kind | None:
+    return next((k for k in OBJECT_KINDS if domain.is_a(type_name, widest_type(k, domain))), None)
 
 
 @dataclass(frozen=True)
@@ -63,6 +78,8 @@ class Entity:
     colour: Rgb | None = None
     position_m: tuple[float, float] | None = None
     """Ahead of a simulated robot and to its left, if it stands on the table."""
+    size_error_m: float = 0.0
+    """Of its width, if a tracker measured that more than once."""
 
     @property
     def pddl_type(self) -> str:
@@ -92,7 +109,7 @@ class Hierarchy:
     def lineage(self, type_name: str) -> Iterator[str]:
         """The type, and then each of the user's types above it."""
         for _ in range(len(self.parents) + 1):  # An edited domain's types may go round in a circle.
-            if type_name in (*SUPERTYPES, OBJECT):
+            if type_name in BUILT_IN_TYPES:
                 return
             yield type_name
             type_name = self.parents.get(type_name, Kind.SUPPORT)

@@ -44,11 +44,21 @@ class SceneObject:
     words: tuple[str, ...] = ()
     colour: str | None = None
     """The word for it, if a picture showed it."""
+    size_error_m: float = 0.0
 
     @property
     def entity(self) -> Entity:
         colour = NAMED_COLOURS.get(self.colour or "")
-        return Entity(self.name, self.kind, self.type, self.size_m, self.words, colour)
+        return Entity(
+            self.name,
+            self.kind,
+            self.type,
+            self.size_m,
+            self.words,
+            colour,
+            None,
+            self.size_error_m,
+        )
 
     @property
     def place(self) -> Place:
@@ -74,6 +84,8 @@ class ObservedMove(Move):
     passed_from: str | None = None
     """The other hand, if that one picked the object up and passed it over."""
     passed_s: float | None = None
+    is_meant: bool = False
+    """Set if the user has said that it was no slip."""
 
     def to(self, place: Place) -> "ObservedMove":
         return replace(self, onto=place.support, relation=place.relation, also_onto=place.also_on)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from demo2plan.cli.cures import with_cure
+from demo2plan.cli.cures import cure_text, with_cure
 from demo2plan.cli.options import (
     DEFAULT_WORKSPACE,
     ContainerOption,
@@ -18,6 +18,7 @@ from demo2plan.cli.options import (
     PerceiverOption,
     SchedulerOption,
     TypeOption,
+    VerboseOption,
     WorkspaceOption,
 )
 from demo2plan.cli.output import Output, short
@@ -25,7 +26,7 @@ from demo2plan.output import json as as_json
 from demo2plan.project import Project
 from demo2plan.results.demos import Demo
 from demo_capture.track_log.perceiver import DEFAULT_BLOCK_SIZE_M
-from world_model.errors import InputError
+from world_model.errors import Cure, InputError
 
 
 def add(
@@ -47,6 +48,7 @@ def add(
     models: ModelsOption = None,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
+    verbose: VerboseOption = False,
 ) -> None:
     output = Output(json)
     if name is not None and len(files) > 1:
@@ -69,7 +71,7 @@ def add(
     for outcome in outcomes:
         if isinstance(outcome, Demo):
             demos.append(outcome)
-            tell_demo(output, project, outcome)
+            tell_demo(output, project, outcome, verbose)
         elif len(files) == 1:
             raise outcome
         else:
@@ -94,6 +96,7 @@ def record(
     json: JsonOption = False,
     perceiver: PerceiverOption = None,
     models: ModelsOption = None,
+    verbose: VerboseOption = False,
 ) -> None:
     output = Output(json)
     with output.project(workspace, models) as project:
@@ -107,21 +110,30 @@ def record(
             tell=output.note,
             perceiver=perceiver,
         )
-    tell_demo(output, project, demo)
+    tell_demo(output, project, demo, verbose)
     output.result(demos_json(project, [demo]))
 
 
-def tell_demo(output: Output, project: Project, demo: Demo) -> None:
-    output.say([str(demo), f"In PDDL: {short(project.workspace / 'domain.pddl')}"])
+def tell_demo(output: Output, project: Project, demo: Demo, verbose: bool = False) -> None:
+    output.say([demo.text(verbose=verbose), f"In PDDL: {short(project.workspace / 'domain.pddl')}"])
     output.note(*demo.warnings)
+    for slip in demo._taught.slips if demo._taught else ():
+        facts = {
+            "demo": slip.demo,
+            "move": slip.wrong.number,
+            "workspace": short(project.workspace),
+        }
+        output.note(cure_text(Cure.CONFIRM_A_MOVE, facts))
 
 
 def demos_json(project: Project, demos: Sequence[Demo]) -> as_json.Json:
     each = [demo.to_json() for demo in demos]
     changes = [content.pop("changes") for content in each]
+    rules = [content.pop("rules") for content in each]
     distinct = {content["name"]: content for content in each}
     return {
         "demos": list(distinct.values()),
         "domain": str(project.workspace / "domain.pddl"),
+        "rules": rules[-1] if rules else [],
         "changes": changes,
     }

@@ -18,12 +18,16 @@ _TEXTS = {
     Cure.CHOOSE_A_CAMERA: "Give it with --camera.",
     Cure.CHOOSE_A_PORT: "The option is --port.",
     Cure.CHOOSE_A_WORKSPACE: "The option is -w.",
+    Cure.CONFIRM_A_MOVE: (
+        "If both were meant: demo2plan correct {demo} --move {move} --meant -w {workspace}"
+    ),
     Cure.FILM_THE_RUN: "Use --video run.mp4 in place of --gui.",
     Cure.GIVE_A_BLOCK_SIZE: "The option is --block-size.",
     Cure.GIVE_A_PRIOR: "A prior is given with --prior.",
     Cure.GIVE_A_VALUE: "A value is given like --set {column}={value}.",
     Cure.GIVE_ONE_CORRECTION: (
-        "They are --move N --onto X, --move N --drop, --insert OBJECT --onto X --at SECONDS, "
+        "They are --move N --onto X, --move N --drop, --move N --meant, "
+        "--insert OBJECT --onto X --at SECONDS, "
         "--start SCENE, --rename OLD=NEW, --type NAME=TYPE, --container NAME, "
         "--kind NAME=KIND, --forget NAME and --undo."
     ),

@@ -12,6 +12,7 @@ from demo2plan.cli.options import (
     DemoArgument,
     JsonOption,
     TypeOption,
+    VerboseOption,
     WorkspaceOption,
 )
 from demo2plan.cli.output import Output, short
@@ -51,6 +52,7 @@ def correct(
         str | None, Option(metavar="X", help="Where it really went, or 'a and b'.")
     ] = None,
     drop: Annotated[bool, Option("--drop", help="That move never happened.")] = False,
+    meant: Annotated[bool, Option("--meant", help="That move was no slip.")] = False,
     insert: Annotated[str | None, Option(metavar="OBJECT", help="A missed move's block.")] = None,
     at: Annotated[float | None, Option(metavar="SECONDS", help="When it was let go.")] = None,
     start: Annotated[str | None, Option(metavar="SCENE", help="How the blocks began.")] = None,
@@ -73,6 +75,7 @@ def correct(
     undo: Annotated[bool, Option("--undo", help="Take the last correction back.")] = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
+    verbose: VerboseOption = False,
 ) -> None:
     output, project = Output(json), Project(workspace)
     old, sign, new = (rename or "").partition("=")
@@ -94,18 +97,25 @@ def correct(
         undo=undo,
         kinds=kinds or (),
         forget=forget,
+        meant=meant,
     )
-    tell_demo(output, project, demo)
+    tell_demo(output, project, demo, verbose)
     output.result(demos_json(project, [demo]))
 
 
 def remove(
-    name: DemoArgument, workspace: WorkspaceOption = DEFAULT_WORKSPACE, json: JsonOption = False
+    name: DemoArgument,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    json: JsonOption = False,
+    verbose: VerboseOption = False,
 ) -> None:
     output, removal = Output(json), Project(workspace).remove(name)
     output.note(*removal.warnings)
     output.say(
-        [f"Removed. Its files are in {short(removal.kept_in)} until you delete them.", str(removal)]
+        [
+            f"Removed. Its files are in {short(removal.kept_in)} until you delete them.",
+            removal.text(verbose=verbose),
+        ]
     )
     output.result(removal.to_json())
 
@@ -118,8 +128,9 @@ def tree(
     reset: Annotated[bool, Option("--reset", help="Go back to the shipped tree.")] = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
+    verbose: VerboseOption = False,
 ) -> None:
     output, found = Output(json), Project(workspace).tree(train, reset=reset)
     output.note(*found.warnings)
-    output.say([str(found)])
+    output.say([found.text(verbose=verbose)])
     output.result(found.to_json())

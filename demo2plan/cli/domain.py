@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, WorkspaceOption
+from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, VerboseOption, WorkspaceOption
 from demo2plan.cli.output import Output, short
 from demo2plan.project import Project
 
@@ -13,6 +13,7 @@ def domain(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
     compact: Annotated[bool, Option("--compact", help="As pick and place operators.")] = False,
+    verbose: VerboseOption = False,
 ) -> None:
     output, project = Output(json), Project(workspace)
     if compact:
@@ -23,8 +24,8 @@ def domain(
         return
     learned = project.domain()
     if learned.is_edited:
-        output.note(f"You have edited {learned.path}. These are the operators as learned.")
-    output.say([str(learned), f"In PDDL: {short(learned.path)}"])
+        output.note(f"You have edited {learned.path}. This is what was learned.")
+    output.say([learned.text(verbose=verbose), f"In PDDL: {short(learned.path)}"])
     output.result(learned.to_json())
 
 
@@ -35,8 +36,9 @@ def types(
     ] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
+    verbose: VerboseOption = False,
 ) -> None:
     output, found = Output(json), Project(workspace).types(declarations or ())
     output.note(*found.warnings)
-    output.say([str(found)])
+    output.say([found.text(verbose=verbose)])
     output.result(found.to_json())

@@ -12,6 +12,9 @@ WorkspaceOption = Annotated[
 ]
 UnusedWorkspaceOption = Annotated[Path, Option("--workspace", "-w", hidden=True)]
 JsonOption = Annotated[bool, Option("--json", help="Print one JSON object instead of text.")]
+VerboseOption = Annotated[
+    bool, Option("--verbose", "-v", help="Also list the operators, or the steps in PDDL.")
+]
 ObjectsOption = Annotated[
     Path | None,
     Option(metavar="FILE", help="JSON that names and boxes the objects, for hard scenes."),

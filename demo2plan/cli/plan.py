@@ -19,12 +19,12 @@ from demo2plan.cli.options import (
     SceneOption,
     SurfaceOption,
     TypeOption,
+    VerboseOption,
     WorkspaceOption,
 )
 from demo2plan.cli.output import Output, short
 from demo2plan.cli.solve import EXIT_STATUS, EngineOption, OptimalOption, TimeoutOption
 from demo2plan.output.film.settings import DEFAULT_SIZE_PX, video_size_px
-from demo2plan.output.plans import steps_text
 from demo2plan.planning.scenes import is_photo
 from demo2plan.project import Project
 from demo2plan.results.planning import Plan
@@ -58,6 +58,7 @@ def plan(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
     models: ModelsOption = None,
+    verbose: VerboseOption = False,
 ) -> None:
     output = Output(json)
     with _planning(output, workspace, models, goal, scene) as project:
@@ -73,13 +74,8 @@ def plan(
             engine=engine,
         )
     output.note(*found.warnings)
-    output.say(
-        [
-            _cured(found, str(found)),
-            *steps_text(found.steps),
-            f"In PDDL: {short(found.problem_path.parent)}",
-        ]
-    )
+    text = _cured(found, found.text(verbose=verbose))
+    output.say([text, f"In PDDL: {short(found.problem_path.parent)}"])
     output.result(_cured_json(found))
     raise Exit(EXIT_STATUS[Status(found.status)])
 

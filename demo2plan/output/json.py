@@ -1,5 +1,6 @@
 """Results in the JSON form that scripts depend on. Keys may be added, never renamed."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,6 +9,7 @@ from demo2plan.output.plans import event_json, move_json
 from operator_gen.changes import Changes
 from operator_gen.domain_file import evidence_for
 from operator_gen.learning import LearnedDomain
+from operator_gen.rules import Rule, rules_of
 from world_model.demonstration import Demonstration
 from world_model.scene import Place, Scene, Supports
 from world_model.skill_call import activity_named_by
@@ -55,12 +57,19 @@ def changes(changed: Changes) -> Json:
         ],
         "can_now": changed.gained,
         "can_no_longer": changed.lost,
+        "rules_gained": rules(changed.rules_gained),
+        "rules_ended": rules(changed.rules_ended),
     }
+
+
+def rules(found: Iterable[Rule]) -> list[Json]:
+    return [{"text": rule.text, "evidence": rule.evidence} for rule in found]
 
 
 def domain(learned: LearnedDomain, path: Path) -> Json:
     return {
         "path": str(path),
+        "rules": rules(rules_of(learned)),
         "operators": [
             {
                 "name": item.operator.name,
@@ -76,6 +85,7 @@ def domain(learned: LearnedDomain, path: Path) -> Json:
             {"activity": item.activity, "demos": [item.sighting.demo], "reason": item.reason}
             for item in learned.set_aside
         ],
+        "slips": [{"demo": s.demo, "move": s.wrong.number, "text": str(s)} for s in learned.slips],
     }
 
 

@@ -1,6 +1,7 @@
 """A plan in words and as JSON."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 from demo2plan.planning.solve import Answer
 from planner.acts import acts_in_english
@@ -13,11 +14,14 @@ from world_model.scene import Move
 
 def plan_text(found: Plan) -> Iterator[str]:
     scene = found.task.scene
-    if found.explanation is not None:
+    if found.why_not is not None:
         yield f"{'No plan. ' if found.status == Status.UNSOLVABLE else ''}{found.explanation}"
         if found.advice:
             yield "To teach it, set up the scene and demonstrate this:"
-        yield from _numbered(acts_in_english(found.advice, scene, with_sources=True))
+        numbers = count(1)
+        for index, line in enumerate(acts_in_english(found.advice, scene, with_sources=True)):
+            is_new = index not in found.why_not.preparations
+            yield f"  {next(numbers)}. {line}" if is_new else f"  -  To prepare: {line}"
     elif not found.steps:
         yield "Nothing to do: the scene already meets the goal."
     else:
@@ -54,6 +58,7 @@ def plan_json(answer: Answer) -> dict[str, object]:
         "problem": str(answer.problem),
         "plan_file": str(answer.plan_file) if found.cost is not None else None,
         "explanation": found.explanation,
+        "assumptions": list(answer.assumptions),
         "demonstrate": [move_json(move) for move in found.demonstrate],
         "events": [event_json(act) for act in found.acts if isinstance(act, StateChange)],
         "demonstrate_events": [

@@ -51,6 +51,7 @@ def run_json(
         "releases": [list(map(asdict, tower)) for tower in log.releases] if log else [],
         "duration_s": log and round(log.duration_s, 3),
         "plan": plan_json(answer),
+        "assumptions": list(answer.assumptions),
         "video": str(video.resolve()) if log and video else None,
         "record": record and str(record),
     }

@@ -4,15 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from demo2plan.workspace.corrections.applying import Correction
-from demo2plan.workspace.corrections.moves import Drop, Insert, Redirect
+from demo2plan.workspace.corrections.moves import Drop, Insert, Intend, Redirect
 from demo2plan.workspace.corrections.objects import Forget, Rekind, Rename, Restart, Retype
 from demo2plan.workspace.relearning import Relearned, Taught
 from operator_gen.changes import Changes
 from operator_gen.learning import LearnedDomain
 from operator_gen.lessons import set_aside_sentence
+from operator_gen.rules import Rule, rules_of
+from world_model.abilities import abilities
 from world_model.demonstration import Demonstration
 from world_model.english import counted, listed, some_of
 from world_model.ontology import Kind, spoken
+from world_model.predicates.vocabulary import as_typed
 from world_model.recording import SceneObject
 from world_model.scene import Manner
 
@@ -23,7 +26,7 @@ def demo(shown: Demonstration) -> Iterator[str]:
         deeds += f" and {counted(len(shown.events), 'change')} of state"
     yield f"{shown.name}: {deeds} among {', '.join(map(_introduced, shown.objects))}"
     if shown.facts:
-        yield f"  Facts: {' '.join(map(str, shown.facts))}"
+        yield f"  Facts: {', '.join(map(as_typed, shown.facts))}"
     yield f"  Start: {shown.first_scene}"
     lines = [(event.time_s, f"  -  {event} at {event.time_s:.1f} s") for event in shown.events]
     for number, move in enumerate(shown.moves, start=1):
@@ -60,6 +63,8 @@ def correction(change: Correction) -> str:
             return f"At {change.release_s:.1f} s, {change.block} {verb} {supports}"
         case Drop():
             return f"At {change.release_s:.1f} s, {change.block} did not move"
+        case Intend():
+            return f"At {change.release_s:.1f} s, the move of {change.block} was meant"
         case Restart():
             places = (f"{name} {place}" for name, place in change.places.items())
             states = (
@@ -87,6 +92,7 @@ def lesson_warnings(taught: Taught) -> Iterator[str]:
         yield f"{shown.name} was added before, and counts once."
     for warning in shown.warnings:
         yield f"Warning: {warning}"
+    yield from (f"Warning: {slip}" for slip in taught.slips)
     yield from _facts_outweighed(shown, taught.relearned.learned)
     yield from edits_kept(taught.relearned)
 
@@ -145,15 +151,35 @@ def segments(shown: Demonstration) -> Iterator[str]:
 
 
 def domain(learned: LearnedDomain) -> Iterator[str]:
+    yield from _listing("Rules", rules_of(learned))
+    can = [ability.in_english() for ability in abilities(learned.domain)]
+    yield from _titled({"The robot can": can})
+    yield from set_aside(learned)
+    yield f"The domain has {counted(len(learned.operators), 'operator')}."
+
+
+def operators(learned: LearnedDomain) -> Iterator[str]:
     rows = [
         (item.operator.name, str(item.count), str(item.operator.cost), some_of(item.demos))
         for item in learned.operators
     ]
-    yield from _table(("Operator", "Seen", "Cost", "In"), rows)
-    yield from set_aside(learned)
+    return _table(("Operator", "Seen", "Cost", "In"), rows)
 
 
-def changes(changed: Changes) -> Iterator[str]:
+def changes(changed: Changes) -> list[str]:
+    return [
+        *_listing("Rules gained", changed.rules_gained),
+        *_listing("Rules ended", changed.rules_ended),
+        *changed_abilities(changed),
+    ] or ["No rule has changed, and the robot can do the same as before."]
+
+
+def changed_abilities(changed: Changes) -> list[str]:
+    titles = ("The robot can now", "It can no longer", "It can still")
+    return _titled(dict(zip(titles, (changed.gained, changed.lost, changed.narrowed), strict=True)))
+
+
+def recounts(changed: Changes) -> list[str]:
     parts = {
         "New operators": [r.name for r in changed.recounts if not r.before],
         "Operators gone": [r.name for r in changed.recounts if not r.after],
@@ -161,12 +187,11 @@ def changes(changed: Changes) -> Iterator[str]:
             f"{r.name} {r.before} → {r.after}" for r in changed.recounts if r.before and r.after
         ],
     }
-    yield from [*_titled(parts), *abilities(changed)] or ["No operator has changed."]
+    return _titled(parts) or ["No operator has changed."]
 
 
-def abilities(changed: Changes) -> list[str]:
-    titles = ("The robot can now", "It can no longer", "It can still")
-    return _titled(dict(zip(titles, (changed.gained, changed.lost, changed.narrowed), strict=True)))
+def _listing(title: str, rules: Sequence[Rule]) -> list[str]:
+    return [f"{title}:", *(f"  {rule}" for rule in rules)] if rules else []
 
 
 def _titled(parts: Mapping[str, Sequence[str]]) -> list[str]:
@@ -182,6 +207,7 @@ def set_aside(learned: LearnedDomain) -> Iterator[str]:
     runs = groupby(learned.set_aside, key=lambda item: (item.sighting.demo, item.reason))
     for (name, reason), items in runs:
         yield set_aside_sentence(name, next(items).sighting.start_s, reason)
+    yield from map(str, learned.slips)
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -11,8 +11,6 @@ from operator_gen.domain_file import domain_text
 from operator_gen.learning import LearnedDomain
 from world_model.logic import Domain
 from world_model.ontology import Entity
-from world_model.predicates.size import NARROWER
-from world_model.scene import Scene
 
 
 @dataclass(frozen=True)
@@ -23,18 +21,6 @@ class DomainInUse:
     learned: LearnedDomain
     shown: Mapping[str, Entity]
     """The objects of the demonstrations, which a plan then need not read."""
-
-    def has_size_rule(self, scene: Scene) -> bool:
-        """Otherwise `narrower`, if the domain has it, is a fact of the user's."""
-        word = NARROWER.name
-        if (
-            len(self.domain.predicates.get(word, ())) != 2
-            or word in self.learned.vocabulary.arities
-        ):
-            return False
-        return word in self.learned.domain.predicates or any(
-            e.size_m for e in scene.entities.values()
-        )
 
 
 def domain_in_use(workspace: Workspace, lessons: LessonCache) -> DomainInUse:

@@ -10,9 +10,10 @@ from demo2plan.workspace.lesson_cache import LessonCache
 from demo2plan.workspace.store import Workspace
 from operator_gen.learning import learn
 from operator_gen.lessons import Lesson
-from planner.problem import Task
-from planner.search import status_of
-from planner.solver import Status
+from planner.engines.process import Deadline
+from planner.problem import fitted
+from planner.search import trial
+from planner.solver import Query, Status
 from world_model.errors import InputError
 from world_model.progress import Progress
 
@@ -43,19 +44,23 @@ def evaluate(
     in_use = DomainInUse(learned.domain, "", False, learned, cache.entities())
     if workspace.edited_domain() is not None:
         warnings.append("Your edits of the domain play no part, since they were not demonstrated.")
-    tasks = {q.goal: pose(workspace, q, in_use, photos)[0] for q in questions}
-    if not questions:
-        tasks = dict(_default_tasks(workspace, list(lessons), in_use, photos, warnings))
+    asked = questions or list(
+        _default_questions(workspace, list(lessons), in_use, photos, warnings)
+    )
+    tasks = {q.goal: pose(workspace, q, in_use, photos)[0] for q in asked}
     known: dict[object, Status] = {}
 
     def statuses(shown: Mapping[str, Lesson], own_goal: str | None) -> dict[str, Status]:
-        domain = learn(shown, hierarchy).domain
+        own, found = learn(shown, hierarchy), {}
         # Many demonstrations teach the same operators, and costs change no answer.
-        operators = tuple(replace(operator, cost=1) for operator in domain.operators)
-        goals = [goal for goal in tasks if questions or goal != own_goal]
-        for goal in (goal for goal in goals if (operators, goal) not in known):
-            known[operators, goal] = status_of(domain, tasks[goal], timeout_s)
-        return {goal: known[operators, goal] for goal in goals}
+        operators = tuple(replace(operator, cost=1) for operator in own.domain.operators)
+        for goal in (goal for goal in tasks if questions or goal != own_goal):
+            if (operators, goal) not in known:
+                task = tasks[goal].with_sizes(own.domain)
+                query = Query(fitted(own.domain, task), task)
+                known[operators, goal] = trial(query, Deadline(timeout_s)).status
+            found[goal] = known[operators, goal]
+        return found
 
     alone: dict[str, dict[str, Status]] = {}
     for name, lesson in lessons.items():
@@ -68,13 +73,13 @@ def evaluate(
     return Scores(alone, together, tuple(warnings))
 
 
-def _default_tasks(
+def _default_questions(
     workspace: Workspace,
     shown: Sequence[str],
     in_use: DomainInUse,
     photos: Callable[[], "PhotoReader"],
     warnings: list[str],
-) -> Iterator[tuple[str, Task]]:
+) -> Iterator[Question]:
     towers = (Question(goal, is_complete=True) for goal in _TOWERS)
     for question in (*towers, *(Question(f"@{name}") for name in shown)):
         try:
@@ -84,6 +89,5 @@ def _default_tasks(
             continue
         if all(literal.holds_in(task.initial) for literal in task.goal):
             warnings.append(f"The goal {question.goal} is left out, since it ends as it began.")
-        else:  # Bare names have no sizes, so no size rule binds them.
-            is_bare = question.is_complete and in_use.has_size_rule(task.scene)
-            yield question.goal, task.with_sizes() if is_bare else task
+        else:
+            yield question

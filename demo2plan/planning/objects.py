@@ -37,6 +37,7 @@ class Catalogue:
                 entity,
                 type=earlier.type,
                 size_m=entity.size_m or earlier.size_m,
+                size_error_m=0.0 if entity.size_m else earlier.size_error_m,
                 colour=entity.colour or earlier.colour,
             )
         return self.as_told(entity)

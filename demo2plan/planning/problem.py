@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from demo2plan.planning.domain_in_use import DomainInUse
+from demo2plan.planning.knowledge import informed
 from demo2plan.planning.objects import Catalogue
 from demo2plan.planning.scenes import (
     given_scene,
     goal_as_seen,
     goal_as_shown,
+    is_file,
     is_photo,
     on_one_support,
     on_the_table,
@@ -27,7 +29,8 @@ from world_model.errors import InputError
 from world_model.facts import check_arities, check_objects, parse_facts
 from world_model.logic import Atom, Domain
 from world_model.names import object_name, parse_types
-from world_model.ontology import OBJECT_KINDS, TABLE, Entity, Kind
+from world_model.ontology import OBJECT_KINDS, TABLE, Entity, Kind, kind_in
+from world_model.predicates.states import OPEN, SHUT_WORDS
 from world_model.predicates.support import BRIDGING
 from world_model.predicates.vocabulary import CORE_PREDICATES, PREDICATES
 from world_model.scene import Place
@@ -132,9 +135,13 @@ def pose(
     arities = _arities(in_use.domain)
     usable = {f for f in (*facts, *known_facts) if arities.get(f.predicate) == len(f.arguments)}
     task = replace(task, facts=tuple(sorted(usable)))
-    if in_use.has_size_rule(scene) and not question.is_complete:
-        task = task.with_sizes()
-    return task, tuple(notes)
+    is_told = not (start or question.scene is None or is_file(question.scene))
+    states = describe(question.scene or "", "scene").states if is_told else ()
+    told = [Atom(word, (name,)) for name, word, _ in states]
+    whole = model[0] if model and not model[1] else None
+    return informed(task, in_use.domain, in_use.learned, told, start and start[0], whole), tuple(
+        notes
+    )
 
 
 def _catalogue(question: Question, in_use: DomainInUse) -> Catalogue:
@@ -189,7 +196,7 @@ def _check_words(
     """Refuse what clashes with the domain or looks misspelt, and warn of what it has no use for."""
     domain, scene, arities = in_use.domain, task.scene, _arities(in_use.domain)
     for name, kind in scene.kinds.items():
-        if name in domain.constants and not domain.is_a(domain.constants[name], kind):
+        if name in domain.constants and kind_in(domain, domain.constants[name]) != kind:
             raise InputError(
                 f"{name} is a {kind} here, but {workspace.domain_path} declares it as a constant "
                 f"of type {domain.constants[name]}. Use another name, or change that type."
@@ -206,8 +213,8 @@ def _check_words(
     states |= {literal.atom for literal in task.goal if literal.atom.predicate not in PREDICATES}
     check_arities([*facts, *states], arities)
     notes = []
-    for noun, atoms in (("a fact", facts), ("a state", states)):
-        for word in sorted({atom.predicate for atom in atoms} - set(arities)):
+    for noun, atoms, barring in (("a fact", facts, ()), ("a state", states, (OPEN, *SHUT_WORDS))):
+        for word in sorted({atom.predicate for atom in atoms} - {*arities, *barring}):
             if near := get_close_matches(word, arities, 1, cutoff=0.8):
                 raise InputError(f"No operator needs {noun} called {word}. Did you mean {near[0]}?")
             notes.append(f"Warning: no operator needs {noun} called {word}, so it changes nothing.")

@@ -16,8 +16,10 @@ from demo2plan.workspace.lesson_cache import LessonCache, lesson_of
 from demo2plan.workspace.store import Workspace
 from operator_gen.learning import learn
 from operator_gen.lessons import Lesson
+from operator_gen.rules import rules_of
 from planner.acts import Act
-from planner.caveats import caveats
+from planner.assumptions import assumptions, joined_towers
+from planner.feasibility import first_obstacle
 from planner.lint.files import PddlFile
 from planner.problem import Task, fitted
 from planner.solve import Plan, find_plan
@@ -27,7 +29,7 @@ from world_model.logic import Domain, Step
 from world_model.ontology import GRIPPER
 from world_model.predicates.vocabulary import PREDICATES
 from world_model.scene import Scene
-from world_model.validation import replay
+from world_model.validation import InvalidPlanError, replay
 
 if TYPE_CHECKING:
     from demo2plan.planning.photos import PhotoReader
@@ -43,6 +45,7 @@ class Answer:
     problem: Path
     """Copies that never change, so that the plan stays valid in them."""
     notes: tuple[str, ...]
+    assumptions: tuple[str, ...]
 
     @property
     def plan_file(self) -> Path:
@@ -56,7 +59,7 @@ class Planner:
         self._photos = cache(photos)
         self._workspace, lessons = workspace, LessonCache(workspace)
         self.in_use = domain_in_use(workspace, lessons)
-        self._imagine = _Imagination(workspace, lessons)
+        self._learner = _Learner(workspace, lessons)
 
     @property
     def state_words(self) -> set[str]:
@@ -74,7 +77,7 @@ class Planner:
         task, notes = pose(self._workspace, question, self.in_use, self._photos)
         query = self._query(self.domain_for(task), task)
         if calls is None:
-            found = find_plan(query, self._imagine, options, is_edited=self.in_use.is_edited)
+            found = find_plan(query, self._learner, options, is_edited=self.in_use.is_edited)
         else:
             found = Plan(Status.SOLVED, task, _replayed(calls, query.domain, task))
         name = hashlib.sha256("".join(query.texts).encode()).hexdigest()[:16]
@@ -85,24 +88,14 @@ class Planner:
                 raise
             paths = _written(Path(tempfile.mkdtemp(prefix="demo2plan-")), query.texts)
             notes += (f"The workspace is read-only, so the plan's files are in {paths[0].parent}.",)
-        return Answer(
-            found,
-            *paths,
-            (
-                *notes,
-                *(
-                    f"Warning: {text}"
-                    for text in caveats(
-                        found, query.domain, sizes_bind=self.in_use.has_size_rule(task.scene)
-                    )
-                ),
-            ),
-        )
+        notes += tuple(f"Warning: {text}" for text in joined_towers(found))
+        assumed = (f"It is assumed that {text}" for text in assumptions(found, query.domain))
+        return Answer(found, *paths, notes, tuple(assumed))
 
     def find(self, domain: Domain, task: Task, options: Options = _DEFAULT_OPTIONS) -> Plan:
         """`domain` is the one for this task, or a variant of it."""
         return find_plan(
-            self._query(domain, task), self._imagine, options, is_edited=self.in_use.is_edited
+            self._query(domain, task), self._learner, options, is_edited=self.in_use.is_edited
         )
 
     def _query(self, domain: Domain, task: Task) -> Query:
@@ -119,7 +112,10 @@ def _replayed(calls: Sequence[Sequence[str]], domain: Domain, task: Task) -> tup
         if is_compact(calls, small := compact(domain)):
             replay(small.domain, small.problem(task), calls)
             calls = list(expanded(calls, small))
-    return replay(domain, task.problem(), calls)
+    steps = replay(domain, task.problem(), calls)
+    if met := first_obstacle(steps, task):
+        raise InvalidPlanError(f"Step {met[0]} cannot be done: {met[1]}.")
+    return steps
 
 
 def _written(folder: Path, texts: tuple[str, str]) -> tuple[Path, Path]:
@@ -129,7 +125,7 @@ def _written(folder: Path, texts: tuple[str, str]) -> tuple[Path, Path]:
     return paths
 
 
-class _Imagination:
+class _Learner:
     """The real learner, run on the workspace's demonstrations and one by a scripted hand."""
 
     def __init__(self, workspace: Workspace, lessons: LessonCache) -> None:
@@ -140,18 +136,27 @@ class _Imagination:
     def state_words(self) -> Collection[str]:
         return self._cache.learned().vocabulary.states
 
-    def __call__(self, scene: Scene, acts: Sequence[Act]) -> Domain:
+    def after_seeing(
+        self, scene: Scene, acts: Sequence[Act], unaided: Collection[Act]
+    ) -> Domain | None:
+        if not acts:
+            return self._cache.learned().domain
         # These need NumPy, which a task that has a plan should not wait for.
         from segmentation.scripted_hand import scripted
         from segmentation.segments import segment
 
-        shown = segment("", scripted(scene, acts), self._segmenter())
+        shown = segment("", scripted(scene, acts, unaided), self._segmenter())
         try:
-            return learn(
-                {**self._lessons, "": lesson_of(shown)}, self._workspace.hierarchy()
-            ).domain
+            learned = learn({**self._lessons, "": lesson_of(shown)}, self._workspace.hierarchy())
         except InputError:  # It would be refused, for a word that the workspace uses otherwise.
-            return self._cache.learned().domain
+            return None
+        is_kept = self._conditions <= {rule.key for rule in rules_of(learned)}
+        return learned.domain if is_kept else None
+
+    @cached_property
+    def _conditions(self) -> set[tuple[str, ...]]:
+        """A new place for a type is what advice is for, but no other rule may end."""
+        return {rule.key for rule in rules_of(self._cache.learned()) if not rule.lists_places}
 
     @cached_property
     def _lessons(self) -> dict[str, Lesson]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from demo2plan.planning.problem import Question
 from world_model.errors import InputError
 from world_model.logic import Atom, Literal
-from world_model.ontology import OBJECT_KINDS, Kind
+from world_model.ontology import ANY_OF, OBJECT_KINDS, Kind
 from world_model.predicates.containment import CONTAINED, INSIDE
 from world_model.predicates.hand import HAND_IDLE, HAND_OPEN
 from world_model.predicates.support import BRIDGING, ON_TOP
@@ -56,8 +56,9 @@ def question_in(problem: "Problem", states: Collection[str]) -> Question:
         raise InputError(f"The problem has no goal. Add `{ON_TOP.name}` atoms with `add_goal`.")
 
     kinds, types = {}, []
+    kinds_by_parent = {parent: kind for kind, parent in ANY_OF.items()}
     for item in problem.all_objects:
-        lineage = [ancestor.name for ancestor in item.type.ancestors]
+        lineage = [kinds_by_parent.get(a.name, a.name) for a in item.type.ancestors]
         if kind := next((name for name in lineage if name in OBJECT_KINDS), None):
             kinds[item.name] = kind
             own = (

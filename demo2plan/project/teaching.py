@@ -178,10 +178,12 @@ class TeachingCalls(ProjectBase):
         kinds: Typings = (),
         forget: str | None = None,
         facts: Texts | None = None,
+        meant: bool = False,
     ) -> "Demo":
         """Mend one thing, and relearn. A move `onto` a container goes into it, unless `on_top`.
 
-        `kinds` are like "tray=surface". `facts` take the place of those that it has.
+        `kinds` are like "tray=surface". `facts` take the place of those that it has. A `move` that
+        was `meant` is not taken for a slip.
         """
         from demo2plan.results.demos import Demo
         from demo2plan.workspace import demos
@@ -202,6 +204,7 @@ class TeachingCalls(ProjectBase):
             *_declared(containers, types),
             kinds=tuple(text.partition("=")[::2] for text in pairs(kinds)),
             forget=forget,
+            meant=meant,
         )
         if not undo:
             stated = None if facts is None else parse_facts(each(facts))

@@ -36,12 +36,14 @@ class ToolCalls(ProjectBase):
         """Any classical PDDL task. The workspace is not used."""
         from demo2plan.results.tools import Solution
         from planner import classical
-        from planner.unreachable import unreachable_goals
+        from planner.engines.process import Deadline
+        from planner.explain.any_pddl import unreachable_goals
 
         options, files = Options(optimal, timeout_s, engine), (Path(domain), Path(problem))
         task, ignored = classical.read_task(*files)
+        deadline = Deadline(options.timeout_s)
         result = classical.solve(task, options)
-        blame = unreachable_goals(task) if result.status == Status.UNSOLVABLE else None
+        blame = unreachable_goals(task, deadline) if result.status == Status.UNSOLVABLE else None
         return Solution(result, files, options, [*ignored, *classical.warnings(task)], blame)
 
     def learn_traces(

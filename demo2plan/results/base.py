@@ -12,5 +12,12 @@ class Result(ABC):
     @abstractmethod
     def _lines(self) -> Iterable[str]: ...
 
+    def _details(self) -> Iterable[str]:
+        return ()
+
+    def text(self, *, verbose: bool = False) -> str:
+        """What the command prints. `verbose` adds the operators' names and the steps in PDDL."""
+        return "\n".join([*self._lines(), *(self._details() if verbose else ())])
+
     def __repr__(self) -> str:
-        return "\n".join(self._lines())
+        return self.text()

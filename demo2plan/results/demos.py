@@ -10,6 +10,7 @@ from demo2plan.planning import unified_planning as exchange
 from demo2plan.results.base import Result
 from demo2plan.workspace.relearning import Relearned, Taught
 from operator_gen.learning import LearnedDomain
+from operator_gen.rules import Rule, rules_of
 from segmentation.tree import Tree, rules
 from world_model.demonstration import Demonstration, Segment
 from world_model.recording import StateChange
@@ -38,15 +39,20 @@ class Demo(Result):
         )
 
     def to_json(self) -> dict[str, object]:
-        changes = (
-            {"changes": as_json.changes(self._taught.relearned.changes)} if self._taught else {}
-        )
-        return as_json.demo(self._shown) | changes
+        content = as_json.demo(self._shown)
+        if self._taught:
+            content["warnings"] = [*self._shown.warnings, *map(str, self._taught.slips)]
+            content["rules"] = as_json.rules(rules_of(self._taught.relearned.learned))
+            content["changes"] = as_json.changes(self._taught.relearned.changes)
+        return content
 
     def _lines(self) -> Iterable[str]:
         yield from as_text.demo(self._shown)
         if self._taught:
             yield from as_text.relearned(self._taught.relearned)
+
+    def _details(self) -> Iterable[str]:
+        return as_text.recounts(self._taught.relearned.changes) if self._taught else ()
 
 
 class Domain(Result):
@@ -58,6 +64,7 @@ class Domain(Result):
         self.pddl: str = edited or text
         self.is_edited: bool = edited is not None
         self.costs: Mapping[str, int] = {o.name: o.cost for o in learned.domain.operators}
+        self.rules: tuple[Rule, ...] = tuple(rules_of(learned))
 
     def to_json(self) -> dict[str, object]:
         return as_json.domain(self._learned, self.path)
@@ -69,6 +76,9 @@ class Domain(Result):
     def _lines(self) -> Iterable[str]:
         return as_text.domain(self._learned)
 
+    def _details(self) -> Iterable[str]:
+        return as_text.operators(self._learned)
+
 
 class Removal(Result):
     """`kept_in` has the demonstration's files until the user deletes them."""
@@ -79,10 +89,17 @@ class Removal(Result):
         self.warnings: tuple[str, ...] = tuple(as_text.edits_kept(relearned))
 
     def to_json(self) -> dict[str, object]:
-        return {"demos": list(map(as_json.demo, self._left))}
+        return {
+            "demos": list(map(as_json.demo, self._left)),
+            "rules": as_json.rules(rules_of(self._relearned.learned)),
+            "changes": [as_json.changes(self._relearned.changes)],
+        }
 
     def _lines(self) -> Iterable[str]:
         return as_text.relearned(self._relearned)
+
+    def _details(self) -> Iterable[str]:
+        return as_text.recounts(self._relearned.changes)
 
 
 class ActivityTree(Result):
@@ -106,6 +123,9 @@ class ActivityTree(Result):
         yield from (f"  {sentence}" for sentence in self.rules)
         if self._relearned:
             yield from as_text.relearned(self._relearned)
+
+    def _details(self) -> Iterable[str]:
+        return as_text.recounts(self._relearned.changes) if self._relearned else ()
 
 
 class Types(Result):
@@ -136,3 +156,6 @@ class Types(Result):
             yield "No type has been declared or shown yet."
         if self._relearned:
             yield from as_text.relearned(self._relearned)
+
+    def _details(self) -> Iterable[str]:
+        return as_text.recounts(self._relearned.changes) if self._relearned else ()

@@ -62,7 +62,11 @@ class Export(Result):
         self.warnings: tuple[str, ...] = (*(plan.warnings if plan else ()), *warnings)
 
     def to_json(self) -> dict[str, object]:
-        return {"paths": list(map(str, self.paths)), "plan": self.plan and self.plan.to_json()}
+        return {
+            "paths": list(map(str, self.paths)),
+            "plan": self.plan and self.plan.to_json(),
+            "assumptions": list(self.plan.assumptions if self.plan else ()),
+        }
 
     def _lines(self) -> Iterable[str]:
         if self.plan:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from demo2plan.output.plans import plan_json, plan_text
+from demo2plan.output.plans import plan_json, plan_text, steps_text
 from demo2plan.planning import unified_planning as exchange
 from demo2plan.planning.solve import Answer, Planner
 from demo2plan.results.base import Result
@@ -32,9 +32,12 @@ class Plan(Result):
         self.explanation: str | None = found.explanation
         self.demonstrate: tuple[Move, ...] = found.demonstrate
         self.missing_facts: tuple[str, ...] = tuple(str(fact)[1:-1] for fact in found.missing_facts)
-        self.missing_types: tuple[str, ...] = tuple(map("=".join, found.missing_types))
+        self.missing_types: tuple[str, ...] = tuple(
+            map("=".join, found.why_not.types if found.why_not else ())
+        )
         self.problem_path: Path = answer.problem
         self.warnings: tuple[str, ...] = answer.notes
+        self.assumptions: tuple[str, ...] = answer.assumptions
 
     def to_json(self) -> dict[str, object]:
         return plan_json(self._answer)
@@ -60,4 +63,7 @@ class Plan(Result):
         return behaviour_tree(GuardedRobot(robot, step_timeout_s), mission)
 
     def _lines(self) -> Iterable[str]:
-        return plan_text(self._answer.plan)
+        return [*plan_text(self._answer.plan), *self.assumptions]
+
+    def _details(self) -> Iterable[str]:
+        return steps_text(self.steps)

@@ -1,12 +1,12 @@
 """How the files of workspace format 1 differ from today's. Each is upgraded by itself."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from segmentation.features import Feature
 from world_model.abilities import moving
-from world_model.logic import Atom
+from world_model.english import listed
 from world_model.ontology import Activity, Kind
 from world_model.scene import Relation, Scene
 
@@ -80,10 +80,8 @@ def _change(content: Json) -> Json:
 
     def in_words(old: Json) -> str:
         ability = moving(Kind.BLOCK, [old["support"]], Relation.ON, places=old["places"])
-        facts = frozenset(
-            Atom(fact["predicate"], tuple(fact["arguments"])) for fact in old["facts"]
-        )
-        return replace(ability, conditions=facts).in_english()
+        facts = listed([f'"{fact["predicate"]}"' for fact in old["facts"]])
+        return ability.in_english() + (facts and f" if {facts} holds")
 
     changes = content["changes"]
     for key in ("gained", "lost", "narrowed"):

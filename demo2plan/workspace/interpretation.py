@@ -14,6 +14,7 @@ from world_model.demonstration import Demonstration
 from world_model.facts import check_objects
 from world_model.logic import Atom
 from world_model.ontology import TABLE, Kind
+from world_model.predicates.vocabulary import as_typed
 from world_model.recording import Doubt, ObservedMove, Recording, places_at
 from world_model.scene import Manner
 
@@ -79,8 +80,9 @@ def not_learned(shown: Demonstration, width: float) -> Iterator[Doubt]:
     for fact in shown.facts:
         if not any(objects.issuperset(fact.arguments) for objects in dealings):
             yield Doubt(
-                f"The fact {fact} is not about a block that is moved, or what it is moved onto or "
-                "off, or what changes with it, so no operator requires it."
+                f'The fact "{as_typed(fact)}" is not about a block that is moved, or what it '
+                "is moved onto or off, or what changes with it, so no operator "
+                "requires it."
             )
 
 

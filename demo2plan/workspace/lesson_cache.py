@@ -2,7 +2,7 @@
 
 import hashlib
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -10,7 +10,7 @@ from pathlib import Path
 from demo2plan.workspace.storage import load, save
 from demo2plan.workspace.store import StoredDemo, Workspace
 from operator_gen.learning import LearnedDomain, learn
-from operator_gen.lessons import Lesson, Omission, Vocabulary, draw_lesson
+from operator_gen.lessons import Lesson, draw_lesson
 from operator_gen.lifting import Instance
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
@@ -22,9 +22,10 @@ class _Entry:
     source_sha256: str
     starts_s: dict[int, tuple[float, ...]]
     """By the instance's place in the file's list."""
-    omissions: tuple[Omission, ...]
-    vocabulary: Vocabulary
+    lesson: Lesson
+    """Without its instances."""
     entities: tuple[Entity, ...]
+    """As they began."""
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,7 @@ class LessonCache:
     def _lessons(self, entries: dict[str, _Entry]) -> dict[str, Lesson]:
         instances = self._file.instances
         return {
-            name: Lesson(
-                {instances[n]: s for n, s in e.starts_s.items()}, e.omissions, e.vocabulary
-            )
+            name: replace(e.lesson, starts_s={instances[n]: s for n, s in e.starts_s.items()})
             for name, e in entries.items()
         }
 
@@ -84,7 +83,11 @@ class LessonCache:
     def arities(self, without: str | None) -> dict[str, int]:
         """Of the facts of all demonstrations but one."""
         others = (entry for name, entry in self._entries().items() if name != without)
-        return {word: arity for entry in others for word, arity in entry.vocabulary.arities.items()}
+        return {
+            word: arity
+            for entry in others
+            for word, arity in entry.lesson.vocabulary.arities.items()
+        }
 
     def save(self) -> None:
         content = _File(self._file.code_sha256, self._file.instances, self._in_use)
@@ -114,7 +117,7 @@ class LessonCache:
         instances += [instance for instance in lesson.starts_s if instance not in instances]
         starts_s = {instances.index(instance): times for instance, times in lesson.starts_s.items()}
         entities = tuple(item.entity for item in demo.demonstration.objects)
-        return _Entry(demo.reading.sha256, starts_s, lesson.omissions, lesson.vocabulary, entities)
+        return _Entry(demo.reading.sha256, starts_s, replace(lesson, starts_s={}), entities)
 
 
 def lesson_of(shown: Demonstration) -> Lesson:

@@ -47,6 +47,7 @@ class PlanRecord:
     """A digest of the workspace's teaching and of `files`, as they were."""
     has_waited: bool = False
     """Whether the same question had no plan before."""
+    assumptions: tuple[str, ...] = ()
 
     @property
     def wanted(self) -> str:
@@ -81,6 +82,7 @@ def save_plan(workspace: Workspace, question: Question, answer: Answer, basis: s
         pddl=answer.problem.parent.name,
         files=files_in(question),
         basis=basis,
+        assumptions=answer.assumptions,
         has_waited=_had_no_plan(workspace, question),
     )
     save(workspace.last_plan_path, PlanRecord, record)

@@ -13,6 +13,7 @@ from demo2plan.workspace.store import Workspace
 from operator_gen.changes import Changes, changes
 from operator_gen.domain_file import domain_text
 from operator_gen.learning import LearnedDomain
+from operator_gen.slips import Slip
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
 
@@ -29,6 +30,12 @@ class Taught:
     demonstration: Demonstration
     relearned: Relearned
     known_before: bool = False
+
+    @property
+    def slips(self) -> list[Slip]:
+        """Its own, and those that it has brought to light in others."""
+        name, new = self.demonstration.name, self.relearned.changes.slips
+        return [slip for slip in self.relearned.learned.slips if slip.demo == name or slip in new]
 
 
 @dataclass(frozen=True)
@@ -80,7 +87,7 @@ def relearn(
         edits = workspace.kept_domain.update(text, domain_text(before) if before else None)
     _derive_compact(workspace, learned)
     changed = changes(before or learned, learned)
-    if before and changed.recounts:
+    if before and (changed.recounts or changed.rules_gained or changed.rules_ended):
         save(
             workspace.last_change_path, LastChange, LastChange(changed, domain_text(before), cause)
         )

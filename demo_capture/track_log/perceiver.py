@@ -116,7 +116,14 @@ class _Reading:
         touches = Touches(self._log, self._table, self._grips, [*moves, *slides]).find()
         objects = (
             SceneObject(
-                e.name, e.kind, TABLE, first.centre, type=e.type, size_m=e.size_m, words=e.words
+                e.name,
+                e.kind,
+                TABLE,
+                first.centre,
+                type=e.type,
+                size_m=e.size_m,
+                words=e.words,
+                size_error_m=e.size_error_m,
             ).at(first.place or Place())
             for e in self._log.entities.values()
             for first in self._stays[e.name][:1]

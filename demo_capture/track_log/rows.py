@@ -27,6 +27,8 @@ MAX_HANDS = 8
 MAX_STATE_WORDS = 50
 _COLUMNS = ("time", "name", "kind", "x", "y", "z")
 _SIDES = ("width", "depth", "height")
+_ERRORS_PER_DEVIATION = 3 * 1.253 * 1.483
+"""Three standard errors of a median, from the median absolute deviation of normal noise."""
 _LIKELY_COLUMNS = {"size": "width", "status": "state", "class": "type"}
 _BLANK = ("", "nan", "na", "n/a", "null", "none", "-")
 _NO_TYPE = (*_BLANK, OBJECT, *OBJECT_KINDS)
@@ -226,13 +228,18 @@ def _track(samples: list[list[float]], start_s: float, unit: float) -> Track:
 
 
 def _entity(name: str, own: _Rows) -> Entity:
-    size_m = None
+    size_m, error_m = None, 0.0
     if own.sizes:
         width, depth, height = np.median(own.sizes, axis=0).tolist()
         flat_or_cubic = 0.0 if own.kind == Kind.SURFACE else min(width, depth)
         size_m = (width, depth, flat_or_cubic if math.isnan(height) else height)
+        widths_m = np.array(own.sizes)[:, int(depth > width)]
+        deviation_m = float(np.median(np.abs(widths_m - max(width, depth))))
+        error_m = round(_ERRORS_PER_DEVIATION * deviation_m / math.sqrt(len(widths_m)), 5)
     first_words = min(own.states, key=lambda state: state[0])[1]
-    return Entity(name, own.kind, own.type, size_m, tuple(sorted(first_words)))
+    return Entity(
+        name, own.kind, own.type, size_m, tuple(sorted(first_words)), size_error_m=error_m
+    )
 
 
 def _changes(name: str, own: _Rows, start_s: float) -> Iterator[StateChange]:

@@ -239,7 +239,7 @@ def pedal_bin(hand: Demonstrator) -> TaskCase:
         "all litter in paper, paper is not open",
         is_right,
         "note in stuck",
-        "(works ",
+        'needs "works ',
         ("works treadle pail",),
         ("works left-pedal glass", "works right-pedal paper"),
     )

@@ -105,7 +105,17 @@ class Action:
 def merged_action(base: Action, mine: Action, learned: Action) -> tuple[Action, str | None]:
     """With what is in conflict, if anything is. The user's version then stands."""
     if len(learned.parameters) != len(base.parameters):
-        return mine, "it is now learned with other parameters"
+        if {*learned.effects} != {*base.effects}:
+            return mine, "it is now learned with other parameters"
+        # An order rule brings a parameter for what must be there first, and takes it away again.
+        gone = [p for p in base.parameters if p[0] not in learned.variables]
+        fresh = [p for p in learned.parameters if p[0] not in mine.variables]
+        used = re.findall(r"\?[^\s()]+", " ".join({*mine.preconditions} - {*base.preconditions}))
+        own = (p for p in mine.parameters if p not in gone or p[0] in used)
+        base, mine = (
+            replace(base, parameters=learned.parameters),
+            replace(mine, parameters=(*own, *fresh)),
+        )
     learned = learned.in_variables_of(base)
     names = dict(zip(base.variables, base.in_variables_of(mine).variables, strict=True))
     base, learned = base.renamed(names), learned.renamed(names)

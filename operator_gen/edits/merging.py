@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from operator_gen.edits.actions import Action, merged_action
 from world_model.english import listed
+from world_model.ontology import ANY_OF
 from world_model.pddl.outline import Outline, Section, outline_of
 from world_model.pddl.writer import group
 
@@ -135,6 +136,8 @@ class _Merger:
         parents = dict(
             entry.split(" - ") for entry in (section.entries() if section else {}).values()
         )
+        if parents.get(ancestor) in ANY_OF.values() and ancestor in ANY_OF:
+            ancestor = parents[ancestor]  # A rule that the user gave blocks binds discs too.
         while kind != ancestor and kind in parents:
             kind = parents.pop(kind)
         return kind == ancestor

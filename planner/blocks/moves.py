@@ -9,7 +9,7 @@ from functools import cache, partial
 from planner.blocks.fence import BlocksTask
 from planner.blocks.macros import Macro, derive_macros
 from world_model.logic import Atom, Domain, Literal, Operator
-from world_model.ontology import TABLE, Kind
+from world_model.ontology import TABLE, Kind, kind_in
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.support import CLEAR, ON_TOP
 from world_model.predicates.vocabulary import PREDICATES
@@ -143,19 +143,23 @@ def _move_of(macro: Macro, domain: Domain) -> Move | None:
                 onto,
             )
             usual = [_placing(term, macro, domain) for term in (source, onto)]
-            if is_alone and [left, taken] == usual and domain.is_a(macro.kinds[block], Kind.BLOCK):
+            if (
+                is_alone
+                and [left, taken] == usual
+                and kind_in(domain, macro.kinds[block]) == Kind.BLOCK
+            ):
                 return Move(block, source, onto)
     return None
 
 
 def _placing(support: str, macro: Macro, domain: Domain) -> str:
-    return INSIDE.name if domain.is_a(macro.kinds[support], Kind.CONTAINER) else ON_TOP.name
+    return INSIDE.name if kind_in(domain, macro.kinds[support]) == Kind.CONTAINER else ON_TOP.name
 
 
 def _obeys_physics(domain: Domain, macro: Macro, move: Move | None) -> bool:
     if move is None:
         return False
-    blocks = [term for term, kind in macro.kinds.items() if domain.is_a(kind, Kind.BLOCK)]
+    blocks = [term for term, kind in macro.kinds.items() if kind_in(domain, kind) == Kind.BLOCK]
     before, after = (
         {
             Atom(_placing(on, macro, domain), (move.block, on)),

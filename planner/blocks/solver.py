@@ -65,6 +65,5 @@ def _result(
             replay(query.domain, query.task.problem(), calls)
         except InvalidPlanError:
             return None
-    return SearchResult(
-        Status.SOLVED, calls, cost, cost <= least_cost(task.on, task.goal, move_set)
-    )
+    is_least = cost <= least_cost(task.on, task.goal, move_set)
+    return SearchResult(Status.SOLVED, calls, cost, is_least, is_shortened=True)

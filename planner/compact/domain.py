@@ -9,7 +9,7 @@ from planner.compact.wording import meaning_of, name_of
 from planner.problem import Task
 from world_model.logic import EQUALS, Atom, Domain, Literal, Operator, Parameter, Problem
 from world_model.names import numbered
-from world_model.ontology import TABLE, Kind
+from world_model.ontology import TABLE, Kind, widest_type
 from world_model.pddl.writer import domain_pddl
 from world_model.predicates.containment import CONTAINED
 from world_model.predicates.hand import HAND_PREDICATES
@@ -107,7 +107,8 @@ def compact(full: Domain) -> CompactDomain:
 
 def _carried_type(chains: Iterable[Chain], full: Domain) -> str:
     types = (c.types[held] for c in chains for held in (c.carried_before, c.carried_after) if held)
-    return Kind.BLOCK if all(full.is_a(own, Kind.BLOCK) for own in types) else Kind.SUPPORT
+    block = widest_type(Kind.BLOCK, full)
+    return block if all(full.is_a(own, block) for own in types) else Kind.SUPPORT
 
 
 def _as_operator(chain: Chain, words: Words) -> Operator:

@@ -13,7 +13,7 @@ from itertools import product
 from planner.compact.composition import narrower_type
 from world_model.facts import is_static
 from world_model.logic import EQUALS, OBJECT, Atom, Domain, Literal, Operator, net_effects
-from world_model.ontology import TABLE, Kind
+from world_model.ontology import TABLE, Kind, widest_type
 from world_model.predicates.support import BRIDGING
 
 _MOST_TERMS = 6
@@ -205,7 +205,8 @@ def _candidates(domain: Domain, holding: str, empty: str) -> Iterator[_Clause]:
         is_needless = "?w" in line and BRIDGING.name not in domain.fluents
         if not is_needless and all(measured.get(word) == len(t) for _, word, t in literals):
             variables = dict.fromkeys(t for *_, terms in literals for t in terms if t != TABLE)
-            for kinds in product(*(_TYPES.get(variable, (OBJECT,)) for variable in variables)):
+            types = ([widest_type(k, domain) for k in _TYPES.get(v, ())] for v in variables)
+            for kinds in product(*(own or [OBJECT] for own in types)):
                 if {*kinds} <= {OBJECT, *domain.supertypes}:
                     yield _Clause(tuple(literals), tuple(zip(variables, kinds, strict=True)))
 

@@ -4,7 +4,7 @@ from planner.compact.composition import Chain, main_call
 from world_model.english import listed
 from world_model.facts import is_static
 from world_model.logic import Atom, Domain, Literal
-from world_model.ontology import TABLE, Activity, Kind, spoken
+from world_model.ontology import TABLE, Activity, Kind, kind_in, spoken
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.support import ON_TOP
 from world_model.predicates.vocabulary import PREDICATES, in_english
@@ -34,8 +34,8 @@ def name_of(chain: Chain, full: Domain) -> str:
         "two": len(places) > 1,
         "table": support == TABLE,
         "any block": below == Kind.BLOCK,
-        Kind.BLOCK: full.is_a(below, Kind.BLOCK),
-        Kind.CONTAINER: full.is_a(below, Kind.CONTAINER),
+        Kind.BLOCK: kind_in(full, below) == Kind.BLOCK,
+        Kind.CONTAINER: kind_in(full, below) == Kind.CONTAINER,
     }
     case = next((case for case, applies in cases.items() if applies), Kind.SURFACE)
     template = _NAMES[case][chain.carried_before is not None]
@@ -44,7 +44,8 @@ def name_of(chain: Chain, full: Domain) -> str:
     outcome = [
         e.atom.predicate if e.positive else f"not-{e.atom.predicate}" for e in _states(chain)
     ]
-    facts = sorted({x.atom.predicate for x in _facts(chain, full)} - PREDICATES.keys())
+    needs = (x for x in _facts(chain, full) if x.atom.predicate not in PREDICATES)
+    facts = sorted({f"{'' if x.positive else 'not-'}{x.atom.predicate}" for x in needs})
     endings = [*(["to", *outcome] if outcome else ()), *(["if", *facts] if facts else ())]
     return "-".join([template.format(thing=own, support=below), *endings])
 

@@ -30,6 +30,10 @@ class Deadline:
     def left_s(self) -> float:
         return self._end_s - time.monotonic()
 
+    def sooner(self, seconds: float) -> "Deadline":
+        """After so long, unless this one comes first."""
+        return Deadline(min(seconds, self.left_s))
+
     def check(self) -> None:
         if self.left_s <= 0:
             raise OutOfTimeError

@@ -39,9 +39,15 @@ def pddl_task(domain, task):
 def plan(kinds, task, domain=None, **options):
     """`domain` stands for the user's edit of the one that `kinds` teach."""
 
-    def imagine(scene, acts):
-        return learned_from([*demonstrations(kinds), imagined(scene, acts)])
-
-    imagine.state_words = ()
     query = Query(fitted(domain or domain_of(*kinds), task), task)
-    return find_plan(query, imagine, Options(**options), is_edited=domain is not None)
+    return find_plan(query, Learner(kinds), Options(**options), is_edited=domain is not None)
+
+
+class Learner:
+    state_words = ()
+
+    def __init__(self, kinds):
+        self.kinds = kinds
+
+    def after_seeing(self, scene, acts, unaided):
+        return learned_from([*demonstrations(self.kinds), imagined(scene, acts)])

@@ -16,8 +16,8 @@ from devtools.tasks.trials import write_case
 from planner.compact.domain import compact
 from planner.compact.plans import contracted, expanded
 from planner.export.strips import as_strips
+from planner.grounding import groundings
 from planner.problem import Task
-from planner.reachability import groundings
 from tests.planner.planning import FOUR_KINDS, domain_of, plan
 from tests.planner.test_edited_domains import edited
 from tests.scenes import parse_task
@@ -32,14 +32,7 @@ compacted = cache(lambda kinds: compact(domain_of(*kinds)))
 
 
 def reachable(domain, problem):
-    steps = [
-        step
-        for step in groundings(domain, problem.objects)
-        if all(
-            x.holds_in(problem.initial) or x.atom.predicate in domain.fluents
-            for x in step.preconditions
-        )
-    ]
+    steps = list(groundings(domain, problem))
     seen, waiting = {problem.initial}, [problem.initial]
     while waiting:
         state = waiting.pop()

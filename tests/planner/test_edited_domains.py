@@ -73,7 +73,7 @@ def test_a_new_operator_that_does_a_whole_move_is_used_at_any_size():
 def test_an_edit_that_ends_all_plans_is_named_as_the_cause():
     found = plan(FOUR_KINDS, parse_task("a on b"), edited(("      (graspable ?hand ?block)\n", "")))
     assert (found.status, found.demonstrate) == ("unsolvable", ())
-    assert "take needs (graspable ?hand ?block)" in found.explanation
+    assert 'take needs "graspable"' in found.explanation
     assert "your edits are the cause" in found.explanation
 
 

@@ -14,7 +14,7 @@ SUBSETS = [kinds for size in range(5) for kinds in combinations(FOUR_KINDS, size
 
 def moves_from(on, grounds):
     tops = [block for block in on if block not in on.values()]
-    return [(b, on[b], onto) for b in tops for onto in (*grounds, *tops) if onto != b]
+    return [(b, on[b], onto) for b in tops for onto in (*grounds, *tops) if onto not in (b, on[b])]
 
 
 def kind_of(move, on):

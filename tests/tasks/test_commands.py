@@ -121,6 +121,7 @@ def test_errors_name_options_only_on_the_command_line(demo2plan):
         Project(demo2plan.workspace).plan("a on t, b on t")
     assert "--" not in str(refusal.value)
     facts = {"take": "t", "workspace": "w", "column": "c", "value": 1, "facts": ["f a"]}
+    facts |= {"demo": "d", "move": 1}
     assert all(cure_text(cure, facts) for cure in Cure)
 
 

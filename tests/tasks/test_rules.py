@@ -32,7 +32,7 @@ def test_facts_that_differ_between_demonstrations_are_not_required(tmp_path):
     assert [name for name in domain.costs if name.startswith("stack")] == [
         "stack-on-block-if-lighter"
     ]
-    assert "held only at times: (plastic ?top) (wooden ?top)" in domain.pddl
+    assert "only at times: ?top is plastic; ?top is wooden" in domain.pddl
     assert project.plan("x on y", facts="lighter x y").status == "solved"
     assert project.plan("x on y", facts="wooden x").missing_facts == ("lighter x y",)
 
@@ -87,8 +87,9 @@ def tower_of(*widths_m, prefix="b"):
     [
         ((0.1, 0.08, 0.06, 0.04), "(narrower ?top ?below)"),
         ((0.04, 0.05, 0.06, 0.08), "(narrower ?below ?top)"),
+        ((0.07, 0.067, 0.064, 0.061), "(narrower ?top ?below)"),
         ((0.1, 0.08, 0.06), None),
-        ((0.1, 0.08, 0.06, 0.05, 0.048), None),
+        ((0.1, 0.08, 0.06, 0.05, 0.049), None),
     ],
 )
 def test_a_size_rule_needs_three_placements_and_no_exception(tmp_path, widths_m, rule):
@@ -97,17 +98,8 @@ def test_a_size_rule_needs_three_placements_and_no_exception(tmp_path, widths_m,
     assert rule in text if rule else "narrower" not in text
     alike = scene_file(tmp_path, [{"name": name, "size": CUBE} for name in "xy"])
     assert project.plan("x on y", alike).status == ("unsolvable" if rule else "solved")
-    assert len(project.plan("x on y on z").moves) == 2
-
-
-def test_another_task_does_not_undo_a_size_rule_and_untyped_operators_are_told_of(tmp_path):
-    hand = hand_with()
-    scene = scene_file(tmp_path, cases.hanoi(hand).scene)
-    show(tmp_path, stacked(*(Entity(name, type="cube", size_m=CUBE) for name in "ab")), "cubes")
-    project, _ = show(tmp_path, hand)
-    assert project.plan("d3 on d1", scene).status == "unsolvable"
-    project.add(tmp_path / "cubes.csv", types=["a=", "b="])
-    assert "shown with a block of no type" in project.plan("d1 on spare on away", scene).warnings[0]
+    unsized = project.plan("x on y on z")
+    assert "size of x, y and z is not known" in unsized.explanation if rule else unsized.moves
 
 
 def test_a_change_from_afar_is_tied_by_a_fact_or_said_to_be_loose(tmp_path):
@@ -135,10 +127,9 @@ def test_what_changes_together_in_mid_air_is_one_effect(tmp_path):
     project, _ = show(tmp_path, hand)
     types = ["j=pitcher", "c=mug", "d=mug"]
     assert project.plan("c is full", "j is full, c, d", types=types).status == "solved"
-    assert (
-        "that needs (full j), but j is not full"
-        in project.plan("c is full", "j, c, d", types=types).explanation
-    )
+    empty = project.plan("c is full", "j, c, d", types=types)
+    assert "while j is not full" in empty.explanation
+    assert empty.to_json()["demonstrate_events"] == [{"object": "j", "word": "full", "value": True}]
     assert (
         "along with the rest"
         in project.plan("c is full, d is full", "j is full, c, d", types=types).explanation
@@ -150,7 +141,7 @@ def test_a_state_that_was_never_changed_is_named_with_what_to_show(tmp_path):
     hand.carry("a", into("bowl"))
     project, _ = show(tmp_path, hand)
     plan = project.plan("x in bowl", "x, bowl")
-    assert "needs (open bowl), but bowl is not open" in plan.explanation
+    assert "while bowl is not open" in plan.explanation
     assert plan.to_json()["demonstrate_events"] == [
         {"object": "bowl", "word": "open", "value": True}
     ]
@@ -239,7 +230,7 @@ def test_what_was_shown_on_the_table_is_not_done_to_a_thing_in_a_container(tmp_p
     assert "contained" not in project.domain().pddl
     assert project.plan("x is lit", "x, y in box").status == "solved"
     plan = project.plan("y is lit", "x, y in box")
-    assert "needs (not (contained y)), but y is in a container" in plan.explanation
+    assert "while y is in a container" in plan.explanation
 
 
 def test_the_container_that_a_thing_changes_in_is_required(tmp_path):
@@ -271,18 +262,7 @@ def test_a_place_is_required_if_the_thing_was_put_there_before_it_changed(tmp_pa
     assert places(plan.moves) == ["x on board"]
 
 
-def test_a_plan_warns_of_a_thing_that_is_too_large_for_its_container(tmp_path):
-    hand = hand_with(BOWL, "a")
-    hand.carry("a", into("bowl"))
-    project, _ = show(tmp_path, hand)
-    sizes = {"pea": [0.01] * 3, "rod": [0.5, 0.02, 0.02], "melon": [0.3] * 3}
-    things = [{"name": name, "size": size} for name, size in sizes.items()]
-    scene = scene_file(tmp_path, [{"name": "bowl", "kind": "container", "size": CUBE}, *things])
-    warned = [name for name in sizes if project.plan(f"{name} in bowl", scene).warnings]
-    assert warned == ["melon"]
-
-
-def test_advice_opens_a_container_first_and_tells_of_a_rule_that_it_would_end(tmp_path):
+def test_advice_opens_a_container_first_and_never_ends_a_rule(tmp_path):
     hand = hand_with()
     cases.drawer(hand)
     project, _ = show(tmp_path, hand)
@@ -292,8 +272,7 @@ def test_advice_opens_a_container_first_and_tells_of_a_rule_that_it_would_end(tm
     hand = hand_with()
     scene = scene_file(tmp_path, cases.hanoi(hand).scene)
     project, _ = show(tmp_path, hand, "discs")
-    ending = "would teach that (narrower ?top ?below) is never needed"
-    assert ending in project.plan("d3 on d1", scene).explanation
+    assert project.plan("d3 on d1", scene).demonstrate == ()
 
 
 def test_a_touch_under_way_gets_the_credit_before_a_carry_just_ended(tmp_path):

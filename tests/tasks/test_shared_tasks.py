@@ -58,16 +58,101 @@ def test_one_log_teaches_its_task(data, demo2plan, task):
         )
 
 
-def test_all_tasks_share_one_workspace_and_each_can_be_done_as_shown(data, tmp_path):
+def test_all_tasks_and_cubes_share_one_workspace_and_each_keeps_its_rules(data, tmp_path):
     project, goals = Project(tmp_path), json.loads((data / "tasks" / "goals.json").read_text())
-    for task in RIGHT:
-        project.add(data / "tasks" / f"{task}.csv")
-    for task in RIGHT:
-        assert project.plan(f"@{task}").steps
+    project.add_all([*(data / "tasks" / f"{t}.csv" for t in RIGHT), data / "tracks/every-move.csv"])
+    for task, is_right in RIGHT.items():
+        again = project.plan(f"@{task}")
+        assert again.moves == project.demos(task)[0].moves
         assert not project.plan(f"@{task}", f"@{task}").steps
-    for task in ("sorting", "lid", "bridge", "lamp", "wipe"):
-        plan = project.plan(goals[task]["goal"], data / "tasks" / f"{task}.scene.json")
-        assert RIGHT[task](plan.to_json())
+        scene = data / "tasks" / f"{task}.scene.json"
+        assert is_right(project.plan(goals[task]["goal"], scene).to_json())
+        if "no_plan" in goals[task]:
+            assert REASONS[task] in project.plan(goals[task]["no_plan"], scene).explanation
+    assert project.plan("a on b on c", "c on a, b").optimal
+
+
+def in_order(*texts):
+    return lambda plan: [line[5:] for line in str(plan).splitlines() if line[0] == " "] == [*texts]
+
+
+def refused(words):
+    return lambda plan: plan.status == "unsolvable" and words in plan.explanation
+
+
+def assuming(is_right, words):
+    return lambda plan: is_right(plan) and words in plan.assumptions[0]
+
+
+def moves(count):
+    return lambda plan: len(plan.moves) == count
+
+
+HANOI, SIXTY = "d1 on d2 on d3 on d4 on away", "lid drawer sorting bridge every-move"
+HARD_CASES = [
+    (
+        "drawer egg-in-tub",
+        "@drawer",
+        None,
+        in_order("make drawer open", "spoon into drawer", "make drawer no longer open"),
+    ),
+    ("drawer egg-in-tub", "@egg-in-tub", None, in_order("egg into tub")),
+    (
+        "drawer lid",
+        "bead in locker",
+        "locker",
+        assuming(
+            in_order("make locker open", "bead into locker"), "locker must first be made open"
+        ),
+    ),
+    ("hanoi every-move", HANOI, "hanoi", moves(15)),
+    ("sorting drawer", "kiwi in trunk", "sorting", refused("puts a fruit in a bin")),
+    ("inspect ball-in-crate", "bad1 in greenbin", "@inspect:start", refused("a faulty in a stock")),
+    ("inspect inspect-slip", "bad1 in greenbin", "@inspect:start", refused("a faulty in a stock")),
+    ("hanoi-close", "@hanoi-close", None, moves(7)),
+    ("hanoi", "a on b on c on pc", "hanoi-close", moves(7)),
+    (
+        "order-1 order-2 order-3",
+        "@order-1",
+        None,
+        in_order("pcb into housing", "cell into housing", "cover onto housing"),
+    ),
+    ("kit", "all part in slot1", "@kit:start", refused("slot1 (7 x 7 x 3 cm) has no room")),
+    (
+        "nesting lid",
+        "pea in mug, mug in vat, cap on vat",
+        "nesting",
+        lambda plan: [move.block for move in plan.moves][2:] == ["cap"],
+    ),
+    ("bridge", "beam on m and n", "uneven", refused("m at 10 cm and of n at 5 cm")),
+    (
+        "bridge every-move",
+        "beam on m and n",
+        "uneven",
+        in_order("m onto the table", "beam onto m and n"),
+    ),
+    pytest.param(SIXTY, "sixty", "sixty", moves(60), marks=pytest.mark.slow),
+    pytest.param(
+        "lid",
+        "sixty-no-plan",
+        "sixty-no-plan",
+        refused("out of a container"),
+        marks=pytest.mark.slow,
+    ),
+]
+
+
+@pytest.mark.parametrize(("shown", "goal", "scene", "is_right"), HARD_CASES)
+def test_rules_and_physics_hold_in_the_hard_cases(data, tmp_path, shown, goal, scene, is_right):
+    def found(name):
+        paths = (data / folder / name for folder in ("cases/rules", "tasks", "tracks"))
+        return next(path for path in paths if path.exists())
+
+    project = Project(tmp_path)
+    project.add_all([found(f"{name}.csv") for name in shown.split()])
+    goal = found(f"{goal}.goal.txt").read_text() if goal.startswith("sixty") else goal
+    scene = scene if scene is None or "@" in scene else found(f"{scene}.scene.json")
+    assert is_right(project.plan(goal, scene))
 
 
 EVERY_MOVE = [

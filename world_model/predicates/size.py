@@ -9,13 +9,25 @@ from world_model.ontology import Entity, Kind
 from world_model.predicates.definition import Arguments, Violation
 from world_model.snapshot import Snapshot
 
-_LEAST_RATIO = 1.1 - 1e-9
-"""Wider by a tenth. Less may be an error of measurement, or two things meant to be alike."""
+_LEAST_ERROR_M = 0.001
+"""That of a ruler."""
 
 
 def width_m(entity: Entity) -> float | None:
     """The longer of its two level sides, since it may be turned either way."""
     return max(entity.size_m[:2]) if entity.size_m else None
+
+
+def error_m(entity: Entity) -> float:
+    return max(entity.size_error_m, _LEAST_ERROR_M)
+
+
+def is_narrower(one: Entity, other: Entity) -> bool | None:
+    """By more than the errors of both widths. None if either is unknown."""
+    one_m, other_m = width_m(one), width_m(other)
+    if one_m is None or other_m is None:
+        return None
+    return round(other_m - one_m - error_m(one) - error_m(other), 9) > 0
 
 
 @dataclass(frozen=True)
@@ -30,9 +42,7 @@ class _Narrower:
         return Atom(self.name, arguments)
 
     def holds(self, snapshot: Snapshot, *arguments: str) -> bool | None:
-        entities = snapshot.scene.entities
-        one, other = (width_m(entities[name]) if name in entities else None for name in arguments)
-        return None if one is None or other is None else other >= _LEAST_RATIO * one
+        return is_narrower(*(snapshot.scene.entities.get(n, Entity(n)) for n in arguments))
 
     def true_of(self, snapshot: Snapshot) -> Iterable[Arguments]:
         pairs = permutations(snapshot.scene.entities, 2)

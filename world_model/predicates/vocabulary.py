@@ -78,10 +78,15 @@ def places_in(atoms: Iterable[Atom], kinds: Mapping[str, str]) -> dict[str, Plac
 
 
 def in_english(literal: Literal, *, as_robot: bool = False) -> str:
-    """A word of one object is said as a state. Any other from outside stays PDDL."""
+    """A word of one object is said as a state. Any other from outside is quoted as a fact."""
     atom = literal.atom
     predicate = PREDICATES.get(atom.predicate) or state_word(atom.predicate)
     if len(predicate.parameters) != len(atom.arguments):
-        return str(literal)
+        return f'"{as_typed(atom)}" {"holds" if literal.positive else "does not hold"}'
     sentence = predicate.english(literal.positive, as_robot=as_robot)
     return sentence.format(*map(spoken, atom.arguments))
+
+
+def as_typed(fact: Atom) -> str:
+    """As a user states it."""
+    return " ".join((fact.predicate, *fact.arguments))

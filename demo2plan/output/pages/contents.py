@@ -20,6 +20,7 @@ from demo2plan.workspace.storage import load
 from demo2plan.workspace.store import Workspace
 from operator_gen.domain_file import domain_text
 from operator_gen.learning import LearnedDomain, learn
+from operator_gen.rules import Rule, rules_of
 from planner.compact.domain import compact
 from segmentation.segments import shipped_segmenter
 from segmentation.tree import Tree
@@ -78,8 +79,16 @@ class Contents:
         return self._optional(self.workspace.last_change_path, LastChange)
 
     @cached_property
+    def rules(self) -> list[Rule]:
+        return rules_of(self.learned)
+
+    @cached_property
     def change_sentences(self) -> list[str]:
-        return list(as_text.changes(self.last_change.changes)) if self.last_change else []
+        return as_text.changed_abilities(self.last_change.changes) if self.last_change else []
+
+    @cached_property
+    def recount_sentences(self) -> list[str]:
+        return as_text.recounts(self.last_change.changes) if self.last_change else []
 
     @cached_property
     def tree(self) -> Tree:

@@ -88,6 +88,7 @@ class Mend(OfDemo):
     """A container's name means into it, and "top of NAME" onto it."""
     also_onto: Text = ""
     drop: bool = False
+    meant: bool = False
     insert: Text = ""
     at: Text = ""
     start: Text = ""
@@ -111,9 +112,10 @@ class Mend(OfDemo):
         demo = project.correct(
             self.demo,
             move=number,
-            onto=None if self.drop else onto or None,
+            onto=None if self.drop or self.meant else onto or None,
             on_top=self.onto.startswith(_TOP_OF),
             drop=self.drop,
+            meant=self.meant,
             insert=self.insert or None,
             at_s=_parsed(float, self.at, "a time in seconds"),
             start=self.start or None,
@@ -264,8 +266,8 @@ def _found(demo: Demo) -> str:
 
 def _relearned(demo: Demo) -> Finished:
     taught = demo._taught
-    changes = as_text.abilities(taught.relearned.changes) if taught else ()
-    return Finished(" ".join(["Mended.", *changes]), notes=_kept_edits(demo))
+    changes = as_text.changes(taught.relearned.changes) if taught else ()
+    return Finished(" ".join(["Mended.", *map(str.strip, changes)]), notes=_kept_edits(demo))
 
 
 def _kept_edits(demo: Demo) -> tuple[str, ...]:

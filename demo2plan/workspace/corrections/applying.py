@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from demo2plan.workspace.corrections.moves import Drop, Insert, Redirect
+from demo2plan.workspace.corrections.moves import Drop, Insert, Intend, Redirect
 from demo2plan.workspace.corrections.objects import (
     AddSurface,
     Forget,
@@ -21,6 +21,7 @@ from world_model.scene import Place
 Correction = (
     Redirect
     | Drop
+    | Intend
     | Insert
     | Restart
     | Rename

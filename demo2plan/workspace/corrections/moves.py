@@ -49,6 +49,20 @@ class Drop:
 
 
 @dataclass(frozen=True)
+class Intend:
+    """The move was no slip."""
+
+    block: str
+    release_s: float
+    kind: Literal["intend"] = "intend"
+
+    def apply(self, recording: Recording) -> Recording:
+        meant = _find_move(recording, self.block, self.release_s)
+        moves = (replace(m, is_meant=True) if m is meant else m for m in recording.moves)
+        return replace(recording, moves=tuple(moves))
+
+
+@dataclass(frozen=True)
 class Insert:
     block: str
     release_s: float

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from demo2plan.workspace.corrections.applying import Correction
-from demo2plan.workspace.corrections.moves import Drop, Insert, Redirect
+from demo2plan.workspace.corrections.moves import Drop, Insert, Intend, Redirect
 from demo2plan.workspace.corrections.objects import (
     AddSurface,
     Forget,
@@ -39,12 +39,18 @@ class Request:
     types: Sequence[tuple[str, str | None]] = ()
     kinds: Sequence[tuple[str, str]] = ()
     forget: str | None = None
+    meant: bool = False
 
     def corrections(self, shown: Demonstration) -> list[Correction]:
         declared: list[Correction] = [AddSurface(_word(self.surface))] if self.surface else []
         declared += [*map(MakeContainer, self.containers), *(Retype(*pair) for pair in self.types)]
         declared += [_of_kind(_word(name), _word(kind)) for name, kind in self.kinds]
         declared += [Forget(_word(self.forget))] if self.forget else []
+        if self.meant and self.move is None:
+            raise InputError("Say which move was meant.", Cure.GIVE_ONE_CORRECTION)
+        if self.meant and self.move is not None:
+            move = _numbered(shown, self.move)
+            declared.append(Intend(move.block, move.release_s))
         match self.move, self.onto, self.drop, self.insert, self.at_s, self.start, self.rename:
             case int(number), str(onto), False, None, None, None, None:
                 wrong = _numbered(shown, number)
@@ -61,7 +67,9 @@ class Request:
                 return [*declared, self._restart(start, shown)]
             case None, None, False, None, None, None, (str(old), str(new)):
                 return [*declared, Rename(_word(old), _word(new))]
-            case None, None, False, None, None, None, None if declared:
+            case _, None, False, None, None, None, None if self.meant or (
+                declared and not self.move
+            ):
                 return declared
         raise InputError(
             "Give one correction: a move and what it went onto, a move to drop, a move to insert "

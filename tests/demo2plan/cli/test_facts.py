@@ -3,7 +3,7 @@ import pytest
 from devtools.performance import Performance
 from devtools.scripts import Act
 from devtools.track_recording import write_track_log
-from tests.scenes import ONE_STACK, script, triples
+from tests.scenes import ONE_STACK, script
 
 
 @pytest.fixture
@@ -15,22 +15,22 @@ def stack(demo2plan):
 
 def test_a_fact_is_required_until_the_move_is_shown_without_it(stack):
     added = stack("add", "stack.csv", "--fact", "Lighter(red, blue)")
-    assert "put a block on another block if (lighter ?top ?below)" in added.out
+    assert '"lighter" must hold of the block and the other block: 1 placement' in added.out
     assert "      (lighter ?top ?below)\n" in stack.domain
     assert stack("plan", "a on b", "--fact", "lighter a b", "--json").json["moves"]
     refused = stack("plan", "a on b", "--fact", "lighter b a", "--json", status=1).json
     assert "--fact 'lighter a b'" in refused["explanation"]
-    assert triples(refused["demonstrate"]) == [("a", "table", "b")]
+    assert refused["demonstrate"] == []
 
     write_track_log(Performance(script(Act("left", "green", "red"))), stack.folder / "free.csv")
     (changes,) = stack("add", "free.csv", "--json").json["changes"]
-    assert changes["can_now"] == ["put a block on another block"]
+    assert [rule["evidence"] for rule in changes["rules_ended"]] == ["free shows an exception"]
     assert {"name": "reach", "before": 1, "after": 2} in changes["counts"]
     assert {"name": "stack-on-block", "before": 0, "after": 2} in changes["counts"]
     stack("plan", "a on b")
-    told = stack("remove", "free").out
-    assert "can no longer: put a block on another block." in told
-    assert "can still: put a block on another block if (lighter" in told
+    assert (
+        'Rules gained:\n  To put a block on another block, "lighter"' in stack("remove", "free").out
+    )
 
 
 def test_a_fact_that_an_earlier_demonstration_outweighs_is_pointed_out(stack):
@@ -45,14 +45,14 @@ def test_a_fact_about_one_object_is_a_class(stack):
     names = [f"b{number}" for number in range(30)]
     wooden = [word for name in names[:-1] for word in ("--fact", f"wooden {name}")]
     assert len(stack("plan", " on ".join(names), *wooden, "--json").json["moves"]) == 29
-    assert "(wooden b0)" in stack("plan", " on ".join(names), *wooden[2:], status=1).out
+    assert 'needs "wooden b0"' in stack("plan", " on ".join(names), *wooden[2:], status=1).out
 
 
 def test_facts_follow_a_renaming_come_with_the_scene_and_are_replaced(stack):
     stack("add", "stack.csv", "--fact", "wooden red", "--fact", "wooden green")
     (demo,) = stack("correct", "stack", "--rename", "red=oak", "--json").json["demos"]
     assert demo["facts"] == ["(wooden green)", "(wooden oak)"]
-    assert "(wooden green) is not about a block that is moved" in demo["warnings"][0]
+    assert '"wooden green" is not about a block that is moved' in demo["warnings"][0]
     stack("plan", "green on oak", "--scene", "@stack")
     (demo,) = stack("add", "stack.csv", "--fact", "small red", "--json").json["demos"]
     assert (demo["facts"], demo["warnings"]) == (["(small oak)"], [])

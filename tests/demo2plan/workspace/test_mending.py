@@ -103,10 +103,10 @@ def test_a_kind_is_changed_and_a_false_object_forgotten(taught):
     assert len(taught("correct", "moves", "--undo", "--json").json["demos"][0]["moves"]) == 3
 
 
-def test_giving_a_type_says_what_the_robot_can_still_do(taught):
+def test_giving_a_type_says_what_the_robot_can_do_instead(taught):
     told = taught("correct", "moves", "--type", "red=fruit", "--type", "green=fruit").out
     assert "It can no longer: take a block off" in told
-    assert "It can still: take a fruit off" in told
+    assert "The robot can now: take a fruit off" in told
 
 
 def test_a_kind_settles_whether_something_is_on_it_or_in_it():

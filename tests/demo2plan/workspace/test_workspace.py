@@ -96,10 +96,10 @@ def test_adding_needs_no_earlier_source_and_survives_a_damaged_cache(taught):
     write_track_log(Performance(ONE_STACK), taught.folder / "one.csv")
     for name in ("source.csv", "tracks.json"):
         (taught.workspace / "demos" / "moves" / name).unlink()
-    assert "New counts: reach 3 → 4" in taught("add", "one.csv").out
+    assert "New counts: reach 3 → 4" in taught("add", "one.csv", "--verbose").out
     before = taught.domain
     (taught.workspace / "lessons.json").write_text('{"format": 1, "entries": 3')
-    assert "No operator has changed" in taught("add", "one.csv").out
+    assert "No operator has changed" in taught("add", "one.csv", "--verbose").out
     assert taught.domain == before
 
 

@@ -1,11 +1,11 @@
 """Name the part of a PDDL problem's goal that cannot be reached."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from planner.engines.fast_downward import fast_downward
-from planner.engines.process import Deadline, OutOfTimeError, PlannerError
+from planner.engines.process import Deadline
+from planner.explain.conflict import minimal_conflict
 from planner.lint.files import PddlTask
 from planner.solver import Status
 from world_model.english import listed
@@ -15,7 +15,7 @@ _PATIENCE_S = 5.0
 _MOST_NAMED = 4
 
 
-def unreachable_goals(task: PddlTask) -> str | None:
+def unreachable_goals(task: PddlTask, deadline: Deadline) -> str | None:
     """For a task that has no plan. None if no small part of its goal is soon found to blame."""
     goals = [part for section in task.problem.sections(":goal") for part in _conjuncts(section)]
     changeable = {
@@ -35,7 +35,8 @@ def unreachable_goals(task: PddlTask) -> str | None:
             static.append(str(goal))
     if static:
         return f"Nothing gives {_some(static)}: no action does, and nor does `:init`."
-    goals = _narrowed(task, goals)
+    deadline = deadline.sooner(_PATIENCE_S)
+    goals = minimal_conflict(goals, lambda some: _has_no_plan(task, some, deadline))
     if len(goals) == 1:
         return f"No sequence of actions gives {goals[0]}."
     return (
@@ -43,21 +44,6 @@ def unreachable_goals(task: PddlTask) -> str | None:
         if 1 < len(goals) <= _MOST_NAMED
         else None
     )
-
-
-def _narrowed(task: PddlTask, goals: list[Expression]) -> list[Expression]:
-    """Drop ever smaller runs of goals, for as long as the rest still have no plan."""
-    deadline, length = Deadline(_PATIENCE_S), len(goals)
-    with suppress(OutOfTimeError, PlannerError):
-        while length > 1:
-            start, length = 0, (length + 1) // 2
-            while start < len(goals):
-                rest = goals[:start] + goals[start + length :]
-                if rest and _has_no_plan(task, rest, deadline):
-                    goals = rest
-                else:
-                    start += length
-    return goals
 
 
 def _has_no_plan(task: PddlTask, goals: Sequence[Expression], deadline: Deadline) -> bool:

@@ -1,0 +1,75 @@
+"""What an answer takes for granted, of which its user should be told."""
+
+from collections.abc import Iterator
+
+from planner.acts import after
+from planner.solve import Plan
+from world_model.english import listed, some_of
+from world_model.logic import Atom, Domain
+from world_model.physics.geometry import Geometry
+from world_model.predicates.size import NARROWER
+from world_model.scene import Move, Relation
+
+
+def assumptions(found: Plan, domain: Domain) -> Iterator[str]:
+    task, entities = found.task, found.task.scene.entities
+    given = {e.atom for step in found.steps for e in step.effects if e.positive}
+    relied_on = task.assumed & (found.why_not.unmet if found.why_not else given)
+    for word in sorted({atom.predicate for atom in relied_on}):
+        names = [name for name in entities if Atom(word, (name,)) in relied_on]
+        yield (
+            f"{_some(names)} must first be made {word}, since others of that kind were shown with "
+            f'that word. If it is {word} already or has no such state, say "{names[0]} is {word}" '
+            "in the scene, or give it a type that was shown without the word."
+        )
+    used = {step.name for step in found.steps}
+    moved = {name for step in found.steps for name in step.arguments}
+    named = {p.type for operator in domain.operators for p in operator.parameters}
+    for own in sorted(
+        {e.type for n, e in entities.items() if e.type and n in moved} if used else ()
+    ):
+        kinds = [e.kind for e in entities.values() if e.type == own]
+        if not any(domain.is_a(own, other) for other in named - {kinds[0]}):
+            yield f"the type {own}, which was never shown, is handled like a {kinds[0]} of no type."
+    needs = (need.atom for step in found.steps for need in step.preconditions)
+    compared = {
+        name
+        for atom in needs
+        if atom in task.assumed
+        for name in atom.arguments[:2]
+        if atom.predicate == NARROWER.name
+    }
+    if unsized := [n for n, e in entities.items() if n in compared and not e.size_m]:
+        yield (
+            f"the size rule is not about {_some(unsized)}, since things of unknown size were also "
+            "shown being stacked. To have it bind them, give their sizes."
+        )
+    scene, on_end = task.scene, dict[str, None]()
+    for act in found.acts if any(move.relation == Relation.IN for move in found.moves) else ():
+        scene = after(scene, act)
+        is_inward = isinstance(act, Move) and act.relation == Relation.IN
+        if is_inward and Geometry(scene).stands_on_end(act.block):
+            on_end[act.block] = None
+    if on_end:
+        yield f"{_some(list(on_end))} can be stood on end, to go into a container."
+
+
+def joined_towers(found: Plan) -> Iterator[str]:
+    """A tower's last block may stand anywhere, and so on another of the goal's towers."""
+    wanted, scene = found.task.goal_supports, found.task.scene
+    ends = {**scene.on, **{move.block: move.onto for move in found.moves}}
+    feet = [name for name in dict.fromkeys(wanted.values()) if name in ends and name not in wanted]
+    for foot in feet if found.steps else ():
+        below = ends[foot]
+        while below in ends and below not in wanted:
+            below = ends[below]
+        if below in ends:
+            yield (
+                f"the tower on {foot} ends on top of the one with {below}, since the goal leaves "
+                f'{foot} free. To forbid that, add "{foot} on table".'
+            )
+            return
+
+
+def _some(names: list[str]) -> str:
+    return some_of(names) if names[3:] else listed(names)

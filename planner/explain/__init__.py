@@ -1,0 +1,1 @@
+"""Why a task has no plan, and what would give it one."""

@@ -1,0 +1,184 @@
+"""The fewest acts whose demonstration would make a task solvable, and would end no rule.
+
+Each candidate can be performed from the task's scene. It is shown to the real learner, and the
+domain that results is tried on the task.
+"""
+
+import heapq
+from collections import Counter
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Protocol
+
+from planner.acts import Act, after
+from planner.engines.process import Deadline, OutOfTimeError
+from planner.explain.candidates import excerpt, label_of, next_moves, shapes_in, sort_of
+from planner.grounding import achievers, relax
+from planner.problem import Task, fitted
+from planner.relevance import relevant, with_wanted_bridges
+from planner.search import trial
+from planner.solver import Query, Status
+from world_model.logic import Atom, Domain, Literal, Operator
+from world_model.ontology import Kind
+from world_model.predicates.states import OPEN
+from world_model.predicates.vocabulary import PREDICATES, place_atoms
+from world_model.recording import StateChange
+from world_model.scene import Move, Scene
+
+_TRIAL_S = 3.0
+_MOST_LESSONS, _MOST_SCENES = 150, 300
+
+
+class Learner(Protocol):
+    """The real learner, with what it has already been shown."""
+
+    @property
+    def state_words(self) -> Collection[str]: ...
+
+    def after_seeing(
+        self, scene: Scene, acts: Sequence[Act], unaided: Collection[Act]
+    ) -> Domain | None:
+        """None if it would end a rule. The `unaided` changes of state teach nothing."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    acts: tuple[Act, ...]
+    """Empty if only the user's edits are in the way."""
+    domain: Domain
+    preparations: frozenset[int]
+
+
+def advise(
+    task: Task, failing: Sequence[tuple[Literal, ...]], learner: Learner, deadline: Deadline
+) -> Advice | None:
+    """`failing` are parts of the goal that have no plan."""
+    with suppress(OutOfTimeError):
+        deadline.check()
+        if (domain := learner.after_seeing(task.scene, (), ())) is not None:
+            return _Adviser(task, failing, fitted(domain, task), learner, deadline).search()
+    return None
+
+
+class _Adviser:
+    def __init__(
+        self,
+        task: Task,
+        failing: Sequence[tuple[Literal, ...]],
+        domain: Domain,
+        learner: Learner,
+        deadline: Deadline,
+    ) -> None:
+        self._whole, self._domain, self._learner, self._deadline = task, domain, learner, deadline
+        self._task = task = excerpt(task, failing)
+        self._wishes = self._state_wishes()
+        self._unaided = [wish for wish in self._wishes if self._is_known(wish, task.scene)]
+        self._estimates: dict[frozenset[Operator], int] = {}
+
+    def search(self) -> Advice | None:
+        """A*, over one act of each sort, since like acts teach the same."""
+        order, scene = count(), self._task.scene
+        waiting: list[tuple[int, int, int, tuple[Act, ...], Scene, tuple[object, ...]]]
+        waiting = [(0, 0, next(order), (), scene, ())]
+        seen, idle, taught = set[object](), set[object](), dict[frozenset[object], Domain | None]()
+        while waiting and len(taught) < _MOST_LESSONS and len(seen) < _MOST_SCENES:
+            self._deadline.check()
+            *_, acts, scene, sorts = heapq.heappop(waiting)
+            if (lesson := frozenset(sorts) - idle) not in taught:
+                taught[lesson] = self._learner.after_seeing(self._task.scene, acts, self._unaided)
+            if (domain := taught[lesson]) is None:
+                continue
+            if (lacking := self._acts_lacking(domain)) == 0:
+                return Advice(acts, domain, self._preparations(acts))
+            if len(lesson) == 1 and _uncosted(domain) == _uncosted(taught[frozenset()] or domain):
+                idle |= lesson
+            shapes = shapes_in(scene)
+            if (outlook := (lesson - idle, frozenset(Counter(shapes.values()).items()))) in seen:
+                continue
+            seen.add(outlook)
+            changes: list[Act] = [wish for wish in self._wishes if wish.alters(scene)]
+            for act in [*next_moves(scene, shapes, self._task), *changes]:
+                rank = len(acts) + lacking, -len(acts), next(order)
+                longer = (*acts, act), after(scene, act), (*sorts, sort_of(act, scene))
+                heapq.heappush(waiting, (*rank, *longer))
+        return None
+
+    def _acts_lacking(self, domain: Domain) -> int:
+        """0 if there is a plan. Otherwise one for each type that has a goal out of reach."""
+        if (operators := _uncosted(domain)) not in self._estimates:
+            tasks = [self._task, *[self._whole] * (self._whole is not self._task)]
+            for task in (task.with_sizes(domain) for task in tasks):
+                query = Query(fitted(domain, task), task)
+                if trial(query, self._deadline.sooner(_TRIAL_S)).status != Status.SOLVED:
+                    break
+            else:
+                return 0
+            self._estimates[operators] = max(len(self._types_out_of_reach(query)), 1)
+        return self._estimates[operators]
+
+    def _types_out_of_reach(self, query: Query) -> set[str]:
+        entities = query.task.scene.entities
+        types = {x: entities[x.atom.arguments[0]].pddl_type for x in query.task.goal}
+        if len(set(types.values())) == 1:
+            return set(types.values())
+        query = relevant(with_wanted_bridges(query))
+        found = relax(query.domain, query.task.problem(), self._deadline)
+        return {own for goal, own in types.items() if found and not found.can_hold(goal)}
+
+    def _preparations(self, acts: Sequence[Act]) -> frozenset[int]:
+        """The last act is none, even if it is like one that was shown in another situation."""
+        scene, known = self._task.scene, set()
+        for index, act in enumerate(acts[:-1]):
+            known |= {index} if self._is_known(act, scene) else set()
+            scene = after(scene, act)
+        return frozenset(known)
+
+    def _is_known(self, act: Act, scene: Scene) -> bool:
+        if isinstance(act, Move):
+            left = place_atoms(act.block, scene.places[act.block])
+            changes = [
+                [Literal(a, False) for a in left],
+                map(Literal, place_atoms(act.block, act.place)),
+            ]
+        else:
+            changes = [[Literal(Atom(act.word, (act.block,)), act.value)]]
+        problem = self._task.problem()
+        return all(
+            any(set(rest) <= set(step.effects) for step in achievers(first, self._domain, problem))
+            for first, *rest in changes
+        )
+
+    def _state_wishes(self) -> list[StateChange]:
+        """The changes of state that the goal asks for, or that an operator or a hand needs."""
+        task, domain, entities = self._task, self._domain, self._task.scene.entities
+        wishes = [x for x in task.goal if x.atom.predicate not in PREDICATES]
+        for operator in domain.operators:
+            types = {parameter.variable: parameter.type for parameter in operator.parameters}
+            for need in operator.preconditions:
+                if need.atom.predicate in self._learner.state_words:
+                    (term,) = need.atom.arguments
+                    fitting = (
+                        n
+                        for n, e in entities.items()
+                        if domain.is_a(e.pddl_type, types.get(term, ""))
+                    )
+                    wishes += [need.substitute({term: name}) for name in fitting]
+        shut = (n for n in task.scene.of_kind(Kind.CONTAINER) if task.physics.is_shut(entities[n]))
+        wishes += [Literal(Atom(OPEN, (name,))) for name in shut]
+        # One object of each sort will do, and one that the goal names is the most to the point.
+        named = {name for literal in task.goal for name in literal.atom.arguments}
+        unlike: dict[object, StateChange] = {}
+        for wish in sorted(wishes, key=lambda x: x.atom.arguments[0] not in named):
+            name, word = wish.atom.arguments[0], wish.atom.predicate
+            is_holding = any(
+                task.scene.places[n].support == name for n in named & task.scene.places.keys()
+            )
+            key = label_of(name, task.scene), word, wish.positive, is_holding
+            unlike.setdefault(key, StateChange(name, word, wish.positive, 0))
+        return list(unlike.values())
+
+
+def _uncosted(domain: Domain) -> frozenset[Operator]:
+    return frozenset(replace(operator, cost=0) for operator in domain.operators)

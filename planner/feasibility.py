@@ -1,0 +1,136 @@
+"""Check steps, plans and goals against the geometry, of which the domain knows nothing."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from planner.acts import acts_in, after
+from planner.grounding import Relaxation
+from planner.problem import Task
+from world_model.logic import Literal, Step
+from world_model.ontology import Kind
+from world_model.physics.laws import Physics, can_hinder
+from world_model.physics.obstacles import Obstacle
+from world_model.predicates.containment import INSIDE
+from world_model.predicates.hand import PRESSING
+from world_model.predicates.states import OPEN, SHUT_WORDS, state_word
+from world_model.predicates.support import ON_TOP
+from world_model.predicates.vocabulary import place_atoms
+from world_model.scene import Move, Scene
+
+_PLACING = (ON_TOP.name, INSIDE.name)
+
+
+def obstacle_to(step: Step, scene: Scene, physics: Physics) -> Obstacle | None:
+    touched = (
+        e.atom.arguments[1]
+        for e in step.effects
+        if e.positive and e.atom.predicate == PRESSING.name
+    )
+    for name in (*_lifted(step), *touched):
+        if found := physics.to_reach(name, scene):
+            return found
+    for act in acts_in(scene, [step]):
+        if isinstance(act, Move):
+            found = physics.to_put(act.block, act.place, scene)
+        else:
+            found = next(physics.obstacles_around([act.block], after(scene, act)), None)
+        if found:
+            return found
+    return None
+
+
+def scene_after(step: Step, scene: Scene) -> Scene:
+    for name in _lifted(step):
+        scene = scene.with_place(name, None)
+        if (entity := scene.entities[name]).position_m:
+            moved = replace(entity, position_m=None)
+            scene = replace(scene, entities={**scene.entities, name: moved})
+    for act in acts_in(scene, [step]):
+        scene = after(scene, act)
+    return scene
+
+
+def first_obstacle(steps: Sequence[Step], task: Task) -> tuple[int, Obstacle] | None:
+    """With the number of the step that meets it."""
+    scene = task.scene
+    if can_hinder(scene) or any(_is_bridging(step) for step in steps):
+        for number, step in enumerate(steps, start=1):
+            if found := obstacle_to(step, scene, task.physics):
+                return number, found
+            scene = scene_after(step, scene)
+    return None
+
+
+def obstacle_to_goal(task: Task, relaxation: Relaxation | None = None) -> Obstacle | None:
+    """One that every scene has in which the goal holds. `relaxation` tells what cannot change."""
+    scene, unsettled = _unchanging(task, relaxation)
+    scene = replace(scene, places={**scene.places, **task.goal_places})
+    for literal in (x for x in task.goal if x.atom.predicate in (OPEN, *SHUT_WORDS)):
+        (name,) = literal.atom.arguments
+        scene = scene.with_word(name, literal.atom.predicate, literal.positive)
+        unsettled.discard(name)
+    return _either_way(
+        lambda own, physics: next(physics.obstacles_around(own.entities, own), None),
+        scene,
+        unsettled,
+        task.physics,
+    )
+
+
+def lasting_obstacles(task: Task, relaxation: Relaxation) -> dict[Step, Obstacle]:
+    """The steps that are always impossible, because of what no step changes."""
+    scene, unsettled = _unchanging(task, relaxation)
+    found = (
+        (step, _either_way(partial(obstacle_to, step), scene, unsettled, task.physics))
+        for step in relaxation.steps
+    )
+    return {step: obstacle for step, obstacle in found if obstacle}
+
+
+def _unchanging(task: Task, relaxation: Relaxation | None) -> tuple[Scene, set[str]]:
+    """The scene with only the places that last, and the containers that may open or shut."""
+
+    def may_change(*literals: Literal) -> bool:
+        return relaxation is None or any(x in relaxation.reached for x in literals)
+
+    scene = task.scene
+    places = {
+        name: place
+        for name, place in scene.places.items()
+        if not may_change(*(Literal(atom, False) for atom in place_atoms(name, place)))
+    }
+    entities = {
+        n: e if n in places else replace(e, position_m=None) for n, e in scene.entities.items()
+    }
+    unsettled = {
+        name
+        for name in scene.of_kind(Kind.CONTAINER)
+        for atom in (state_word(word)(name) for word in (OPEN, *SHUT_WORDS))
+        if may_change(Literal(atom, atom not in task.initial))
+        and (name in task.physics.shuttable or task.physics.is_shut(scene.entities[name]))
+    }
+    return Scene(entities, places), unsettled
+
+
+def _either_way(
+    check: Callable[[Scene, Physics], Obstacle | None],
+    scene: Scene,
+    unsettled: Collection[str],
+    physics: Physics,
+) -> Obstacle | None:
+    """An obstacle only if there is one both with these containers open and with them shut."""
+    opened = shut = scene
+    for name in unsettled:
+        opened, shut = opened.with_word(name, OPEN, True), shut.with_word(name, OPEN, False)
+    found = check(opened, physics)
+    return found if found and (not unsettled or check(shut, physics)) else None
+
+
+def _lifted(step: Step) -> Iterable[str]:
+    left = (e.atom for e in step.effects if not e.positive and e.atom.predicate in _PLACING)
+    return dict.fromkeys(atom.arguments[0] for atom in left)
+
+
+def _is_bridging(step: Step) -> bool:
+    return sum(e.positive and e.atom.predicate == ON_TOP.name for e in step.effects) > 1

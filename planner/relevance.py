@@ -1,0 +1,140 @@
+"""Leave out of a search the operators that cannot bear on its task."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from planner.problem import Task
+from planner.solver import Query
+from world_model.logic import EQUALS, Atom, Domain, Literal, Operator, Parameter
+from world_model.ontology import Kind
+from world_model.predicates.hand import ACTED_ON, HAND_PREDICATES, PRESSING
+from world_model.predicates.states import OPEN, SHUT_WORDS
+from world_model.predicates.support import BRIDGING, ON_TOP
+from world_model.predicates.vocabulary import PREDICATES
+
+WANTED_BRIDGE = "bridge-of-the-scene-or-goal"
+_MOST_WITH_ANY_BRIDGE = 8
+
+
+def narrowings(query: Query, *, optimal: bool) -> Iterator[tuple[Query, bool]]:
+    """The queries to try in turn, each with whether its answer is also that of the whole query."""
+    whole = relevant(query)
+    bridging = [o for o in whole.domain.operators if _bridge_of(o)]
+    is_built = any(e.positive and e.atom.predicate == BRIDGING.name for e in _effects(bridging))
+    is_exact = not is_built or all(_has_a_match(o, whole.domain) for o in bridging)
+    if is_exact or not (optimal or len(query.task.scene.places) <= _MOST_WITH_ANY_BRIDGE):
+        yield relevant(with_wanted_bridges(whole)) if bridging else whole, is_exact
+    if not is_exact:
+        yield whole, True
+
+
+def relevant(query: Query) -> Query:
+    """Without the operators that lack objects, that can never apply, or that only change a state
+    which nothing needs. The rest have the same plans at the same cost."""
+    domain, task = query.domain, query.task
+    present = {*task.problem().objects.values(), *domain.constants.values()}
+    waiting = [
+        operator
+        for operator in domain.operators
+        if all(any(domain.is_a(own, p.type) for own in present) for p in operator.parameters)
+    ]
+    given, usable = {EQUALS, *(atom.predicate for atom in task.initial)}, list[Operator]()
+    while ready := [o for o in waiting if given.issuperset(_words(o.preconditions))]:
+        usable += ready
+        given.update(_words(_effects(ready)))
+        waiting = [operator for operator in waiting if operator not in ready]
+    kept = _without_idle_touches(usable, task)
+    if len(kept) == len(domain.operators):
+        return query
+    return Query(replace(domain, operators=tuple(o for o in domain.operators if o in kept)), task)
+
+
+def with_wanted_bridges(query: Query) -> Query:
+    """Any three blocks could make a bridge, but only those of the scene and the goal matter."""
+    domain, task = query.domain, query.task
+    operators = tuple(
+        replace(o, preconditions=(*o.preconditions, Literal(Atom(WANTED_BRIDGE, terms))))
+        if (terms := _bridge_of(o))
+        else o
+        for o in domain.operators
+    )
+    facts = (
+        Atom(WANTED_BRIDGE, (name, *supports))
+        for name, place in (*task.scene.places.items(), *task.goal_places.items())
+        if place.also_on
+        for supports in (place.supports, place.supports[::-1])
+    )
+    places = tuple(Parameter(f"?x{number}", Kind.SUPPORT) for number in range(3))
+    return Query(
+        replace(
+            domain, operators=operators, predicates={**domain.predicates, WANTED_BRIDGE: places}
+        ),
+        replace(task, facts=(*task.facts, *facts)),
+    )
+
+
+def _without_idle_touches(operators: list[Operator], task: Task) -> list[Operator]:
+    def changes(operator: Operator) -> list[Literal]:
+        return [e for e in operator.effects if e.atom.predicate not in HAND_PREDICATES]
+
+    if any(changes(o) and PRESSING.name in _words(o.preconditions) for o in operators):
+        return operators  # A touch may be the way to another change.
+    touches = [
+        o
+        for o in operators
+        if PRESSING.name in _words(o.effects)
+        and changes(o)
+        and all(e.atom.predicate not in PREDICATES for e in changes(o))
+    ]
+    kept = [operator for operator in operators if operator not in touches]
+    while True:
+        needs = (*task.goal, *(need for operator in kept for need in operator.preconditions))
+        wanted = {(need.atom.predicate, need.positive) for need in needs}
+        if task.scene.of_kind(Kind.CONTAINER):
+            wanted |= {(word, value) for word in (OPEN, *SHUT_WORDS) for value in (True, False)}
+        useful = [
+            o
+            for o in touches
+            if o not in kept and any((e.atom.predicate, e.positive) in wanted for e in changes(o))
+        ]
+        if not useful:
+            return kept
+        kept += useful
+
+
+def _bridge_of(operator: Operator) -> tuple[str, ...] | None:
+    """The variables of the bridge and its piers, if it lays, lifts or lets go of one."""
+    literals = (*operator.preconditions, *operator.effects)
+    spans = {x.atom.arguments for x in literals if x.positive and x.atom.predicate == BRIDGING.name}
+    placing = (e.atom for e in operator.effects if e.atom.predicate in (ON_TOP.name, ACTED_ON.name))
+    piers = dict.fromkeys(atom.arguments[1] for atom in placing)
+    return (*min(spans), *piers) if len(spans) == 1 and len(piers) == 2 else None
+
+
+def _has_a_match(bridging: Operator, domain: Domain) -> bool:
+    """Whether an operator does the same with one support, for no more cost or conditions."""
+    second = (_bridge_of(bridging) or ("",))[-1]
+
+    def gist(literals: Iterable[Literal]) -> set[Literal]:
+        return {
+            x
+            for x in literals
+            if x.atom.predicate != BRIDGING.name and second not in x.atom.arguments
+        }
+
+    about_second = (e for e in bridging.effects if second in e.atom.arguments)
+    return all(e.atom.predicate in PREDICATES for e in about_second) and any(
+        other.parameters == tuple(p for p in bridging.parameters if p.variable != second)
+        and other.cost <= bridging.cost
+        and gist(other.effects) == gist(bridging.effects)
+        and gist(other.preconditions) <= gist(bridging.preconditions)
+        for other in domain.operators
+    )
+
+
+def _effects(operators: Iterable[Operator]) -> Iterator[Literal]:
+    return (effect for operator in operators for effect in operator.effects)
+
+
+def _words(literals: Iterable[Literal]) -> set[str]:
+    return {literal.atom.predicate for literal in literals if literal.positive}
