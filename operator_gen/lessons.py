@@ -122,7 +122,7 @@ def _shown_moves(shown: Demonstration, episodes: Iterable[Episode]) -> Iterator[
         is_passing = (
             following is not None
             and following.block == move.block
-            and following.lift_s - move.land_s < _AT_ONCE_S
+            and following.grasp_s - move.release_s < _AT_ONCE_S
             and not any(move.grasp_s <= time_s <= following.release_s for time_s in others_s)
             # Only if lifting and landing are steps of their own can two moves be joined.
             and all(

@@ -26,12 +26,13 @@ def gist_of(act: Act) -> tuple[object, ...]:
 
 def acts_in(scene: Scene, steps: Iterable[Step]) -> tuple[Act, ...]:
     """The changes of place and of state that `steps` bring about, in order."""
-    last_places, acts = dict(scene.places), list[Act]()
+    last_places, acts = dict[str, Place](), list[Act]()
     for step in steps:
         added = [effect.atom for effect in step.effects if effect.positive]
         for name, place in places_in(added, scene.kinds).items():
             how = Manner.PUSH if PRESSING(GRIPPER, name) in added else Manner.CARRY
-            acts.append(move_to(name, last_places.get(name, Place()).support, place, how))
+            source = last_places.get(name) or scene.places.get(name, Place())
+            acts.append(move_to(name, source.support, place, how))
             last_places[name] = place
         for effect in net_effects(step.effects):
             word, name = effect.atom.predicate, " ".join(effect.atom.arguments)

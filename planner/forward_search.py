@@ -77,6 +77,7 @@ class StateSpace:
         waiting: list[tuple[bool, int, int, int, int, int, _Action | None]]
         waiting = [(False, 0, 0, next(order), self._start, 0, None)]
         while waiting:
+            deadline.check()
             is_stale, unmet, cost, _, state, parent, action = heapq.heappop(waiting)
             if state in parents or (action and not is_stale and self._is_hindered(action, parent)):
                 continue
@@ -89,7 +90,6 @@ class StateSpace:
             parents[state] = action and (parent, action.step)
             if state & self._wanted == self._wanted and not state & self._unwanted:
                 return SearchResult(Status.SOLVED, _calls_to(state, parents), cost, cheapest)
-            deadline.check()
             if next(order) > most_states:
                 return None
             for each in self._applicable(state):

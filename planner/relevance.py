@@ -1,19 +1,23 @@
 """Leave out of a search the operators that cannot bear on its task."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import product
 
 from planner.problem import Task
 from planner.solver import Query
 from world_model.logic import EQUALS, Atom, Domain, Literal, Operator, Parameter
-from world_model.ontology import Kind
-from world_model.predicates.hand import ACTED_ON, HAND_PREDICATES, PRESSING
+from world_model.ontology import TABLE, Kind
+from world_model.predicates.containment import INSIDE
+from world_model.predicates.hand import ACTED_ON, HAND_PREDICATES, IN_HAND, PRESSING
 from world_model.predicates.states import OPEN, SHUT_WORDS
 from world_model.predicates.support import BRIDGING, ON_TOP
 from world_model.predicates.vocabulary import PREDICATES
+from world_model.scene import Place
 
 WANTED_BRIDGE = "bridge-of-the-scene-or-goal"
 _MOST_WITH_ANY_BRIDGE = 8
+_PLACING = (ON_TOP.name, INSIDE.name)
 
 
 def narrowings(query: Query, *, optimal: bool) -> Iterator[tuple[Query, bool]]:
@@ -51,25 +55,56 @@ def relevant(query: Query) -> Query:
 
 def with_wanted_bridges(query: Query) -> Query:
     """Any three blocks could make a bridge, but only those of the scene and the goal matter."""
-    domain, task = query.domain, query.task
-    operators = tuple(
-        replace(o, preconditions=(*o.preconditions, Literal(Atom(WANTED_BRIDGE, terms))))
-        if (terms := _bridge_of(o))
-        else o
-        for o in domain.operators
-    )
-    facts = (
-        Atom(WANTED_BRIDGE, (name, *supports))
-        for name, place in (*task.scene.places.items(), *task.goal_places.items())
+    bridges = (
+        (name, *supports)
+        for name, place in _places(query.task)
         if place.also_on
         for supports in (place.supports, place.supports[::-1])
     )
-    places = tuple(Parameter(f"?x{number}", Kind.SUPPORT) for number in range(3))
+    return _limited(query, WANTED_BRIDGE, 3, bridges, lambda o: filter(None, [_bridge_of(o)]))
+
+
+def with_plain_moves(query: Query) -> Query:
+    """A thing goes only where it is or is wanted, or down. That loses plans, but most tasks keep
+    one, and their search no longer grows with the square of the objects."""
+    scene = query.task.scene
+    pairs = [(name, place.support) for name, place in _places(query.task) if not place.also_on]
+    pairs += product(scene.places, (TABLE, *scene.surfaces))
+
+    def placings(operator: Operator) -> list[tuple[str, ...]]:
+        if _bridge_of(operator):
+            return []
+        needs = [need.atom for need in operator.preconditions if need.positive]
+        held, at = (
+            [a.arguments[1] for a in needs if a.predicate == p.name] for p in (IN_HAND, ACTED_ON)
+        )
+        added = (e.atom for e in operator.effects if e.positive)
+        return [*(a.arguments for a in added if a.predicate in _PLACING), *product(held, at)]
+
+    return _limited(query, "plain-place", 2, pairs, placings)
+
+
+def _places(task: Task) -> list[tuple[str, Place]]:
+    return [*task.scene.places.items(), *task.goal_places.items()]
+
+
+def _limited(
+    query: Query,
+    word: str,
+    arity: int,
+    allowed: Iterable[tuple[str, ...]],
+    terms_of: Callable[[Operator], Iterable[tuple[str, ...]]],
+) -> Query:
+    """With a new fact that is true of what is `allowed`, and that operators need of their terms."""
+    domain, task = query.domain, query.task
+    operators = tuple(
+        replace(o, preconditions=(*o.preconditions, *(Literal(Atom(word, t)) for t in terms_of(o))))
+        for o in domain.operators
+    )
+    places = tuple(Parameter(f"?x{number}", Kind.SUPPORT) for number in range(arity))
     return Query(
-        replace(
-            domain, operators=operators, predicates={**domain.predicates, WANTED_BRIDGE: places}
-        ),
-        replace(task, facts=(*task.facts, *facts)),
+        replace(domain, operators=operators, predicates={**domain.predicates, word: places}),
+        replace(task, facts=(*task.facts, *(Atom(word, names) for names in allowed))),
     )
 
 

@@ -12,9 +12,8 @@ from planner.engines.process import Deadline, OutOfTimeError, PlannerError
 from planner.engines.unified_planning import ask_engine
 from planner.feasibility import lasting_obstacles, obstacle_to_goal
 from planner.forward_search import StateSpace
-from planner.goals import MAX_OBJECTS
 from planner.grounding import relax, relaxed
-from planner.relevance import relevant, with_wanted_bridges
+from planner.relevance import relevant, with_plain_moves, with_wanted_bridges
 from planner.solve import search
 from planner.solver import Effort, Query, SearchResult, Status
 from world_model.errors import Cure
@@ -22,7 +21,8 @@ from world_model.physics.obstacles import Obstacle
 
 # CPU seconds for A*, by the most objects. CPU time gives the same answer on a busy machine.
 _LM_CUT_CPU_S = {6: 60.0, 8: 5.0, 12: 1.0}
-_BLIND_CPU_S = {12: 2.0, MAX_OBJECTS: 0.3}
+_BLIND_CPU_S = {12: 2.0, 24: 0.3}
+_MOST_FOR_A_PROOF = max(_LM_CUT_CPU_S)
 _MOST_SEARCHED_AGAIN = 8
 _QUICK_STATES, _SMALL_STATES = 50_000, 400_000
 
@@ -37,6 +37,15 @@ class FastDownwardSolver:
         count = len(query.task.scene.places)
         if known and known.is_searched and count > _MOST_SEARCHED_AGAIN and not self.optimal:
             return known
+        if known is None and count > max(_BLIND_CPU_S) and not self.optimal:
+            with (
+                suppress(OutOfTimeError),
+                fast_downward(
+                    with_plain_moves(query).pddl, deadline.sooner(deadline.left_s / 3)
+                ) as planner,
+            ):
+                if (found := planner.any_plan()).status == Status.SOLVED:
+                    return without_needless_moves(found, query, deadline)
         with fast_downward(query.pddl, deadline) as planner:
             if self.optimal:
                 return planner.cheapest_plan(known)
@@ -98,7 +107,10 @@ def search_with_physics(
     query: Query, impossible: SearchResult, obstacle: Obstacle, deadline: Deadline, effort: Effort
 ) -> SearchResult:
     """For a task whose plan, `impossible`, has met `obstacle`."""
-    task, relaxation = query.task, relax(query.domain, query.task.problem(), deadline)
+    task, is_small = query.task, len(query.task.scene.places) <= _MOST_FOR_A_PROOF
+    if not (is_small or effort == Effort.CHEAPEST) and (found := _by_plain_moves(query, deadline)):
+        return found
+    relaxation = relax(query.domain, task.problem(), deadline)
     too_large = PlannerError(
         f"In the plan that was found, {obstacle}. The task is too large to search for one that "
         "gets round that, so there may or may not be one. Plan for a part of it at a time."
@@ -115,13 +127,24 @@ def search_with_physics(
     if effort == Effort.CHEAPEST:
         found = space.search(deadline, cheapest=True)
     else:
-        if effort == Effort.CHEAP and len(task.scene.places) <= max(_LM_CUT_CPU_S):
+        if effort == Effort.CHEAP and is_small:
             found = space.search(deadline, cheapest=True, most_states=_SMALL_STATES)
         found = found or space.search(deadline, cheapest=False)
     if found is None:
         raise too_large
     is_least = found.optimal or (impossible.optimal and found.cost == impossible.cost)
     return replace(found, optimal=is_least, obstacle=obstacle)
+
+
+def _by_plain_moves(query: Query, deadline: Deadline) -> SearchResult | None:
+    """A plan that the geometry allows, if one needs no more than such moves."""
+    query = with_plain_moves(query)
+    if relaxation := relax(query.domain, query.task.problem(), deadline):
+        space = StateSpace(query.task, relaxation.steps)
+        if all(map(relaxation.can_hold, query.task.goal)):
+            found = space.search(deadline, cheapest=False, most_states=_SMALL_STATES)
+            return found if found and found.status == Status.SOLVED else None
+    return None
 
 
 def cheapest_of(gists: Container[object], query: Query, deadline: Deadline) -> SearchResult | None:

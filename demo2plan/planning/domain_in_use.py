@@ -27,11 +27,13 @@ def domain_in_use(workspace: Workspace, lessons: LessonCache) -> DomainInUse:
     """The user's file if it is edited, and otherwise what the demonstrations teach."""
     edited, learned = workspace.edited_domain(), lessons.learned()
     lessons.save_if_redrawn()
-    if edited is not None and workspace.kept_domain.is_behind(domain_text(learned)):
-        up_to_date(workspace)  # The edits could not be merged when that was learned.
+    text = domain_text(learned)
+    if workspace.domain_path.exists() and workspace.kept_domain.is_behind(text):
+        # An earlier release learned otherwise, or the edits could not be merged at the time.
+        up_to_date(workspace)
         edited = workspace.edited_domain()
     if edited is None:
-        return DomainInUse(learned.domain, domain_text(learned), False, learned, lessons.entities())
+        return DomainInUse(learned.domain, text, False, learned, lessons.entities())
     from planner.lint.edited_domain import read_edited
 
     domain = read_edited(workspace.domain_path, edited)

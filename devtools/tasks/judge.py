@@ -162,8 +162,12 @@ def _slips_in(thing: Box, container: Box) -> bool:
 
 @cache
 def _lowest_top(boxes: tuple[Box, ...], room: Box) -> int | None:
-    """Of all packings. Any can be pushed into a corner, where each offset is a sum of sides."""
+    """Of all packings, or any that is under the rim.
+
+    A packing can be pushed into a corner, where each box's offset is a sum of others' sides.
+    """
     best: int | None = None
+    good_enough = max([room[2] - 1, *(box[2] for box in boxes)])
 
     def offsets(index: int, axes: slice) -> list[int]:
         others = [[0, *list(box)[axes]] for number, box in enumerate(boxes) if number != index]
@@ -178,7 +182,7 @@ def _lowest_top(boxes: tuple[Box, ...], room: Box) -> int | None:
         (long, short, tall), level = boxes[index], offsets(index, slice(2))
         seats = (z for z in offsets(index, slice(2, 3)) if z == 0 or 2 * z + tall < 2 * room[2])
         for z, (wide, deep), x, y in product(seats, {(long, short), (short, long)}, level, level):
-            if best is not None and max(top, z + tall) >= best:
+            if best is not None and max(top, z + tall, good_enough) >= best:
                 return
             own = range(x, x + wide), range(y, y + deep), range(z, z + tall)
             is_within = x + wide <= room[0] and y + deep <= room[1]

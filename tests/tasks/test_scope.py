@@ -254,7 +254,8 @@ def write_inspection(folder, name, *bins, wait_s=0, own_type="faulty"):
     )
     for container in bins:
         hand.carry("part", into(container))
-        hand.wait(wait_s)
+        if wait_s:
+            hand.wait(wait_s)
     return hand.write(folder / f"{name}.csv")
 
 
