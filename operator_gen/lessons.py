@@ -1,7 +1,7 @@
 """What one demonstration teaches: each episode is lifted, or set aside with the reason."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 
@@ -14,7 +14,8 @@ from world_model.predicates.size import is_narrower
 from world_model.predicates.states import OPEN
 from world_model.predicates.support import support_cycles
 from world_model.predicates.vocabulary import violations
-from world_model.scene import Manner, Place, Relation
+from world_model.recording import ObservedMove
+from world_model.scene import Manner, Place, Relation, Scene
 from world_model.snapshot import HandState, Snapshot
 
 _AT_ONCE_S = 5.0
@@ -48,6 +49,8 @@ class ShownMove:
     sort: tuple[str, ...]
     """All that a rule can tell of it: the thing's type, the relation, the supports' types, and
     whether the thing is wider than a block that it is put on."""
+    circumstances: frozenset[tuple[str, str]]
+    """The states of the thing and its supports, and the types that those already hold."""
     lifting_s: tuple[float, ...]
     landing_s: tuple[float, ...]
     """When its segments start: those before the one in which it lands, and the rest."""
@@ -110,9 +113,10 @@ def draw_lesson(shown: Demonstration, episodes: Iterable[Episode]) -> Lesson:
     )
 
 
-def _shown_moves(shown: Demonstration, episodes: Iterable[Episode]) -> Iterator[ShownMove]:
+def _shown_moves(shown: Demonstration, episodes: Sequence[Episode]) -> Iterator[ShownMove]:
     entities = {TABLE: Entity(TABLE, Kind.SUPPORT)} | {o.name: o.entity for o in shown.objects}
     segments = {e.move: [seen.segment for seen in e.observations] for e in episodes}
+    before = {e.move: seen.before.scene for e in episodes for seen in e.observations[:1]}
     others_s = [*(e.time_s for e in shown.events), *(touch.start_s for touch in shown.touches)]
     for number, (move, following) in enumerate(zip_longest(shown.moves, shown.moves[1:]), start=1):
         if (own := segments.get(move)) is None:
@@ -136,10 +140,20 @@ def _shown_moves(shown: Demonstration, episodes: Iterable[Episode]) -> Iterator[
             move.block,
             move.place,
             (*sort_of(thing, move.relation, supports), *["wider"] * bool(is_wider)),
+            frozenset(_circumstances(move, before[move]) if own else ()),
             tuple(part.start_s for part in own if part.end_s <= move.land_s),
             tuple(part.start_s for part in own if part.end_s > move.land_s),
             bool(thing.type and is_passing and not move.is_meant),
         )
+
+
+def _circumstances(move: ObservedMove, scene: Scene) -> Iterator[tuple[str, str]]:
+    yield from (("is", word) for word in scene.entities[move.block].words)
+    for support in set(move.place.supports) - {TABLE}:
+        yield from (("support is", word) for word in scene.entities[support].words)
+        for name, place in scene.places.items():
+            if support in place.supports and name != move.block:
+                yield "holds", scene.entities[name].pddl_type
 
 
 def sort_of(thing: Entity, relation: Relation, supports: Iterable[Entity]) -> tuple[str, ...]:

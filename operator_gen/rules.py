@@ -37,11 +37,16 @@ def rules_of(learned: LearnedDomain) -> list[Rule]:
     domain, by_type = learned.domain, defaultdict(list)
     for schema, item in items.items():
         by_type[schema.parameters[1].type].append(item)
+
+    def inherited(thing: str) -> Iterator[LearnedOperator]:
+        for parent in learned.hierarchy.lineage(thing):
+            yield from by_type.get(parent, ()) if parent != thing else ()
+
     rules = [
         rule
         for thing, own in sorted(by_type.items())
         for rule in (
-            *_destinations(thing, own, domain),
+            *_destinations(thing, [*own, *inherited(thing)], domain),
             *_sizes(thing, own, domain),
             *(rule for item in own for rule in _conditions(thing, item, domain)),
         )

@@ -1,6 +1,6 @@
 """Find the slips: a thing is put somewhere new, and at once moved on to where its type goes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -23,8 +23,7 @@ class Slip:
         wrong, right = (move.place.in_english(moving=True) for move in (self.wrong, self.right))
         return (
             f"Move {self.wrong.number} of {self.demo} is taken for a slip: {self.wrong.name} goes "
-            f"{wrong}, and at once on {right}, as others of its type do. The two moves count as "
-            "one."
+            f"{wrong}, and at once on {right}. The two moves count as one."
         )
 
 
@@ -33,11 +32,16 @@ def find_slips(lessons: Mapping[str, Lesson]) -> Iterator[Slip]:
     for demo, lesson in lessons.items():
         for move in lesson.moves:
             demos_by_sort[move.sort].append(demo)
+    alike = Counter((m.sort, m.circumstances) for lesson in lessons.values() for m in lesson.moves)
     for demo, lesson in sorted(lessons.items()):
-        for wrong, right in pairwise(lesson.moves):
+        slips: list[Slip] = []
+        for wrong, right in reversed(list(pairwise(lesson.moves))):
             usual = demos_by_sort[right.sort]
             # One other move of the same demonstration does not show where a type goes.
             is_usual = set(usual) != {demo} or len(usual) > 2
-            is_new = len(demos_by_sort[wrong.sort]) == 1
-            if wrong.may_be_a_slip and right.number == wrong.number + 1 and is_new and is_usual:
-                yield Slip(demo, wrong, right)
+            is_put_right = is_usual or any(slip.wrong == right for slip in slips[-1:])
+            is_new = alike[wrong.sort, wrong.circumstances] == 1
+            is_next = right.number == wrong.number + 1
+            if wrong.may_be_a_slip and is_next and is_new and is_put_right:
+                slips.append(Slip(demo, wrong, right))
+        yield from reversed(slips)

@@ -38,8 +38,9 @@ def in_shown_order(steps: Sequence[Step], task: Task) -> list[Step]:
     for rank, act in enumerate(task.order):
         shown[gist_of(act)].append(rank)
     ranks = [len(task.order)] * len(parts)
-    for number, part in enumerate(parts):
-        own = [left.pop(0) for act in acts_in(task.scene, part) if (left := shown[gist_of(act)])]
+    # Of an act that was shown more often than it is planned, the last showings are what counted.
+    for number, part in reversed(list(enumerate(parts))):
+        own = [left.pop() for act in acts_in(task.scene, part) if (left := shown[gist_of(act)])]
         ranks[number] = min([ranks[number], *own])
     waits_for = list(_dependencies(parts))
     for number in reversed(range(len(parts))):

@@ -171,7 +171,7 @@ def changes(changed: Changes) -> list[str]:
         *_listing("Rules gained", changed.rules_gained),
         *_listing("Rules ended", changed.rules_ended),
         *changed_abilities(changed),
-    ] or ["No rule has changed, and the robot can do the same as before."]
+    ] or ["No rule has changed, and there is no new kind of move."]
 
 
 def changed_abilities(changed: Changes) -> list[str]:

@@ -112,7 +112,9 @@ class Table:
         others = [other for other in self._present(stay) if not self._encloses(body, other)]
         if around := [other for other in others if self._encloses(other, body)]:
             innermost = min(around, key=lambda other: (other.half[:2].prod(), -other.z))
-            return Place(innermost.entity.name, Relation.IN)
+            covered = (o for o in others if self._encloses(innermost, o) and self._is_lid(body, o))
+            jar = max(covered, key=lambda other: other.top, default=None)
+            return Place(jar.entity.name) if jar else Place(innermost.entity.name, Relation.IN)
         beneath = [other for other in others if self._is_beneath(other, body)]
         highest = max(beneath, key=lambda o: (o.entity.kind != Kind.SURFACE, o.z), default=None)
         if piers := self._piers(body, others, highest):
@@ -147,6 +149,14 @@ class Table:
         if both_sized and widths[0] != widths[1]:
             return widths[0] > widths[1]
         return inner.entity.kind != Kind.CONTAINER or inner.z > outer.z
+
+    def _is_lid(self, upper: _Body, lower: _Body) -> bool:
+        """Things that lie on one another in a container are a heap, unless one shuts another."""
+        return (
+            lower.entity.kind == Kind.CONTAINER
+            and self._is_beneath(lower, upper)
+            and abs(upper.bottom - lower.top) < _SEATED * self._unit
+        )
 
     def _is_beneath(self, lower: _Body, upper: _Body) -> bool:
         unit, offset, rise = self._unit, math.dist(lower.xy, upper.xy), upper.z - lower.z

@@ -318,3 +318,32 @@ def test_a_rule_of_the_users_is_named_though_a_bridge_could_go_round_it(tmp_path
     assert 'red cannot get onto blue: that needs "sturdy blue"' in plan.explanation
     assert plan.demonstrate == ()
     assert is_valid(project.plan(**question, facts=plan.missing_facts).to_json())
+
+
+def test_slips_in_a_row_and_in_the_wrong_state_end_no_rule(tmp_path):
+    def washing(name, *first):
+        sink, tub = (Entity(n, Kind.CONTAINER, n, size_m=(0.2, 0.2, 0.08)) for n in ("sink", "tub"))
+        rack = Entity("rack", Kind.SURFACE, "rack", size_m=(0.2, 0.2, 0.02))
+        hand = hand_with(sink, tub, rack, Entity("cup", type="cup", size_m=CUBE, words=("dirty",)))
+        for place in (*first, into("sink")):
+            hand.carry("cup", place)
+        hand.touch("cup", ("cup", "dirty", False))
+        hand.carry("cup", Place("rack"))
+        return show(tmp_path, hand, name)
+
+    washing("right")
+    project, _ = washing("hasty", Place("rack"), into("tub"))
+    assert len(project.domain().to_json()["slips"]) == 2
+    assert events(project.plan("cup on rack", scene="@right:start")) == [("cup", False)]
+
+
+def test_a_lid_stays_on_its_jar_inside_a_cabinet(tmp_path):
+    hand = hand_with(
+        Entity("cabinet", Kind.CONTAINER, size_m=(0.3, 0.25, 0.15)),
+        Entity("jar", Kind.CONTAINER, size_m=(0.12, 0.12, 0.09)),
+        Entity("lid", size_m=(0.13, 0.13, 0.012)),
+    )
+    hand.carry("lid", Place("jar"))
+    hand.carry("jar", into("cabinet"))
+    project, _ = show(tmp_path, hand)
+    assert places(project.plan("@shown").moves) == ["lid on jar", "jar in cabinet"]
