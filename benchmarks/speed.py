@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from benchmarks.measuring import demo2plan, measure
-from demo2plan.recording_session import RecordingSession
+from demo2plan.services.recording_session import RecordingSession
 from demo2plan.workspace.store import Workspace
 from demo_capture.video.footage import FRAMES_PER_S
 from demo_capture.video.io import VideoReader

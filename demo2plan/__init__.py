@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from demo2plan.results.demos import ActivityTree, Demo, Domain, Removal, Types
     from demo2plan.results.exports import CompactDomain, Evaluation, Export
     from demo2plan.results.machine import Checkup
-    from demo2plan.results.planning import Plan
+    from demo2plan.results.plans import Plan
     from demo2plan.results.runs import Run
     from demo2plan.results.scenes import PhotoScene
     from demo2plan.results.tools import CausalModel, Solution, TracedDomain, Trials
@@ -56,7 +56,7 @@ _HOMES = {
         ("ActivityTree", "Demo", "Domain", "Removal", "Types"), "demo2plan.results.demos"
     ),
     **dict.fromkeys(("CompactDomain", "Evaluation", "Export"), "demo2plan.results.exports"),
-    "Plan": "demo2plan.results.planning",
+    "Plan": "demo2plan.results.plans",
     "Run": "demo2plan.results.runs",
     **dict.fromkeys(
         ("CausalModel", "Solution", "TracedDomain", "Trials"), "demo2plan.results.tools"

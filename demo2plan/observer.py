@@ -3,7 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from demo2plan.workspace.files import write_whole
+from demo2plan.files import write_whole
 from demo2plan.workspace.storage import save
 from explainer.policy.annotations import Annotations
 from explainer.policy.answers import answer

@@ -40,8 +40,7 @@ class _VideoPerceiver:
                 f"none of the blocks found ({names}) was picked up, put down elsewhere and let "
                 "go. If one was overlooked, box it; or keep the demonstration and insert the move."
             )
-        doubts = (doubt.text for doubt in recording.doubts)
-        message = " ".join([f"Nothing was learned from {source}: {cause}", *doubts])
+        message = " ".join([f"Nothing was learned from {source}: {cause}", *recording.warnings])
         return NothingDemonstratedError(message, cure if recording.hands else None, path=source)
 
 

@@ -60,7 +60,7 @@ class StateEstimator:
     def trust_withdrawal(self, sight: Sight) -> None:
         """Before a new plan, the gripper is taken to be at rest or else carrying what it holds."""
         hand = HandState(False, has_travelled=True, holds=sight.held) if sight.held else HandState()
-        scene = Scene(self._bare, places_in(sight.state, self._scene.kinds))
+        scene = Scene(self._bare, places_in(sight.state))
         of_hand = measure(Snapshot(scene, {GRIPPER: hand}))
         self._believed = frozenset(
             [
@@ -71,11 +71,11 @@ class StateEstimator:
 
     def _places(self, observed: State) -> dict[str, Place]:
         """As observed, or else as believed if the robot has no sense for that place."""
-        seen = places_in(observed, self._scene.kinds)
+        seen = places_in(observed)
         self._ever_seen.update(seen)
         trusted = {
             name: place
-            for name, place in places_in(self._believed, self._scene.kinds).items()
+            for name, place in places_in(self._believed).items()
             if _SENSE_OF[place.relation] not in self._senses or name not in self._ever_seen
         }
         return {n: p for n, p in (trusted | seen).items() if n not in self._scene.surfaces}

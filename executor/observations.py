@@ -59,7 +59,7 @@ def table_in(atoms: State) -> SeenTable:
             f"The robot reports {atom}. A run begins with an empty gripper, so set that down."
         )
     containers = {atom.arguments[1] for atom in atoms if atom.predicate == INSIDE.name}
-    places = places_in(atoms, dict.fromkeys(containers, Kind.CONTAINER))
+    places = places_in(atoms)
     named = {name for item, place in places.items() for name in (item, *place.supports)}
     entities = {}
     for name in sorted(named - {TABLE}):
@@ -83,7 +83,7 @@ def table_in(atoms: State) -> SeenTable:
 def _check_places(atoms: State, scene: Scene) -> None:
     supports = sorted(atom for atom in atoms if atom.predicate == ON_TOP.name)
     counts = Counter(atom.arguments[0] for atom in supports)
-    places = places_in(atoms, scene.kinds)
+    places = places_in(atoms)
     for atom in supports:
         above, below = atom.arguments
         if above not in scene.entities or below == GRIPPER:

@@ -5,20 +5,20 @@ The words come from the vocabulary and the plan's causal links. None is about a 
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from itertools import groupby
 
 from world_model.english import listed
 from world_model.logic import Literal
-from world_model.ontology import GRIPPER, TABLE, Kind
+from world_model.ontology import GRIPPER, TABLE
 from world_model.placements import Cause, Placement
-from world_model.predicates.containment import CONTAINED, INSIDE
+from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import ACTED_ON, GRASPABLE, HAND_PREDICATES, IN_HAND, PRESSING
 from world_model.predicates.support import CLEAR, ON_TOP, RESTING
 from world_model.predicates.vocabulary import PREDICATES, in_english, place_atoms, places_in
-from world_model.run_log import Breach, Incident, Sight
-from world_model.scene import Place, Relation
+from world_model.run_log import Breach, Incident, Loss, Sight
+from world_model.scene import Relation
 from world_model.skill_call import call_of
 
 _TOGETHER_S = 0.15
@@ -48,6 +48,22 @@ class FailureReport:
     """How many steps had been done."""
     text: str
     causes: tuple[Cause, ...] = ()
+    broken: Literal | None = None
+    """What `condition` is the PDDL of."""
+    loss: Loss | None = None
+    """If an object that it is about is no longer at the table."""
+
+    @property
+    def objects(self) -> set[str]:
+        return set(self.broken.atom.arguments if self.broken else ())
+
+    def lacks(self, *predicates: str) -> bool:
+        return bool(
+            self.broken and self.broken.positive and self.broken.atom.predicate in predicates
+        )
+
+    def to_json(self) -> dict[str, object]:
+        return {key: value for key, value in asdict(self).items() if key not in ("broken", "loss")}
 
 
 def report(incident: Incident) -> FailureReport:
@@ -70,7 +86,9 @@ def report(incident: Incident) -> FailureReport:
     action = str(incident.steps[number - 1]) if number else None
     causes = _causes(incident)
     text, condition = " ".join([*sentences, *_blame(causes, incident)]), str(link.condition)
-    return FailureReport(number, action, kind, condition, link.established_by, done, text, causes)
+    lost = (incident.sight.lost.get(name) for name in link.condition.atom.arguments)
+    told = number, action, kind, condition, link.established_by, done, text, causes
+    return FailureReport(*told, link.condition, next(filter(None, lost), None))
 
 
 def _report_of_error(incident: Incident) -> FailureReport:
@@ -80,10 +98,11 @@ def _report_of_error(incident: Incident) -> FailureReport:
         return FailureReport(0, None, FailureKind.PRECONDITION, "", None, 0, str(incident.error))
     step = incident.steps[done - 1]
     unmet = [breach.link.condition for breach in incident.breaches if breach.is_effect]
-    condition = min(unmet or step.effects, key=_telling, default="")
+    condition = min(unmet or step.effects, key=_telling, default=None)
     outcome = "could not be checked" if incident.is_after_step else "failed"
     text = f"{_step(incident, done)}, {outcome}. {incident.error}"
-    return FailureReport(done, str(step), FailureKind.EFFECT, str(condition), done, done, text)
+    told = done, str(step), FailureKind.EFFECT, str(condition or ""), done, done, text
+    return FailureReport(*told, broken=condition)
 
 
 def _sooner_need(incident: Incident, told: Breach) -> Iterator[str]:
@@ -134,7 +153,7 @@ def _blame(causes: Sequence[Cause], incident: Incident) -> Iterator[str]:
         )
     if faults:
         # One that is still held, or has only lost one pier, or was never above the table, did not.
-        places = _places(sight)
+        places = places_in(sight.state)
         has_fallen = any(
             p.block != sight.held
             and p.relation == Relation.ON
@@ -207,7 +226,7 @@ def _history(incident: Incident, breach: Breach) -> Iterator[str]:
 
 def _whereabouts(condition: Literal, sight: Sight) -> Iterator[str]:
     """Where the condition's first object is, and what is on each of its objects."""
-    places, names = _places(sight), condition.atom.arguments
+    places, names = places_in(sight.state), condition.atom.arguments
     objects = [name for name in names if name not in (GRIPPER, TABLE)]
     for name in objects[:1]:
         if name in sight.lost:
@@ -221,13 +240,3 @@ def _whereabouts(condition: Literal, sight: Sight) -> Iterator[str]:
         is_on_one = place.relation == Relation.ON and not carriers.isdisjoint(place.supports)
         if is_on_one and above not in objects[:1]:
             yield f"{above} is {place.in_english()}"
-
-
-def _places(sight: Sight) -> dict[str, Place]:
-    """What has its place from `inside` is also `contained`. Otherwise the word is a user's fact."""
-    holders = (
-        atom.arguments[-1]
-        for atom in sight.state
-        if atom.predicate == INSIDE.name and CONTAINED(atom.arguments[0]) in sight.state
-    )
-    return places_in(sight.state, dict.fromkeys(holders, Kind.CONTAINER))

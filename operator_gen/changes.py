@@ -31,6 +31,8 @@ class Changes:
     rules_ended: tuple[Rule, ...] = ()
     slips: tuple[Slip, ...] = ()
     """Those that are newly taken for slips, which a later demonstration can show them to be."""
+    kept_by_edits: tuple[str, ...] = ()
+    """Abilities that are no longer taught, and that the user's edited domain still has."""
 
 
 def changes(before: LearnedDomain, after: LearnedDomain) -> Changes:

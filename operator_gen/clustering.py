@@ -39,10 +39,10 @@ class Schema:
     class_rules: tuple[ClassRule, ...]
 
 
-def cluster(evidence: Evidence, classes: StateClasses, *, use_sizes: bool) -> list[Schema]:
+def cluster(evidence: Evidence, classes: StateClasses) -> list[Schema]:
     """The order of `evidence` does not matter."""
     groups = list(_groups(evidence, classes.hierarchy))
-    sizes = {n: (atom, seen) for n, atom, seen in size_rules(groups)} if use_sizes else {}
+    sizes = {n: (atom, seen) for n, atom, seen in size_rules(groups)}
     by_class = defaultdict(list)
     for number, rule in class_rules(groups, classes):
         by_class[number].append(rule)
@@ -81,7 +81,7 @@ def _schema(
     never = {literal.atom for member in members for literal in member.held} - ever
     # What can be done to a thing in a container can be done to it in the open.
     changed = {effect.atom for effect in first.effects}
-    always = {a for a in always if a.predicate != CONTAINED.name or a in {*changed, *first.facts}}
+    always = {a for a in always if a.predicate != CONTAINED.name or a in changed}
     typed = list(zip(first.parameters, group.types, strict=True))
     # Two parameters of related types could stand for one object, which was never seen.
     never |= {

@@ -19,7 +19,6 @@ from world_model.names import numbered
 from world_model.ontology import ANY_OF, SUPERTYPES, TABLE, Activity, Hierarchy, Kind
 from world_model.physics.obstacles import Obstacle
 from world_model.predicates.containment import CONTAINED
-from world_model.predicates.size import NARROWER
 from world_model.predicates.states import class_atom, is_class_word, state_word
 from world_model.predicates.support import BRIDGING, sparing_bridges
 from world_model.predicates.vocabulary import CORE_PREDICATES, PREDICATES
@@ -132,9 +131,9 @@ def learn(lessons: Mapping[str, Lesson], hierarchy: Hierarchy = _NO_TYPES) -> Le
     vocabulary = joint_vocabulary(lessons, hierarchy)
     shown = dict(sorted(lessons.items()))
     classes = StateClasses({demo: lesson.entities for demo, lesson in shown.items()}, hierarchy)
-    schemas = cluster(evidence, classes, use_sizes=NARROWER.name not in vocabulary.arities)
+    schemas = cluster(evidence, classes)
     return LearnedDomain(
-        _operators(_without_needless_guards(schemas, evidence), vocabulary),
+        _operators(_without_needless_guards(schemas, evidence)),
         tuple(sorted(set_aside)),
         vocabulary,
         classes,
@@ -162,7 +161,7 @@ def _without_needless_guards(
     ]
 
 
-def _operators(schemas: Sequence[Schema], vocabulary: Vocabulary) -> tuple[LearnedOperator, ...]:
+def _operators(schemas: Sequence[Schema]) -> tuple[LearnedOperator, ...]:
     counts = defaultdict(list)
     for schema in schemas:
         counts[schema.activity].append(len(schema.sightings))
@@ -184,7 +183,7 @@ def _operators(schemas: Sequence[Schema], vocabulary: Vocabulary) -> tuple[Learn
         for name, (s, _, preconditions) in zip(names, variants, strict=True)
     ]
     used = {x.atom.predicate for s in schemas for x in (*s.preconditions, *s.effects)}
-    if BRIDGING.name in used - vocabulary.arities.keys():
+    if BRIDGING.name in used:
         operators = [replace(item, operator=sparing_bridges(item.operator)) for item in operators]
     # In the order of a hand's work, which ends with its return to rest.
     order = [*Activity][1:]

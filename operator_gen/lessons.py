@@ -188,7 +188,3 @@ def _futility(episode: Episode) -> str | None:
     ):
         return f"the hand touches {episode.block}, and nothing is seen to change"
     return None
-
-
-def set_aside_sentence(demo: str, start_s: float, reason: str) -> str:
-    return f"Set aside: what {demo} shows from {start_s:.1f} s, in which {reason}."

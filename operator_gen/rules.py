@@ -57,7 +57,7 @@ def rules_of(learned: LearnedDomain) -> list[Rule]:
 def _destinations(thing: str, items: Sequence[LearnedOperator], domain: Domain) -> Iterator[Rule]:
     ways, sightings = dict[str, None](), list[Sighting]()
     for item in items:
-        for place in places_changed_by(item.operator, domain, arriving=True).values():
+        for place in places_changed_by(item.operator, arriving=True).values():
             types = [_types(item.schema)[support] for support in place.supports]
             pushed = " (by a push)" * (item.activity == Activity.PUSH)
             ways[f"{place.relation}to {a_place(thing, types)}{pushed}"] = None
@@ -92,7 +92,7 @@ def _conditions(thing: str, item: LearnedOperator, domain: Domain) -> Iterator[R
     deed, nouns = listed([ability.in_english() for ability in deeds]), _nouns(schema)
     words = [e for e in schema.effects if e.atom.predicate not in PREDICATES]
     by_class = {rule.literal: rule for rule in schema.class_rules}
-    noun = "placement" if places_changed_by(item.operator, domain, arriving=True) else "time"
+    noun = "placement" if places_changed_by(item.operator, arriving=True) else "time"
     for need in schema.preconditions if deeds else ():
         is_used_up = need.positive and any(e.atom.arguments != need.atom.arguments for e in words)
         if need.negated() in schema.effects and not (is_used_up and need.negated() in words):

@@ -6,7 +6,6 @@ from operator_gen.lessons import Lesson, Vocabulary
 from world_model.english import counted
 from world_model.errors import InputError
 from world_model.ontology import OBJECT_KINDS, Hierarchy
-from world_model.predicates.vocabulary import PREDICATES
 
 
 def joint_vocabulary(lessons: Mapping[str, Lesson], hierarchy: Hierarchy) -> Vocabulary:
@@ -43,6 +42,3 @@ def _meanings(lesson: Lesson, hierarchy: Hierarchy) -> Iterator[tuple[str, str]]
         yield word, "a state word"
     for name, kind in own.kinds.items():
         yield from ((above, f"a type of {kind}") for above in hierarchy.lineage(name))
-    for instance in lesson.starts_s:
-        measured = (x.atom.predicate for x in (*instance.held, *instance.effects) if x.positive)
-        yield from ((word, "measured") for word in measured if word in PREDICATES)

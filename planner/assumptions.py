@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from planner.acts import after
-from planner.solve import Plan
+from planner.answer import Answer
+from world_model.acts import after
+from world_model.doubts import Concern, Doubt
 from world_model.english import listed, some_of
 from world_model.logic import Atom, Domain
 from world_model.physics.geometry import Geometry
@@ -11,7 +12,7 @@ from world_model.predicates.size import NARROWER
 from world_model.scene import Move, Relation
 
 
-def assumptions(found: Plan, domain: Domain) -> Iterator[str]:
+def assumptions(found: Answer, domain: Domain) -> Iterator[str]:
     task, entities = found.task, found.task.scene.entities
     given = {e.atom for step in found.steps for e in step.effects if e.positive}
     relied_on = task.assumed & (found.why_not.unmet if found.why_not else given)
@@ -54,7 +55,7 @@ def assumptions(found: Plan, domain: Domain) -> Iterator[str]:
         yield f"{_some(list(on_end))} can be stood on end, to go into a container."
 
 
-def joined_towers(found: Plan) -> Iterator[str]:
+def joined_towers(found: Answer) -> Iterator[Doubt]:
     """A tower's last block may stand anywhere, and so on another of the goal's towers."""
     wanted, scene = found.task.goal_supports, found.task.scene
     ends = {**scene.on, **{move.block: move.onto for move in found.moves}}
@@ -64,11 +65,7 @@ def joined_towers(found: Plan) -> Iterator[str]:
         while below in ends and below not in wanted:
             below = ends[below]
         if below in ends:
-            yield (
-                f"the tower on {foot} ends on top of the one with {below}, since the goal leaves "
-                f'{foot} free. To forbid that, add "{foot} on table".'
-            )
-            return
+            yield Doubt(Concern.JOINED_TOWERS, foot, others=(below,))
 
 
 def _some(names: list[str]) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from planner.acts import acts_in, after
 from planner.grounding import Relaxation
 from planner.problem import Task
+from world_model.acts import acts_in, after
 from world_model.logic import Literal, Step
 from world_model.ontology import Kind
 from world_model.physics.laws import Physics, can_hinder

@@ -120,7 +120,7 @@ class StateSpace:
                     if atom.predicate == _MOVED
                     else replace(entity, words=tuple({*entity.words} ^ {atom.predicate}))
                 )
-        return Scene(entities, places_in(atoms, first.kinds))
+        return Scene(entities, places_in(atoms))
 
     def _action(self, step: Step) -> _Action:
         changes = [e for e in step.effects if not _is_of_hand(e)]

@@ -2,16 +2,16 @@
 
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import get_close_matches
 
-from planner.problem import Task, goal_of
+from planner.problem import goal_of
 from world_model.english import listed
 from world_model.errors import InputError
 from world_model.logic import Atom, Literal
 from world_model.names import object_name, state_name
 from world_model.ontology import TABLE, Entity, Hierarchy, Kind
-from world_model.predicates.vocabulary import PREDICATES, check_possible
+from world_model.predicates.vocabulary import check_possible
 from world_model.scene import Place, Relation, Scene
 
 MAX_OBJECTS = 500
@@ -46,35 +46,6 @@ class Description:
     def quantified_types(self) -> list[str]:
         subjects = [*(place[0] for place in self.places), *(state[0] for state in self.states)]
         return [subject.removeprefix(_ALL) for subject in subjects if subject.startswith(_ALL)]
-
-
-@dataclass(frozen=True)
-class Goal:
-    """A task's goal in the terms of a scene."""
-
-    places: Mapping[str, Place]
-    states: tuple[tuple[str, str, bool], ...] = ()
-    """Each an object, a state word and its value."""
-
-    @staticmethod
-    def of(task: Task) -> "Goal":
-        words = (x for x in task.goal if x.atom.predicate not in PREDICATES)
-        return Goal(
-            task.goal_places,
-            tuple((x.atom.arguments[0], x.atom.predicate, x.positive) for x in words),
-        )
-
-    @property
-    def names(self) -> list[str]:
-        placed = (n for name, place in self.places.items() for n in (name, *place.supports))
-        named = dict.fromkeys([*placed, *(name for name, *_ in self.states)])
-        return [name for name in named if name != TABLE]
-
-    def text(self, entities: Mapping[str, Entity]) -> str:
-        """As a user would type it."""
-        stateless = {name: replace(entities[name], words=()) for name in self.names}
-        states = (f"{n} is {'' if value else 'not '}{word}" for n, word, value in self.states)
-        return ", ".join(filter(None, [str(Scene(stateless, self.places)), *states]))
 
 
 def describe(text: str, what: str) -> Description:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from planner.answer import Answer
 from planner.problem import Task, goal_of
-from planner.solve import Plan
 from planner.solver import Status
 from world_model.logic import Domain, Operator
 from world_model.ontology import TABLE, Kind, kind_in
@@ -14,15 +14,15 @@ from world_model.validation import replay
 
 
 def kept_low(
-    found: Plan, domain: Domain, most_blocks: int, find: Callable[[Domain, Task], Plan]
-) -> Plan:
+    found: Answer, domain: Domain, most_blocks: int, find: Callable[[Domain, Task], Answer]
+) -> Answer:
     """`found`, unless it builds too high and a dearer plan does not.
 
     The cheapest plan may park blocks on towers, or build on a block that already stands high.
     """
     task = found.task
 
-    def fits(plan: Plan) -> bool:
+    def fits(plan: Answer) -> bool:
         return all(scene.tallest <= most_blocks for scene in scenes_along(task.scene, plan.moves))
 
     if found.status != Status.SOLVED or fits(found) or task.scene.tallest > most_blocks:
@@ -37,7 +37,7 @@ def kept_low(
         other = find(wary, stricter)
         if other.status == Status.SOLVED and fits(other):
             steps = replay(domain, task.problem(), [(s.name, *s.arguments) for s in other.steps])
-            return Plan(Status.SOLVED, task, steps)
+            return Answer(Status.SOLVED, task, steps)
     return found
 
 

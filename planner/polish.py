@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from planner.acts import acts_in, gist_of
 from planner.engines.process import Deadline
 from planner.feasibility import first_obstacle
 from planner.problem import Task
+from world_model.acts import acts_in, gist_of
 from world_model.logic import Atom, Step
 from world_model.predicates.hand import AT_REST, HAND_PREDICATES
 

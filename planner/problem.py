@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import permutations
 
+from world_model.goal import Goal
 from world_model.logic import OBJECT, Atom, Domain, Literal, Parameter, Problem, State
 from world_model.ontology import BUILT_IN_TYPES, GRIPPER, SUPERTYPES, Kind, kind_in
 from world_model.physics.laws import Physics
@@ -14,7 +15,7 @@ from world_model.predicates.hand import AT_REST
 from world_model.predicates.size import NARROWER, is_narrower
 from world_model.predicates.states import state_word
 from world_model.predicates.support import BRIDGING, sparing_bridges
-from world_model.predicates.vocabulary import PREDICATES, measure, place_atoms, places_in
+from world_model.predicates.vocabulary import PREDICATES, measure, place_atoms
 from world_model.recording import StateChange
 from world_model.scene import Move, Place, Relation, Scene
 from world_model.snapshot import HandState, Snapshot
@@ -42,8 +43,7 @@ class Task:
 
     @cached_property
     def goal_places(self) -> dict[str, Place]:
-        places = places_in((x.atom for x in self.goal if x.positive), self.scene.kinds)
-        return {n: places[n] for x in self.goal if (n := x.atom.arguments[0]) in places}
+        return dict(Goal.of(self.goal).places)
 
     @property
     def goal_supports(self) -> dict[str, str]:
@@ -58,7 +58,7 @@ class Task:
 
     def with_sizes(self, domain: Domain) -> "Task":
         """With each known comparison of sizes among its facts, if the domain has use for them."""
-        if len(domain.predicates.get(NARROWER.name, ())) != len(NARROWER.parameters):
+        if NARROWER.name not in domain.predicates:
             return self
         pairs = permutations((e for e in self.scene.entities.values() if e.size_m), 2)
         known = (NARROWER(one.name, other.name) for one, other in pairs if is_narrower(one, other))

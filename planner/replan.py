@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import product
 
+from planner.answer import Answer
 from planner.blocks.towers import misplaced
 from planner.feasibility import first_obstacle
 from planner.grounding import groundings
 from planner.problem import Task
-from planner.solve import Plan
 from planner.solver import Status
 from world_model.errors import InputError
 from world_model.logic import Atom, Domain, Problem, State, Step
@@ -31,7 +31,7 @@ _BARRING = (OPEN, *SHUT_WORDS)
 
 
 def replan(
-    domain: Domain, task: Task, find: Callable[[Task], Plan], sight: Sight
+    domain: Domain, task: Task, find: Callable[[Task], Answer], sight: Sight
 ) -> tuple[Step, ...]:
     """Steps from `sight` to the goal of `task`. Raises `CannotGoOnError` if there are none."""
     for block, loss in sight.lost.items():
@@ -74,7 +74,7 @@ def _beginnings(
     real = (
         (steps, state)
         for steps, state in ways
-        if sight.held in places_in(state, task.scene.kinds)
+        if sight.held in places_in(state)
         and not any(violations(Snapshot(_scene_in(state, task, sight))))
         and not first_obstacle(steps, replace(task, scene=_scene_in(sight.state, task, sight)))
     )
@@ -88,7 +88,7 @@ def _scene_in(state: State, task: Task, sight: Sight) -> Scene:
         for name, entity in task.scene.entities.items()
         if name not in sight.lost
     }
-    return Scene(entities, places_in(state, task.scene.kinds))
+    return Scene(entities, places_in(state))
 
 
 def _task_from(state: State, task: Task, sight: Sight) -> Task:

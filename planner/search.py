@@ -4,7 +4,6 @@ from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from planner.acts import acts_in, gist_of
 from planner.blocks.fence import is_plain
 from planner.blocks.solver import BlocksSolver, without_needless_moves
 from planner.engines.fast_downward import fast_downward
@@ -16,6 +15,7 @@ from planner.grounding import relax, relaxed
 from planner.relevance import relevant, with_plain_moves, with_wanted_bridges
 from planner.solve import search
 from planner.solver import Effort, Query, SearchResult, Status
+from world_model.acts import acts_in, gist_of
 from world_model.errors import Cure
 from world_model.physics.obstacles import Obstacle
 

@@ -1,103 +1,46 @@
 """Plan for a task, and check the plan against the domain and the geometry before anyone sees it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from planner.acts import Act, acts_in, gist_of
+from planner.answer import Answer, NoPlan
 from planner.blocks.solver import BlocksSolver
 from planner.engines.process import Deadline, OutOfTimeError, PlannerError
 from planner.feasibility import first_obstacle, obstacle_to_goal
 from planner.polish import in_shown_order, without_needless_steps
-from planner.problem import Task
 from planner.relevance import narrowings
 from planner.solver import Effort, Options, Query, SearchResult, Solver, Status
-from world_model.logic import Atom, Step
-from world_model.scene import Move
+from world_model.acts import acts_in, gist_of
+from world_model.logic import Step
 from world_model.validation import replay
 
 if TYPE_CHECKING:
     from planner.explain.advice import Learner
 
 
-@dataclass(frozen=True)
-class NoPlan:
-    """Why there is none, and what would help."""
-
-    text: str
-    advice: tuple[Act, ...] = ()
-    """What to demonstrate."""
-    preparations: frozenset[int] = frozenset()
-    """The places in `advice` of the acts that teach nothing, and only lead to the others."""
-    facts: tuple[Atom, ...] = ()
-    """Facts of the user's that would help, if they are true."""
-    types: tuple[tuple[str, str], ...] = ()
-    """Objects of no type, each with a type, with all of which there would be a plan."""
-    unmet: frozenset[Atom] = field(default_factory=frozenset)
-    """The states that the explanation finds wanting."""
-
-
-@dataclass(frozen=True)
-class Plan:
-    status: Status
-    task: Task
-    steps: tuple[Step, ...] = ()
-    optimal: bool = False
-    """True only when it is proven that no plan is cheaper."""
-    why_not: NoPlan | None = None
-
-    @property
-    def cost(self) -> int | None:
-        return sum(step.cost for step in self.steps) if self.status == Status.SOLVED else None
-
-    @cached_property
-    def acts(self) -> tuple[Act, ...]:
-        return acts_in(self.task.scene, self.steps)
-
-    @property
-    def moves(self) -> tuple[Move, ...]:
-        return tuple(act for act in self.acts if isinstance(act, Move))
-
-    @property
-    def explanation(self) -> str | None:
-        return self.why_not.text if self.why_not else None
-
-    @property
-    def advice(self) -> tuple[Act, ...]:
-        return self.why_not.advice if self.why_not else ()
-
-    @property
-    def missing_facts(self) -> tuple[Atom, ...]:
-        return self.why_not.facts if self.why_not else ()
-
-    @property
-    def demonstrate(self) -> tuple[Move, ...]:
-        return tuple(act for act in self.advice if isinstance(act, Move))
-
-
 def find_plan(
     query: Query, learner: "Learner", options: Options, *, is_edited: bool = False
-) -> Plan:
+) -> Answer:
     """The cheapest plan if that is asked for or quick to prove."""
     task, deadline = query.task, Deadline(options.timeout_s)
     effort = Effort.CHEAPEST if options.optimal else Effort.CHEAP
     try:
         result = search(query, lambda: _solvers_for(options), deadline, effort)
     except OutOfTimeError:
-        return Plan(Status.TIMEOUT, task, why_not=NoPlan(options.timeout_text()))
+        return Answer(Status.TIMEOUT, task, why_not=NoPlan(options.timeout_text()))
     if result.status == Status.UNSOLVABLE:
         from planner.explain.no_plan import explain
 
         why_not = explain(query, result.obstacle, learner, deadline, is_edited=is_edited)
-        return Plan(Status.UNSOLVABLE, task, why_not=why_not)
+        return Answer(Status.UNSOLVABLE, task, why_not=why_not)
     steps: Sequence[Step] = replay(query.domain, task.problem(), result.calls)
     if not (result.optimal or result.is_shortened):
         steps = without_needless_steps(steps, task, deadline)
     if task.order and steps:
         steps = in_shown_order(_as_shown(steps, query, deadline), task)
         steps = replay(query.domain, task.problem(), [(s.name, *s.arguments) for s in steps])
-    return Plan(result.status, task, tuple(steps), result.optimal)
+    return Answer(result.status, task, tuple(steps), result.optimal)
 
 
 def search(

@@ -70,5 +70,6 @@ def segment(name: str, recording: Recording, segmenter: Segmenter) -> Demonstrat
         falls=recording.falls,
         events=recording.events,
         segments=tuple(sorted(chain(*segments), key=lambda s: (s.start_s, s.hand))),
-        warnings=tuple(doubt.text for doubt in recording.doubts),
+        facts=recording.facts,
+        doubts=recording.doubts,
     )

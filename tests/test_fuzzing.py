@@ -2,6 +2,8 @@
 
 import json
 import re
+import shutil
+import tempfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -10,7 +12,8 @@ from random import Random
 import pytest
 
 from demo2plan.workspace import storage
-from demo2plan.workspace.store import StoredDemo
+from demo2plan.workspace.migration import migrate
+from demo2plan.workspace.store import Workspace
 from demo_capture.annotations import read_objects
 from executor.faults import parse_faults
 from explainer.causal.cases_file import read_cases
@@ -61,6 +64,14 @@ def ask(path, question="When do you go?"):
     return answer(read_policy_log(path)[0], question)
 
 
+def migrated_demo(path):
+    with tempfile.TemporaryDirectory() as root:
+        folder = shutil.copytree(KEPT / "demos" / "stack", Path(root, "demos", "stack"))
+        shutil.copyfile(path, folder / "demo.json")
+        migrate(workspace := Workspace(Path(root)))
+        return workspace.demo("stack")
+
+
 PARSERS = {
     "goal": (
         "red on green on table, blue on tray",
@@ -108,7 +119,7 @@ PARSERS = {
     ),
     "stored demonstration": (
         (KEPT / "demos" / "stack" / "demo.json").read_text(),
-        lambda p: storage.load(p, StoredDemo),
+        migrated_demo,
     ),
 }
 SLOW = ("problem", "edited domain")

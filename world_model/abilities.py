@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from world_model.english import listed, with_article
 from world_model.logic import Domain, Operator
-from world_model.ontology import Kind, kind_in
+from world_model.ontology import Kind
 from world_model.predicates.hand import PRESSING
 from world_model.predicates.vocabulary import PREDICATES, places_in
 from world_model.scene import Place, Relation
@@ -41,7 +41,7 @@ def abilities_of(operator: Operator, domain: Domain) -> Iterator[Ability]:
     types = _types(operator, domain)
     is_push = any(e.positive and e.atom.predicate == PRESSING.name for e in operator.effects)
     for arriving in (False, True):
-        for thing, place in places_changed_by(operator, domain, arriving=arriving).items():
+        for thing, place in places_changed_by(operator, arriving=arriving).items():
             supports = [types[support] for support in place.supports]
             ability = moving(types[thing], supports, place.relation, places=arriving)
             yield Ability("push" if is_push else ability.verb, ability.rest)
@@ -50,10 +50,9 @@ def abilities_of(operator: Operator, domain: Domain) -> Iterator[Ability]:
             yield changing(types[effect.atom.arguments[0]], effect.atom.predicate, effect.positive)
 
 
-def places_changed_by(operator: Operator, domain: Domain, *, arriving: bool) -> dict[str, Place]:
+def places_changed_by(operator: Operator, *, arriving: bool) -> dict[str, Place]:
     """Where it brings its parameters, or else where it takes them from."""
-    kinds = {term: kind_in(domain, own) or own for term, own in _types(operator, domain).items()}
-    return places_in((e.atom for e in operator.effects if e.positive == arriving), kinds)
+    return places_in(e.atom for e in operator.effects if e.positive == arriving)
 
 
 def a_place(thing: str, supports: Sequence[str]) -> str:

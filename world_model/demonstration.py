@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from world_model.logic import Atom
 from world_model.recording import History, ObservedMove
 from world_model.scene import Manner
 from world_model.snapshot import Snapshot
@@ -22,9 +21,6 @@ class Segment:
 class Demonstration(History):
     name: str
     segments: tuple[Segment, ...]
-    warnings: tuple[str, ...] = ()
-    facts: tuple[Atom, ...] = ()
-    """The user's own, which never change."""
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,8 @@ from world_model.errors import InputError
 from world_model.logic import EQUALS, Atom, Domain
 from world_model.names import object_name, suggestions
 from world_model.ontology import TABLE
-from world_model.predicates.containment import CONTAINED, INSIDE
-from world_model.predicates.support import BRIDGING
-from world_model.predicates.vocabulary import CORE_PREDICATES, as_typed
+from world_model.predicates.size import NARROWER
+from world_model.predicates.vocabulary import PREDICATES, as_typed
 
 MAX_FACT_OBJECTS = 20
 _EXAMPLE = 'Give each fact a word and then its objects, like "lighter red green" or "wooden red".'
@@ -19,12 +18,13 @@ _EXAMPLE = 'Give each fact a word and then its objects, like "lighter red green"
 def is_static(atom: Atom, domain: Domain) -> bool:
     """Whether it is a fact or a size, which a task gives and no operator changes."""
     word = atom.predicate
-    if word == EQUALS or word in CORE_PREDICATES or word in domain.fluents:
-        return False
-    # A user's fact may be named like a place predicate, but it is declared with other variables.
-    own = [parameter.variable for parameter in domain.predicates.get(word, ())]
-    places = (p for p in (BRIDGING, CONTAINED, INSIDE) if p.name == word)
-    return not any(own == [parameter.variable for parameter in p.parameters] for p in places)
+    is_measured = word in PREDICATES and word != NARROWER.name
+    return not (word == EQUALS or is_measured or word in domain.fluents)
+
+
+def fact_word(word: str) -> str:
+    """A user's word that the product also measures gets a name of its own, so both can be used."""
+    return f"{word}-fact" if word in PREDICATES else word
 
 
 def parse_facts(texts: Iterable[str]) -> tuple[Atom, ...]:
@@ -38,7 +38,7 @@ def parse_facts(texts: Iterable[str]) -> tuple[Atom, ...]:
             if len(words) > MAX_FACT_OBJECTS + 1:
                 raise InputError(f"it names over {MAX_FACT_OBJECTS} objects, which is the limit")
             objects = tuple(word if word == TABLE else object_name(word) for word in words[1:])
-            facts.add(Atom(object_name(words[0]), objects))
+            facts.add(Atom(fact_word(object_name(words[0])), objects))
         except InputError as error:
             raise error.within(f"Cannot read the fact {text[:80]!r}", _EXAMPLE) from error
     check_arities(facts, {})

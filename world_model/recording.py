@@ -12,7 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from world_model.colours import NAMED_COLOURS
+from world_model.doubts import Doubt
 from world_model.errors import NothingDemonstratedError
+from world_model.logic import Atom
 from world_model.ontology import Entity, Kind, Size
 from world_model.progress import Progress
 from world_model.scene import Manner, Move, Place, Relation, Scene
@@ -124,17 +126,12 @@ class StateChange:
     def alters(self, scene: Scene) -> bool:
         return (self.word in scene.entities[self.block].words) != self.value
 
+    @property
+    def verb_phrase(self) -> str:
+        return f"{'became' if self.value else 'stopped being'} {self.word}"
+
     def __str__(self) -> str:
-        return f"{self.block} {'became' if self.value else 'stopped being'} {self.word}"
-
-
-@dataclass(frozen=True)
-class Doubt:
-    """A warning, with the object and moment that it is about, so that a correction can end it."""
-
-    text: str
-    block: str | None = None
-    time_s: float = 0.0
+        return f"{self.block} {self.verb_phrase}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,6 +144,13 @@ class History:
     touches: tuple[Touch, ...] = ()
     falls: tuple[Fall, ...] = ()
     events: tuple[StateChange, ...] = ()
+    facts: tuple[Atom, ...] = ()
+    """The user's own, which never change."""
+    doubts: tuple[Doubt, ...] = ()
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(map(str, self.doubts))
 
     @property
     def first_scene(self) -> Scene:
@@ -178,7 +182,6 @@ class Recording(History):
     """The unit of distance. In a video, it is more than a block where the hand dwarfs them."""
     hands: Mapping[str, tuple[Point | None, ...]]
     """Each hand's grasp point in each frame; None where it was not seen."""
-    doubts: tuple[Doubt, ...] = ()
     views: tuple[tuple[float, tuple[float, ...]], ...] = ()
     """Whenever a camera has moved: the time, and the homography from the first frame, by rows."""
 

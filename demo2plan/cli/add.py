@@ -22,8 +22,8 @@ from demo2plan.cli.options import (
     WorkspaceOption,
 )
 from demo2plan.cli.output import Output, short
-from demo2plan.output import json as as_json
 from demo2plan.project import Project
+from demo2plan.results import json as as_json
 from demo2plan.results.demos import Demo
 from demo_capture.track_log.perceiver import DEFAULT_BLOCK_SIZE_M
 from world_model.errors import Cure, InputError
@@ -117,7 +117,7 @@ def record(
 def tell_demo(output: Output, project: Project, demo: Demo, verbose: bool = False) -> None:
     output.say([demo.text(verbose=verbose), f"In PDDL: {short(project.workspace / 'domain.pddl')}"])
     output.note(*demo.warnings)
-    for slip in demo._taught.slips if demo._taught else ():
+    for slip in demo.slips:
         facts = {
             "demo": slip.demo,
             "move": slip.wrong.number,

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
-from typer.core import TyperCommand
 
 from demo2plan.cli.options import (
     DEFAULT_WORKSPACE,
@@ -16,6 +15,7 @@ from demo2plan.cli.options import (
     WorkspaceOption,
 )
 from demo2plan.cli.output import Output, short
+from demo2plan.cli.repeats import RefusingRepeats
 from executor.trials.experiments import EXPERIMENTS
 from explainer.causal.model import Method
 from explainer.table_columns import MAX_ROWS
@@ -25,7 +25,7 @@ from world_model.errors import InputError
 causal = Typer(no_args_is_help=True, rich_markup_mode=None)
 
 
-class _TakingLists(TyperCommand):
+class _TakingLists(RefusingRepeats):
     """`--outcome a b` is `--outcome a --outcome b`. Click has no options of open length."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -43,7 +43,7 @@ class _TakingLists(TyperCommand):
         return super().parse_args(ctx, spread)
 
 
-@causal.command()
+@causal.command(cls=RefusingRepeats)
 def simulate(
     experiment: Annotated[str, Argument(help=f"{listed(list(EXPERIMENTS), 'or')}.")],
     trials: Annotated[int, Option(min=1, max=MAX_ROWS, metavar="N", help="How many.")],
@@ -109,7 +109,7 @@ def learn(
     output.result(model.to_json())
 
 
-@causal.command()
+@causal.command(cls=RefusingRepeats)
 def explain(
     model: Annotated[str, Argument(help="One that you learned, or `robot`.")],
     table: Annotated[Path | None, Argument(metavar="[CSV]", help="A row for each case.")] = None,

@@ -27,9 +27,10 @@ _TEXTS = {
     Cure.GIVE_A_VALUE: "A value is given like --set {column}={value}.",
     Cure.GIVE_ONE_CORRECTION: (
         "They are --move N --onto X, --move N --drop, --move N --meant, "
-        "--insert OBJECT --onto X --at SECONDS, "
+        "--insert OBJECT --onto X --at SECONDS, --event N --drop, "
+        "--insert 'OBJECT is STATE' --at SECONDS, --fact TEXT, "
         "--start SCENE, --rename OLD=NEW, --type NAME=TYPE, --container NAME, "
-        "--kind NAME=KIND, --forget NAME and --undo."
+        "--kind NAME=KIND, --forget NAME, --undo and --redo."
     ),
     Cure.IGNORE_A_COLUMN: "The option is --ignore.",
     Cure.LEARN_A_MODEL: "`demo2plan causal learn` makes more.",

@@ -1,9 +1,11 @@
 """The commands that show and mend what was seen: `demos`, `correct`, `remove` and `tree`."""
 
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from demo2plan.cli.add import demos_json, tell_demo
 from demo2plan.cli.options import (
@@ -16,8 +18,9 @@ from demo2plan.cli.options import (
     WorkspaceOption,
 )
 from demo2plan.cli.output import Output, short
-from demo2plan.output import text as as_text
+from demo2plan.cli.repeats import ORDER
 from demo2plan.project import Project
+from demo2plan.results import text as as_text
 from world_model.errors import InputError
 
 
@@ -35,7 +38,7 @@ def demos(
     output = Output(json)
     with output.project(workspace) as project:
         found = project.demos(name, video=video, labels=labels)
-    shown = [demo._shown for demo in found]
+    shown = [demo.shown for demo in found]
     if name is None:
         output.say(as_text.demo_list(shown) if shown else [f"{project.workspace} has none yet."])
     else:
@@ -46,19 +49,31 @@ def demos(
 
 
 def correct(
+    context: Context,
     name: DemoArgument,
-    move: Annotated[int | None, Option(metavar="N", help="The move to change, from 1.")] = None,
-    onto: Annotated[
-        str | None, Option(metavar="X", help="Where it really went, or 'a and b'.")
+    move: Annotated[
+        list[int] | None, Option(metavar="N", help="The move to change, from 1.")
     ] = None,
-    drop: Annotated[bool, Option("--drop", help="That move never happened.")] = False,
+    event: Annotated[
+        list[int] | None, Option(metavar="N", help="The change of state to drop, from 1.")
+    ] = None,
+    onto: Annotated[
+        list[str] | None, Option(metavar="X", help="Where it really went, or 'a and b'.")
+    ] = None,
+    drop: Annotated[bool, Option("--drop", help="That never happened.")] = False,
     meant: Annotated[bool, Option("--meant", help="That move was no slip.")] = False,
-    insert: Annotated[str | None, Option(metavar="OBJECT", help="A missed move's block.")] = None,
-    at: Annotated[float | None, Option(metavar="SECONDS", help="When it was let go.")] = None,
-    start: Annotated[str | None, Option(metavar="SCENE", help="How the blocks began.")] = None,
-    rename: Annotated[str | None, Option(metavar="OLD=NEW", help="Rename an object.")] = None,
+    insert: Annotated[
+        list[str] | None,
+        Option(metavar="OBJECT", help="A missed move's block, or a state: 'drawer is open'."),
+    ] = None,
+    at: Annotated[list[float] | None, Option(metavar="SECONDS", help="When that was.")] = None,
+    start: Annotated[list[str] | None, Option(metavar="SCENE", help="How things began.")] = None,
+    rename: Annotated[list[str] | None, Option(metavar="OLD=NEW", help="Rename an object.")] = None,
     surface: Annotated[
-        str | None, Option(metavar="NAME", help="Add a tray or plate, for --onto to name.")
+        list[str] | None, Option(metavar="NAME", help="Add a tray or plate, for --onto to name.")
+    ] = None,
+    fact: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="In place of its facts. '' for none.")
     ] = None,
     container: ContainerOption = None,
     types: TypeOption = None,
@@ -67,40 +82,55 @@ def correct(
         Option("--kind", metavar="NAME=KIND", help="Make it a block, a surface or a container."),
     ] = None,
     forget: Annotated[
-        str | None, Option(metavar="NAME", help="What was taken for this object is none.")
+        list[str] | None, Option(metavar="NAME", help="What was taken for this object is none.")
     ] = None,
     on_top: Annotated[
         bool, Option("--on-top", help="It went onto the container, not into it.")
     ] = False,
-    undo: Annotated[bool, Option("--undo", help="Take the last correction back.")] = False,
+    undo: Annotated[bool, Option("--undo", help="Take the last mend back.")] = False,
+    redo: Annotated[bool, Option("--redo", help="Make the mend that was undone again.")] = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
     verbose: VerboseOption = False,
 ) -> None:
     output, project = Output(json), Project(workspace)
-    old, sign, new = (rename or "").partition("=")
-    if rename is not None and not sign:
+    if not all("=" in text for text in rename or ()):
         raise InputError("Give one correction. A new name is written --rename OLD=NEW.")
+    if max(map(context.meta[ORDER].count, ("undo", "redo"))) > 1:
+        raise InputError("Undo or redo one mend at a time.")
+    values = {"move": move, "event": event, "insert": insert, "onto": onto, "at": at}
+    flags = {"drop": drop, "meant": meant, "on_top": on_top}
     demo = project.correct(
         name,
-        move=move,
-        onto=onto,
-        on_top=on_top,
-        drop=drop,
-        insert=insert,
-        at_s=at,
-        start=start,
-        rename=(old, new) if sign else None,
+        also=_by_act(context.meta[ORDER], values, flags),
+        start=", ".join(start) if start else None,
+        rename=[text.partition("=")[::2] for text in rename or ()],
         surface=surface,
         containers=container or (),
         types=types or (),
-        undo=undo,
         kinds=kinds or (),
         forget=forget,
-        meant=meant,
+        facts=None if fact is None else list(filter(str.strip, fact)),
+        undo=undo,
+        redo=redo,
     )
     tell_demo(output, project, demo, verbose)
     output.result(demos_json(project, [demo]))
+
+
+def _by_act(
+    order: Sequence[str], values: Mapping[str, Sequence[object] | None], flags: Iterable[str]
+) -> list[dict[str, object]]:
+    """The options about each move or event. The next begins with a second subject, or a repeat."""
+    given = {key: iter(own or ()) for key, own in values.items()}
+    given |= dict.fromkeys(flags, repeat(True))
+    acts, subjects = [dict[str, object]()], {"move", "event", "insert"}
+    for option in filter(given.__contains__, order):
+        key = "at_s" if option == "at" else option
+        if key in acts[-1] or (key in subjects and subjects & acts[-1].keys()):
+            acts.append({})
+        acts[-1][key] = next(given[option])
+    return acts
 
 
 def remove(

@@ -42,7 +42,7 @@ def export(
     json: JsonOption = False,
     models: ModelsOption = None,
 ) -> None:
-    from demo2plan.planning.export import format_called
+    from demo2plan.services.exporting import format_called
 
     output, form = Output(json), format_called(form)
     with output.project(workspace, models) as project:

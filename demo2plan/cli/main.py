@@ -14,8 +14,9 @@ from typing import Annotated, NoReturn
 from typer import Exit, Option, Typer
 
 from demo2plan.cli.cures import with_cure
+from demo2plan.cli.repeats import RefusingRepeats
+from demo2plan.files import describe_os_error
 from demo2plan.installation import explaining_imports
-from demo2plan.workspace.files import describe_os_error
 from world_model.errors import (
     Demo2PlanError,
     Demo2PlanWarning,
@@ -76,7 +77,7 @@ def _app(first_word: str) -> Typer:
         if isinstance(command, Typer):
             app.add_typer(command, name=name, help=summary)
         else:
-            app.command(name, help=summary, short_help=summary)(command)
+            app.command(name, cls=RefusingRepeats, help=summary, short_help=summary)(command)
     return app
 
 

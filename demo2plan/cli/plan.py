@@ -3,8 +3,9 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
@@ -24,10 +25,10 @@ from demo2plan.cli.options import (
 )
 from demo2plan.cli.output import Output, short
 from demo2plan.cli.solve import EXIT_STATUS, EngineOption, OptimalOption, TimeoutOption
-from demo2plan.output.film.settings import DEFAULT_SIZE_PX, video_size_px
-from demo2plan.planning.scenes import is_photo
 from demo2plan.project import Project
-from demo2plan.results.planning import Plan
+from demo2plan.requests.question import is_photo
+from demo2plan.results.plans import Plan
+from demo2plan.views.film.settings import DEFAULT_SIZE_PX, video_size_px
 from planner.solver import Options, Status
 from world_model.errors import Cure
 
@@ -74,9 +75,9 @@ def plan(
             engine=engine,
         )
     output.note(*found.warnings)
-    text = _cured(found, found.text(verbose=verbose))
-    output.say([text, f"In PDDL: {short(found.problem_path.parent)}"])
-    output.result(_cured_json(found))
+    found = _cured(found)
+    output.say([found.text(verbose=verbose), f"In PDDL: {short(found.problem_path.parent)}"])
+    output.result(found.to_json())
     raise Exit(EXIT_STATUS[Status(found.status)])
 
 
@@ -105,7 +106,7 @@ def run(
     step_timeout: Annotated[float, Option(metavar="S", help=_STEP_TIMEOUT_HELP)] = 60.0,
     plan_file: Annotated[Path | None, Option("--plan", metavar="FILE", help=_PLAN_HELP)] = None,
 ) -> None:
-    from demo2plan.planning.run import robot_from
+    from demo2plan.services.running import robot_from
     from executor.faults import Faults, parse_faults
 
     output = Output(json)
@@ -126,7 +127,7 @@ def run(
             steps=plan_file,
         )
     output.note(*found.warnings)
-    output.say([_cured(found, str(found))])
+    output.say([str(_cured(found))])
     with redirect_stdout(sys.stderr), output.project(workspace) as project:
         done = project.run(
             found,
@@ -146,7 +147,7 @@ def run(
         output.say(
             [str(done), f"Record: {short(done.record)}", *([f"Video: {video}"] if video else [])]
         )
-    output.result(done.to_json() | {"plan": _cured_json(found)})
+    output.result(done.to_json() | {"plan": _cured(found).to_json()})
     raise Exit(EXIT_STATUS[Status(found.status)] or int(not done.success))
 
 
@@ -180,15 +181,11 @@ def _planning(
             yield Project(workspace)
 
 
-def _cured_json(found: Plan) -> dict[str, object]:
-    return found.to_json() | {"explanation": _cured(found, found.explanation)}
-
-
-def _cured(found: Plan, text: str | None) -> str:
+def _cured(found: Plan) -> Plan:
     """With the options that might give a plan, after the explanation."""
-    if found.explanation is None or text is None:
-        return cast(str, text)
+    if (why_not := found.why_not) is None:
+        return found
     lacks = {Cure.STATE_FACTS: found.missing_facts, Cure.STATE_TYPES: found.missing_types}
     advice = [cure_text(cure, {"facts": facts}) for cure, facts in lacks.items() if facts]
     advice += [cure_text(Cure.ALLOW_MORE_TIME, {})] * (found.status == Status.TIMEOUT)
-    return text.replace(found.explanation, " ".join([found.explanation, *advice]))
+    return replace(found, why_not=replace(why_not, text=" ".join([why_not.text, *advice])))

@@ -21,3 +21,7 @@ class Result(ABC):
 
     def __repr__(self) -> str:
         return self.text()
+
+
+def as_warnings(doubts: Iterable[object]) -> tuple[str, ...]:
+    return tuple(f"Warning: {doubt}" for doubt in doubts)

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from demo2plan.output import json as as_json
-from demo2plan.output import text as as_text
-from demo2plan.planning import unified_planning as exchange
+from demo2plan.requests import unified_planning as exchange
+from demo2plan.results import json as as_json
+from demo2plan.results import text as as_text
 from demo2plan.results.base import Result
 from demo2plan.workspace.relearning import Relearned, Taught
 from operator_gen.learning import LearnedDomain
 from operator_gen.rules import Rule, rules_of
+from operator_gen.slips import Slip
 from segmentation.tree import Tree, rules
 from world_model.demonstration import Demonstration, Segment
 from world_model.recording import StateChange
@@ -24,7 +25,14 @@ class Demo(Result):
     """A demonstration as it was read and, if it was just added or mended, what that changed."""
 
     def __init__(self, shown: Demonstration, taught: Taught | None = None) -> None:
-        self._shown, self._taught = shown, taught
+        self.shown, self._taught = shown, taught
+        self.slips: Sequence[Slip] = taught.slips if taught else ()
+        done = taught.mended if taught else None
+        self.lost: tuple[str, ...] = tuple(as_text.lost_with(done)) if done else ()
+        self.mend: str | None = (
+            " ".join([f"{done.verb}: {done.mend}.", *self.lost]) if done else None
+        )
+        """What was just mended, undone or redone."""
         self.name: str = shown.name
         self.objects: tuple[str, ...] = tuple(item.name for item in shown.objects)
         self.moves: tuple[Move, ...] = tuple(
@@ -38,16 +46,26 @@ class Demo(Result):
             else (f"Warning: {text}" for text in shown.warnings)
         )
 
+    @property
+    def changes(self) -> list[str]:
+        """The rules and the abilities that were gained and ended."""
+        return as_text.changes(self._taught.relearned.changes) if self._taught else []
+
+    @property
+    def edits_kept(self) -> tuple[str, ...]:
+        return tuple(as_text.edits_kept(self._taught.relearned)) if self._taught else ()
+
     def to_json(self) -> dict[str, object]:
-        content = as_json.demo(self._shown)
+        content = as_json.demo(self.shown)
         if self._taught:
-            content["warnings"] = [*self._shown.warnings, *map(str, self._taught.slips)]
+            content["warnings"] = [*self.shown.warnings, *map(str, self._taught.slips)]
             content["rules"] = as_json.rules(rules_of(self._taught.relearned.learned))
             content["changes"] = as_json.changes(self._taught.relearned.changes)
         return content
 
     def _lines(self) -> Iterable[str]:
-        yield from as_text.demo(self._shown)
+        yield from filter(None, [self.mend])
+        yield from as_text.demo(self.shown)
         if self._taught:
             yield from as_text.relearned(self._taught.relearned)
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from demo2plan.output import text as as_text
-from demo2plan.results.base import Result
+from demo2plan.results import json as as_json
+from demo2plan.results import text as as_text
+from demo2plan.results.base import Result, as_warnings
 from planner.solver import Status
 from world_model.english import counted
 
 if TYPE_CHECKING:
-    from demo2plan.planning.evaluation import Scores
-    from demo2plan.results.planning import Plan
+    from demo2plan.results.plans import Plan
     from operator_gen.learning import LearnedDomain
     from planner.compact import domain as compaction
 
@@ -36,8 +36,6 @@ class CompactDomain(Result):
         )
 
     def to_json(self) -> dict[str, object]:
-        from demo2plan.output import json as as_json
-
         return as_json.domain(self._learned, self.path) | {
             "operators": as_json.compact_operators(self._small, self._learned)
         }
@@ -77,12 +75,17 @@ class Export(Result):
 class Evaluation(Result):
     """`alone` says for each demonstration whether it solves each goal, and `together` for all."""
 
-    def __init__(self, scores: "Scores") -> None:
+    def __init__(
+        self,
+        alone: Mapping[str, Mapping[str, Status]],
+        together: Mapping[str, Status],
+        warnings: Iterable[str],
+    ) -> None:
         self.alone: Mapping[str, Mapping[str, bool]] = {
-            name: _solved(statuses) for name, statuses in scores.alone.items()
+            name: _solved(statuses) for name, statuses in alone.items()
         }
-        self.together: Mapping[str, bool] = _solved(scores.together)
-        self.warnings: tuple[str, ...] = tuple(f"Warning: {text}" for text in scores.warnings)
+        self.together: Mapping[str, bool] = _solved(together)
+        self.warnings: tuple[str, ...] = as_warnings(warnings)
 
     def to_json(self) -> dict[str, object]:
         def score(goals: Mapping[str, bool]) -> dict[str, object]:

@@ -1,9 +1,19 @@
 """What the machine has and lacks."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
-from demo2plan.doctor import Check
 from demo2plan.results.base import Result
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    ok: bool
+    text: str
+    """What was found, and for a lack its cure."""
+    is_essential: bool
+    """Without it, not even the sample can be learned from and planned with."""
 
 
 class Checkup(Result):

@@ -1,33 +1,111 @@
-"""What a robot did with a plan."""
+"""What a robot did with a plan. Atoms and steps are PDDL, for people and scripts."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from demo2plan.output.runs import run_json, run_text
-from demo2plan.planning.run import Outcome
 from demo2plan.results.base import Result
-from demo2plan.results.planning import Plan
-from explainer.failures import FailureReport, report
+from demo2plan.results.plans import Plan
+from demo2plan.workspace.storage import Unstored, WorkspacePath
+from explainer.failures import FailureReport
+from explainer.policy.robot.decisions import Decision
+from explainer.policy.robot.deeds import Deed
+from world_model.english import counted, some_of
+from world_model.logic import Literal
+from world_model.placements import Correction, Tower
+from world_model.predicates.vocabulary import in_english
+
+Triple = tuple[float, float, float]
 
 
+@dataclass(frozen=True)
+class RunStep:
+    number: int
+    action: str
+    start_s: float
+    end_s: float
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+    """The atoms that were measured to be true."""
+    english: str = ""
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Run(Result):
-    """What the robot did. With no plan it did nothing, and `plan` says why."""
+    """With no plan the robot did nothing, there is no `record`, and `plan` says why."""
 
-    def __init__(self, plan: Plan, outcome: Outcome | None, video: Path | None) -> None:
-        self._log = log = outcome.log if outcome else None
-        self.plan: Plan = plan
-        self.success: bool = bool(log and log.success)
-        self.failures: tuple[FailureReport, ...] = tuple(map(report, log.incidents)) if log else ()
-        self.final_poses: Mapping[str, tuple[float, float, float]] = (
-            log.final_centres_m if log else {}
-        )
-        self.video: Path | None = video if log else None
-        self.record: Path | None = outcome.record if outcome else None
-        notes = outcome.notes if outcome else ()
-        self.warnings: tuple[str, ...] = tuple(f"Warning: {note}" for note in notes)
+    plan: Plan
+    robot: str = "tiago"
+    """A simulated one's name, or the class of a user's."""
+    seed: int = 0
+    faults: tuple[str, ...] = ()
+    noise_cm: float = 0.0
+    sensor_noise_mm: float = 0.0
+    recover: bool = True
+    prevent: bool = False
+    success: bool = False
+    steps: tuple[RunStep, ...] = ()
+    failures: tuple[FailureReport, ...] = ()
+    corrections: tuple[Correction, ...] = ()
+    replans: int = 0
+    stopped: str | None = None
+    is_blind: bool = False
+    """Set if the robot could not be observed at the end."""
+    unmet: tuple[Literal, ...] = ()
+    duration_s: float | None = None
+    final_state: tuple[str, ...] = ()
+    final_poses: Mapping[str, Triple] = field(default_factory=dict)
+    block_size_m: float | None = None
+    """Of a simulated cube. A user's robot has none."""
+    sizes_m: Mapping[str, Triple] = field(default_factory=dict)
+    """Width, depth and height."""
+    trusted: tuple[str, ...] = ()
+    releases: tuple[Tower, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+    deeds: tuple[Deed, ...] = ()
+    warnings: tuple[str, ...] = ()
+    video: WorkspacePath | None = None
+    record: Unstored[Path | None] = None
 
     def to_json(self) -> dict[str, object]:
-        return run_json(self.plan._answer, self._log, self.video, self.record)
+        return {
+            "success": self.success,
+            "replans": self.replans,
+            "block_size": self.block_size_m,
+            "final_poses": self.final_poses,
+            "sizes": {name: list(size_m) for name, size_m in self.sizes_m.items()},
+            "trusted": list(self.trusted),
+            "corrections": list(map(asdict, self.corrections)),
+            "failures": [failure.to_json() for failure in self.failures],
+            "stopped": self.stopped,
+            "steps": [step.action for step in self.steps],
+            "releases": [list(map(asdict, tower)) for tower in self.releases],
+            "duration_s": self.duration_s,
+            "plan": self.plan.to_json(),
+            "assumptions": list(self.plan.assumptions),
+            "video": self.video and str(self.video.resolve()),
+            "record": self.record and str(self.record),
+        }
 
     def _lines(self) -> Iterable[str]:
-        return run_text(self._log) if self._log else self.plan._lines()
+        if self.duration_s is None:
+            yield str(self.plan)
+            return
+        corrections = list(self.corrections)
+        for number, failure in enumerate(self.failures):
+            while corrections and corrections[0].step <= failure.found_after:
+                yield f"Correction: {corrections.pop(0).text}"
+            yield f"Failure: {failure.text}"
+            if number < self.replans:
+                yield f"  I looked again, and made a new plan from step {failure.found_after + 1}."
+        yield from (f"Correction: {correction.text}" for correction in corrections)
+        if self.stopped and not self.is_blind:
+            yield f"  Stopped: {self.stopped}"
+        if self.success:
+            unit = "simulated second" if self.block_size_m else "second"
+            yield f"The robot reached the goal in {counted(round(self.duration_s), unit)}."
+        elif self.is_blind:
+            yield "The run was stopped there, and it is not known how things stand."
+        else:
+            unmet = [in_english(condition.negated()) for condition in self.unmet]
+            yield f"The robot missed the goal: {some_of(unmet)}."

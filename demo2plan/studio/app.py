@@ -12,26 +12,27 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from demo2plan.project import Project
 from demo2plan.studio.guard import guard
 from demo2plan.studio.routes.actions import teaching_routes, using_routes
 from demo2plan.studio.routes.data import data_routes
 from demo2plan.studio.routes.pages import page, page_routes
 from demo2plan.studio.work.jobs import Jobs
 from demo2plan.studio.work.messages import explained
-from demo2plan.workspace.store import Workspace
 from world_model.errors import Cure, Demo2PlanError, InputError
 
 _LOOPBACK, USUAL_PORT = "127.0.0.1", 8421
 
 
-def serve(workspace: Workspace, port: int | None, on_ready: Callable[[str], None]) -> None:
+def serve(project: Project, port: int | None, on_ready: Callable[[str], None]) -> None:
     """Until Ctrl-C. Without a port, the usual one or else any that is free."""
+    project.contents()  # A workspace that cannot be opened is refused before anything listens.
     with (
         _listening(port) as listener,
-        closing(Jobs(workspace)) as jobs,
+        closing(Jobs(project)) as jobs,
         suppress(KeyboardInterrupt),
     ):
-        app = _app(workspace, jobs)
+        app = _app(project, jobs)
         config = uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=2)
         on_ready(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/")
         uvicorn.Server(config).run([listener])
@@ -49,18 +50,18 @@ def _listening(port: int | None) -> socket.socket:
         ) from error
 
 
-def _app(workspace: Workspace, jobs: Jobs) -> FastAPI:
+def _app(project: Project, jobs: Jobs) -> FastAPI:
     # FastAPI's own documentation pages load scripts from the network.
     app = FastAPI(openapi_url=None)
     app.middleware("http")(guard)
     app.mount("/static", StaticFiles(packages=[("demo2plan.studio", "static")]))
     for routes in (page_routes, data_routes, teaching_routes, using_routes):
-        app.include_router(routes(workspace, jobs))
+        app.include_router(routes(project, jobs))
 
     def tell(request: Request, error: Exception) -> Response:
-        status, message = _explained(error, workspace)
+        status, message = _explained(error, project)
         if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
-            return page(workspace, jobs, "error.html", status, message=message)
+            return page(project, jobs, "error.html", status, message=message)
         return JSONResponse({"error": message}, status)
 
     for kind in (Demo2PlanError, OSError, HTTPException, RequestValidationError, ClientDisconnect):
@@ -68,7 +69,7 @@ def _app(workspace: Workspace, jobs: Jobs) -> FastAPI:
     return app
 
 
-def _explained(error: Exception, workspace: Workspace) -> tuple[int, str]:
+def _explained(error: Exception, project: Project) -> tuple[int, str]:
     match error:
         case HTTPException():
             return error.status_code, error.detail
@@ -76,7 +77,7 @@ def _explained(error: Exception, workspace: Workspace) -> tuple[int, str]:
             first = error.errors()[0]
             return 422, f"Cannot use {first['loc'][-1]}: {first['msg']}."
         case OSError():
-            return 500, explained(error, workspace.root)
+            return 500, explained(error, project.workspace)
         case Demo2PlanError():
-            return 400, explained(error, workspace.root)
+            return 400, explained(error, project.workspace)
     return 400, str(error)

@@ -3,17 +3,26 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from demo2plan.workspace.corrections.applying import Correction, corrected, renamed_facts
 from demo2plan.workspace.demos import check_words
 from demo2plan.workspace.interpretation import interpreted
 from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.mends.history import (
+    Correction,
+    Mend,
+    Perception,
+    Reading,
+    StoredDemo,
+    corrected,
+    later_names,
+)
+from demo2plan.workspace.mends.words import SetFacts
 from demo2plan.workspace.relearning import Relearned, Taught, relearn
 from demo2plan.workspace.sources import Source
-from demo2plan.workspace.store import Reading, StoredDemo, Workspace
+from demo2plan.workspace.store import Workspace
 from operator_gen.changes import changes
 from world_model.english import listed
 from world_model.errors import InputError, NothingDemonstratedError
-from world_model.facts import check_arities
+from world_model.facts import check_arities, check_objects
 from world_model.logic import Atom
 from world_model.progress import Progress
 from world_model.recording import Recording
@@ -30,8 +39,6 @@ class Adding:
     facts: Sequence[Atom]
     keep_empty: bool
     progress: Progress
-    corrections: tuple[Correction, ...] | None = None
-    """In place of those that a source had, if it was read before."""
 
     def add(
         self,
@@ -72,14 +79,14 @@ class Adding:
             self.workspace.free_name(self.name, exactly=True)
         check_arities(self.facts, self.lessons.arities(without=earlier.name if earlier else None))
         if earlier and source.perceiver_name is None:
-            source = replace(source, perceiver_name=earlier.reading.perceiver)
+            source = replace(source, perceiver_name=earlier.perception.reading.perceiver)
         if not self._is_stored(source.reading(sha256)):
             source = source.with_weights_or_by_colour(self.progress)
         return source, source.reading(sha256)
 
     def _is_stored(self, reading: Reading) -> bool:
         earlier = self.lessons.demo_from(reading.sha256)
-        return earlier is not None and earlier.reading == reading
+        return earlier is not None and earlier.perception.reading == reading
 
     def _store(
         self, source: Source, reading: Reading, read: Recording | InputError | None
@@ -89,36 +96,42 @@ class Adding:
         workspace, lessons = self.workspace, self.lessons
         with workspace.locked():
             before, earlier = lessons.learned(), lessons.demo_from(reading.sha256)
-            tracks = read or (
-                workspace.tracks(earlier.name) if earlier else source.read(self.progress)
-            )
+            tracks = read or (workspace.tracks(earlier) if earlier else source.read(self.progress))
             if earlier and self.name in (None, earlier.name):
                 name = earlier.name
             else:
                 name = workspace.free_name(
                     self.name or source.path.stem, exactly=self.name is not None
                 )
-            corrections = earlier.corrections if earlier else ()
-            corrections = corrections if self.corrections is None else self.corrections
-            recording = corrected(tracks, corrections)
-            names = {item.name for item in recording.objects}
-            facts = renamed_facts(self.facts, corrections, except_for=names)
-            shown, lesson = interpreted(name, recording, workspace.segmenter(), facts)
+            said = earlier.corrections if earlier else ()
+            recording = corrected(tracks, said)
+            facts = self._facts_about(recording, said, name)
+            shown, lesson = interpreted(name, corrected(recording, [facts]), workspace.segmenter())
             if not (shown.moves or lesson.starts_s or self.keep_empty):
                 raise source.why_nothing(recording, shown)
             check_words(workspace, lessons, {earlier.name if earlier else name: lesson})
-            copy_name = earlier.source if earlier else f"source{source.path.suffix.lower()[:8]}"
-            demo = StoredDemo(copy_name, reading, corrections, shown)
             workspace.mark_changing()
-            if earlier:
-                workspace.update(demo.named(earlier.name), tracks)
-                workspace.folder(earlier.name).rename(workspace.folder(name))
+            if earlier is None:
+                copy_name = f"source{source.path.suffix.lower()[:8]}"
+                first = Perception(reading, "tracks.json", (facts,))
+                workspace.create(StoredDemo(copy_name, first, shown), tracks, source.path)
             else:
-                workspace.create(demo, tracks, source.path)
+                is_new = reading != earlier.perception.reading
+                mend = Mend(
+                    (facts,) * (shown.facts != earlier.demonstration.facts),
+                    workspace.keep_tracks(earlier.name, reading, tracks, said) if is_new else None,
+                )
+                demo = earlier if mend == Mend() else earlier.with_mend(mend)
+                workspace.update(replace(demo, demonstration=shown).named(earlier.name))
+                workspace.folder(earlier.name).rename(workspace.folder(name))
             learned = lessons.learned()
-        known_before = (
-            earlier is not None
-            and earlier.reading == reading
-            and earlier.demonstration.facts == shown.facts
-        )
+        known_before = earlier is not None and mend == Mend()
         return Taught(shown, Relearned(learned, changes(before, learned), None), known_before)
+
+    def _facts_about(self, recording: Recording, said: Sequence[Correction], name: str) -> SetFacts:
+        """They may name objects as the source does, though a mend has renamed those."""
+        present = [item.name for item in recording.objects]
+        names = later_names(said, {n for fact in self.facts for n in fact.arguments} - {*present})
+        facts = tuple(fact.substitute(names) for fact in self.facts)
+        check_objects(facts, present, name)
+        return SetFacts(facts)

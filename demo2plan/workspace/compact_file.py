@@ -3,7 +3,7 @@
 import hashlib
 from contextlib import suppress
 
-from demo2plan.workspace.files import write_whole
+from demo2plan.files import write_whole
 from demo2plan.workspace.store import Workspace
 from world_model.logic import Domain
 

@@ -1,63 +1,86 @@
-"""Correct and remove demonstrations, and relearn the domain after each change."""
+"""Mend and remove demonstrations, and relearn the domain after each change."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from demo2plan.workspace.corrections.applying import Correction, corrected, renamed_facts
-from demo2plan.workspace.corrections.objects import Rename
 from demo2plan.workspace.interpretation import interpreted
 from demo2plan.workspace.lesson_cache import LessonCache
-from demo2plan.workspace.relearning import Relearned, Taught, relearn
+from demo2plan.workspace.mends.carrying import carried
+from demo2plan.workspace.mends.history import Correction, Mend, Reading, StoredDemo
+from demo2plan.workspace.mends.words import SetFacts
+from demo2plan.workspace.relearning import Mended, Relearned, Taught, relearn
 from demo2plan.workspace.storage import save
-from demo2plan.workspace.store import StoredDemo, Workspace
+from demo2plan.workspace.store import Workspace
 from operator_gen.lessons import Lesson
 from operator_gen.vocabulary import joint_vocabulary
 from segmentation.segments import Segmenter, shipped_segmenter
-from world_model.demonstration import Demonstration
 from world_model.errors import InputError
-from world_model.facts import check_arities
-from world_model.logic import Atom
+from world_model.facts import check_arities, check_objects
 from world_model.ontology import Hierarchy
 from world_model.recording import Recording
 
 
 def correct(
-    workspace: Workspace,
-    name: str,
-    corrections: Sequence[Correction],
-    facts: Sequence[Atom] | None = None,
+    workspace: Workspace, name: str, corrections: Callable[[StoredDemo], Sequence[Correction]]
 ) -> Taught:
-    """`facts` take the place of those that it has."""
-    with workspace.changing():
-        lessons, demo = LessonCache(workspace), workspace.demo(name)
-        before, recording = lessons.learned(), corrected_tracks(workspace, demo)
-        try:
-            for correction in corrections:
+    """All are one mend. They are worked out with the lock held, as moves go by their numbers."""
+
+    def change(demo: StoredDemo) -> tuple[StoredDemo, Mended]:
+        mend, recording = Mend(tuple(corrections(demo))), workspace.recording(demo)
+        for correction in mend.corrections:
+            try:
                 recording = correction.apply(recording)
-        except InputError as error:
-            raise error.within(f"Cannot correct {name}") from error
-        if facts is None:
-            facts = renamed_facts(demo.demonstration.facts, corrections)
-        else:
-            check_arities(facts, lessons.arities(without=name))
-        demo = replace(demo, corrections=(*demo.corrections, *corrections))
-        shown = _interpret_again(workspace, lessons, demo, facts)
-        return Taught(shown, relearn(workspace, lessons, before, f"{name} was mended"))
+            except InputError as error:
+                raise error.within(f"Cannot correct {name}") from error
+            if isinstance(correction, SetFacts):
+                check_objects(correction.facts, [item.name for item in recording.objects], name)
+                check_arities(correction.facts, LessonCache(workspace).arities(without=name))
+        gone = len(demo.demonstration.facts) - len(recording.facts)
+        is_restated = any(isinstance(correction, SetFacts) for correction in mend.corrections)
+        return demo.with_mend(mend), Mended("Mended", mend, facts_gone=0 if is_restated else gone)
+
+    return _changed(workspace, name, change, f"{name} was mended")
+
+
+def reread(workspace: Workspace, name: str, reading: Reading, read: Recording) -> Taught:
+    def change(demo: StoredDemo) -> tuple[StoredDemo, Mended]:
+        (kept, lost), shown = carried(demo, read), demo.demonstration
+        boxed = {item.name for item in read.objects} - {item.name for item in shown.objects}
+        mend = Mend((), workspace.keep_tracks(name, reading, read, kept), tuple(sorted(boxed)))
+        gone = len(shown.facts) - len(workspace.recording(demo.with_mend(mend)).facts)
+        return demo.with_mend(mend), Mended("Mended", mend, tuple(lost), gone)
+
+    return _changed(workspace, name, change, f"{name} was read again")
 
 
 def undo(workspace: Workspace, name: str) -> Taught:
-    """Take the last correction back."""
+    def change(demo: StoredDemo) -> tuple[StoredDemo, Mended]:
+        return demo.undoing(), Mended("Undone", demo.mends[-1])
+
+    return _changed(workspace, name, change, f"a mend of {name} was undone")
+
+
+def redo(workspace: Workspace, name: str) -> Taught:
+    def change(demo: StoredDemo) -> tuple[StoredDemo, Mended]:
+        return demo.redoing(), Mended("Redone", demo.undone[-1])
+
+    return _changed(workspace, name, change, f"a mend of {name} was redone")
+
+
+def _changed(
+    workspace: Workspace,
+    name: str,
+    change: Callable[[StoredDemo], tuple[StoredDemo, Mended]],
+    cause: str,
+) -> Taught:
     with workspace.changing():
-        lessons, demo = LessonCache(workspace), workspace.demo(name)
-        if not demo.corrections:
-            raise InputError(f"{name} has no correction to undo.")
-        before, (*kept, last) = lessons.learned(), demo.corrections
-        back = [Rename(last.new, last.old)] if isinstance(last, Rename) else []
-        facts = renamed_facts(demo.demonstration.facts, back)
-        demo = replace(demo, corrections=tuple(kept))
-        shown = _interpret_again(workspace, lessons, demo, facts)
-        return Taught(shown, relearn(workspace, lessons, before, f"a mend of {name} was undone"))
+        lessons = LessonCache(workspace)
+        before, (demo, mended) = lessons.learned(), change(workspace.demo(name))
+        shown, lesson = interpreted(name, workspace.recording(demo), workspace.segmenter())
+        check_words(workspace, lessons, {name: lesson})
+        workspace.update(replace(demo, demonstration=shown))
+        return Taught(shown, relearn(workspace, lessons, before, cause), mended=mended)
 
 
 def remove(workspace: Workspace, name: str) -> tuple[Path, Relearned]:
@@ -78,13 +101,13 @@ def adopt_segmenter(workspace: Workspace, own: Segmenter | None) -> Relearned:
         lessons, demos = LessonCache(workspace), workspace.demos()
         before = lessons.learned()
         # All are read before any is written, so that a damaged one changes nothing.
-        recordings = [corrected_tracks(workspace, demo) for demo in demos]
+        recordings = [workspace.recording(demo) for demo in demos]
         if own:
             save(workspace.tree_path, Segmenter, own)
         else:
             workspace.tree_path.unlink(missing_ok=True)
         for demo, recording in zip(demos, recordings, strict=True):
-            shown, _ = interpreted(demo.name, recording, segmenter, demo.demonstration.facts)
+            shown, _ = interpreted(demo.name, recording, segmenter)
             workspace.update(replace(demo, demonstration=shown))
         cause = f"the decision tree was {'trained anew' if own else 'reset'}"
         return relearn(workspace, lessons, before, cause)
@@ -98,20 +121,6 @@ def declare_types(workspace: Workspace, declarations: Mapping[str, str | None]) 
         joint_vocabulary(lessons.lessons(), hierarchy)
         save(workspace.types_path, Hierarchy, hierarchy)
         return relearn(workspace, lessons, before, "types were declared")
-
-
-def corrected_tracks(workspace: Workspace, demo: StoredDemo) -> Recording:
-    return corrected(workspace.tracks(demo.name), demo.corrections)
-
-
-def _interpret_again(
-    workspace: Workspace, lessons: LessonCache, demo: StoredDemo, facts: Sequence[Atom]
-) -> Demonstration:
-    recording = corrected_tracks(workspace, demo)
-    shown, lesson = interpreted(demo.name, recording, workspace.segmenter(), facts)
-    check_words(workspace, lessons, {demo.name: lesson})
-    workspace.update(replace(demo, demonstration=shown))
-    return shown
 
 
 def check_words(workspace: Workspace, lessons: LessonCache, new: Mapping[str, Lesson]) -> None:

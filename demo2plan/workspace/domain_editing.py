@@ -1,6 +1,6 @@
 """Replace the domain by a user's text, once that is known to be sound."""
 
-from demo2plan.workspace.files import write_whole
+from demo2plan.files import write_whole
 from demo2plan.workspace.relearning import up_to_date
 from demo2plan.workspace.store import Workspace
 from operator_gen.domain_file import domain_text

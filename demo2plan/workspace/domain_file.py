@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from demo2plan.workspace.files import digest, write_whole
+from demo2plan.files import digest, write_whole
 from demo2plan.workspace.storage import load, save
 from world_model.errors import InputError
 from world_model.pddl.sexpr import LineError

@@ -1,47 +1,46 @@
 """From a corrected recording to a demonstration, with a warning for all that it does not teach."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import groupby
 
 from demo2plan.workspace.lesson_cache import lesson_of
-from operator_gen.lessons import Lesson, set_aside_sentence
+from operator_gen.lessons import Lesson
 from segmentation.contacts import Contact, contacts_in
 from segmentation.segments import Segmenter, segment
 from world_model.demonstration import Demonstration
-from world_model.facts import check_objects
-from world_model.logic import Atom
+from world_model.doubts import Concern, Doubt
 from world_model.ontology import TABLE, Kind
 from world_model.predicates.vocabulary import as_typed
-from world_model.recording import Doubt, ObservedMove, Recording, places_at
-from world_model.scene import Manner
+from world_model.recording import ObservedMove, Recording, places_at
+from world_model.scene import Manner, Place
 
 _BESIDE = 2.5
 """Block widths between centres."""
 
 
 def interpreted(
-    name: str, recording: Recording, segmenter: Segmenter, facts: Sequence[Atom]
+    name: str, recording: Recording, segmenter: Segmenter
 ) -> tuple[Demonstration, Lesson]:
-    check_objects(facts, [item.name for item in recording.objects], name)
-    shown = replace(segment(name, recording, segmenter), facts=tuple(sorted(set(facts))))
+    return with_doubts(segment(name, recording, segmenter), recording.block_width)
+
+
+def with_doubts(shown: Demonstration, block_width: float) -> tuple[Demonstration, Lesson]:
     lesson = lesson_of(shown)
-    reasons = groupby(lesson.omissions, key=lambda omission: omission.reason)
-    set_aside = (set_aside_sentence(name, next(own).start_s, reason) for reason, own in reasons)
-    limits = (doubt.text for doubt in not_learned(shown, recording.block_width))
-    return replace(shown, warnings=(*shown.warnings, *limits, *set_aside)), lesson
+    set_aside = (
+        Doubt(Concern.SET_ASIDE, None, next(own).start_s, details=(shown.name, reason))
+        for reason, own in groupby(lesson.omissions, key=lambda omission: omission.reason)
+    )
+    doubts = (*shown.doubts, *_not_learned(shown, block_width), *set_aside)
+    return replace(shown, doubts=doubts), lesson
 
 
-def not_learned(shown: Demonstration, width: float) -> Iterator[Doubt]:
+def _not_learned(shown: Demonstration, width: float) -> Iterator[Doubt]:
     contacts, unexplained = contacts_in(shown)
     for event in unexplained:
-        yield Doubt(
-            f"At {event.time_s:.1f} s, {event} with no hand at work, so that is not learned.",
-            event.block,
-            event.time_s,
-        )
+        yield Doubt(Concern.CHANGED_ALONE, event.block, event.time_s, details=(event.verb_phrase,))
     dealings = []
     for contact in contacts:
         move, changed = contact.move, {event.block for event in contact.events}
@@ -53,13 +52,8 @@ def not_learned(shown: Demonstration, width: float) -> Iterator[Doubt]:
             and not changed
             and _is_about_where(move, shown, width)
         ):
-            yield Doubt(
-                f"At {move.release_s:.1f} s, {move.block} only shifts {move.place.in_english()}. "
-                "That it can be moved is learned, but not where to, such as beside another.",
-                move.block,
-                move.release_s,
-            )
-        yield from (Doubt(text, contact.block, contact.end_s) for text in _unlinked(contact, shown))
+            yield Doubt(Concern.ONLY_SHIFTED, move.block, move.release_s, move.place)
+        yield from _untied(contact, shown)
         for other in shown.moves if move else ():
             is_held_off = (
                 other.lift_s < contact.land_s < other.land_s and other.hand != contact.hand
@@ -70,20 +64,17 @@ def not_learned(shown: Demonstration, width: float) -> Iterator[Doubt]:
                 and other.source == other.onto in {move.source, move.onto} - {TABLE}
             ):
                 yield Doubt(
-                    f"At {contact.land_s:.1f} s, one hand holds {other.block} off {other.source} "
-                    f"while the other moves {move.block}. A robot with one gripper must also be "
-                    f"shown where to set {other.block} down.",
+                    Concern.HELD_ASIDE,
                     move.block,
                     move.release_s,
+                    Place(other.source),
+                    (other.block,),
+                    details=(contact.land_s,),
                 )
     yield from _idle_additions(shown)
     for fact in shown.facts:
         if not any(objects.issuperset(fact.arguments) for objects in dealings):
-            yield Doubt(
-                f'The fact "{as_typed(fact)}" is not about a block that is moved, or what it '
-                "is moved onto or off, or what changes with it, so no operator "
-                "requires it."
-            )
+            yield Doubt(Concern.IDLE_FACT, details=(as_typed(fact),))
 
 
 def _idle_additions(shown: Demonstration) -> Iterator[Doubt]:
@@ -93,16 +84,11 @@ def _idle_additions(shown: Demonstration) -> Iterator[Doubt]:
     seen = [item.name for item in shown.objects if item.position]
     for item in shown.objects:
         if item.kind != Kind.BLOCK and not item.position and item.name not in used:
-            yield Doubt(
-                f"The {item.kind} {item.name} was not seen, and nothing goes on or in it."
-                + "".join(
-                    f" Did you mean {name}?" for name in get_close_matches(item.name, seen, 1)
-                ),
-                item.name,
-            )
+            alike = tuple(get_close_matches(item.name, seen, 1))
+            yield Doubt(Concern.IDLE_OBJECT, item.name, others=alike, details=(item.kind,))
 
 
-def _unlinked(contact: Contact, shown: Demonstration) -> Iterator[str]:
+def _untied(contact: Contact, shown: Demonstration) -> Iterator[Doubt]:
     if contact.manner == Manner.CARRY:  # What is carried can be brought to any other object.
         return
     for event in contact.events:
@@ -117,11 +103,8 @@ def _unlinked(contact: Contact, shown: Demonstration) -> Iterator[str]:
             else []
         )
         if len(pair) == 2 and not any(tie >= pair for tie in ties):
-            yield (
-                f"{event} when the hand was at {contact.block}. Nothing ties the two, so any "
-                "objects of their types are taken to work like that. If only these do, give a "
-                f'fact such as "controls {contact.block} {event.block}".'
-            )
+            about = contact.block, contact.end_s, None, (event.block,)
+            yield Doubt(Concern.UNTIED, *about, details=(event.verb_phrase,))
 
 
 def _is_about_where(move: ObservedMove, shown: Demonstration, width: float) -> bool:

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
-from demo2plan.workspace.demos import corrected_tracks
-from demo2plan.workspace.files import write_whole
+from demo2plan.files import write_whole
 from demo2plan.workspace.store import Workspace
 from segmentation.segments import Segmenter, shipped_segmenter
 from segmentation.training import LabelledFrames, labelled, recall, train
@@ -60,7 +59,7 @@ def _examples(workspace: Workspace, rows: Sequence[Row]) -> list[LabelledFrames]
         demo = workspace.demo(workspace.find(rows[0].text("demo")))
     except InputError as error:
         raise rows[0].error(str(error).rstrip(".")) from error
-    recording, segments = corrected_tracks(workspace, demo), defaultdict(list)
+    recording, segments = workspace.recording(demo), defaultdict(list)
     for row in rows:
         hand, start_s, end_s = row.text("hand").lower(), row.number("start_s"), row.number("end_s")
         if hand not in recording.hands:

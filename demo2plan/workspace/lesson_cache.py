@@ -7,8 +7,9 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+from demo2plan.workspace.mends.history import StoredDemo
 from demo2plan.workspace.storage import load, save
-from demo2plan.workspace.store import StoredDemo, Workspace
+from demo2plan.workspace.store import Workspace
 from operator_gen.learning import LearnedDomain, learn
 from operator_gen.lessons import Lesson, draw_lesson
 from operator_gen.lifting import Instance
@@ -117,7 +118,7 @@ class LessonCache:
         instances += [instance for instance in lesson.starts_s if instance not in instances]
         starts_s = {instances.index(instance): times for instance, times in lesson.starts_s.items()}
         entities = tuple(item.entity for item in demo.demonstration.objects)
-        return _Entry(demo.reading.sha256, starts_s, replace(lesson, starts_s={}), entities)
+        return _Entry(demo.first.reading.sha256, starts_s, replace(lesson, starts_s={}), entities)
 
 
 def lesson_of(shown: Demonstration) -> Lesson:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from demo2plan.workspace.files import check_name, write_whole
+from demo2plan.files import check_name, write_whole
 from demo2plan.workspace.storage import load, save
 from demo2plan.workspace.store import Workspace
 from explainer.causal.model import CausalModel

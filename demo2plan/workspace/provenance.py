@@ -1,15 +1,10 @@
 """Digests of what results come from, so that one that is out of date can be told."""
 
-import hashlib
 from contextlib import suppress
 from pathlib import Path
 
-from demo2plan.workspace.files import digest
+from demo2plan.files import digest, fingerprint
 from demo2plan.workspace.store import Workspace
-
-
-def fingerprint(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
 def teaching_digest(workspace: Workspace) -> str:

@@ -3,18 +3,19 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from demo2plan.workspace.corrections.objects import MakeContainer, Retype
-from demo2plan.workspace.files import digest
-from demo2plan.workspace.store import Reading
+from demo2plan.files import digest
+from demo2plan.workspace.mends.history import Reading
+from demo2plan.workspace.mends.objects import MakeContainer, Retype
 from demo_capture.known_object import KnownObject
 from demo_capture.objects.networks.weights import NoWeightsError, find_weights
 from demo_capture.perceiver import ColourPerceiver, NeuralPerceiver, PerceiverName
 from demo_capture.track_log.perceiver import DEFAULT_BLOCK_SIZE_M, TrackLogPerceiver
 from world_model.demonstration import Demonstration
+from world_model.doubts import Concern, Doubt
 from world_model.errors import InputError, NothingDemonstratedError
 from world_model.names import suggestions
 from world_model.progress import Progress
-from world_model.recording import Doubt, Perceiver, Recording
+from world_model.recording import Perceiver, Recording
 
 
 def is_track_log(path: Path) -> bool:
@@ -32,7 +33,7 @@ class Source:
     """For a video. With none, it is the one that read it before, or else the neural one."""
     models_folder: Path | None = None
     threads: int = 0
-    notes: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
     @property
     def perceiver(self) -> Perceiver:
@@ -48,12 +49,8 @@ class Source:
             try:
                 find_weights(self.models_folder, progress)
             except NoWeightsError as error:
-                note = (
-                    f"{error} So the video was read by colour, which misses white, "
-                    "many-coloured and alike objects. With a network, add it again and choose the "
-                    "neural perceiver."
-                )
-                return replace(self, perceiver_name=PerceiverName.COLOUR, notes=(note,))
+                doubt = Doubt(Concern.READ_BY_COLOUR, details=(str(error),))
+                return replace(self, perceiver_name=PerceiverName.COLOUR, doubts=(doubt,))
         return self
 
     def check(self) -> None:
@@ -81,7 +78,7 @@ class Source:
 
     def read(self, progress: Progress) -> Recording:
         recording = self.perceiver.perceive(self.path, progress)
-        recording = replace(recording, doubts=(*map(Doubt, self.notes), *recording.doubts))
+        recording = replace(recording, doubts=(*self.doubts, *recording.doubts))
         names = [item.name for item in recording.objects]
         for name in (*self.containers, *dict(self.types)):
             if name not in names:
@@ -98,6 +95,4 @@ class Source:
         return recording
 
     def why_nothing(self, recording: Recording, shown: Demonstration) -> NothingDemonstratedError:
-        return self.perceiver.why_nothing(
-            self.path, replace(recording, doubts=tuple(map(Doubt, shown.warnings)))
-        )
+        return self.perceiver.why_nothing(self.path, replace(recording, doubts=shown.doubts))

@@ -1,24 +1,21 @@
 """A folder of demonstrations, and the domain that is derived from them."""
 
+import errno
 import os
 import shutil
-import tempfile
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from demo2plan.workspace.corrections.applying import Correction
+from demo2plan.files import blamed_on, check_name, digest, name_like, replacing, unused
 from demo2plan.workspace.domain_file import DomainRecord, KeptDomain
-from demo2plan.workspace.files import check_name, copy_durably, digest, name_like, unused
-from demo2plan.workspace.storage import format_of, load, save
-from demo_capture.known_object import KnownObject
-from demo_capture.perceiver import PerceiverName
-from world_model.demonstration import Demonstration
+from demo2plan.workspace.mends.history import Correction, Perception, Reading, StoredDemo, corrected
+from demo2plan.workspace.storage import FORMAT, format_of, load, save
+from world_model.drafts import DRAFTS, draft_beside, drop_abandoned
 from world_model.errors import Cure, Demo2PlanError, Demo2PlanWarning, InputError, NewerFormatError
 from world_model.ontology import Hierarchy
 from world_model.recording import Recording
@@ -27,41 +24,10 @@ if TYPE_CHECKING:
     from segmentation.segments import Segmenter
 
 
-@dataclass(frozen=True)
-class Reading:
-    """A source and how it was read. Adding the same again changes nothing."""
-
-    sha256: str
-    objects: tuple[KnownObject, ...] | None = None
-    block_size_m: float | None = None
-    containers: tuple[str, ...] = ()
-    types: tuple[tuple[str, str | None], ...] = ()
-    perceiver: PerceiverName = PerceiverName.COLOUR
-    """Of a video. Those that were stored without it were read by colour."""
-
-
-@dataclass(frozen=True)
-class StoredDemo:
-    source: str
-    """The name of the source's copy, in the demonstration's folder."""
-    reading: Reading
-    corrections: tuple[Correction, ...]
-    demonstration: Demonstration
-    """Derived from the tracks, the corrections and the tree."""
-    tracks: str = "tracks.json"
-    """A new reading has a new file, so that it takes effect together with this one."""
-
-    @property
-    def name(self) -> str:
-        return self.demonstration.name
-
-    def named(self, name: str) -> "StoredDemo":
-        return replace(self, demonstration=replace(self.demonstration, name=name))
-
-
 class Workspace:
-    def __init__(self, root: Path) -> None:
-        self.root = root.expanduser().resolve()
+    def __init__(self, root: Path, copy_of: Path | None = None) -> None:
+        """A copy stands in for a workspace that could not be migrated, and refuses all changes."""
+        self.root, self.copy_of = root.expanduser().resolve(), copy_of
         if self.root.exists() and not self.root.is_dir():
             raise InputError(
                 f"The workspace {self.root} is a file. Give a folder.", Cure.CHOOSE_A_WORKSPACE
@@ -75,13 +41,34 @@ class Workspace:
         self.state_path = self.root / "workspace.json"
         self.kept_domain = KeptDomain(self.domain_path, self.state_path)
         self._mark_path = self.root / ".changing"
-        self.format = format_of(self.state_path)
+        format_of(self.state_path)  # A later release's is refused before anything is touched.
+
+    @property
+    def nothing_learned(self) -> str:
+        return (
+            f"Nothing has been learned in {self.root} yet. "
+            "Add a demonstration, or name another workspace."
+        )
+
+    def has_older_files(self) -> bool:
+        """Also demonstrations that were copied in from elsewhere."""
+        paths = (self.state_path, *(self.folder(name) / "demo.json" for name in self.names()))
+        for path in paths:
+            with suppress(NewerFormatError):  # Removing that demonstration must stay possible.
+                if (format_of(path) or FORMAT) < FORMAT:
+                    return True
+        return False
+
+    def check_is_no_copy(self) -> None:
+        if self.copy_of:
+            raise OSError(errno.EROFS, "it is read-only, or its disk is full", str(self.copy_of))
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keeps two commands from changing the workspace at once."""
         from filelock import FileLock  # Importing it is a twentieth of a plan, which takes no lock.
 
+        self.check_is_no_copy()
         self.root.mkdir(parents=True, exist_ok=True)
         with FileLock(self.root / ".lock"):
             if not self.state_path.exists():  # It has the format number of the whole workspace.
@@ -92,6 +79,7 @@ class Workspace:
     def changing(self) -> Iterator[None]:
         """Locked, with a mark that stays until the domain has followed the demonstrations."""
         with self.locked():
+            self.drop_drafts(depth=3)
             was_marked = self.was_cut_short()
             self.mark_changing()
             try:
@@ -110,10 +98,10 @@ class Workspace:
         """Or is being changed just now."""
         return self._mark_path.exists()
 
-    def drop_drafts(self) -> None:
-        """Those of a command that was killed. Call it with the lock held."""
-        for draft in self.root.glob("demos/.draft-*"):
-            shutil.rmtree(draft, ignore_errors=True)
+    def drop_drafts(self, depth: int) -> None:
+        """Those of commands that were killed."""
+        for level in range(depth):
+            drop_abandoned(self.root.glob("*/" * level + DRAFTS))
 
     def folder(self, name: str) -> Path:
         return self.root / "demos" / name
@@ -121,7 +109,8 @@ class Workspace:
     def file(self, relative: str) -> Path | None:
         """None unless it exists and, with links followed, lies inside the workspace."""
         path = Path(os.path.realpath(self.root / relative.replace("\0", "?")))
-        return path if path.is_relative_to(self.root) and os.path.isfile(path) else None  # noqa: PTH113
+        is_inside = any(map(path.is_relative_to, filter(None, (self.root, self.copy_of))))
+        return path if is_inside and os.path.isfile(path) else None  # noqa: PTH113
 
     def names(self) -> list[str]:
         folders = next(os.walk(self.root / "demos"), ("", [], []))[1]
@@ -172,28 +161,36 @@ class Workspace:
             warnings.warn(f"{name} is left out. {error}", Demo2PlanWarning, stacklevel=1)
             return None
 
-    def tracks(self, name: str) -> Recording:
+    def tracks(self, demo: StoredDemo) -> Recording:
         """What perception read, before any correction."""
-        return load(self.folder(name) / self.demo(name).tracks, Recording)
+        return load(self.folder(demo.name) / demo.perception.tracks, Recording)
+
+    def recording(self, demo: StoredDemo) -> Recording:
+        return corrected(self.tracks(demo), demo.corrections)
 
     def create(self, demo: StoredDemo, tracks: Recording, source: Path) -> None:
         folder = self.folder(demo.name)
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".draft-", dir=folder.parent) as scratch:
-            draft = Path(scratch, "draft")
+        with source.open("rb") as original, blamed_on(folder), draft_beside(folder) as draft:
             save(draft / "demo.json", StoredDemo, demo)
-            save(draft / "tracks.json", Recording, tracks, indent=None)
-            copy_durably(source, draft / demo.source)
+            save(draft / demo.first.tracks, Recording, tracks, indent=None)
+            with replacing(draft / demo.source) as copy:
+                shutil.copyfileobj(original, copy)
             draft.rename(folder)
 
-    def update(self, demo: StoredDemo, tracks: Recording | None = None) -> None:
+    def keep_tracks(
+        self, name: str, reading: Reading, tracks: Recording, carried: Iterable[Correction]
+    ) -> Perception:
+        """In a new file, which takes effect with the `update` that refers to it."""
+        path = unused(self.folder(name) / "tracks.json")
+        save(path, Recording, tracks, indent=None)
+        return Perception(reading, path.name, tuple(carried))
+
+    def update(self, demo: StoredDemo) -> None:
         folder = self.folder(demo.name)
-        if tracks is not None:
-            demo = replace(demo, tracks=unused(folder / "tracks.json").name)
-            save(folder / demo.tracks, Recording, tracks, indent=None)
         save(folder / "demo.json", StoredDemo, demo)
-        for old in set(folder.glob("tracks*.json")) - {folder / demo.tracks}:
-            old.unlink()
+        for path in folder.glob("tracks*.json"):
+            if path.name not in demo.track_files:
+                path.unlink()
 
     def discard(self, name: str) -> Path:
         """Move a demonstration aside, since its source may be the only copy."""

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from world_model.motion import Floats, speeds
-from world_model.recording import Box, Doubt, ObservedMove, Point
+from world_model.recording import Box, ObservedMove, Point
 from world_model.scene import Move
 
 NUDGE = 0.6
@@ -53,24 +53,6 @@ class _Dwell:
     doubt: float
     offset: Floats
     """From the block to the hand; NaN if the hand was not seen."""
-
-
-def unhanded(block: str, time_s: float) -> Doubt:
-    text = f"{block} changed places near {time_s:.1f} s with no hand at it, so that is no move."
-    return Doubt(text, block, time_s)
-
-
-def not_put_down(block: str | None, time_s: float) -> Doubt:
-    text = (
-        f"{block or 'Something'} left its place at {time_s:.1f} s and was not seen to be put down "
-        "and let go, so that is not counted as a move."
-    )
-    return Doubt(text, block, time_s)
-
-
-def cut_short(block: str, time_s: float) -> Doubt:
-    text = f"At {time_s:.1f} s, {block} seems to be let go, but the video ends too soon."
-    return Doubt(text, block, time_s)
 
 
 class HandPaths:

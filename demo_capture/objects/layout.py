@@ -8,7 +8,7 @@ from demo_capture.images import Patch
 from demo_capture.objects.bearings import Bearing
 from demo_capture.objects.networks.classifier import Hollowness
 from demo_capture.objects.regions import Region
-from world_model.english import listed
+from world_model.doubts import Concern, Doubt, Rival
 from world_model.ontology import TABLE, Kind
 from world_model.scene import Place, Relation
 
@@ -54,21 +54,20 @@ class Layout:
             return Relation.ON
         return Relation.IN
 
-    def place(self, placement: Placement, names: Mapping[Region, str]) -> tuple[Place, str | None]:
-        """Where it is and, in a close call, a sentence that says where else it may be."""
+    def place(
+        self, placement: Placement, names: Mapping[Region, str]
+    ) -> tuple[Place, Doubt | None]:
+        """Where it is and, in a close call, where else it may be."""
         bearing, relation = placement.bearing, self.relation(placement)
         first, *second = sorted(names[support] for support in bearing.supports) or [TABLE]
-        place, alternatives = Place(first, relation, *second), []
+        place, rivals = Place(first, relation, *second), list[Rival]()
         if bearing.rival is not None and bearing.rival in names:
             where = "behind" if bearing.rival in bearing.supports else "on"
-            alternatives.append(f"{where} {names[bearing.rival]}")
+            rivals.append((where, names[bearing.rival]))
         if self._is_close_call(placement):
-            alternatives.append(f"{'on' if relation == Relation.IN else 'in'} it")
-        taken = f"{names[placement.region]} is taken to be {place.in_english()}"
-        return (
-            place,
-            f"{taken}, but it may be {listed(alternatives, 'or')}." if alternatives else None,
-        )
+            rivals.append(("on" if relation == Relation.IN else "in", None))
+        doubt = Doubt(Concern.CLOSE_CALL, names[placement.region], 0.0, place, rivals=tuple(rivals))
+        return place, doubt if rivals else None
 
     def _is_close_call(self, placement: Placement) -> bool:
         """Between on and in."""

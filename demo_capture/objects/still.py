@@ -18,6 +18,7 @@ from demo_capture.objects.networks.models import Models
 from demo_capture.objects.regions import Region
 from demo_capture.objects.still_regions import regions_by_colour, regions_by_network
 from demo_capture.video.io import Frame
+from world_model.doubts import Doubt
 from world_model.ontology import TABLE
 from world_model.recording import SceneObject
 
@@ -60,7 +61,7 @@ class StillReader:
 
     def objects(
         self, given: Mapping[int, str], taken: Sequence[str]
-    ) -> tuple[list[SceneObject], list[str]]:
+    ) -> tuple[list[SceneObject], list[Doubt]]:
         """The objects and the close calls. Those not `given` a name get none that is `taken`."""
         free = [number for number in range(len(self.patches)) if number not in given]
         found = name_by_looks(
@@ -70,7 +71,7 @@ class StillReader:
         )
         named = {**given, **dict(zip(free, found, strict=True))}
         names = {placement.region: named[n] for n, placement in enumerate(self._placements)}
-        objects, warnings = [], list[str]()
+        objects, warnings = [], list[Doubt]()
         for placement, kind in zip(self._placements, self.kinds, strict=True):
             name, scale = names[placement.region], self.frame.scale
             place, close_call = self._layout.place(placement, names)

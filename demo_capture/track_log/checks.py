@@ -8,10 +8,9 @@ import numpy as np
 from demo_capture.track_log.rows import TrackLog
 from demo_capture.track_log.stays import Stay, Trajectory
 from demo_capture.track_log.supports import GUESSED_WIDTHS, Table
-from world_model.english import listed
+from world_model.doubts import Concern, Doubt
 from world_model.errors import InputError
 from world_model.ontology import TABLE, Kind
-from world_model.recording import Doubt
 from world_model.scene import Place
 
 # In block widths.
@@ -26,33 +25,19 @@ def doubts_about(log: TrackLog, table: Table, unit: float, stay: Stay) -> Iterat
     name, place = stay.block, stay.place
     if place is None:
         return
-    when = f"At {stay.start_s:.1f} s" if stay.start_s > _SETTLING_S else "At the start"
     time_s = stay.start_s if stay.start_s > _SETTLING_S else 0.0
     entities = log.entities
     are_sized = all(n in entities and entities[n].size_m for n in (name, *place.supports))
-    text = None
     if place == Place() and (rise := table.rise(stay)):
-        text = (
-            f"{when}, {name} rests {100 * rise:.0f} cm higher than it does elsewhere, on "
-            "nothing that the log shows, and is taken to be on the table. Track what it "
-            "stands on, and give the sizes in the columns width, depth and height."
-        )
+        yield Doubt(Concern.FLOATING, name, time_s, details=(100 * rise,))
     elif place.also_on and not are_sized:
-        text = (
-            f"{when}, {name} is taken to lie across {listed(place.supports)}. "
-            "Sizes in the log would settle that."
-        )
+        yield Doubt(Concern.UNSIZED_BRIDGE, name, time_s, place)
     elif (
         place.support != TABLE
         and entities[place.support].kind == Kind.BLOCK
         and _is_nested(log, table, unit, stay, place, are_sized)
     ):
-        text = (
-            f"{when}, {name} is taken to be on {place.support}, but sits so low that it may be "
-            f"in it. If so, make {place.support} a container, and give the sizes."
-        )
-    if text:
-        yield Doubt(text, name, time_s)
+        yield Doubt(Concern.SUNKEN, name, time_s, place)
 
 
 def _is_nested(
@@ -70,10 +55,7 @@ def guessed_sizes(log: TrackLog, unit: float) -> Iterator[Doubt]:
     for entity in log.entities.values():
         if entity.kind != Kind.BLOCK and entity.size_m is None:
             width_cm = 100 * GUESSED_WIDTHS[entity.kind] * unit
-            yield Doubt(
-                f"{entity.name} has no size, so it is taken to be {width_cm:.0f} cm across. "
-                "Give its size in the columns width, depth and height."
-            )
+            yield Doubt(Concern.NO_SIZE, others=(entity.name,), details=(width_cm,))
 
 
 def check_z_is_up(source: Path, objects: Mapping[str, Trajectory], unit: float) -> None:

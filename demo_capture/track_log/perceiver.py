@@ -16,11 +16,12 @@ from demo_capture.track_log.stays import Stay, Trajectory, stays_of
 from demo_capture.track_log.supports import Table
 from demo_capture.track_log.touches import Touches
 from demo_capture.track_log.transfers import Transfers
+from world_model.doubts import Concern, Doubt
 from world_model.errors import Cure, InputError, NothingDemonstratedError
 from world_model.motion import runs
 from world_model.ontology import TABLE, Kind
 from world_model.progress import Progress, no_progress
-from world_model.recording import Doubt, Recording, SceneObject, as_points
+from world_model.recording import Recording, SceneObject, as_points
 from world_model.scene import Place, Relation
 
 DEFAULT_BLOCK_SIZE_M = 0.05
@@ -59,9 +60,9 @@ class TrackLogPerceiver:
         cause = "no block is moved by a hand" if recording.hands else "no row is of kind hand"
         if recording.touches:
             cause += f", and no state changes when {recording.touches[0].block} is touched"
-        doubts = (doubt.text for doubt in recording.doubts)
         return NothingDemonstratedError(
-            " ".join([f"Nothing was learned from {source}: {cause}.", *doubts]), path=source
+            " ".join([f"Nothing was learned from {source}: {cause}.", *recording.warnings]),
+            path=source,
         )
 
     def _unit(self, log: TrackLog) -> float:
@@ -138,7 +139,7 @@ class _Reading:
             touches=tuple(sorted([*slides, *touches], key=lambda touch: touch.start_s)),
             falls=tuple(transfers.falls),
             events=self._log.events,
-            doubts=tuple({doubt.text: doubt for doubt in doubts}.values()),
+            doubts=tuple(dict.fromkeys(doubts)),
         )
 
     def _unheld_stays(self, name: str) -> list[Stay]:
@@ -158,8 +159,7 @@ class _Reading:
             )
             is_first, is_last = stay is unheld[0], stay is unheld[-1]
             if is_last and not is_first and self._is_still_held(stay, place):
-                text = f"{name} is still in the hand when the log ends, so that is no move."
-                self._doubts.append(Doubt(text, name, stay.start_s))
+                self._doubts.append(Doubt(Concern.STILL_HELD, name, stay.start_s))
             elif not (is_first or is_last) and self._is_a_pause(stay, place):
                 continue
             else:

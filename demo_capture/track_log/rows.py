@@ -14,13 +14,14 @@ from typing import TypeVar
 import numpy as np
 
 from demo_capture.annotations import MAX_OBJECTS
+from world_model.doubts import Concern, Doubt
 from world_model.errors import InputError
 from world_model.logic import OBJECT
 from world_model.motion import Floats, runs
 from world_model.names import object_name, state_name, type_name
 from world_model.ontology import OBJECT_KINDS, Entity, Kind
 from world_model.progress import Progress, no_progress
-from world_model.recording import MAX_DURATION_S, Doubt, StateChange
+from world_model.recording import MAX_DURATION_S, StateChange
 from world_model.tables import Row, read_table
 
 MAX_HANDS = 8
@@ -100,7 +101,7 @@ def read_track_log(path: Path, unit: float, progress: Progress = no_progress) ->
             path=path,
         )
     for name in [name for name, own in objects.items() if not own.samples]:
-        doubts[Doubt(f"{name} never has a position, so it is left out.")] = None
+        doubts[Doubt(Concern.NO_POSITION, details=(name,))] = None
     hand_tracks, tracks = (
         {n: _track(own.samples, start_s, unit) for n, own in sorted(found.items()) if own.samples}
         for found in (hands, objects)
@@ -118,7 +119,7 @@ def _misspelt_columns(row: Row) -> Iterator[Doubt]:
     missing = [name for name in ("type", "state", *_SIDES) if name not in typed]
     for name in (name for name in typed if name not in (*_COLUMNS, "type", "state", *_SIDES)):
         for meant in get_close_matches(_LIKELY_COLUMNS.get(name, name), missing, 1, 0.75):
-            yield Doubt(f"The column {name[:30]!r} is ignored. Did you mean {meant}?")
+            yield Doubt(Concern.UNKNOWN_COLUMN, details=(name[:30], meant))
 
 
 def _with_progress(path: Path, progress: Progress) -> Iterator[Row]:
@@ -150,9 +151,7 @@ def _rows_of(
         for meant in (
             get_close_matches(word, [Kind.HAND, *OBJECT_KINDS], 1, 0.75) if word != kind else ()
         ):
-            doubts[
-                Doubt(f"The kind {word[:30]!r} is read as a type of block. Did you mean {meant}?")
-            ] = None
+            doubts[Doubt(Concern.UNKNOWN_KIND, details=(word[:30], meant))] = None
     own = known[name]
     if own.kind != kind:
         raise row.error(f"{name} is a {kind} here, but a {own.kind} above. Give it one kind")

@@ -7,13 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from demo_capture.hands.dwells import NUDGE, End, HandPaths, Transfer, unhanded
+from demo_capture.hands.dwells import NUDGE, End, HandPaths, Transfer
 from demo_capture.track_log.grips import Grips, gap_to, likeliest_pair
 from demo_capture.track_log.rows import TrackLog
 from demo_capture.track_log.stays import Stay, Trajectory
 from demo_capture.track_log.supports import Table
+from world_model.doubts import Concern, Doubt
 from world_model.ontology import TABLE, Kind
-from world_model.recording import Doubt, Fall, ObservedMove, Touch
+from world_model.recording import Fall, ObservedMove, Touch
 from world_model.scene import Manner, Place, Relation
 
 # In block widths.
@@ -52,25 +53,15 @@ class Transfers:
         ):
             return
         if self._log.entities[block].kind == Kind.SURFACE:
-            self._doubt(
-                f"{block} moved near {new.start_s:.1f} s, which is not learned, since a surface "
-                "stays put. If it is to be moved, make it a container or a block.",
-                new,
-            )
+            self.doubts.append(Doubt(Concern.SURFACE_MOVED, block, new.start_s))
         elif new.place is None:
-            self._fall(
-                new, f"{block} fell off the table near {old.end_s:.1f} s, so that is no move."
-            )
+            self._fall(new, Doubt(Concern.FELL_OFF, details=(old.end_s,)))
         elif move := self._by_a_hand(old, new, old.place, new.place):
             self.moves.append(move)
         elif self._grips.costs(old, trajectory, self._table.half_size(block), leaving=True):
-            self._fall(
-                new,
-                f"{block} left the hand and fell {new.place.in_english(moving=True)} near "
-                f"{new.start_s:.1f} s, so that is no move.",
-            )
+            self._fall(new, Doubt(Concern.DROPPED, place=new.place))
         else:
-            self._fall(new, unhanded(block, new.start_s).text)
+            self._fall(new, Doubt(Concern.UNHANDED))
 
     def handled(self) -> tuple[list[ObservedMove], list[Touch]]:
         """The moves, and apart from them the slides that only change an object's state."""
@@ -114,8 +105,7 @@ class Transfers:
             else:
                 self._fall(
                     Stay(move.block, move.destination, move.land_s, move.land_s, move.place),
-                    f"{move.block} went along with {other} near {move.land_s:.1f} s. Moving two "
-                    "objects at once is not learned, so that is no move.",
+                    Doubt(Concern.WENT_ALONG, others=(other,)),
                 )
 
     def _keeps_its_place(self, old: Stay, new: Stay, excursion: float) -> bool:
@@ -203,12 +193,9 @@ class Transfers:
             (points[:, 2] - points[0, 2] - along * (points[-1, 2] - points[0, 2])).max() > least
         )
 
-    def _fall(self, new: Stay, text: str) -> None:
+    def _fall(self, new: Stay, doubt: Doubt) -> None:
         self.falls.append(Fall(new.block, round(new.start_s, 3), new.place, new.centre))
-        self._doubt(text, new)
-
-    def _doubt(self, text: str, stay: Stay) -> None:
-        self.doubts.append(Doubt(text, stay.block, stay.start_s))
+        self.doubts.append(replace(doubt, block=new.block, time_s=new.start_s))
 
 
 def _excursion(trajectory: Trajectory, start_s: float, end_s: float) -> float:

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Self
 
 import cv2
@@ -48,7 +49,8 @@ class Footage:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._spool.close()
+        with suppress(OSError):  # What a full disk would not take is no longer needed.
+            self._spool.close()
 
     def __len__(self) -> int:
         return len(self.times_s)
@@ -67,7 +69,11 @@ class Footage:
         self._skin += [hand.skin(image) for hand in hands]
         self._thumbnails.append(thumbnail(image))
         start = self._spool.seek(0, os.SEEK_END)
-        self._extents.append((start, self._spool.write(cv2.imencode(".jpg", image, _JPEG)[1])))
+        try:
+            self._extents.append((start, self._spool.write(cv2.imencode(".jpg", image, _JPEG)[1])))
+            self._spool.flush()
+        except OSError as error:  # It names no file.
+            raise OSError(error.errno, error.strerror, tempfile.gettempdir()) from error
 
     def repeat(self, time_s: float) -> None:
         """Take the latest frame again, for one in which nothing has stirred."""

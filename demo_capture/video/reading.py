@@ -11,9 +11,10 @@ from demo_capture.objects.names import with_colour
 from demo_capture.video.exposure import well_lit
 from demo_capture.video.footage import FRAMES_PER_S, Footage, stirring, thumbnail
 from demo_capture.video.io import Frame, VideoReader
+from world_model.doubts import Concern, Doubt
 from world_model.errors import InputError
 from world_model.progress import Progress
-from world_model.recording import Doubt, Recording
+from world_model.recording import Recording
 
 TOO_DARK = 40
 """The mean pixel value, of 255, below which colours drown in a webcam's noise."""
@@ -47,18 +48,13 @@ def read_video(
                     progress("Finding hands", done)
             progress("Finding hands", 1.0)
             recording = replace(read_footage(footage), views=tuple(footage.camera_moves()))
-    warnings = []
-    if first.image.mean() < TOO_DARK:
-        warnings.append("The picture is very dark, so objects may be missed. Add light.")
+    doubts = [Doubt(Concern.DARK)] if first.image.mean() < TOO_DARK else []
     if first.time_s > _LONG_LEAD_IN_S:
-        warnings.append(f"The first {first.time_s:.1f} s are dark or fading, and were not read.")
+        doubts.append(Doubt(Concern.DARK_START, details=(first.time_s,)))
     if reader.broke_off_s is not None:
-        warnings.append(
-            f"The file is damaged or cut off after {reader.broke_off_s:.1f} s, and read up to "
-            "there. Any later move is missing."
-        )
+        doubts.append(Doubt(Concern.BROKEN_OFF, details=(reader.broke_off_s,)))
     objects = tuple(with_colour(item, first.image, first.scale) for item in recording.objects)
-    return replace(recording, objects=objects, doubts=(*map(Doubt, warnings), *recording.doubts))
+    return replace(recording, objects=objects, doubts=(*doubts, *recording.doubts))
 
 
 def check_boxes(known: Sequence[KnownObject], first: Frame, source: str) -> None:

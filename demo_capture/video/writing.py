@@ -9,14 +9,17 @@ from typing import Self
 import av
 
 from demo_capture.images import Image
+from world_model.drafts import draft_beside
 from world_model.errors import InputError
 
 
 class VideoWriter:
     """Writes H.264 in MP4. With `live`, the file is always whole but for its last half second."""
 
-    def __init__(self, path: Path, *, live: bool = False, quality: int = 20) -> None:
-        self._path = path
+    def __init__(
+        self, path: Path, *, live: bool = False, quality: int = 20, known_as: Path | None = None
+    ) -> None:
+        self._path, self._known_as = path, known_as or path
         self._codec_options = {"crf": str(quality), "preset": "veryfast"}
         options = {"movflags": "faststart"}
         if live:
@@ -61,7 +64,7 @@ class VideoWriter:
         try:
             yield
         except (OSError, av.FFmpegError) as error:
-            raise InputError(f"Cannot write {self._path}: {error.strerror}.") from error
+            raise InputError(f"Cannot write {self._known_as}: {error.strerror}.") from error
 
 
 @contextlib.contextmanager
@@ -69,11 +72,7 @@ def finished_video(path: Path) -> Iterator[VideoWriter]:
     """A writer whose file takes the place of `path` only once it is complete."""
     if path.suffix.lower() not in (".mp4", ".m4v", ".mov") or path.is_dir():
         raise InputError(f"Cannot write {path}: the video is an MP4, so end its name in .mp4.")
-    draft = path.with_name(f".{path.name}")
-    try:
-        with VideoWriter(draft) as writer:
+    with draft_beside(path) as draft:
+        with VideoWriter(draft, known_as=path) as writer:
             yield writer
         draft.replace(path)
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()

@@ -8,7 +8,8 @@ from itertools import product
 from pathlib import Path
 
 from demo2plan import Plan, Project
-from demo2plan.workspace.store import Reading, StoredDemo, Workspace
+from demo2plan.workspace.mends.history import Perception, Reading, StoredDemo
+from demo2plan.workspace.store import Workspace
 from devtools.tasks.judge import ON_THE_TABLE, Act, Box, Judge, Skill, Spot, State, meets
 from segmentation.scripted_hand import scripted
 from segmentation.segments import segment, shipped_segmenter
@@ -87,7 +88,11 @@ def teach(
 ) -> None:
     """Store a demonstration by a scripted hand, which passes through all but perception."""
     workspace, recording = Workspace(project.workspace), scripted(scene, acts, unaided)
-    shown = StoredDemo("source", Reading(name), (), segment(name, recording, shipped_segmenter()))
+    shown = StoredDemo(
+        "source",
+        Perception(Reading(name), "tracks.json"),
+        segment(name, recording, shipped_segmenter()),
+    )
     with workspace.locked():
         workspace.create(shown, recording, Path(__file__))
 
@@ -180,7 +185,7 @@ def verdict_on(project: Project, repertoire: str, seed: int, folder: Path) -> Ve
 
 def _fault_of(plan: Plan, task: SizedTask) -> str | None:
     state = task.start
-    for made in plan._answer.plan.acts:
+    for made in plan.acts:
         if isinstance(made, StateChange):
             act: Act = made.block, made.value
         else:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from planner.acts import acts_in
 from planner.blocks.bounds import least_cost, obstacles
 from planner.blocks.cheapest import cheaper_than
 from planner.blocks.fence import BlocksTask, fenced, is_plain
@@ -11,6 +10,7 @@ from planner.blocks.shortening import performed, shortened
 from planner.blocks.towers import rearrange
 from planner.engines.process import Deadline
 from planner.solver import Query, SearchResult, Status
+from world_model.acts import acts_in
 from world_model.scene import Move
 from world_model.validation import InvalidPlanError, replay
 

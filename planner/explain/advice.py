@@ -12,7 +12,6 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Protocol
 
-from planner.acts import Act, after
 from planner.engines.process import Deadline, OutOfTimeError
 from planner.explain.candidates import excerpt, label_of, next_moves, shapes_in, sort_of
 from planner.grounding import achievers, relax
@@ -20,6 +19,7 @@ from planner.problem import Task, fitted
 from planner.relevance import relevant, with_wanted_bridges
 from planner.search import trial
 from planner.solver import Query, Status
+from world_model.acts import Act, after
 from world_model.logic import Atom, Domain, Literal, Operator
 from world_model.ontology import Kind
 from world_model.predicates.states import OPEN

@@ -180,7 +180,7 @@ class Backchain:
         if root.positive and word == BRIDGING.name and names[0] in task.goal_places:
             return self._moving(names[0], task.goal_places[names[0]], places=True)
         if root.positive and word in _PLACING:
-            (place,) = places_in([root.atom], scene.kinds).values()
+            (place,) = places_in([root.atom]).values()
             return self._moving(names[0], place, places=True)
         if root.positive and word == CLEAR.name:
             names = Geometry(scene).loads[names[0]]

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from planner.acts import Act
 from planner.problem import Task
+from world_model.acts import Act
 from world_model.logic import Literal
 from world_model.ontology import TABLE, Entity, Kind
 from world_model.physics.geometry import Geometry

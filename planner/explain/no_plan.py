@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, permutations
 
+from planner.answer import NoPlan
 from planner.engines.process import Deadline, OutOfTimeError
 from planner.explain.advice import Advice, Learner, advise
 from planner.explain.backchain import Backchain, Diagnosis
@@ -15,7 +16,6 @@ from planner.grounding import relax, relaxed
 from planner.problem import Task, goal_parts
 from planner.relevance import with_wanted_bridges
 from planner.search import trial
-from planner.solve import NoPlan
 from planner.solver import Query, Status
 from world_model.abilities import abilities
 from world_model.english import listed, some_of, with_article

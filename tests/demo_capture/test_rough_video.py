@@ -77,4 +77,4 @@ def test_a_file_is_called_cut_off_if_it_is_and_not_for_longer_sound(
 def test_rough_videos_give_their_moves(data, perceiver, name, moves):
     recording = perceiver.perceive(data / "cases" / "video" / f"{name}.mp4")
     assert [(block, onto) for block, _, onto in as_triples(recording.moves)] == moves
-    assert any("cut off" in doubt.text for doubt in recording.doubts) == (name == "cut-off")
+    assert any("cut off" in text for text in recording.warnings) == (name == "cut-off")

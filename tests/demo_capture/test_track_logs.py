@@ -75,7 +75,7 @@ def test_a_block_that_moves_by_itself_is_a_warning_and_no_move(tmp_path):
     path = edited_log(tmp_path, lambda row: scaled(row, {4}, 1, 0.6) if row[2] == "hand" else row)
     recording = read_tracks(path)
     assert recording.moves == ()
-    assert "red changed places" in recording.doubts[0].text
+    assert "red changed places" in recording.warnings[0]
 
 
 def test_a_log_of_too_many_blocks_is_refused(tmp_path):
@@ -139,7 +139,7 @@ def test_a_log_that_ends_in_mid_air_has_no_move(tmp_path):
     cut_s = move.lift_s + 0.4 * (move.land_s - move.lift_s)
     recording = read_tracks(edited_log(tmp_path, lambda row: float(row[0]) < cut_s and row))
     assert (recording.moves, recording.falls) == ((), ())
-    assert "still in the hand" in recording.doubts[0].text
+    assert "still in the hand" in recording.warnings[0]
 
 
 def test_frames_follow_the_rows_and_not_the_clock(tmp_path):
@@ -172,4 +172,4 @@ def test_a_misspelt_column_is_pointed_out(tmp_path, typed, meant):
     path = hand.write(tmp_path / "log.csv")
     assert not read_tracks(path).doubts
     path.write_text(path.read_text().replace(meant, typed, 1))
-    assert f"'{typed}' is ignored. Did you mean {meant}?" in str(read_tracks(path).doubts)
+    assert f"'{typed}' is ignored. Did you mean {meant}?" in " ".join(read_tracks(path).warnings)

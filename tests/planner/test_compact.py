@@ -17,7 +17,7 @@ from planner.compact.domain import compact
 from planner.compact.plans import contracted, expanded
 from planner.export.strips import as_strips
 from planner.grounding import groundings
-from planner.problem import Task
+from planner.problem import Task, fitted
 from tests.planner.planning import FOUR_KINDS, domain_of, plan
 from tests.planner.test_edited_domains import edited
 from tests.scenes import parse_task
@@ -121,10 +121,11 @@ def test_a_rule_of_the_users_stays():
 
 def assert_same_for(project, goal, scene, facts=()):
     found = project.plan(goal, scene, facts=facts)
-    task = found._answer.plan.task
-    full = found._planner.domain_for(task)
+    answer, in_use = found.grounds
+    task = answer.task
+    full = fitted(in_use.domain, task)
     assert assert_same_arrangements(full, task) > 1
-    small, steps = compact(full), found._answer.plan.steps
+    small, steps = compact(full), answer.steps
     calls = list(contracted(steps, small))
     replay(small.domain, small.problem(task), calls)
     assert (

@@ -216,11 +216,13 @@ def test_a_word_has_one_meaning_in_a_workspace(tmp_path):
     assert project.plan("x on y", facts=["inside x y", "open x"]).status == "solved"
     hand = hand_with(BOWL, "a")
     hand.carry("a", into("bowl"))
-    with pytest.raises(
-        Demo2PlanError, match="inside is a fact about 2 objects in one, but measured"
-    ):
-        show(tmp_path, hand)
-    assert [demo.name for demo in project.demos()] == ["one"]
+    show(tmp_path, hand)
+    assert project.plan("x on y, z in bowl", facts=["inside x y", "open x"]).status == "solved"
+    hand = hand_with("a")
+    hand.touch("a", ("a", "open", True))
+    with pytest.raises(Demo2PlanError, match="open is a fact about 1 object in one, but a state"):
+        show(tmp_path, hand, "third")
+    assert [demo.name for demo in project.demos()] == ["one", "shown"]
 
 
 def test_what_was_shown_on_the_table_is_not_done_to_a_thing_in_a_container(tmp_path):

@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 from demo2plan import Project
-from demo2plan.planning.knowledge import informed
+from demo2plan.requests.knowledge import informed
 from devtools.tasks import cases
 from devtools.tasks.cases import into
 from devtools.tasks.sized_tasks import teach
@@ -324,7 +324,8 @@ def test_slips_in_a_row_and_in_the_wrong_state_end_no_rule(tmp_path):
     def washing(name, *first):
         sink, tub = (Entity(n, Kind.CONTAINER, n, size_m=(0.2, 0.2, 0.08)) for n in ("sink", "tub"))
         rack = Entity("rack", Kind.SURFACE, "rack", size_m=(0.2, 0.2, 0.02))
-        hand = hand_with(sink, tub, rack, Entity("cup", type="cup", size_m=CUBE, words=("dirty",)))
+        cup = Entity("cup", type="cup", size_m=CUBE, words=("dirty",))
+        hand = hand_with(sink, tub, rack, cup, seed=1)
         for place in (*first, into("sink")):
             hand.carry("cup", place)
         hand.touch("cup", ("cup", "dirty", False))

@@ -1,8 +1,8 @@
 import pytest
 
 from operator_gen.domain_file import domain_text
-from planner.acts import acts_in
 from tests.scenes import EVERY_MOVE, ONE_STACK, learned, parse_task
+from world_model.acts import acts_in
 from world_model.errors import InputError
 from world_model.pddl.reader import read_domain
 from world_model.scene import Move

@@ -1,11 +1,11 @@
 """All built-in predicates: measure a snapshot by them, check it, and say a literal in English."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from world_model.errors import Cure, InputError
 from world_model.logic import Atom, Literal, State
-from world_model.ontology import Kind, spoken
+from world_model.ontology import spoken
 from world_model.predicates.containment import CONTAINED, INSIDE
 from world_model.predicates.definition import Predicate, Violation
 from world_model.predicates.hand import (
@@ -66,13 +66,13 @@ def place_atoms(name: str, place: Place) -> list[Atom]:
     return [relation(name, support) for support in place.supports]
 
 
-def places_in(atoms: Iterable[Atom], kinds: Mapping[str, str]) -> dict[str, Place]:
-    """The converse of `place_atoms`. Of anything but a container, `inside` is a user's fact."""
+def places_in(atoms: Iterable[Atom]) -> dict[str, Place]:
+    """The converse of `place_atoms`."""
     found, places = defaultdict(list), {}
     for atom in sorted(a for a in atoms if a.predicate in (ON_TOP.name, INSIDE.name)):
         if atom.predicate == ON_TOP.name:
             found[atom.arguments[0]].append(atom.arguments[1])
-        elif len(atom.arguments) == 2 and kinds.get(atom.arguments[1]) == Kind.CONTAINER:
+        else:
             places[atom.arguments[0]] = Place(atom.arguments[1], Relation.IN)
     return places | {n: Place(first, Relation.ON, *more[:1]) for n, (first, *more) in found.items()}
 

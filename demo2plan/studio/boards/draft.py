@@ -5,20 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Literal, NoReturn
+from typing import Literal
 
 from pydantic import BaseModel
 
-from demo2plan.output.pages.contents import Contents
-from demo2plan.planning.problem import Question, pose
-from demo2plan.planning.scenes import is_file, is_photo
+from demo2plan.requests.question import Question, is_file, is_photo
+from demo2plan.requests.resolving import Resolved
+from demo2plan.results.plans import Plan
 from demo2plan.studio.work.planning import TaskForm
 from demo2plan.studio.work.protocol import Text
-from demo2plan.workspace.plan_record import PlanRecord
-from planner.goals import Goal
-from planner.problem import Task
+from demo2plan.views.pages.contents import Contents
 from world_model.colours import NAMED_COLOURS
+from world_model.english import listed
 from world_model.errors import InputError
+from world_model.facts import parse_facts
+from world_model.goal import Goal
 from world_model.ontology import TABLE, Entity, Kind
 from world_model.scene import Scene
 
@@ -42,7 +43,7 @@ class Draft(BaseModel):
     photos: dict[Board, Photo] = {}
 
     @staticmethod
-    def of(record: PlanRecord) -> "Draft":
+    def of(record: Plan) -> "Draft":
         form, entities = TaskForm.of(record.question), record.scene.entities.values()
         typed = {text.partition("=")[0].strip().lower() for text in record.question.types}
         return Draft(
@@ -69,17 +70,35 @@ class Reading:
         self.draft, self.contents = draft, contents
         self.shown = contents.entities
         self.errors: dict[Board, InputError] = {}
-        self.notes: tuple[str, ...] = ()
-        self.task = self._posed("goal", self.form.question())
-        start = self.task or self._posed("scene", replace(self.form.question(), goal=""))
+        self.warnings: list[str] = []
+        self.form = self._bare_form()
+        self.resolved = self._posed("goal", self.form.question())
+        start = self.resolved or self._posed(
+            "scene", replace(self.form.question(), goal="", goal_photo=None)
+        )
         if "scene" in self.errors:
             del self.errors["goal"]
-        self.scene = start.scene if start else Scene({}, {})
-        self.goal = Goal.of(self.task) if self.task else Goal({})
+        self.scene = start.task.scene if start else Scene({}, {})
+        self.goal = Goal.of(self.resolved.task.goal) if self.resolved else Goal({})
+        self.form.facts = ", ".join(self._usable_facts()) if self.resolved else draft.facts
 
-    @cached_property
-    def form(self) -> TaskForm:
-        """With only those kinds and types that are about its objects, and that are news."""
+    def _usable_facts(self) -> list[str]:
+        """One that is left from another task, or half typed, is no reason to draw nothing."""
+        kept: list[str] = []
+        for text in filter(None, map(str.strip, self.draft.facts.split(","))):
+            try:
+                (fact,) = parse_facts([text])
+                if absent := sorted(set(fact.arguments) - {*self.scene.entities, TABLE}):
+                    raise InputError(f"The scene has no {listed(absent, 'or')}.")
+                kept.append(text)
+            except InputError as error:
+                self.warnings.append(f'the fact "{text[:80]}" is left out. {error}')
+        if kept:
+            self._posed("goal", replace(self.form.question(), facts=kept))
+        return kept
+
+    def _bare_form(self) -> TaskForm:
+        """With no facts, and only the kinds and types that are about its objects and are news."""
         draft, present = self.draft, self._mentioned()
         types = {name: own for name, own in draft.types.items() if name in present}
         kinds = {
@@ -89,7 +108,8 @@ class Reading:
         }
         blocks = {name: Kind.BLOCK.value for name, kind in kinds.items() if kind == Kind.BLOCK}
         return TaskForm(
-            **draft.model_dump(include={"goal", "scene", "facts", "on_table"}),
+            **draft.model_dump(include={"goal", "scene", "on_table"}),
+            goal_photo=draft.photos["goal"].name if "goal" in draft.photos else None,
             surfaces=", ".join(name for name in kinds if kinds[name] == Kind.SURFACE),
             containers=", ".join(name for name in kinds if kinds[name] == Kind.CONTAINER),
             types=", ".join(f"{name}={own}" for name, own in (blocks | types).items()),
@@ -126,32 +146,26 @@ class Reading:
         if record is None:
             return False
         earlier = TaskForm.of(record.question).question()
-        is_alike = (record.scene, record.goal, earlier.facts) == (
+        is_alike = (record.scene, Goal.of(record.goal), earlier.facts) == (
             self.scene,
             self.goal,
             asked.facts,
         )
-        return earlier == asked or (self.task is not None and is_alike)
+        return earlier == asked or (self.resolved is not None and is_alike)
 
     @property
     def names_a_photo(self) -> bool:
         """Reading that takes seconds, so it is left to the planner."""
         return is_photo(self.draft.scene) or is_photo(self.draft.goal)
 
-    def _posed(self, board: Board, question: Question) -> Task | None:
-        contents = self.contents
+    def _posed(self, board: Board, question: Question) -> Resolved | None:
         try:
-            task, self.notes = pose(
-                contents.workspace,
-                question,
-                contents.in_use,
-                _no_photos,
-                needs_goal=False,
-            )
+            resolved = self.contents.resolver.resolve(question, needs_goal=False)
         except InputError as error:
             self.errors[board] = error
             return None
-        return task
+        self.warnings = list(dict.fromkeys([*self.warnings, *map(str, resolved.doubts)]))
+        return resolved
 
     def _mentioned(self) -> set[str]:
         if is_file(self.draft.scene):
@@ -165,7 +179,3 @@ class Reading:
         wanted = text.strip()[1:].partition(":")[0].strip().casefold()
         for name, shown in self.contents.demos.items():
             yield from (item.name for item in shown.objects if name.casefold() == wanted)
-
-
-def _no_photos() -> NoReturn:
-    raise InputError("A photo that is named here is read when you plan. To see it, choose Photo.")

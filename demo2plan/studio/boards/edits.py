@@ -7,12 +7,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from demo2plan.planning.scenes import is_file
+from demo2plan.requests.question import is_file
 from demo2plan.studio.boards.draft import Board, Draft, Reading
-from demo2plan.studio.boards.texts import scene_text
+from demo2plan.studio.scene_text import scene_text
 from demo2plan.studio.work.protocol import Text
-from planner.goals import Goal
 from world_model.errors import InputError
+from world_model.goal import Goal
 from world_model.names import object_name, type_name
 from world_model.ontology import TABLE, Entity, Kind
 from world_model.scene import Place, Relation, Scene
@@ -147,7 +147,7 @@ def _written(now: Reading, scene: Scene, goal: Goal, kinds: Mapping[str, Kind] =
     if scene != now.scene or not draft.scene.strip():
         _check_editable(draft)
         draft.scene = scene_text(scene)
-        in_force = {str(fact)[1:-1] for fact in now.task.facts} if now.task else set()
+        in_force = {str(fact)[1:-1] for fact in now.resolved.facts} if now.resolved else set()
         # A demonstration brings its facts along, and a text does not.
         shown = (str(f)[1:-1] for demo in now.contents.demos.values() for f in demo.facts)
         inherited = [fact for fact in shown if fact in in_force and fact not in draft.facts]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from demo2plan.output.pages.side_view import CUBE, GAP, WALL, Shape, SideView
+from demo2plan.views.pages.side_view import CUBE, GAP, WALL, Shape, SideView
 from world_model.ontology import Kind
 from world_model.scene import Place, Relation
 

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from demo2plan.output.pages.side_view import side_views
-from demo2plan.output.pages.slides import Slide, goal_slide, states_in
-from demo2plan.output.pages.thumbnails import Crop, colours_of, photo_crops
 from demo2plan.studio.boards.draft import Board, Reading
 from demo2plan.studio.boards.targets import Target, targets
 from demo2plan.studio.work.messages import explained, without_paths
+from demo2plan.views.pages.side_view import side_views
+from demo2plan.views.pages.slides import Slide, goal_slide, states_in
+from demo2plan.views.pages.thumbnails import Crop, colours_of
 from world_model.colours import NAMED_COLOURS, colour_in
 from world_model.ontology import Entity, Kind
 
@@ -40,13 +40,13 @@ class BoardsView:
             ),
             "goal": goal_slide(reading.goal, scene),
         }
-        root, photos = contents.workspace.root, reading.draft.photos
+        root, photos = contents.root, reading.draft.photos
         self.boards = {
             board: BoardView(
                 slide,
                 list(targets(slide.view)),
                 explained(reading.errors[board], root) if board in reading.errors else None,
-                photo_crops(contents.workspace, photos[board].name) if board in photos else {},
+                contents.media.photo_crops(photos[board].name) if board in photos else {},
             )
             for board, slide in slides.items()
         }
@@ -61,8 +61,7 @@ class BoardsView:
         # What has no colour of its own gets one only with its place in the scene.
         own = {n: colour_in(n) or e.colour or _UNPAINTED for n, e in self.palette.items()}
         self.colours = own | colours_of(scene.entities)
-        warnings = (note for note in reading.notes if note.startswith("Warning: "))
-        self.warnings = [without_paths(note, root) for note in warnings]
+        self.warnings = [without_paths(f"Warning: {text}", root) for text in reading.warnings]
 
     def _words(self) -> dict[str, list[str]]:
         """Each object's state words: its own, and those that were shown of its type."""

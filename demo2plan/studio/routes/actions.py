@@ -1,46 +1,47 @@
 """The routes that start work. Each answers with its job."""
 
 import re
-import uuid
 from pathlib import Path
 
 from fastapi import APIRouter, Request
 
-from demo2plan.output.pages.thumbnails import PHOTOS
+from demo2plan.files import blamed_on, unused
+from demo2plan.project import Project
 from demo2plan.studio.boards.draft import Board
 from demo2plan.studio.routes.data import file_in
 from demo2plan.studio.work.domain import DeclareType, EditDomain, Export
 from demo2plan.studio.work.jobs import Job, Jobs
 from demo2plan.studio.work.media import DrawOverlay, Film, MakePlayable
+from demo2plan.studio.work.messages import explained
 from demo2plan.studio.work.planning import Ask, FindPlan, ReadPhoto, RunRobot
 from demo2plan.studio.work.teaching import Describe, Learn, Mend, OfDemo, Point, Rebox, Remove
-from demo2plan.workspace.files import unused
-from demo2plan.workspace.store import Workspace
+from demo2plan.views.pages.thumbnails import PHOTOS
+from world_model.drafts import draft_beside
 from world_model.errors import InputError
 
 
-def teaching_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
+def teaching_routes(project: Project, jobs: Jobs) -> APIRouter:
     router = APIRouter()
 
     def start(name: str, request: OfDemo) -> Job:
-        return jobs.start(request.model_copy(update={"demo": workspace.find(name)}))
+        return jobs.start(request.model_copy(update={"demo": project.contents().find(name)}))
 
     def change(name: str, request: OfDemo) -> Job:
-        if jobs.under_way(f"boxes {workspace.find(name)}"):
+        if jobs.under_way(f"boxes {project.contents().find(name)}"):
             raise InputError("The video is being read again. Wait for that, or cancel it.")
         return start(name, request)
 
     @router.put("/takes/{name}")
     async def upload(name: str, request: Request) -> Job:
-        return jobs.start(Learn(take=await _received(request, workspace.root / "takes", name)))
+        return jobs.start(Learn(take=await _received(request, project.workspace / "takes", name)))
 
     @router.post("/takes/{name}/learn")
     def learn(name: str) -> Job:
-        return jobs.start(Learn(take=file_in(workspace, "takes", name).name))
+        return jobs.start(Learn(take=file_in(project, "takes", name).name))
 
     @router.post("/takes/{name}/delete")
     def delete(name: str) -> None:
-        file_in(workspace, "takes", name).unlink()
+        file_in(project, "takes", name).unlink()
 
     @router.post("/sample")
     def sample() -> Job:
@@ -62,6 +63,16 @@ def teaching_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
     def boxes(name: str, request: Rebox) -> Job:
         return start(name, request)
 
+    @router.post("/demos/{name}/boxes/check")
+    def check_boxes(name: str, request: Rebox) -> dict[str, str]:
+        """Before the form closes, so that a refused object never waits among the others."""
+        try:
+            entries = list(request.entries(project.demos(name)[0].shown))
+            project.contents().check_boxes(name, entries)
+        except InputError as error:
+            return {"refusal": explained(error, project.workspace)}
+        return {}
+
     @router.post("/demos/{name}/point")
     def point(name: str, request: Point) -> Job:
         return start(name, request)
@@ -77,13 +88,13 @@ def teaching_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
     return router
 
 
-def using_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
+def using_routes(project: Project, jobs: Jobs) -> APIRouter:
     router = APIRouter()
 
     @router.put("/photos/{name}")
     async def photo(name: str, board: Board, request: Request, like: str | None = None) -> Job:
-        other = file_in(workspace, PHOTOS, like).name if like else None
-        own = await _received(request, workspace.root / PHOTOS, name)
+        other = file_in(project, PHOTOS, like).name if like else None
+        own = await _received(request, project.workspace / PHOTOS, name)
         return jobs.start(ReadPhoto(photo=own, board=board, like=other))
 
     @router.post("/plan")
@@ -124,12 +135,9 @@ def using_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
 async def _received(request: Request, folder: Path, name: str) -> str:
     """Store what is sent under a safe, unused name like `name`, once all of it has come."""
     stem, suffix = ("-".join(re.findall(r"\w+", t)) for t in (Path(name).stem, Path(name).suffix))
-    draft = folder / f".{uuid.uuid4().hex}"
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
+    path = folder / f"{stem[:56] or 'take'}.{suffix[:7] or 'bin'}"
+    with blamed_on(path), draft_beside(path) as draft:
         with draft.open("wb") as file:
             async for chunk in request.stream():
                 file.write(chunk)
-        return draft.rename(unused(folder / f"{stem[:56] or 'take'}.{suffix[:7] or 'bin'}")).name
-    finally:
-        draft.unlink(missing_ok=True)
+        return draft.rename(unused(path)).name

@@ -8,43 +8,39 @@ from fastapi import APIRouter, HTTPException, Query, Response
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse, PlainTextResponse
 from pydantic import FiniteFloat
 
-from demo2plan.output.pages.contents import Contents
-from demo2plan.output.pages.run_view import poses, three_js
-from demo2plan.output.pages.stills import as_jpeg, still_jpeg
-from demo2plan.output.pages.thumbnails import PHOTOS, Crop, crop_jpeg, source_frame
-from demo2plan.output.report import report_html
+from demo2plan.project import Project
 from demo2plan.studio.routes.pages import version
-from demo2plan.studio.tracks import tracks_of
 from demo2plan.studio.work.jobs import Jobs
-from demo2plan.workspace.records import stored_run
-from demo2plan.workspace.store import Workspace
+from demo2plan.views.pages.run_view import three_js
+from demo2plan.views.pages.thumbnails import PHOTOS, Crop
+from demo2plan.views.report import report_html
 
 _FOR_A_WHILE = {"Cache-Control": "private, max-age=60"}
 
 
-def file_in(workspace: Workspace, folder: str, name: str) -> Path:
-    path = workspace.file(f"{folder}/{name}")
-    if path is None or path.parent != workspace.root / folder:
+def file_in(project: Project, folder: str, name: str) -> Path:
+    path = project.contents().file(f"{folder}/{name}")
+    if path is None or path.parent != project.workspace / folder:
         raise HTTPException(404, f"There is nothing called {name} among the {folder}.")
     return path
 
 
-def data_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
+def data_routes(project: Project, jobs: Jobs) -> APIRouter:
     router = APIRouter()
 
     @router.get("/state")
     def state() -> dict[str, object]:
         """The jobs come first, so that the version has all that the finished ones did."""
-        return {"jobs": list(map(asdict, jobs.all())), "version": version(workspace, jobs)}
+        return {"jobs": list(map(asdict, jobs.all())), "version": version(project, jobs)}
 
     @router.get("/demos/{name}/still.jpg")
     def still(name: str, at: Annotated[float, Query(ge=0, le=10**6)] = 0) -> Response:
-        return Response(still_jpeg(workspace, workspace.find(name), at), media_type="image/jpeg")
+        return Response(project.contents().media.still(name, at), media_type="image/jpeg")
 
     @router.get("/demos/{name}/video")
     def video(name: str) -> FileResponse:
-        demo = workspace.demo(workspace.find(name))
-        path = file_in(workspace, f"demos/{demo.name}", demo.source)
+        source = project.contents().media.source(name)
+        path = file_in(project, f"demos/{source.parent.name}", source.name)
         # Browsers go by the contents. The type only keeps a file from being taken for a page.
         return FileResponse(
             path, media_type="video/webm" if path.suffix == ".webm" else "video/mp4"
@@ -52,7 +48,7 @@ def data_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
 
     @router.get("/demos/{name}/tracks.json")
     def tracks(name: str) -> Response:
-        return JSONResponse(tracks_of(workspace, workspace.demo(workspace.find(name))))
+        return JSONResponse(project.contents().media.tracks(name))
 
     @router.get("/thumbnail.jpg")
     def thumbnail(
@@ -60,20 +56,20 @@ def data_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
     ) -> Response:
         folder, _, name = source.partition("/")
         if folder == PHOTOS:
-            source = f"{PHOTOS}/{file_in(workspace, PHOTOS, name).name}"
+            source = f"{PHOTOS}/{file_in(project, PHOTOS, name).name}"
         else:
-            source = f"demos/{workspace.find(name)}"
-        jpeg = crop_jpeg(workspace, Crop(source, (box[0], box[1], box[2], box[3])))
+            source = f"demos/{project.contents().find(name)}"
+        jpeg = project.contents().media.thumbnail(Crop(source, (box[0], box[1], box[2], box[3])))
         return Response(jpeg, media_type="image/jpeg", headers=_FOR_A_WHILE)
 
     @router.get("/photos/{name}")
     def photo(name: str) -> Response:
-        frame = source_frame(workspace, f"{PHOTOS}/{file_in(workspace, PHOTOS, name).name}")
-        return Response(as_jpeg(frame.image), media_type="image/jpeg")
+        source = f"{PHOTOS}/{file_in(project, PHOTOS, name).name}"
+        return Response(project.contents().media.picture(source), media_type="image/jpeg")
 
     @router.get("/runs/{number}/poses.json")
     def run_poses(number: int) -> Response:
-        return JSONResponse(poses(stored_run(workspace, number)[2]))
+        return JSONResponse(project.contents().poses_of(number))
 
     @router.get("/three.js")
     def library() -> Response:
@@ -81,21 +77,21 @@ def data_routes(workspace: Workspace, jobs: Jobs) -> APIRouter:
 
     @router.get("/files/{name:path}")
     def file(name: str) -> FileResponse:
-        if (path := workspace.file(name)) is None or path.suffix.lower() != ".mp4":
+        if (path := project.contents().file(name)) is None or path.suffix.lower() != ".mp4":
             raise HTTPException(404, "The workspace has no such video.")
         return FileResponse(path, media_type="video/mp4")
 
     @router.get("/exports/{name}")
     def export(name: str) -> FileResponse:
-        return FileResponse(file_in(workspace, "exports", name), filename=name)
+        return FileResponse(file_in(project, "exports", name), filename=name)
 
     @router.get("/domain.pddl")
     def domain() -> Response:
-        return PlainTextResponse(Contents(workspace).domain_text, headers=_saved_as("domain.pddl"))
+        return PlainTextResponse(project.contents().domain_text, headers=_saved_as("domain.pddl"))
 
     @router.get("/report.html")
     def report() -> Response:
-        return HTMLResponse(report_html(workspace), headers=_saved_as("report.html"))
+        return HTMLResponse(report_html(project.contents()), headers=_saved_as("report.html"))
 
     return router
 

@@ -48,6 +48,7 @@ function askAboutOverlaps() {
 function open(name, { kind = "block", type, box, name: suggested = usualName(kind) }) {
   editing = name;
   turn += 1;
+  document.getElementById(`local object ${demo} `)?.remove();
   for (const part of form.querySelectorAll("[data-if]")) part.hidden = part.disabled = (part.dataset.if === "new") !== (name === "");
   [fields.name.value, fields.kind.value, fields.type.value, fields.box.value] = [name || suggested, kind, type ?? "", box?.join(", ") ?? ""];
   const isOnTheRight = box && (box[0] + box[2]) / 2 > seen.tracks.size[0] / 2;
@@ -89,11 +90,18 @@ async function mend(route, values) {
   if ((await finish(`mend ${demo}`, `${address}/${route}`, { values })) && own === turn) close();
 }
 
-form.addEventListener("submit", ({ submitter }) => {
+form.addEventListener("submit", async ({ submitter }) => {
   const described = Object.fromEntries(["name", "kind", "type"].map((key) => [key, fields[key].value.trim()]));
   if (editing) return mend("describe", { old: editing, ...described });
   const chosen = (role) => [...overlaps.querySelectorAll("select")].filter(({ value }) => value === role).map(({ dataset }) => dataset.other);
-  staged = [...staged, { ...described, box: typedBox(), replaces: chosen("replaces"), bears: chosen("bears"), support: chosen("support").at(-1) }];
+  const item = { ...described, box: typedBox(), replaces: chosen("replaces"), bears: chosen("bears"), support: chosen("support").at(-1) };
+  const own = turn;
+  const body = JSON.stringify({ added: [...unsent(), item] });
+  const answer = await fetch(`${address}/boxes/check`, { method: "POST", headers: { "Content-Type": "application/json" }, body })
+    .then((response) => response.json(), () => ({ error: "The studio does not answer." }));
+  if (own !== turn || form.hidden) return;
+  if (answer.refusal ?? answer.error) return complain(`object ${demo}`, answer.refusal ?? answer.error);
+  staged = [...staged, item];
   close();
   if (submitter?.value !== "wait") readAgain();
 });

@@ -3,18 +3,15 @@
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Literal
 
-from demo2plan.planning.export import Format
 from demo2plan.project import Project
-from demo2plan.studio.work.planning import TaskForm
 from demo2plan.studio.work.protocol import Finished, Lane, Request, Text
-from demo2plan.workspace.provenance import domain_digest
-from demo2plan.workspace.store import Workspace
 from world_model.errors import InputError
 
 
 class EditDomain(Request):
-    title = "Checking"
+    title, is_a_change = "Checking", True
     text: str | None = None
     """None for the domain as it was learned."""
     compact: bool = False
@@ -26,8 +23,8 @@ class EditDomain(Request):
     def slot(self) -> str:
         return "edit compact" if self.compact else "edit full"
 
-    def perform(self, project: Project, workspace: Workspace) -> Finished:
-        if self.based_on != domain_digest(workspace):
+    def perform(self, project: Project) -> Finished:
+        if self.based_on != project.contents().domain_digest:
             raise InputError(
                 "The domain has changed since you began to edit it, and saving would undo that. "
                 "Copy your change, press Discard, and make it again."
@@ -39,7 +36,7 @@ class EditDomain(Request):
 
 
 class DeclareType(Request):
-    title = "Relearning"
+    title, is_a_change = "Relearning", True
     type: Text
     parent: Text = ""
 
@@ -47,30 +44,32 @@ class DeclareType(Request):
     def slot(self) -> str:
         return "types"
 
-    def perform(self, project: Project, workspace: Workspace) -> Finished:
+    def perform(self, project: Project) -> Finished:
         return Finished(notes=project.types({self.type: self.parent}).warnings)
 
 
 class Export(Request):
     lane, title = Lane.PLANNING, "Exporting"
-    format: Format
-    task: TaskForm | None = None
+    format: Literal["compact", "strips", "plansys2", "behavior-tree"]
+    with_plan: bool = False
 
     @property
     def slot(self) -> str:
         return "export"
 
-    def perform(self, project: Project, workspace: Workspace) -> Finished:
-        plan = self.task.plan(project) if self.task else None
+    def perform(self, project: Project) -> Finished:
+        latest = project.contents().plan if self.with_plan else None
+        plan = project.plan(latest) if latest else None
         with tempfile.TemporaryDirectory() as folder:
             written = project.export(self.format, folder, plan)
             if not written.paths:
                 raise InputError("The goal has no plan, so there is no tree to export.")
             archive = shutil.make_archive(
-                str(workspace.root / "exports" / self.format), "zip", folder
+                str(project.workspace / "exports" / self.format), "zip", folder
             )
         name = Path(archive).name
+        lack = f" There is now no plan for “{plan.wanted}”." if plan and plan.why_not else ""
         return Finished(
-            f"{name} has {', '.join(path.name for path in written.paths)}.",
+            f"{name} has {', '.join(path.name for path in written.paths)}.{lack}",
             data={"download": f"/exports/{name}", "name": name},
         )

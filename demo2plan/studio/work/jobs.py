@@ -10,8 +10,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import count
+from pathlib import Path
 from typing import IO, Any, cast
 
+from demo2plan.project import Project
 from demo2plan.studio.work.messages import without_paths
 from demo2plan.studio.work.protocol import (
     Event,
@@ -22,13 +24,13 @@ from demo2plan.studio.work.protocol import (
     Request,
     Warned,
 )
-from demo2plan.workspace.store import Workspace
 from world_model.errors import InputError
 
 MAX_WAITING = 500
 _IDLE_S = 180
 """An idle worker then ends, and gives back the memory of its networks."""
 _TIDYING_S = 5
+_TOO_LATE = "It was too late to cancel, and the change is stored."
 
 
 class State(StrEnum):
@@ -70,8 +72,8 @@ class _Entry:
 
 
 class Jobs:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self, project: Project) -> None:
+        self._project = project
         self._numbers, self._lock = count(1), threading.Lock()
         self._entries: dict[int, _Entry] = {}
         self._queues = {lane: queue.SimpleQueue[_Entry | None]() for lane in Lane}
@@ -133,7 +135,7 @@ class Jobs:
             thread.join()
 
     def _serve(self, waiting: "queue.SimpleQueue[_Entry | None]") -> None:
-        worker = _Worker(self._workspace)
+        worker = _Worker(self._project.workspace)
         while True:
             try:
                 entry = waiting.get(timeout=_IDLE_S)
@@ -145,14 +147,15 @@ class Jobs:
             with self._lock:
                 if entry.is_cancelled:
                     continue
-                worker = worker if worker.is_usable else _Worker(self._workspace)
+                worker = worker if worker.is_usable else _Worker(self._project.workspace)
                 entry.worker, entry.job.is_waiting = worker, False
+                entry.basis = self._basis(entry)
             for event in worker.events(entry.request):
                 with self._lock:
                     self._note(entry, event)
 
     def _note(self, entry: _Entry, event: Event) -> None:
-        job, root = entry.job, self._workspace.root
+        job, root = entry.job, self._project.workspace
         match event:
             case Progressed(task, percent) if not entry.is_cancelled:
                 job.task, job.percent = task, percent
@@ -160,7 +163,12 @@ class Jobs:
                 job.notes.append(without_paths(text, root))
             case Finished(text, job_then, notes, data):
                 job.text, job.then, job.data = text and without_paths(text, root), job_then, data
+                if entry.is_cancelled and entry.request.is_a_change:
+                    job.text = f"{_TOO_LATE} {job.text or ''}".strip()
                 job.notes += [without_paths(note, root) for note in notes]
+                self._settle(entry, State.DONE)
+            case Refused() if entry.is_cancelled and self._has_taken_effect(entry):
+                job.text = _TOO_LATE
                 self._settle(entry, State.DONE)
             case Refused() if entry.is_cancelled:
                 self._settle(entry, State.CANCELLED)
@@ -177,15 +185,18 @@ class Jobs:
             if other.state != State.RUNNING and other.place == entry.job.place and is_said:
                 del self._entries[other.number]
 
+    def _has_taken_effect(self, entry: _Entry) -> bool:
+        return entry.request.is_a_change and entry.basis != self._basis(entry)
+
     def _basis(self, entry: _Entry) -> object:
-        return entry.request.basis(self._workspace, entry.job.data)
+        return entry.request.basis(self._project.contents(), entry.job.data)
 
 
 class _Worker:
     """Its process starts with the first request. Once stopped, it takes no other."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._command = [sys.executable, "-P", "-m", f"{__package__}.worker", str(workspace.root)]
+    def __init__(self, root: Path) -> None:
+        self._command = [sys.executable, "-P", "-m", f"{__package__}.worker", str(root)]
         self._process: subprocess.Popen[bytes] | None = None
         self._lock, self.is_stopped = threading.Lock(), False
 

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from demo2plan.workspace.files import describe_os_error
+from demo2plan.files import describe_os_error
 from world_model.errors import Cure, Demo2PlanError
 
 _CURES = {

@@ -1,28 +1,20 @@
 """Requests that plan, run, ask, and read photos."""
 
-import uuid
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from demo2plan.output.pages.thumbnails import PHOTOS
-from demo2plan.planning.problem import Question
+from demo2plan.files import unused
 from demo2plan.project import Project
-from demo2plan.results.planning import Plan
-from demo2plan.studio.boards.texts import scene_text
+from demo2plan.requests.question import Question
+from demo2plan.studio.scene_text import scene_text
 from demo2plan.studio.work.messages import without_paths
 from demo2plan.studio.work.protocol import Finished, Lane, Request, Text
-from demo2plan.workspace.files import unused
-from demo2plan.workspace.lesson_cache import LessonCache
-from demo2plan.workspace.provenance import teaching_digest
-from demo2plan.workspace.records import record_paths
-from demo2plan.workspace.store import Workspace
+from demo2plan.views.pages.contents import Contents
+from demo2plan.views.pages.thumbnails import PHOTOS
 from world_model.errors import InputError
-from world_model.ontology import Kind
-from world_model.scene import Place, Relation
 
 
 class TaskForm(BaseModel):
@@ -35,6 +27,7 @@ class TaskForm(BaseModel):
     containers: Text = ""
     types: Text = ""
     on_table: bool = False
+    goal_photo: Text | None = None
 
     @staticmethod
     def of(question: Question) -> "TaskForm":
@@ -46,6 +39,7 @@ class TaskForm(BaseModel):
             containers=", ".join(question.containers),
             types=", ".join(question.types),
             on_table=question.on_table,
+            goal_photo=question.goal_photo,
         )
 
     def question(self) -> Question:
@@ -53,41 +47,37 @@ class TaskForm(BaseModel):
         surfaces, facts, containers, types = lists
         scene = self.scene.strip() or None
         return Question(
-            self.goal, scene, surfaces, facts, containers, types, on_table=self.on_table
-        )
-
-    def plan(self, project: Project, *, optimal: bool = False, robot: str | None = None) -> Plan:
-        asked = self.question()
-        return project.plan(
-            asked.goal,
-            asked.scene,
-            surfaces=asked.surfaces,
-            facts=asked.facts,
-            containers=asked.containers,
-            types=asked.types,
-            on_table=asked.on_table,
-            optimal=optimal,
-            robot=robot,
+            self.goal,
+            scene,
+            surfaces,
+            facts,
+            containers,
+            types,
+            on_table=self.on_table,
+            goal_photo=self.goal_photo,
         )
 
 
 class _AboutTheLatest(Request):
-    def basis(self, workspace: Workspace, data: Mapping[str, Any]) -> object:
-        plan = workspace.last_plan_path
+    def basis(self, contents: Contents, data: Mapping[str, Any]) -> object:
+        plan = contents.root / "plans" / "last.json"
         planned = plan.stat().st_mtime_ns if plan.exists() else None
-        return teaching_digest(workspace), planned, record_paths(workspace)
+        return contents.teaching_digest, planned, contents.run_paths
 
 
 class FindPlan(TaskForm, _AboutTheLatest):
     lane, title = Lane.PLANNING, "Planning"
     optimal: bool = False
+    again: bool = False
+    """The latest plan's question, in place of the form's."""
 
     @property
     def slot(self) -> str:
         return "plan"
 
-    def perform(self, project: Project, workspace: Workspace) -> Finished:
-        self.plan(project, optimal=self.optimal)
+    def perform(self, project: Project) -> Finished:
+        latest = project.contents().plan if self.again else None
+        project.plan(latest or self.question(), optimal=self.optimal)
         return Finished()
 
 
@@ -100,16 +90,14 @@ class RunRobot(TaskForm, _AboutTheLatest):
     robot: Literal["tiago", "panda"] = "tiago"
     recover: bool = True
     prevent: bool = True
-    film: bool = True
 
     @property
     def slot(self) -> str:
         return "run"
 
-    def perform(self, project: Project, workspace: Workspace) -> Finished:
-        video = workspace.root / "videos" / f"run-{uuid.uuid4().hex[:16]}.mp4"
+    def perform(self, project: Project) -> Finished:
         run = project.run(
-            self.plan(project, robot=self.robot),
+            project.plan(self.question(), robot=self.robot),
             faults=list(filter(str.strip, self.faults)),
             noise_cm=self.noise,
             sensor_noise_mm=self.sensor_noise_mm,
@@ -117,7 +105,6 @@ class RunRobot(TaskForm, _AboutTheLatest):
             robot=self.robot,
             recover=self.recover,
             prevent=self.prevent,
-            video=video if self.film else None,
         )
         if run.record is None:
             return Finished(f"The robot did not start. {run.plan.explanation}", "/plan#result")
@@ -132,11 +119,11 @@ class Ask(Request):
     def slot(self) -> str:
         return "ask"
 
-    def perform(self, project: Project, workspace: Workspace) -> Finished:
+    def perform(self, project: Project) -> Finished:
         return Finished(project.ask(self.question).text, data={"question": self.question})
 
-    def basis(self, workspace: Workspace, data: Mapping[str, Any]) -> object:
-        return record_paths(workspace)
+    def basis(self, contents: Contents, data: Mapping[str, Any]) -> object:
+        return contents.run_paths
 
 
 class ReadPhoto(Request):
@@ -152,10 +139,10 @@ class ReadPhoto(Request):
     def slot(self) -> str:
         return f"photo {self.board}"
 
-    def perform(self, project: Project, workspace: Workspace) -> Finished:
-        folder = workspace.root / PHOTOS
+    def perform(self, project: Project) -> Finished:
+        folder = project.workspace / PHOTOS
         if self.photo.lower().endswith(".json"):
-            return self._as_scene_file(folder / self.photo, workspace)
+            return self._as_scene_file(folder / self.photo, project.workspace)
         try:
             seen = project.scene(
                 folder / self.photo,
@@ -165,35 +152,20 @@ class ReadPhoto(Request):
         except Exception:
             (folder / self.photo).unlink()  # It is only a copy.
             raise
-        scene = seen._seen.scene
-        shown = LessonCache(workspace).entities()
-        # A photo may take an empty bowl for a block, but a demonstration has shown what it is.
-        entities = {
-            name: replace(entity, kind=shown[name].kind)
-            if name in shown and (entity.kind == Kind.BLOCK or shown[name].kind == Kind.CONTAINER)
-            else entity
-            for name, entity in scene.entities.items()
-        }
-        filled = (n for n, e in entities.items() if e.kind == Kind.CONTAINER != scene.kinds[n])
-        into = {Place(name): Place(name, Relation.IN) for name in filled}
-        places = {
-            name: into.get(place := scene.places.get(name, Place()), place)
-            for name, entity in entities.items()
-            if entity.kind != Kind.SURFACE
-        }
+        scene = project.contents().resolver.pictured(seen.seen.scene, self.photo)
         data = {
             "photo": self.photo,
-            "text": scene_text(replace(scene, entities=entities, places=places)),
-            "kinds": {name: entity.kind.value for name, entity in entities.items()},
-            "warnings": [without_paths(text, workspace.root) for text in seen._seen.warnings],
+            "text": scene_text(scene),
+            "kinds": {name: kind.value for name, kind in scene.kinds.items()},
+            "warnings": [without_paths(str(d), project.workspace) for d in seen.seen.doubts],
         }
         return Finished(data=data)
 
-    def _as_scene_file(self, path: Path, workspace: Workspace) -> Finished:
+    def _as_scene_file(self, path: Path, root: Path) -> Finished:
         if self.board == "goal":
             path.unlink()
             raise InputError("A scene file says how things start, so give it as the scene.")
-        (folder := workspace.root / "scenes").mkdir(exist_ok=True)
+        (folder := root / "scenes").mkdir(exist_ok=True)
         return Finished(data={"text": str(path.rename(unused(folder / path.name)))})
 
 

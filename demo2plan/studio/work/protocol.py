@@ -8,8 +8,7 @@ from typing import Annotated, Any, ClassVar
 from pydantic import BaseModel, StringConstraints
 
 from demo2plan.project import Project
-from demo2plan.workspace.provenance import teaching_digest
-from demo2plan.workspace.store import Workspace
+from demo2plan.views.pages.contents import Contents
 
 Text = Annotated[str, StringConstraints(max_length=50_000, pattern=r"^[^\x00]*$")]
 
@@ -59,6 +58,8 @@ class Request(BaseModel):
 
     lane: ClassVar[Lane] = Lane.QUICK
     title: ClassVar[str]
+    is_a_change: ClassVar[bool] = False
+    """Whether its `basis` differs as soon as it has taken effect."""
 
     @property
     def slot(self) -> str:
@@ -70,9 +71,9 @@ class Request(BaseModel):
         """What tells it from others in its slot, if those are to stay beside it."""
         return None
 
-    def perform(self, project: Project, workspace: Workspace) -> Finished:
+    def perform(self, project: Project) -> Finished:
         raise NotImplementedError
 
-    def basis(self, workspace: Workspace, data: Mapping[str, Any]) -> object:
+    def basis(self, contents: Contents, data: Mapping[str, Any]) -> object:
         """What its answer or error depends on. Once that differs, it is no longer shown."""
-        return teaching_digest(workspace)
+        return contents.teaching_digest

@@ -1,19 +1,18 @@
 """Requests that add, mend and remove demonstrations. Each names what it acts on."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import quote
 
-from pydantic import BaseModel, FiniteFloat
+from pydantic import AfterValidator, BaseModel, FiniteFloat
 
-from demo2plan.output import text as as_text
-from demo2plan.planning.scenes import is_file
 from demo2plan.project import Project
+from demo2plan.requests.question import is_file
 from demo2plan.results.demos import Demo
 from demo2plan.studio.work.protocol import Finished, Lane, Request, Text
-from demo2plan.workspace.store import Workspace
+from demo2plan.views.pages.contents import Contents
 from world_model.demonstration import Demonstration
 from world_model.english import counted, listed
 from world_model.errors import InputError
@@ -39,8 +38,8 @@ class Learn(Request):
     def subject(self) -> str:
         return self.take or "The sample"
 
-    def perform(self, project: Project, workspace: Workspace) -> Finished:
-        path = self._path(workspace)
+    def perform(self, project: Project) -> Finished:
+        path = self._path(project.workspace)
         if self.take and is_file(self.take):
             path.unlink()  # It is only a copy.
             raise InputError(
@@ -57,14 +56,14 @@ class Learn(Request):
         else:
             text = f"No move was found. It is kept as {demo.name}, for you to mend."
         data = {"demo": demo.name, "is_new": not earlier}
-        return Finished(text, f"/demos/{quote(demo.name, safe='')}", _kept_edits(demo), data)
+        return Finished(text, f"/demos/{quote(demo.name, safe='')}", demo.edits_kept, data)
 
-    def basis(self, workspace: Workspace, data: Mapping[str, Any]) -> object:
-        return self._path(workspace).exists(), workspace.demo_digest(data.get("demo", ""))
+    def basis(self, contents: Contents, data: Mapping[str, Any]) -> object:
+        return self._path(contents.root).exists(), contents.demo_digest(data.get("demo", ""))
 
-    def _path(self, workspace: Workspace) -> Path:
+    def _path(self, root: Path) -> Path:
         sample = Path(str(files("demo2plan") / "sample.mp4"))
-        return workspace.root / "takes" / self.take if self.take else sample
+        return root / "takes" / self.take if self.take else sample
 
 
 class OfDemo(Request):
@@ -74,85 +73,82 @@ class OfDemo(Request):
     def slot(self) -> str:
         return f"mend {self.demo}"
 
-    def basis(self, workspace: Workspace, data: Mapping[str, Any]) -> object:
-        return workspace.demo_digest(self.demo)
+    def basis(self, contents: Contents, data: Mapping[str, Any]) -> object:
+        return contents.demo_digest(self.demo)
 
 
 class Mend(OfDemo):
-    title = "Relearning"
+    title, is_a_change = "Relearning", True
     block: Text = ""
     release_s: FiniteFloat | None = None
     """With `block`, they name a move, whatever its number has become."""
-    move: Text = ""
+    changed_s: FiniteFloat | None = None
+    """With `block` and `word`, it names a change of state."""
+    word: Text = ""
     onto: Text = ""
     """A container's name means into it, and "top of NAME" onto it."""
     also_onto: Text = ""
     drop: bool = False
     meant: bool = False
     insert: Text = ""
-    at: Text = ""
+    at: FiniteFloat | None = None
     start: Text = ""
-    old: Text = ""
-    new: Text = ""
-    surface: Text = ""
     forget: Text = ""
     facts: Text | None = None
     undo: bool = False
-    corrections: int | None = None
-    """How many the page showed, so that only the one that it showed last is undone."""
+    redo: bool = False
+    mends: int | None = None
+    """How many the page showed, so that only the one that it showed is undone or redone."""
 
-    def perform(self, project: Project, workspace: Workspace) -> Finished:
-        stored = workspace.demo(workspace.find(self.demo))
-        if self.undo and self.corrections not in (None, len(stored.corrections)):
-            return Finished("That mend is no longer the last, so nothing was undone.")
-        number = self._number(stored.demonstration)
-        if self.block and number is None:
-            return Finished(f"That move of {self.block} is no longer there. Nothing was changed.")
+    def perform(self, project: Project) -> Finished:
+        page = project.contents().page_of(self.demo)
+        if self.mends not in (None, len(page.mends)):
+            return Finished("That mend is no longer the last, so nothing was changed.")
+        moves, events = page.shown.moves, page.shown.events
+        move = _nearest(
+            [m.release_s if m.block == self.block else None for m in moves], self.release_s
+        )
+        own_s = [e.time_s if (e.block, e.word) == (self.block, self.word) else None for e in events]
+        event = _nearest(own_s, self.changed_s)
+        if self.block and not (move or event):
+            what = "change" if self.word else "move"
+            return Finished(f"That {what} of {self.block} is no longer there. Nothing was changed.")
+        # The field shows the whole start, so a state that was deleted from it is false.
+        denied = (f"{o.name} is not {word}" for o in page.shown.objects for word in o.words)
         onto = " and ".join(filter(None, (self.onto.removeprefix(_TOP_OF), self.also_onto)))
         demo = project.correct(
             self.demo,
-            move=number,
+            move=move,
+            event=event,
             onto=None if self.drop or self.meant else onto or None,
             on_top=self.onto.startswith(_TOP_OF),
             drop=self.drop,
             meant=self.meant,
             insert=self.insert or None,
-            at_s=_parsed(float, self.at, "a time in seconds"),
-            start=self.start or None,
-            rename=(self.old, self.new) if self.old else None,
-            surface=self.surface or None,
+            at_s=self.at,
+            start=", ".join([*denied, self.start]) if self.start else None,
             forget=self.forget or None,
             facts=None if self.facts is None else list(filter(str.strip, self.facts.split(","))),
             undo=self.undo,
+            redo=self.redo,
         )
         return _relearned(demo)
-
-    def _number(self, shown: Demonstration) -> int | None:
-        if not self.block or self.release_s is None:
-            return _parsed(int, self.move, "a move's number")
-        gaps_s = {
-            number: abs(move.release_s - self.release_s)
-            for number, move in enumerate(shown.moves, start=1)
-            if move.block == self.block
-        }
-        near = (number for number, gap_s in gaps_s.items() if gap_s <= _SAME_TIME_S)
-        return min(near, key=gaps_s.__getitem__, default=None)
 
 
 class Describe(OfDemo):
     """Give an object another name, kind or type."""
 
-    title = "Relearning"
+    title, is_a_change = "Relearning", True
     old: Text
     name: Text
     kind: Kind
     type: Text = ""
 
-    def perform(self, project: Project, workspace: Workspace) -> Finished:
-        shown = workspace.demo(workspace.find(self.demo)).demonstration
+    def perform(self, project: Project) -> Finished:
+        shown = project.demos(self.demo)[0].shown
         if (own := next((o for o in shown.objects if o.name == self.old), None)) is None:
             return Finished(f"{self.old} is no longer there. Nothing was changed.")
-        name, own_type = self.name.strip().lower(), self.type.strip().lower() or None
+        name, own_type = _as_name(self.name), self.type.strip().lower() or None
         if (name, self.kind, own_type) == (own.name, own.kind, own.type):
             return Finished(f"{name} was already like that.")
         demo = project.correct(
@@ -165,14 +161,18 @@ class Describe(OfDemo):
 
 
 class Remove(OfDemo):
-    title = "Removing"
+    title, is_a_change = "Removing", True
 
-    def perform(self, project: Project, workspace: Workspace) -> Finished:
+    def perform(self, project: Project) -> Finished:
         return Finished(then="/", notes=project.remove(self.demo).warnings)
 
 
+def _as_name(typed: str) -> str:
+    return "-".join(typed.lower().split())
+
+
 class NewObject(BaseModel):
-    name: Text
+    name: Annotated[Text, AfterValidator(_as_name)]
     kind: Kind
     type: Text = ""
     box: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
@@ -184,35 +184,28 @@ class NewObject(BaseModel):
 
 
 class Rebox(OfDemo):
-    lane, title = Lane.VIDEOS, "Reading again"
+    lane, title, is_a_change = Lane.VIDEOS, "Reading again", True
     added: tuple[NewObject, ...] = ()
-    objects: list[dict[str, Any]] | None = None
-    """In place of `added`: all that is to be looked for, as in an objects file."""
 
     @property
     def slot(self) -> str:
         return f"boxes {self.demo}"
 
-    def perform(self, project: Project, workspace: Workspace) -> Finished:
-        before = (stored := workspace.demo(workspace.find(self.demo))).demonstration
-        entries = self._entries(before) if self.objects is None else self._restored(before)
-        demo = project.box(self.demo, list(entries))
+    def perform(self, project: Project) -> Finished:
+        before = project.demos(self.demo)[0].shown
+        demo = project.box(self.demo, list(self.entries(before)))
         moves = [(m.block, m.source, m.place) for m in before.moves]
         text = f"Read again: {_found(demo)}."
         if moves == [(m.block, m.source, m.place) for m in demo.moves]:
             text = f"Read again. The moves are as before: {_found(demo)}."
         used = {name for move in demo.moves for name in (move.block, move.source, move.onto)}
-        if idle := [new.name for new in self.added if new.name.strip().lower() not in used]:
+        if idle := [new.name for new in self.added if new.name not in used]:
             text += f" No move has to do with {listed(idle, 'or')}. If one should, mend that move."
         if lost := [o.name for o in before.objects if not o.box and o.name not in demo.objects]:
             text += f" The first frame does not show {listed(lost)}, so that is now left out."
-        if len(workspace.demo(demo.name).corrections) < len(stored.corrections):
-            text += (
-                " What you said of its objects is now part of the reading, and no longer a mend."
-            )
-        return Finished(text, notes=_kept_edits(demo))
+        return Finished(" ".join([text, *demo.lost]), notes=demo.edits_kept)
 
-    def _entries(self, shown: Demonstration) -> Iterator[dict[str, object]]:
+    def entries(self, shown: Demonstration) -> Iterator[dict[str, object]]:
         successors = {old: new for new in self.added for old in new.replaces}
         bearers = {name: new for new in self.added for name in new.bears}
         kept = {o.name: o for o in shown.objects if o.box and o.name not in successors}
@@ -228,17 +221,6 @@ class Rebox(OfDemo):
             described = {"name": new.name, "kind": new.kind.value, "box": new.box, "type": new.type}
             yield described | {"in" if is_in else "on": new.support}
 
-    def _restored(self, shown: Demonstration) -> Iterator[dict[str, object]]:
-        """With what is known of each object and the request leaves out."""
-        known = {item.name: item for item in shown.objects}
-        for given in self.objects or ():
-            if (item := known.get(str(given.get("name")))) is None:
-                yield given
-            elif given.get("on", item.on) == item.on and "in" not in given:
-                yield _entry(item) | {key: value for key, value in given.items() if key != "on"}
-            else:
-                yield _entry(item.at(Place())) | given
-
 
 class Point(OfDemo):
     lane, title = Lane.PICTURES, "Looking there"
@@ -249,7 +231,7 @@ class Point(OfDemo):
     def slot(self) -> str:
         return f"point {self.demo}"
 
-    def perform(self, project: Project, workspace: Workspace) -> Finished:
+    def perform(self, project: Project) -> Finished:
         return Finished(data=project.object_at(self.demo, (self.x, self.y)))
 
 
@@ -265,18 +247,16 @@ def _found(demo: Demo) -> str:
 
 
 def _relearned(demo: Demo) -> Finished:
-    taught = demo._taught
-    changes = as_text.changes(taught.relearned.changes) if taught else ()
-    return Finished(" ".join(["Mended.", *map(str.strip, changes)]), notes=_kept_edits(demo))
+    return Finished(
+        " ".join([demo.mend or "", *map(str.strip, demo.changes)]), notes=demo.edits_kept
+    )
 
 
-def _kept_edits(demo: Demo) -> tuple[str, ...]:
-    """A demonstration's own warnings are on its page."""
-    return tuple(as_text.edits_kept(demo._taught.relearned)) if demo._taught else ()
-
-
-def _parsed(kind: Any, text: str, what: str) -> Any:
-    try:
-        return kind(text) if text.strip() else None
-    except ValueError as error:
-        raise InputError(f"{text[:40]!r} is not {what}.") from error
+def _nearest(times_s: Sequence[float | None], wanted_s: float | None) -> int | None:
+    """Its number, from 1."""
+    gaps_s = (
+        (abs(time_s - wanted_s), number)
+        for number, time_s in enumerate(times_s, start=1)
+        if time_s is not None and wanted_s is not None
+    )
+    return min((pair for pair in gaps_s if pair[0] <= _SAME_TIME_S), default=(0, None))[1]

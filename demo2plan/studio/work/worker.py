@@ -20,7 +20,6 @@ from demo2plan.installation import explaining_imports
 from demo2plan.project import Project
 from demo2plan.studio.work.messages import explained
 from demo2plan.studio.work.protocol import Event, Progressed, Refused, Request, Warned
-from demo2plan.workspace.relearning import opened
 from world_model.errors import Demo2PlanError, Demo2PlanWarning
 
 
@@ -65,7 +64,7 @@ def _outcome(request: Request, root: Path, send: Callable[[Event], None]) -> Eve
     try:
         with warnings.catch_warnings(action="always"), explaining_imports():
             warnings.showwarning = show_warning
-            return request.perform(Project(root, progress=progress), opened(root))
+            return request.perform(Project(root, progress=progress))
     except (Demo2PlanError, OSError) as error:
         line = error.facts.get("line") if isinstance(error, Demo2PlanError) else None
         return Refused(explained(error, root), line if isinstance(line, int) else None)

@@ -12,9 +12,6 @@ from demo_capture.hands.dwells import (
     End,
     HandPaths,
     Transfer,
-    cut_short,
-    not_put_down,
-    unhanded,
 )
 from demo_capture.hands.tracking import grasp_path, name_hands
 from demo_capture.images import Patch
@@ -25,11 +22,12 @@ from demo_capture.objects.colour.stays import Stay, real_stays
 from demo_capture.objects.colour.supports import surface_under
 from demo_capture.objects.colour.tracker import BlockTracker
 from demo_capture.video.footage import Footage
+from world_model.doubts import Concern, Doubt
 from world_model.motion import Floats, without_jumps
-from world_model.ontology import TABLE, Kind, spoken
+from world_model.ontology import TABLE, Kind
 from world_model.progress import Progress
-from world_model.recording import Doubt, ObservedMove, Recording, SceneObject, as_points
-from world_model.scene import Relation
+from world_model.recording import ObservedMove, Recording, SceneObject, as_points
+from world_model.scene import Place, Relation
 
 _LEAST_WIDTH_HAND_SPANS = 0.3
 _COVER_WIDTH = 0.9
@@ -129,13 +127,13 @@ class _Interpretation:
                 continue
             move = hand_paths.move(transfer)
             if move is None:
-                self._doubts.append(unhanded(name, self._times_s[new.since]))
+                self._doubts.append(Doubt(Concern.UNHANDED, name, self._times_s[new.since]))
             else:
                 self._doubt(new, move.release_s)
                 yield self._in_or_on(move)
         last = stays[-1]
         if last.missing and last.vacated is not None and not self._covered(last):
-            self._doubts.append(not_put_down(name, self._times_s[last.vacated]))
+            self._doubts.append(Doubt(Concern.NOT_PUT_DOWN, name, self._times_s[last.vacated]))
 
     def _in_or_on(self, move: ObservedMove) -> ObservedMove:
         """Colours cannot tell in from on. A cover is as wide as its container, or began on one."""
@@ -183,15 +181,11 @@ class _Interpretation:
     def _doubt(self, stay: Stay, release_s: float = 0.0) -> None:
         footing, name = self._footings[stay], self._names[stay.block]
         if stay.cut_short:
-            self._doubts.append(cut_short(name, release_s))
+            self._doubts.append(Doubt(Concern.CUT_SHORT, name, release_s))
         if footing.rival is not None and footing.rival in self._names:
-            when = f"At {release_s:.1f} s" if stay.since else "At the start"
-            other = "behind" if footing.rival == footing.below else "on"
-            text = (
-                f"{when}, {name} is taken to be on {spoken(self._support(stay))}, but it may be "
-                f"{other} {self._names[footing.rival]}."
-            )
-            self._doubts.append(Doubt(text, name, release_s))
+            rival = "behind" if footing.rival == footing.below else "on", self._names[footing.rival]
+            time_s, place = release_s if stay.since else 0.0, Place(self._support(stay))
+            self._doubts.append(Doubt(Concern.CLOSE_CALL, name, time_s, place, rivals=(rival,)))
 
     def _end(self, patch: Patch, earliest_s: float, latest_s: float) -> End:
         radius = max(patch.width, patch.height) / 2 * self._scale

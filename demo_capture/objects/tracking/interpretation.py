@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from demo_capture.hands.dwells import HandPaths, cut_short, not_put_down, unhanded
+from demo_capture.hands.dwells import HandPaths
 from demo_capture.hands.tracking import grasp_path
 from demo_capture.objects.layout import Layout, Placement
 from demo_capture.objects.names import name_by_looks
@@ -13,10 +13,10 @@ from demo_capture.objects.regions import Opening, Region
 from demo_capture.objects.tracking.clip import Clip
 from demo_capture.objects.tracking.timing import before_shutting, is_slide, supports_first, timed
 from demo_capture.objects.tracking.trails import Carry
+from world_model.doubts import Concern, Doubt
 from world_model.motion import without_jumps
 from world_model.ontology import TABLE
 from world_model.recording import (
-    Doubt,
     ObservedMove,
     Recording,
     SceneObject,
@@ -93,14 +93,11 @@ class Interpretation:
                 self._clip.footage.centre_in_source(stay.patch),
                 self._clip.footage.box_in_source(stay.patch),
             )
-            item = item.at(self._place(self._starts[region], "At the start", 0.0))
+            item = item.at(self._place(self._starts[region], 0.0))
             if stay.seen > 0 and stay.is_hidden:
                 seen_s = float(self._times_s[stay.seen])
-                text = (
-                    f"{name} is first seen at {seen_s:.1f} s, and is taken to have been "
-                    f"{item.place.in_english()} before."
-                )
-                self._doubts.append(Doubt(text, name, 0.0))
+                late = Doubt(Concern.FIRST_SEEN_LATE, name, place=item.place, details=(seen_s,))
+                self._doubts.append(late)
         if region.openings and not region.openings[0].is_opened:
             item = replace(item, words=tuple(sorted({*item.words, OPEN})))
         return item
@@ -113,31 +110,24 @@ class Interpretation:
             name, source = self.names[carry.region], places[carry.region]
             left_s, is_hidden = float(self._times_s[carry.start]), carry.destination.is_hidden
             if carry.trail.rests_from is None and not is_hidden:
-                self._doubts.append(not_put_down(name, left_s))
+                self._doubts.append(Doubt(Concern.NOT_PUT_DOWN, name, left_s))
                 continue
             move = timed(carry, self._clip, paths, Move(name, source.support, source.support))
             if move is None:
-                self._doubts.append(unhanded(name, left_s))
+                self._doubts.append(Doubt(Concern.UNHANDED, name, left_s))
                 continue
             openings = (o for support in landing.bearing.supports for o in support.openings)
             move = before_shutting(move, (self._moment_s(o) for o in openings if not o.is_opened))
-            when = f"At {move.release_s:.1f} s"
-            places[carry.region] = place = self._place(landing, when, move.release_s)
+            places[carry.region] = place = self._place(landing, move.release_s)
             if is_hidden and place.relation != Relation.IN:
-                text = (
-                    f"{when}, {name} goes out of sight. It is taken to be {place.in_english()}, "
-                    "but it may be in or behind something."
-                )
-                self._doubts.append(Doubt(text, name, move.release_s))
+                self._doubts.append(Doubt(Concern.OUT_OF_SIGHT, name, move.release_s, place))
             elif not carry.trail.is_let_go and not is_hidden:
-                self._doubts.append(cut_short(name, move.release_s))
+                self._doubts.append(Doubt(Concern.CUT_SHORT, name, move.release_s))
             slides = place == source and place.relation == Relation.ON and is_slide(carry)
             yield replace(move.to(place), how=Manner.PUSH if slides else Manner.CARRY)
 
-    def _place(self, placement: Placement, when: str, time_s: float) -> Place:
+    def _place(self, placement: Placement, time_s: float) -> Place:
         place, close_call = self._layout.place(placement, self.names)
         if close_call:
-            self._doubts.append(
-                Doubt(f"{when}, {close_call}", self.names[placement.region], time_s)
-            )
+            self._doubts.append(replace(close_call, time_s=time_s))
         return place

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from demo_capture.hands.dwells import not_put_down
 from demo_capture.hands.tracking import grasp_path
 from demo_capture.images import Patch
 from demo_capture.objects.discovery import PLAINLY_AN_OBJECT
 from demo_capture.objects.regions import Region
 from demo_capture.objects.tracking.clip import Clip, Pause
-from world_model.english import listed
-from world_model.recording import Doubt, Recording
+from world_model.doubts import Concern, Doubt
+from world_model.recording import Recording
 
 _AROUND_A_MOVE_S = 0.6
 _SHORTEST_PAUSE_S = 0.13
@@ -36,7 +35,7 @@ def unexplained_work(
         ):
             name, time_s = names.get(region), float(clip.times_s[index])
             busy_s.append((time_s, time_s + 2))
-            yield not_put_down(name, time_s)
+            yield Doubt(Concern.NOT_PUT_DOWN, name, time_s)
     for pause in clip.pauses:
         start_s, end_s = (float(clip.times_s[index]) for index in (pause.start, pause.end))
         if not _SHORTEST_PAUSE_S <= end_s - start_s <= _LONGEST_PAUSE_S or any(
@@ -52,12 +51,12 @@ def unexplained_work(
         ]
         if _is_a_reach(clip, pause) and (touched or _left_a_change(clip, pause)):
             busy_s.append((start_s, end_s + 1))
-            likely = listed(touched, "or") if touched else "something that was not found"
             yield Doubt(
-                f"At {start_s:.1f} s, the {pause.hand} hand worked where no move was found. It may "
-                f"have moved, opened or only touched {likely}.",
+                Concern.UNEXPLAINED_WORK,
                 touched[0] if touched else None,
                 start_s,
+                others=tuple(touched),
+                details=(pause.hand,),
             )
 
 

@@ -71,7 +71,7 @@ class Account:
         """The next failure, if it undid the step or concerns its object."""
         for failure in [f for f in self.failures if f.found_after >= deed.step][:1]:
             is_own = deed.fate == Fate.FAILED or failure.established_by == deed.step
-            if is_own or deed.object in arguments_of(failure):
+            if is_own or deed.object in failure.objects:
                 yield self.reported(failure)
 
     def reported(self, failure: FailureReport) -> str:
@@ -93,7 +93,7 @@ class Account:
         sentences = [f"I stopped {self.moment(self.steps_done)}, short of the goal."]
         if self.failures and not self.recover:
             sentences.append("Recovery was switched off.")
-        if self.stopped and not any(self.stopped in failure.text for failure in self.failures):
+        if self.stopped and not self.is_blind:
             sentences.append(self.stopped)
         return " ".join(sentences)
 
@@ -108,15 +108,3 @@ def in_english(deed: Deed, *, is_past: bool = False) -> str:
     if deed.destination and deed.activity in PLACING:
         return f"{words} {deed.destination.in_english(moving=deed.activity == Activity.PUSH)}"
     return words
-
-
-def predicate_of(failure: FailureReport) -> tuple[str, bool]:
-    """The broken condition's predicate, and whether it was to be true."""
-    words = failure.condition.replace("(", " ").replace(")", " ").split()
-    return (
-        (words[1], False) if failure.condition.startswith("(not (") else ("".join(words[:1]), True)
-    )
-
-
-def arguments_of(failure: FailureReport) -> list[str]:
-    return failure.condition.rpartition("(")[2].rstrip(")").split()[1:]

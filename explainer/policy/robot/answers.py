@@ -10,7 +10,7 @@ from explainer.policy.language.questions import LAST_STEP, Form, Question, read_
 from explainer.policy.language.situations import situation_in
 from explainer.policy.policy_answer import Clauses, PolicyAnswer
 from explainer.policy.robot import reasons, topics
-from explainer.policy.robot.account import Account, arguments_of, in_english
+from explainer.policy.robot.account import Account, in_english
 from explainer.policy.robot.decisions import PLAN_AGAIN, STOP, robot_behaviour
 from explainer.policy.robot.deeds import Fate
 from explainer.policy.robot.topics import Course, Mishap, Request
@@ -152,7 +152,7 @@ def _on_failure(runs: Sequence[Account], mishap: Mishap, names: Sequence[str]) -
         (run, index, failure)
         for run in runs
         for index, failure in enumerate(run.failures)
-        if mishap.is_told_by(failure) and set(names) <= set(arguments_of(failure))
+        if mishap.is_told_by(failure) and set(names) <= failure.objects
     ]
     rules = " ".join(text for text, _ in _RULES.values())
     noun, about = mishap.noun, f" of {listed(list(dict.fromkeys(names)))}" if names else ""

@@ -6,13 +6,13 @@ from enum import StrEnum
 
 from world_model.causal_links import CausalLink, causal_links
 from world_model.logic import Literal, Step
-from world_model.ontology import GRIPPER, TABLE, Activity
+from world_model.ontology import Activity
 from world_model.predicates.containment import CONTAINED
 from world_model.predicates.support import CLEAR
 from world_model.predicates.vocabulary import PREDICATES, in_english, place_atoms
 from world_model.run_log import RunLog
 from world_model.scene import Place
-from world_model.skill_call import SkillCall, activity_named_by, calls_of
+from world_model.skill_call import SkillCall, calls_of
 
 _MOST_PURPOSES = 2
 
@@ -63,19 +63,6 @@ def deeds_of(log: RunLog, first_plan: Sequence[Step], goal: Sequence[Literal]) -
                     place, words = _destination(move), _words(call.step)
                     yield Deed(call.number, call.activity, call.object, place, fate, purpose, words)
         start = end
-
-
-def deeds_in_text(steps: Sequence[str], done: int, failed: Sequence[int]) -> Iterator[Deed]:
-    """For a record that has only its steps' PDDL. Those are of blocks and surfaces."""
-    parsed = [[w for w in step.strip("()").split() if w != GRIPPER] for step in steps]
-    activities = [activity_named_by(name) for name, *_ in parsed]
-    for index, (_, *names) in enumerate(parsed):
-        first = index - (activities[index] == Activity.IDLE_MOTION)
-        later = zip(activities[first:], parsed[first:], strict=True)
-        ends = (w[2:] for kind, w in later if kind == Activity.STACK and w[1:2] == names[:1])
-        place = next((Place((*supports, TABLE)[0]) for supports in ends), None)
-        fate = Fate.PENDING if index >= done else Fate.FAILED if index + 1 in failed else Fate.DONE
-        yield Deed(index + 1, activities[index], "".join(names[:1]), place, fate)
 
 
 def _moves(calls: Sequence[SkillCall]) -> list[list[SkillCall]]:

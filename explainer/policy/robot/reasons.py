@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from explainer.policy.policy_answer import PolicyAnswer
-from explainer.policy.robot.account import Account, arguments_of, in_english, predicate_of
+from explainer.policy.robot.account import Account, in_english
 from explainer.policy.robot.deeds import Deed, Fate
 from explainer.policy.robot.topics import Course, Mishap, Request
 from world_model.english import counted
@@ -54,7 +54,7 @@ def of_mishap(run: Account, mishap: Mishap, names: Sequence[str], step: int | No
         failure
         for failure in run.failures
         if mishap.is_told_by(failure)
-        and set(names) <= set(arguments_of(failure))
+        and set(names) <= failure.objects
         and step in (None, failure.step, failure.found_after)
     ]
     sentences = [run.reported(failure) for failure in found or run.failures]
@@ -95,14 +95,14 @@ def _unplanned(run: Account, request: Request) -> Iterator[str]:
     if place := run.places[0].get(request.object):
         yield f"At the start, {request.object} was {place.in_english()}."
     for failure in run.failures:
-        if set(request.names) & set(arguments_of(failure)):
+        if set(request.names) & failure.objects:
             yield run.reported(failure)
     yield run.outcome()
 
 
 def _refuted(run: Account, sentences: Sequence[str], is_stopped: bool = False) -> PolicyAnswer:
-    broken = [predicate_of(failure) for failure in run.failures[-1:] if is_stopped]
-    because = {predicate: not was_wanted for predicate, was_wanted in broken if predicate}
+    broken = filter(None, (failure.broken for failure in run.failures[-1:] if is_stopped))
+    because = {literal.atom.predicate: not literal.positive for literal in broken}
     return PolicyAnswer(
         " ".join(sentences), because=because, did=False, step=run.steps_done, run=run.number
     )

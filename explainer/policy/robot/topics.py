@@ -8,7 +8,7 @@ from itertools import combinations
 
 from explainer.failures import FailureKind, FailureReport
 from explainer.policy.language.phrases import not_understood, stem_of, words_of
-from explainer.policy.robot.account import PLACING, Account, predicate_of, verb_of
+from explainer.policy.robot.account import PLACING, Account, verb_of
 from explainer.policy.robot.deeds import Deed
 from world_model.english import listed
 from world_model.ontology import Activity, spoken
@@ -50,14 +50,12 @@ class Mishap(Enum):
         return "failure" if self == Mishap.ANY else self.name.lower()
 
     def is_told_by(self, failure: FailureReport) -> bool:
-        predicate, was_wanted = predicate_of(failure)
         if self == Mishap.SLIP:
-            is_after_taking = failure.kind == FailureKind.PRECONDITION
-            return predicate == IN_HAND.name and was_wanted and is_after_taking
+            return failure.lacks(IN_HAND.name) and failure.kind == FailureKind.PRECONDITION
         if self == Mishap.FALL:
-            is_displaced = predicate in (ON_TOP.name, INSIDE.name) and was_wanted
-            return (is_displaced and Loss.GONE not in failure.text) or Loss.FALLEN in failure.text
-        return self == Mishap.ANY or any(loss in failure.text for loss in Loss)
+            is_displaced = failure.lacks(ON_TOP.name, INSIDE.name) and failure.loss is None
+            return is_displaced or failure.loss == Loss.FALLEN
+        return self == Mishap.ANY or failure.loss is not None
 
 
 _AROUND_A_MISHAP = {*_FILLERS, "you", "tower", "stack", "step", "plan", "run", "there", "is", "has"}

@@ -1,7 +1,6 @@
 import inspect
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -22,23 +21,17 @@ def traced(folder):
     return folder / "signature.pddl", folder / "trace"
 
 
-def public_members(taught):
-    """Names and parameters, with their defaults. Programs depend on every line."""
+def test_every_call_keyword_and_attribute_in_the_manual_exists(taught):
     project = Project(taught.workspace)
     plan = project.plan("a on b", "b on a", facts=[], surfaces="tray")
-    values = {"force": 0}
-    old = shutil.copytree(
-        Path(__file__).parents[1] / "workspace" / "workspace_format_1", taught.folder / "old"
-    )
     examples = {
         "Demo": project.add(taught.folder / "moves.csv"),
         "Domain": project.domain(),
         "Plan": plan,
         "Run": project.run(project.plan("a on tray", surfaces="tray")),
-        "Case": Project(old).explain("grip", values=values)[0],
-        "Observer": package.Observer(),
-        "PolicyAnswer": package.PolicyAnswer(""),
-        "Project": project,
+        "CompactDomain": project.compact_domain(),
+        "Export": project.export("strips", taught.folder / "strips"),
+        "Evaluation": project.evaluate("a on b"),
         "ActivityTree": project.tree(),
         "Types": project.types("apple=fruit"),
         "Solution": project.solve(plan.to_json()["domain"], plan.problem_path),
@@ -47,23 +40,19 @@ def public_members(taught):
         "TracedDomain": project.learn_traces(*traced(taught.folder), taught.folder / "traced.pddl"),
         "Removal": project.remove("moves"),
     }
-    for name in package.__all__:
-        yield name + (
-            signature_of(getattr(package, name)) if name in ("Observer", "Project") else ""
-        )
-        for member in (m for m in dir(examples.get(name, object())) if m[0] != "_"):
-            value = getattr(examples[name], member)
-            yield f"  {member}{signature_of(value) if inspect.ismethod(value) else ''}"
-
-
-def signature_of(function):
-    bare = (p.replace(annotation=p.empty) for p in inspect.signature(function).parameters.values())
-    return re.sub(r"<function (\w+).*?>", r"\1", str(inspect.Signature(list(bare))))
-
-
-def test_the_public_names_and_signatures_are_kept(taught):
-    listed = Path(__file__).with_name("public_api.txt")
-    assert list(public_members(taught)) == listed.read_text().splitlines()
+    manual = (Path(__file__).parents[3] / "docs" / "python.md").read_text()
+    rows = re.findall(r"^\| (`.*?) \| (.*) \|$", manual, re.MULTILINE)
+    assert len(rows) > 25
+    for calls, gives in rows:
+        for name, arguments in re.findall(r"`(\w+)\((.*?)\)`", calls):
+            call = Project if name == "Project" else getattr(project, name)
+            assert (
+                set(re.findall(r"(\w+)=", arguments)) <= inspect.signature(call).parameters.keys()
+            )
+        for kind, members in re.findall(r"^`(\w+)`: ((?:`\w+`(?:, )?)+)", gives):
+            assert kind in package.__all__
+            for member in re.findall(r"\w+", members) if kind in examples else ():
+                assert hasattr(examples[kind], member), (kind, member)
 
 
 def test_a_problem_and_a_plan_go_out_to_unified_planning_and_come_back(taught):

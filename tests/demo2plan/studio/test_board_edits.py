@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from demo2plan.output.pages.contents import Contents
-from demo2plan.output.pages.side_view import side_views
+from demo2plan import Project
 from demo2plan.studio.boards.draft import Draft, Reading
 from demo2plan.studio.boards.edits import Put, edited
 from demo2plan.studio.boards.view import BoardsView
+from demo2plan.views.pages.contents import Contents
+from demo2plan.views.pages.side_view import side_views
 from demo2plan.workspace.store import Workspace
 from world_model.errors import InputError
 from world_model.ontology import OBJECT_KINDS, Entity, Kind
@@ -73,3 +74,13 @@ def check_picture(view):
         assert min(a.right, b.right) <= max(a.left, b.left) or min(a.top, b.top) <= max(
             a.bottom, b.bottom
         )
+
+
+def test_a_goal_photo_that_missed_an_object_is_warned_of_on_the_boards_and_in_the_plan(taught):
+    project = Project(taught.workspace)
+    draft = Draft(goal="red on table, blue on table", scene="red, blue, green", photos={"goal": {"name": "a.jpg"}})
+    reading = Reading(draft, project.contents())
+    warning = "Warning: green was not found in a.jpg, so the goal leaves it free."
+    assert BoardsView(reading).warnings == [warning]
+    assert project.plan(reading.form.question()).warnings == (warning,)
+    assert warning in project.report().read_text()

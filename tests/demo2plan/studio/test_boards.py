@@ -120,3 +120,12 @@ def test_states_and_types_are_set_beside_the_boards(demo2plan, studio, browser, 
     press(page, "Plan")
     expect(page.locator("#result h2")).to_contain_text("drawer is open")
     expect(page.locator("#result .slides li").last.locator(".states")).to_have_text(["open"])
+
+
+def test_facts_of_an_earlier_task_blank_no_board(page):
+    type_task(page, "red on green")
+    page.locator("#facts").evaluate("field => field.closest('details')?.setAttribute('open', '')")
+    page.locator("#facts").fill("lighter red green, wooden")
+    plan(page, "blue on yellow")
+    assert towers(page.locator("#board-goal")) == ["blue on yellow"]
+    expect(page.get_by_text("The scene has no green or red.")).to_be_visible()

@@ -4,7 +4,8 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.demo2plan.studio.using import press
+from tests.demo2plan.studio.using import log_of, press
+from tests.scenes import ONE_STACK
 
 pytestmark = pytest.mark.slow
 
@@ -38,7 +39,7 @@ def test_the_compact_domain_is_edited_in_place_and_exported(taught, studio, brow
     taught("plan", "blue on green", status=1)
     taught("plan", "blue on green", "--fact", "sturdy green")
 
-    expect(page.locator("#export")).to_have_attribute("data-values", re.compile("sturdy"))
+    expect(page.locator("#export")).to_have_attribute("data-values", re.compile("true"))
     with page.expect_download() as download:
         press(page, "Plain STRIPS")
     with zipfile.ZipFile(download.value.path()) as archive:
@@ -63,3 +64,23 @@ def test_an_edit_does_not_overwrite_what_changed_meanwhile(taught, studio, brows
     expect(page.locator(".job.failed")).to_contain_text("has changed since you began")
     expect(area).to_have_value(mine)
     assert taught.domain == relearned
+
+
+def test_a_removed_demonstration_leaves_its_plan_exportable_and_edits_in_force(
+    taught, studio, browser
+):
+    taught("add", log_of(ONE_STACK, taught.folder / "one.csv"))
+    taught("plan", "@moves", "--scene", "@moves:start")
+    pddl = taught.workspace / "domain.pddl"
+    pddl.write_text(
+        taught.domain.replace("(:action put-from-block", "(:action put-from-block-mine")
+    )
+    taught("remove", "moves")
+    page = browser(studio(taught), path="domain")
+    change = page.locator("#last-change")
+    expect(change).to_contain_text("Only your edits still let it: take a block off a block.")
+    expect(change).to_contain_text("It can no longer: put a block on the table.")
+    with page.expect_download() as download:
+        press(page, "Compact PDDL")
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert b"red blue" in archive.read("plan.txt")

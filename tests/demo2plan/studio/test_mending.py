@@ -6,6 +6,7 @@ import av
 import pytest
 from playwright.sync_api import expect
 
+from devtools.tasks import cases
 from tests.demo2plan.studio.using import (
     MARKUP,
     answered_late,
@@ -16,6 +17,7 @@ from tests.demo2plan.studio.using import (
     thing,
     wait_until_idle,
 )
+from tests.tasks.showing import hand_with
 
 pytestmark = pytest.mark.slow
 
@@ -168,3 +170,74 @@ def test_a_click_outlines_a_missed_object_in_a_video_that_browsers_cannot_play(
     assert list(outlined) == pytest.approx(box, abs=8)
     page.keyboard.press("Enter")
     expect(page.locator(".moves li")).to_have_count(2)
+
+
+def test_a_mend_follows_its_object_to_a_new_box_and_name(demo2plan, studio, browser, sample):
+    found = demo2plan("add", sample, "--perceiver", "colour", "--json").json["demos"][0]
+    demo2plan("correct", "sample", "--move", 2, "--onto", "table", "--fact", "wooden green")
+    mended = moves_of(demo2plan, "sample")
+    page = browser(studio(demo2plan), path="demos/sample")
+    draw_box(page, *(edge + 2 for edge in found["objects"][1]["box"]))
+    expect(page.get_by_label("What green is")).to_have_value("replaces")
+    page.get_by_label("Name", exact=True).fill("a)b")
+    press(page, "Add, and read again")
+    expect(page.locator("#object .job.failed")).to_contain_text("cannot be a name")
+
+    page.get_by_label("Name", exact=True).fill("Lime cube")
+    press(page, "Add, and read again")
+    expect(page.locator("#mends")).to_contain_text("It was read again, with lime-cube")
+    assert moves_of(demo2plan, "sample") == [("red", "blue"), ("lime-cube", "table")]
+    expect(page.locator("#facts")).to_have_value("wooden lime-cube")
+    press(page, "Undo the last")
+    expect(page.locator("#facts")).to_have_value("wooden green")
+    assert moves_of(demo2plan, "sample") == mended
+
+
+def test_undo_takes_back_the_facts_and_leaves_the_move_before_them(taught, page):
+    page.get_by_text("Add a missed move").click()
+    page.get_by_label("The object of the missed move").select_option("green")
+    page.get_by_label("Seconds at which it was let go").fill("0.9")
+    press(page, "Add the move")
+    expect(page.locator(".moves li")).to_have_count(4)
+    page.locator("#facts").fill("wooden red")
+    press(page, "Set the facts")
+    expect(page.locator(".job.done")).to_contain_text("Mended: Its facts are: wooden red.")
+    press(page, "Undo the last")
+    expect(page.locator(".job.done")).to_contain_text("Undone: Its facts are")
+    (demo,) = taught("demos", "--json").json["demos"]
+    assert (len(demo["moves"]), demo["facts"]) == (4, [])
+    expect(page.locator("#facts")).to_have_value("")
+    press(page, "Redo")
+    expect(page.locator("#facts")).to_have_value("wooden red")
+
+    page.locator("#object-list").get_by_text("red").click()
+    press(page, "It is no object")
+    expect(page.locator(".job.done")).to_contain_text("That ends 1 fact")
+
+
+def test_a_drop_that_is_cancelled_at_once_is_told_truly(taught, page):
+    page.get_by_role("button", name="Drop").last.click()
+    page.locator(".job.running button").click()
+    said = page.locator(".job.cancelled, .job.done").inner_text()
+    assert len(moves_of(taught, "moves")) == (3 if "Cancelled" in said else 2)
+
+
+def test_changes_of_state_survive_a_start_that_is_set_back_and_can_be_mended(
+    demo2plan, studio, browser
+):
+    cases.drawer(hand := hand_with())
+    demo2plan("add", hand.write(demo2plan.folder / "drawer.csv"))
+    page = browser(studio(demo2plan), path="demos/drawer")
+    page.get_by_text("Add a missed move").click()
+    start, events = page.locator("#start").input_value(), page.locator("#events form")
+    for text, count in [(f"{start}, drawer is open", 1), (start, 2)]:
+        page.locator("#start").fill(text)
+        press(page, "Set the start")
+        expect(events).to_have_count(count)
+    time_s = demo2plan("demos", "--json").json["demos"][0]["events"][1]["time_s"]
+    events.last.get_by_role("button", name="Drop").click()
+    expect(events).to_have_count(1)
+    page.locator("#change").fill("drawer is not open")
+    page.get_by_label("The second in which the state changed").fill(str(time_s))
+    press(page, "Add the change")
+    expect(events).to_have_count(2)

@@ -1,4 +1,4 @@
-"""The routes as a program uses them, with the forms of the first release."""
+"""The routes without a browser."""
 
 import json
 import time
@@ -6,6 +6,7 @@ import time
 import psutil
 import pytest
 
+from demo2plan import Project
 from tests.demo2plan.studio.test_guards import request
 
 pytestmark = pytest.mark.slow
@@ -35,29 +36,24 @@ def done(address, path, **form):
     return found
 
 
-def test_the_first_releases_requests_still_work(demo2plan, studio, sample):
-    found = demo2plan("add", sample, "--perceiver", "colour", "--json").json["demos"][0]
-    address = studio(demo2plan)
-    done(address, "/demos/sample/correct", old="red", new="ruby")
-    done(address, "/demos/sample/correct", move="2", onto="ruby")
-    objects = [
-        {
-            "name": o["name"].replace("red", "ruby"),
-            "box": o["box"],
-            "on": found["initial_on"][o["name"]],
-        }
-        for o in found["objects"]
-    ]
-    done(address, "/demos/sample/boxes", objects=objects)
-    moves = demo2plan("demos", "sample", "--json").json["demos"][0]["moves"]
-    assert [(m["object"], m["onto"]) for m in moves] == [("ruby", "blue"), ("green", "ruby")]
-
-    done(address, "/demos/sample/overlay")
-    assert done(address, "/run", goal="a on tray", surfaces="tray")["then"] == "/plan#result"
-    done(address, "/run", goal="a on b", faults=["slip:a"], recover=False)
-    assert len(list(demo2plan.workspace.glob("videos/*.mp4"))) == 2
-    assert "not holding a" in done(address, "/ask", question="Why didn't you stack?")["text"]
-    assert done(address, "/demos/sample/remove")["then"] == "/"
+def test_a_mend_that_is_cancelled_is_told_as_it_turned_out(taught, studio):
+    address, project = studio(taught), Project(taught.workspace)
+    release_s = project.demos()[0].shown.moves[2].release_s
+    drop, outcomes = {"block": "green", "release_s": release_s, "drop": True}, set()
+    stored = taught.workspace / "demos" / "moves" / "demo.json"
+    for waits in (False, True, True):
+        before = stored.read_bytes()
+        number = started(address, "/demos/moves/correct", **drop)
+        while waits and stored.read_bytes() == before:
+            time.sleep(0.001)
+        request(address, f"/jobs/{number}/end", "POST")
+        jobs = {j["number"] for j in json.loads(request(address, "/state")[1])["jobs"]}
+        state = ended(address, number)["state"] if number in jobs else "done"
+        outcomes.add(state)
+        assert len(project.demos()[0].moves) == {"cancelled": 3, "done": 2}[state]
+        if state == "done":
+            project.correct("moves", undo=True)
+    assert outcomes == {"cancelled", "done"}
 
 
 def test_cancelling_ends_the_planner_and_removes_its_folder(taught, studio, monkeypatch):

@@ -3,14 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from demo2plan.workspace.corrections.objects import Forget, MakeContainer, Rekind
+from demo2plan.workspace.mends.objects import Forget, MakeContainer, Rekind
 from demo_capture.preview.drawing import ACTIVITY_COLOURS
 from demo_capture.video.io import VideoReader
 from devtools.performance import Performance
 from devtools.track_recording import ideal_recording
 from tests.scenes import ONE_STACK, triples
+from world_model.doubts import Concern, Doubt
 from world_model.ontology import Kind
-from world_model.recording import Doubt
+from world_model.scene import Place, Relation
 
 
 def correct(command, *arguments):
@@ -111,8 +112,8 @@ def test_giving_a_type_says_what_the_robot_can_do_instead(taught):
 
 def test_a_kind_settles_whether_something_is_on_it_or_in_it():
     close_calls = [
-        Doubt("At 3 s, red is taken to be in blue, but it may be on it.", "red", 3),
-        Doubt("At 3 s, red is taken to be on blue, but it may be behind it.", "red", 3),
+        Doubt(Concern.CLOSE_CALL, "red", 3, Place("blue", Relation.IN), rivals=(("on", None),)),
+        Doubt(Concern.CLOSE_CALL, "red", 3, Place("blue"), rivals=(("behind", "blue"),)),
     ]
     recording = replace(ideal_recording(Performance(ONE_STACK), 15), doubts=tuple(close_calls))
     assert Rekind("blue", Kind.SURFACE).apply(recording).doubts == (close_calls[1],)

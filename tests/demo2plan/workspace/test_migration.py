@@ -1,9 +1,10 @@
-"""Both workspaces beside this file were written by the release that had format 1."""
+"""The workspaces beside this file were written by the releases that had formats 1 and 2."""
 
 import errno
 import itertools
 import json
 import os
+import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -11,16 +12,24 @@ from pathlib import Path
 import pytest
 
 from demo2plan import Project
+from demo2plan.workspace.store import Workspace
 from tests.demo2plan.workspace.test_safe_storage import Killed, files_in
 from tests.scenes import triples
 from world_model.errors import Demo2PlanError
 
 HERE = Path(__file__).parent
 MENDED = HERE / "workspace_format_1_mended"
+SECOND = HERE / "workspace_format_2"
 
 
 def formats(root):
     return {json.loads(path.read_text())["format"] for path in root.rglob("*.json")}
+
+
+def demos_before(root):
+    """As the release printed them, but for the facts that are renamed."""
+    text = root.with_suffix(".demos.json").read_text()
+    return json.loads(re.sub(r'(?<=["(])(inside|narrower) ', r"\1-fact ", text))["demos"]
 
 
 def is_within(old, new):
@@ -53,9 +62,9 @@ def test_a_workspace_of_format_1_opens_whole_wherever_it_is_put(demo2plan):
 
 def test_every_move_correction_and_fact_is_kept_and_so_is_the_users_tree(tmp_path):
     project = Project(shutil.copytree(MENDED, tmp_path / "workspace"))
-    (old,) = json.loads(MENDED.with_suffix(".demos.json").read_text())["demos"]
+    (old,) = demos_before(MENDED)
     assert is_within(old, project.demos()[0].to_json())
-    assert formats(project.workspace) == {2}
+    assert formats(project.workspace) == {3}
     assert project.tree().path
     assert len(project.domain().costs) == 8
     for _ in range(6):
@@ -92,7 +101,7 @@ def seen_in(root):
 
 
 @pytest.mark.parametrize("stop", [Killed(), OSError(errno.ENOSPC, "No space left on device")])
-@pytest.mark.parametrize("name", ["workspace_format_1", MENDED.name])
+@pytest.mark.parametrize("name", ["workspace_format_1", MENDED.name, SECOND.name])
 def test_a_migration_that_stops_at_any_write_loses_nothing(tmp_path, monkeypatch, name, stop):
     whole = shutil.copytree(HERE / name, tmp_path / "whole")
     expected, sync = seen_in(whole), os.fsync
@@ -100,20 +109,77 @@ def test_a_migration_that_stops_at_any_write_loses_nothing(tmp_path, monkeypatch
     for writes in itertools.count():
         root, calls = shutil.copytree(HERE / name, tmp_path / str(writes)), []
 
-        def failing_sync(descriptor, calls=calls, writes=writes):
-            calls.append(descriptor)
-            if len(calls) > writes:
-                raise stop
+        def failing_sync(descriptor, calls=calls, writes=writes, root=root):
+            if any(root.rglob(".draft-*")):  # The temporary folder's disk has room.
+                calls.append(descriptor)
+                if len(calls) > writes:
+                    raise stop
             sync(descriptor)
 
         with monkeypatch.context() as patch, suppress(Killed):
             patch.setattr(os, "fsync", failing_sync)
             assert [demo.to_json() for demo in Project(root).demos()] == expected[0]
         assert seen_in(root) == expected
-        assert formats(root) == {2}
+        assert formats(root) == {3}
         assert {p.relative_to(root) for p in files_in(root)} == {
             p.relative_to(whole) for p in files_in(whole)
         }
         if len(calls) <= writes:
             break
     assert writes > 6
+
+
+def test_a_workspace_of_format_2_keeps_its_mends_edits_types_runs_and_models(tmp_path):
+    project = Project(shutil.copytree(SECOND, tmp_path / "workspace"))
+    now = json.dumps([demo.to_json() for demo in project.demos()])
+    assert json.loads(now) == demos_before(SECOND)
+    assert formats(project.workspace) == {3}
+    assert project.types().parents["apple"] == "fruit"
+    assert project.ask("Why did you fail?").text.startswith("I found a failure after step 3")
+    assert project.ask("What do you do when the block slips?").text
+    assert project.explain("grip", values={"force": 1})[0].changes
+    contents = project.contents()
+    assert (contents.plan.wanted, contents.run.plan.wanted) == (
+        "navy on red",
+        "navy on table, red on navy",
+    )
+    assert contents.poses
+
+    assert "take-it" in project.domain().pddl
+    assert "(narrower " not in project.domain().pddl
+    question = {"goal": "a on b", "types": "a=brick"}
+    assert project.plan(**question).missing_facts == ("narrower-fact a b",)
+    assert project.plan(**question, facts="narrower a b").status == "solved"
+
+    assert project.correct("fruit", undo=True).warnings[0].startswith("Warning: bowl has no size")
+    for _ in range(3):
+        first = project.correct("stack", undo=True)
+    assert first.to_json()["facts"] == ["(narrower-fact red blue)"]
+    assert first.objects == ("blue", "red")
+
+
+def test_a_demonstration_of_an_older_format_can_be_copied_in(taught):
+    shutil.copytree(SECOND / "demos" / "fruit", taught.workspace / "demos" / "old")
+    assert taught("plan", "@old", "--json").json["moves"][0]["onto"] == "dish"
+
+
+@pytest.mark.parametrize("old", [MENDED, SECOND], ids=lambda path: path.name)
+def test_a_read_only_workspace_is_migrated_into_a_copy_that_refuses_changes(
+    tmp_path, monkeypatch, old
+):
+    root, locked = shutil.copytree(old, tmp_path / "workspace"), Workspace.locked
+    expected, before = seen_in(shutil.copytree(old, tmp_path / "whole")), files_in(root)
+
+    def refusing(workspace):  # File modes do not bind the superuser.
+        if workspace.root == root:
+            raise OSError(errno.EROFS, "Read-only file system", str(root))
+        return locked(workspace)
+
+    monkeypatch.setattr(Workspace, "locked", refusing)
+    assert seen_in(root) == expected
+    project = Project(root)
+    name = project.demos()[0].name
+    assert project.plan(f"@{name}").problem_path.exists()
+    with pytest.raises(OSError, match="read-only"):
+        project.correct(name, undo=True)
+    assert files_in(root) == before

@@ -3,14 +3,18 @@ import itertools
 import json
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 from demo2plan import Demo2PlanError, Project
-from demo2plan.workspace.relearning import opened
+from demo2plan.files import describe_os_error
+from demo2plan.workspace.opening import opened
 from devtools.performance import Performance
 from devtools.track_recording import write_track_log
 from tests.scenes import ONE_STACK
+from world_model.drafts import draft_beside
 
 
 def files_in(folder):
@@ -20,7 +24,7 @@ def files_in(folder):
 def state_of(root):
     """All that a user can see, once the workspace has been opened."""
     workspace = opened(root)
-    demos = [(demo.demonstration, workspace.tracks(demo.name)) for demo in workspace.demos()]
+    demos = [(demo.demonstration, workspace.tracks(demo)) for demo in workspace.demos()]
     return (
         demos,
         workspace.hierarchy(),
@@ -89,11 +93,11 @@ def test_eight_commands_at_once_all_count(demo2plan):
 @pytest.mark.parametrize("name", ["workspace.json", "demos/moves/demo.json"])
 def test_a_newer_format_is_refused_untouched(taught, name):
     path = taught.workspace / name
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 3}))
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 4}))
     before = files_in(taught.workspace)
     assert "Upgrade demo2plan" in taught("demos", status=2).err
     for deed in (CHANGES["add again"], lambda root: Project(root).plan("a on b")):
-        with pytest.raises(Demo2PlanError, match="has format 3"):
+        with pytest.raises(Demo2PlanError, match="has format 4"):
             deed(taught.workspace)
     assert files_in(taught.workspace) == before
 
@@ -107,3 +111,32 @@ def test_a_damaged_demonstration_is_named_and_the_rest_open(taught):
     assert listing.err.count("moves is left out") == plan.err.count("demo.json is damaged") == 1
     taught("remove", "moves")
     assert (taught.workspace / "removed" / "moves" / "source.csv").exists()
+
+
+def test_what_a_kill_left_half_written_goes_with_the_next_command(taught):
+    write_track_log(Performance(ONE_STACK), taught.folder / "one.csv")
+    kill = "import os, demo2plan; os.fsync = lambda _: os._exit(9); demo2plan.Project()."
+    for call in ("add('one.csv')", "correct('moves', move=3, drop=True)", "types('a=b')"):
+        subprocess.run([sys.executable, "-c", kill + call], cwd=taught.folder, check=False)
+        assert list(taught.workspace.rglob(".draft-*"))
+        taught("demos")
+        assert {path.name for path in taught.workspace.rglob(".*")} == {".lock"}
+
+
+def test_the_draft_of_a_living_process_is_left_alone(taught):
+    with draft_beside(taught.workspace / "takes" / "take.mp4") as draft:
+        draft.touch()
+        taught("correct", "moves", "--move", 3, "--drop")
+        assert draft.exists()
+
+
+def test_a_full_disk_is_not_blamed_on_the_input(taught, monkeypatch):
+    write_track_log(Performance(ONE_STACK), source := taught.folder / "one.csv")
+
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device", str(source))
+
+    monkeypatch.setattr(shutil, "copyfileobj", full)
+    with pytest.raises(OSError, match="No space") as raised:
+        Project(taught.workspace).add(source)
+    assert describe_os_error(raised.value).startswith(f"Cannot write {taught.workspace}/demos/one:")

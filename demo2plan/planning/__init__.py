@@ -1,1 +1,0 @@
-"""Pose, solve and run a task in a workspace's domain."""

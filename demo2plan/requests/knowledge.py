@@ -1,0 +1,103 @@
+"""Add to a task what the demonstrations tell of its objects: classes, sizes, physics and order."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from itertools import permutations, product
+from statistics import fmean
+
+from operator_gen.learning import LearnedDomain
+from operator_gen.lessons import sort_of
+from planner.problem import Task
+from world_model.acts import Act
+from world_model.demonstration import Demonstration
+from world_model.logic import Atom, Domain
+from world_model.ontology import OBJECT_KINDS, TABLE, Entity, Kind
+from world_model.physics.laws import Physics, can_hinder
+from world_model.predicates.size import NARROWER, is_narrower
+from world_model.predicates.states import OPEN, class_atom
+from world_model.scene import move_to
+
+
+def informed(
+    task: Task,
+    domain: Domain,
+    learned: LearnedDomain,
+    said: Collection[Atom] = (),
+    start: Demonstration | None = None,
+    model: Demonstration | None = None,
+) -> Task:
+    """`said` are the states that the user has denied or affirmed. The scene is from the
+    demonstration `start`, and the goal from `model`, if they are from one."""
+    scene, members, assumed = task.scene, set[Atom](), set[Atom]()
+    known = {*said, *task.initial, *(x.atom for x in task.goal)}
+    for entity, word in product(scene.entities.values(), {OPEN, *learned.vocabulary.states}):
+        state = Atom(word, (entity.name,))
+        found = learned.classes.membership(entity, word, start.name if start else None)
+        if state in known or class_atom(state) in known:
+            members.add(state)
+        elif found.is_member:
+            members.add(state)
+            assumed |= {state} if found.is_assumed else set()
+    facts = [a for a in map(class_atom, sorted(members)) if a.predicate in domain.predicates]
+    task = task.with_sizes(domain)
+    for comparison, is_assumed in _unmeasured_comparisons(task, domain, learned):
+        facts.append(comparison)
+        assumed |= {comparison} if is_assumed else set()
+    shuttable = (n for n in scene.of_kind(Kind.CONTAINER) if Atom(OPEN, (n,)) in members)
+    physics = Physics(frozenset(shuttable), learned.precedents)
+    if can_hinder(scene) or any(place.also_on for place in scene.places.values()):
+        given = tuple(physics.obstacles_around(scene.entities, scene))
+        physics = replace(physics, precedents=(*learned.precedents, *given))
+    return replace(
+        task,
+        facts=tuple(dict.fromkeys([*task.facts, *facts])),
+        physics=physics,
+        assumed=frozenset(assumed),
+        order=_acts_of(model) if model else _usual_order(task, learned),
+        is_a_repeat=model is not None,
+    )
+
+
+def _unmeasured_comparisons(
+    task: Task, domain: Domain, learned: LearnedDomain
+) -> Iterator[tuple[Atom, bool]]:
+    """Those that a size rule does without sizes, each with whether it is only assumed.
+
+    A placement that was shown can be repeated. And if blocks of no type were also stacked with
+    their sizes unknown, their rule is only about those whose sizes are known.
+    """
+    shown = {(move.name, move.place.support) for own in learned.moves.values() for move in own}
+    for schema in (item.schema for item in learned.operators if item.schema.sized):
+        (need,) = (x.atom for x in schema.preconditions if x.atom.predicate == NARROWER.name)
+        top, below = schema.parameters[1:3]
+        if len(schema.sized) == len(schema.sightings):
+            continue
+        for one, other in permutations(task.scene.entities.values(), 2):
+            is_shown = (one.name, other.name) in shown
+            own = one.pddl_type if one.pddl_type in domain.supertypes else one.kind
+            is_unknown = is_narrower(one, other) is None and domain.is_a(own, top.type)
+            if is_unknown and (is_shown or top.type in OBJECT_KINDS):
+                binding = {top.variable: one.name, below.variable: other.name}
+                yield need.substitute(binding), not is_shown
+
+
+def _acts_of(shown: Demonstration) -> tuple[Act, ...]:
+    timed: list[tuple[float, Act]] = [(move.land_s, move) for move in shown.moves]
+    timed += [(event.time_s, event) for event in shown.events]
+    return tuple(act for _, act in sorted(timed, key=lambda pair: pair[0]))
+
+
+def _usual_order(task: Task, learned: LearnedDomain) -> tuple[Act, ...]:
+    """The goal's moves that are like shown ones, by how late in their demonstrations those came."""
+    lateness = defaultdict(list)
+    for own in learned.moves.values():
+        for move in own:
+            for key in ((move.name, move.place), move.sort[: 2 + len(move.place.supports)]):
+                lateness[key].append(move.number / (own[-1].number + 1))
+    entities, ranks = {TABLE: Entity(TABLE, Kind.SUPPORT), **task.scene.entities}, {}
+    for name, place in task.goal_places.items():
+        sort = sort_of(entities[name], place.relation, map(entities.__getitem__, place.supports))
+        if own_lateness := lateness.get(sort if entities[name].type else (name, place)):
+            ranks[move_to(name, TABLE, place)] = fmean(own_lateness)
+    return tuple(sorted(ranks, key=ranks.__getitem__)) if len(set(ranks.values())) > 1 else ()

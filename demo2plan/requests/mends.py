@@ -1,0 +1,180 @@
+"""Turn what a user asks to be mended into corrections."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from demo2plan.workspace.mends.history import Correction, StoredDemo
+from demo2plan.workspace.mends.moves import Drop, Insert, Intend, Redirect
+from demo2plan.workspace.mends.objects import (
+    AddSurface,
+    Forget,
+    MakeContainer,
+    Rekind,
+    Rename,
+    Restart,
+    Retype,
+)
+from demo2plan.workspace.mends.words import DropChange, InsertChange, SetFacts
+from planner.goals import describe, scene_of
+from world_model.demonstration import Demonstration
+from world_model.english import counted, listed
+from world_model.errors import Cure, InputError
+from world_model.logic import Atom
+from world_model.ontology import Entity, Kind
+from world_model.scene import Relation
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class ActMend:
+    """Of one move or change of state. Numbers are those from before the whole request."""
+
+    move: int | None = None
+    event: int | None = None
+    insert: str | None = None
+    """An object, or a state such as "drawer is open"."""
+    onto: str | None = None
+    on_top: bool = False
+    drop: bool = False
+    meant: bool = False
+    at_s: float | None = None
+
+    @staticmethod
+    def of(given: Mapping[str, Any]) -> "ActMend":
+        if not given.keys() <= (known := vars(ActMend())).keys():
+            raise InputError(f"A mend of another move may have only {listed(list(known))}.")
+        return ActMend(**given)
+
+
+@dataclass(frozen=True)
+class MendRequest:
+    """An object that it renames may go by either name in the rest of it."""
+
+    acts: Sequence[ActMend] = ()
+    start: str | None = None
+    renames: Sequence[tuple[str, str]] = ()
+    surfaces: Sequence[str] = ()
+    containers: Sequence[str] = ()
+    types: Sequence[tuple[str, str | None]] = ()
+    kinds: Sequence[tuple[str, str]] = ()
+    forgotten: Sequence[str] = ()
+    facts: Sequence[Atom] | None = None
+
+    def corrections(self, demo: StoredDemo) -> list[Correction]:
+        shown, names = demo.demonstration, {_word(old): _word(new) for old, new in self.renames}
+        if len(names) < len(self.renames):
+            raise InputError("An object is given two new names. Give it one.")
+        present = {item.name for item in shown.objects}
+        olds = _Names({new: old for old, new in names.items() if new not in present})
+        found: list[Correction] = [AddSurface(_word(name)) for name in self.surfaces]
+        found += [MakeContainer(olds[name]) for name in self.containers]
+        found += [Retype(olds[name], own) for name, own in self.types]
+        found += [_of_kind(olds[name], _word(kind)) for name, kind in self.kinds]
+        acts = [correction for act in self.acts for correction in _of_act(act, shown, olds)]
+        # A move may have to go before its object can become a surface.
+        found = [*(c for c in acts if isinstance(c, Drop)), *found]
+        found += [] if self.start is None else [self._restart(self.start, demo, olds)]
+        found += [correction for correction in acts if not isinstance(correction, Drop)]
+        found += [Forget(olds[name]) for name in self.forgotten]
+        found += [Rename(names)] if names else []
+        if self.facts is not None:
+            news = {old: new for old, new in names.items() if old not in names.values()}
+            found.append(SetFacts(tuple(fact.substitute(news) for fact in self.facts)))
+        if not found:
+            raise InputError("Give one correction, or several.", Cure.GIVE_ONE_CORRECTION)
+        return found
+
+    def _restart(self, text: str, demo: StoredDemo, olds: "_Names") -> Restart:
+        said, first = describe(text, "scene"), demo.demonstration.first_scene
+        kinds = first.kinds | {_word(name): Kind.SURFACE for name in self.surfaces}
+        kinds |= {olds[name]: Kind.CONTAINER for name in self.containers}
+        kinds |= {olds[name]: Kind(_word(kind)) for name, kind in self.kinds}
+        entities = {name: Entity(name, kinds.get(olds[name], Kind.BLOCK)) for name in said.names}
+        scene = scene_of(replace(said, states=()), entities)
+        # To say that something is open is not to say where it is.
+        unplaced = {name for name, *_ in said.states} - {name for name, _ in said.places}
+        places = {olds[n]: p.renamed(olds.of) for n, p in scene.places.items() if n not in unplaced}
+        # What only an earlier start had said of an object goes, unless it is said again.
+        restarts = (c for c in demo.corrections if isinstance(c, Restart))
+        told = {word for restart in restarts for _, word, value in restart.states if value}
+        states = {
+            (name, word): False
+            for name in map(olds.__getitem__, said.names)
+            for word in sorted(told.intersection(first.entities.get(name, Entity(name)).words))
+        }
+        states |= {(olds[name], word): value for name, word, value in said.states}
+        return Restart(
+            {name: place.support for name, place in places.items()},
+            tuple(name for name, place in places.items() if place.relation == Relation.IN),
+            {name: place.also_on for name, place in places.items() if place.also_on},
+            tuple((name, word, value) for (name, word), value in states.items()),
+        )
+
+
+@dataclass(frozen=True)
+class _Names:
+    """What each typed name was before the request."""
+
+    of: Mapping[str, str]
+
+    def __getitem__(self, typed: str) -> str:
+        return self.of.get(_word(typed), _word(typed))
+
+
+def _of_act(act: ActMend, shown: Demonstration, olds: _Names) -> Iterator[Correction]:
+    supports = sorted(
+        {olds[name] for name in re.split(r"(?i)\s+and\s+", act.onto or "", maxsplit=1)}
+    )
+    place = supports[0], supports[1] if supports[1:] else None, act.on_top
+    match act.move, act.event, act.insert, act.onto, act.drop, act.at_s:
+        case int(number), None, None, onto, False, None if onto is not None or act.meant:
+            move = _numbered(shown.moves, number, "move", shown.name)
+            yield from [Redirect(move.block, move.release_s, *place)] * (onto is not None)
+            yield from [Intend(move.block, move.release_s)] * act.meant
+        case int(number), None, None, None, True, None if not act.meant:
+            move = _numbered(shown.moves, number, "move", shown.name)
+            yield Drop(move.block, move.release_s)
+        case None, int(number), None, None, True, None if not act.meant:
+            event = _numbered(shown.events, number, "event", shown.name)
+            yield DropChange(event.block, event.word, event.time_s)
+        case None, None, str(block), str(), False, (float() | int()) as at_s if not act.meant:
+            yield Insert(olds[block], at_s, *place)
+        case None, None, str(text), None, False, (float() | int()) as at_s if states := describe(
+            text, "change of state"
+        ).states:
+            yield from (InsertChange(olds[n], word, value, at_s) for n, word, value in states)
+        case _:
+            raise InputError(
+                "Give one correction of each move: where it went, that it never happened, or that "
+                "it was meant. One that was missed needs its object, place and time.",
+                Cure.GIVE_ONE_CORRECTION,
+            )
+
+
+def _of_kind(name: str, kind: str) -> Correction:
+    match kind:
+        case Kind.CONTAINER:
+            return MakeContainer(name)
+        case Kind.BLOCK:
+            return Rekind(name, Kind.BLOCK)
+        case Kind.SURFACE:
+            return Rekind(name, Kind.SURFACE)
+    raise InputError(
+        f"Cannot make {name} a {kind[:40]!r}. Write it like tray=surface, with block, surface "
+        "or container."
+    )
+
+
+def _numbered(items: Sequence[T], number: int, noun: str, demo: str) -> T:
+    if not 1 <= number <= len(items):
+        raise InputError(
+            f"There is no {noun} {number}: {demo} has {counted(len(items), noun)}, numbered from 1."
+        )
+    return items[number - 1]
+
+
+def _word(typed: str) -> str:
+    return typed.strip().lower()

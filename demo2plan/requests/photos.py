@@ -1,0 +1,109 @@
+"""Scenes from photos, with each object under the name that it already has elsewhere."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from demo2plan.workspace.sources import is_track_log
+from demo2plan.workspace.store import Workspace
+from demo_capture.annotations import as_entry
+from demo_capture.objects.looks import Looks, pair_up
+from demo_capture.objects.networks.models import Models, load_models
+from demo_capture.objects.networks.weights import NoWeightsError, find_weights
+from demo_capture.objects.still import StillReader, looks_in_boxes
+from demo_capture.photo import open_photo
+from demo_capture.video.exposure import well_lit
+from demo_capture.video.footage import FRAMES_PER_S
+from demo_capture.video.io import Frame, VideoReader
+from world_model.doubts import Concern, Doubt
+from world_model.english import counted
+from world_model.errors import InputError
+from world_model.progress import Progress
+from world_model.recording import History, SceneObject
+from world_model.scene import Scene
+
+_AS_SHOWN = 0.8
+_AS_IN_THE_SCENE = 0.6
+"""Lower, since a goal is known to be about the scene's objects."""
+_MOST_DEMOS = 12
+
+
+@dataclass(frozen=True)
+class SeenScene:
+    frame: Frame
+    objects: tuple[SceneObject, ...]
+    looks: Mapping[str, Looks]
+    doubts: tuple[Doubt, ...]
+
+    @property
+    def entries(self) -> list[dict[str, object]]:
+        return [as_entry(item) for item in self.objects]
+
+    @property
+    def scene(self) -> Scene:
+        return History(objects=self.objects, moves=()).first_scene
+
+
+class PhotoReader:
+    def __init__(
+        self, workspace: Workspace, models_folder: Path | None, progress: Progress
+    ) -> None:
+        self._workspace, self._progress = workspace, progress
+        self._models: Models | None = None
+        self._doubts: tuple[Doubt, ...] = ()
+        try:
+            self._models = load_models(find_weights(models_folder, progress))
+        except NoWeightsError as error:
+            self._doubts = (Doubt(Concern.FOUND_BY_COLOUR, details=(str(error),)),)
+
+    def read_file(self, path: Path, scene: SeenScene | None = None) -> SeenScene:
+        return self.read(open_photo(path), str(path), scene)
+
+    def read(self, frame: Frame, source: str, scene: SeenScene | None = None) -> SeenScene:
+        """Objects are named as in `scene` or, without one, as in the demonstrations."""
+        self._progress("Finding objects", 0)
+        reader = StillReader(frame, self._models)
+        if not reader.patches:
+            raise InputError(
+                " ".join(
+                    [
+                        f"No object was found on a table in {source}. Take the photo from above "
+                        "at a slant, in good light, with the table filling most of it.",
+                        *map(str, self._doubts),
+                    ]
+                )
+            )
+        known, least = (scene.looks, _AS_IN_THE_SCENE) if scene else (self._shown, _AS_SHOWN)
+        given = pair_up(dict(enumerate(reader.looks)), known, least)
+        objects, close_calls = reader.objects(given, list(known) if scene else [])
+        self._progress("Finding objects", 1)
+        doubts = [
+            *(() if scene else self._doubts),
+            *(replace(doubt, photo=source) for doubt in close_calls),
+        ]
+        if reader.cut_off:
+            cut_off = counted(reader.cut_off, "thing")
+            doubts.append(Doubt(Concern.CUT_OFF, details=(source, cut_off)))
+        looks = {item.name: own for item, own in zip(objects, reader.looks, strict=True)}
+        return SeenScene(
+            frame, tuple(sorted(objects, key=lambda item: item.name)), looks, tuple(doubts)
+        )
+
+    @cached_property
+    def _shown(self) -> dict[str, Looks]:
+        """Each name as the first frame of one demonstration shows it."""
+        found: dict[str, Looks] = {}
+        looked_at = 0
+        for demo in self._workspace.demos():
+            path = self._workspace.folder(demo.name) / demo.source
+            new = [
+                item for item in demo.demonstration.objects if item.box and item.name not in found
+            ]
+            if new and not is_track_log(path) and path.is_file() and looked_at < _MOST_DEMOS:
+                with VideoReader(path) as video:
+                    found |= looks_in_boxes(
+                        next(well_lit(video.frames(FRAMES_PER_S))), new, self._models
+                    )
+                looked_at += 1
+        return found

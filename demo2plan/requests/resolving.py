@@ -1,0 +1,242 @@
+"""Turn a question into a task. Every use of a goal begins here."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from demo2plan.requests.catalogue import Catalogue
+from demo2plan.requests.knowledge import informed
+from demo2plan.requests.question import Question, is_file, is_photo
+from demo2plan.requests.scenes import (
+    given_scene,
+    goal_as_seen,
+    goal_as_shown,
+    on_one_support,
+    on_the_table,
+    seen_scene,
+    shown_scene,
+    unmatched,
+    with_furniture,
+)
+from demo2plan.workspace.domain_in_use import DomainInUse
+from demo2plan.workspace.store import Workspace
+from planner.goals import Description, describe, goal_in
+from planner.problem import Task, kinds_of_own_types
+from world_model.demonstration import Demonstration
+from world_model.doubts import Concern, Doubt
+from world_model.errors import InputError
+from world_model.facts import check_arities, check_objects, fact_word, parse_facts
+from world_model.goal import Goal
+from world_model.logic import Atom, Domain, Literal
+from world_model.names import object_name, parse_types
+from world_model.ontology import OBJECT_KINDS, TABLE, Entity, Kind, kind_in
+from world_model.predicates.size import NARROWER
+from world_model.predicates.states import OPEN, SHUT_WORDS
+from world_model.predicates.support import BRIDGING
+from world_model.predicates.vocabulary import CORE_PREDICATES, PREDICATES, as_typed
+from world_model.scene import Place, Scene
+
+if TYPE_CHECKING:
+    from demo2plan.requests.photos import PhotoReader, SeenScene
+
+
+@dataclass(frozen=True)
+class Resolved:
+    question: Question
+    task: Task
+    facts: tuple[Atom, ...]
+    """The user's own. The task also has those that follow from the demonstrations."""
+    doubts: tuple[Doubt, ...]
+
+
+@dataclass(frozen=True)
+class _Moment:
+    """`@NAME` or `@NAME:start`."""
+
+    shown: Demonstration
+    is_start: bool
+
+
+@dataclass(frozen=True)
+class Resolver:
+    workspace: Workspace
+    in_use: DomainInUse
+    photos: Callable[[], "PhotoReader"]
+
+    def resolve(self, question: Question, *, needs_goal: bool = True) -> Resolved:
+        catalogue, seen = _catalogue(question, self.in_use), self._photo(question.scene)
+        wanted = self._photo(question.goal, seen)
+        model, start = self._moment(question.goal), self._moment(question.scene)
+        if model and question.scene is None:
+            start = _Moment(model.shown, not model.is_start)
+        is_typed = not (model or wanted) and (needs_goal or bool(question.goal.strip()))
+        said = describe(question.goal, "goal") if is_typed else Description("goal", (), (), ())
+        if seen:
+            scene = seen_scene(seen.scene, question.scene or "", catalogue)
+        elif wanted and question.scene is None:
+            scene = seen_scene(wanted.scene, question.goal, catalogue)
+            scene = replace(scene, places=dict.fromkeys(scene.places, Place()))
+        elif start:
+            scene = shown_scene(start.shown, start.is_start, catalogue)
+        else:
+            scene = given_scene(question.scene, said, catalogue)
+        scene = with_furniture(scene, said, catalogue)
+        doubts = [doubt for photo in (seen, wanted) if photo for doubt in photo.doubts]
+        if wanted:
+            goal = goal_as_seen(wanted.scene, question.goal, scene)
+            doubts += unmatched(wanted.scene.entities, question.goal, scene)
+        elif model:
+            goal = goal_as_shown(model.shown, model.is_start, scene)
+        else:
+            goal = goal_in(said, scene, catalogue.supertypes(scene)) if is_typed else ()
+            doubts += (
+                unmatched(said.names, question.goal_photo, scene) if question.goal_photo else ()
+            )
+        if question.on_table:
+            goal += on_the_table(goal, scene)
+        has_bridge = any(place.also_on for place in scene.places.values())
+        if has_bridge or BRIDGING.name in self.in_use.domain.fluents:
+            goal += on_one_support(goal)
+        whole = model.shown if model and not model.is_start else None
+        return self._completed(question, scene, goal, doubts, start.shown if start else None, whole)
+
+    def resolve_again(
+        self, question: Question, scene: Scene, goal: tuple[Literal, ...], facts: Sequence[Atom]
+    ) -> Resolved:
+        """If the demonstration or the file that it named is gone, it means what it meant before."""
+        try:
+            return self.resolve(question)
+        except InputError:
+            if not goal:
+                raise
+        arities = _arities(self.in_use.domain)
+        restated = Question(
+            Goal.of(goal).text(scene.entities),
+            str(scene),
+            scene.surfaces,
+            [as_typed(fact) for fact in facts if fact.predicate in arities],
+            scene.of_kind(Kind.CONTAINER),
+            [f"{name}={entity.type}" for name, entity in scene.entities.items() if entity.type],
+        )
+        return self._completed(restated, scene, goal, (), None, None)
+
+    def pictured(self, seen: Scene, photo: str) -> Scene:
+        return seen_scene(seen, photo, _catalogue(Question(""), self.in_use))
+
+    def _completed(
+        self,
+        question: Question,
+        scene: Scene,
+        goal: tuple[Literal, ...],
+        doubts: Sequence[Doubt],
+        start: Demonstration | None,
+        model: Demonstration | None,
+    ) -> Resolved:
+        """With the facts, and with what the demonstrations tell of the objects."""
+        in_use, catalogue = self.in_use, _catalogue(question, self.in_use)
+        facts, arities = parse_facts(question.facts), _arities(in_use.domain)
+        check_objects(facts, scene.kinds, "the scene")
+        if (own_word := fact_word(NARROWER.name)) not in arities:  # It then compares two sizes.
+            sizes = {own_word: NARROWER.name}
+            facts = tuple(Atom(sizes.get(f.predicate, f.predicate), f.arguments) for f in facts)
+        task = Task(scene, goal, (), catalogue.supertypes(scene))
+        doubts = [*doubts, *_likely_slips(question, task, catalogue, in_use.domain)]
+        doubts += _check_words(task, facts, in_use.domain, self.workspace)
+        present = {*scene.kinds, TABLE}
+        facts += tuple(f for f in (start.facts if start else ()) if {*f.arguments} <= present)
+        facts = tuple(sorted({f for f in facts if arities.get(f.predicate) == len(f.arguments)}))
+        is_told = not (start or question.scene is None or is_file(question.scene))
+        states = describe(question.scene or "", "scene").states if is_told else ()
+        told = [Atom(word, (name,)) for name, word, _ in states]
+        task = informed(
+            replace(task, facts=facts), in_use.domain, in_use.learned, told, start, model
+        )
+        return Resolved(question, task, facts, tuple(doubts))
+
+    def _moment(self, text: str | None) -> _Moment | None:
+        if text is None or not text.strip().startswith("@"):
+            return None
+        name, colon, moment = text.strip()[1:].partition(":")
+        if colon and moment.strip().lower() not in ("start", "end"):
+            raise InputError(
+                f"Cannot read {text[:80]!r}. Write @NAME, or @NAME:start for how it began."
+            )
+        demo = self.workspace.demo(self.workspace.find(name))
+        return _Moment(demo.demonstration, moment.strip().lower() == "start")
+
+    def _photo(self, text: str | None, like: "SeenScene | None" = None) -> "SeenScene | None":
+        if not (text and is_photo(text)):
+            return None
+        return self.photos().read_file(Path(text.strip()).expanduser(), like)
+
+
+def _catalogue(question: Question, in_use: DomainInUse) -> Catalogue:
+    def names(texts: Iterable[str]) -> list[str]:
+        return [object_name(text.strip()) for text in texts if text.strip().lower() != TABLE]
+
+    kinds = dict.fromkeys(names(question.surfaces), Kind.SURFACE)
+    types = parse_types(question.types, object_name)
+    for name, kind in [*((n, Kind.CONTAINER) for n in names(question.containers)), *types.items()]:
+        if kind in OBJECT_KINDS and kinds.setdefault(name, Kind(kind)) != kind:
+            raise InputError(f"{name} cannot be both a {kinds[name]} and a {kind}.")
+    types = {name: None if word in OBJECT_KINDS else word for name, word in types.items()}
+    known = {} if question.is_complete else dict(in_use.shown)
+    domain, learned = in_use.domain, in_use.learned
+    known |= {
+        n: Entity(n, Kind.SURFACE) for n, kind in domain.constants.items() if kind == Kind.SURFACE
+    }
+    # An edited domain may have types of its own.
+    declared = kinds_of_own_types(domain)
+    return Catalogue(
+        known, learned.hierarchy, {**declared, **learned.vocabulary.kinds}, kinds, types
+    )
+
+
+def _arities(domain: Domain) -> dict[str, int]:
+    return {
+        word: len(places)
+        for word, places in domain.predicates.items()
+        if word not in CORE_PREDICATES
+    }
+
+
+def _likely_slips(
+    question: Question, task: Task, catalogue: Catalogue, domain: Domain
+) -> Iterator[Doubt]:
+    if question.scene is None:
+        for name in get_close_matches(TABLE, task.scene.on, 1, cutoff=0.8):
+            yield Doubt(Concern.LIKE_THE_TABLE, name)
+    for word in sorted(task.supertypes.keys() - domain.supertypes.keys()):
+        for near in get_close_matches(word, domain.supertypes, 1, cutoff=0.8):
+            yield Doubt(Concern.UNKNOWN_TYPE, details=(word, near))
+    for name, entity in task.scene.entities.items():
+        if (earlier := catalogue.shown.get(name)) and entity.kind == Kind.BLOCK != earlier.kind:
+            yield Doubt(Concern.OTHER_KIND, name, details=(earlier.kind,))
+
+
+def _check_words(
+    task: Task, facts: Sequence[Atom], domain: Domain, workspace: Workspace
+) -> Iterator[Doubt]:
+    """Refuse what clashes with the domain or looks misspelt, and warn of what it has no use for."""
+    scene, arities = task.scene, _arities(domain)
+    for name, kind in scene.kinds.items():
+        if name in domain.constants and kind_in(domain, domain.constants[name]) != kind:
+            raise InputError(
+                f"{name} is a {kind} here, but {workspace.domain_path} declares it as a constant "
+                f"of type {domain.constants[name]}. Use another name, or change that type."
+            )
+    for word in sorted(domain.fluents & PREDICATES.keys()):
+        if fact_word(word) in {fact.predicate for fact in facts} - arities.keys():
+            raise InputError(
+                f"`{word}` is measured, so it is no fact. Say it in the scene instead."
+            )
+    states = {Atom(word, (e.name,)) for e in scene.entities.values() for word in e.words}
+    states |= {literal.atom for literal in task.goal if literal.atom.predicate not in PREDICATES}
+    check_arities([*facts, *states], arities)
+    for noun, atoms, barring in (("a fact", facts, ()), ("a state", states, (OPEN, *SHUT_WORDS))):
+        for word in sorted({atom.predicate for atom in atoms} - {*arities, *barring}):
+            if near := get_close_matches(word, arities, 1, cutoff=0.8):
+                raise InputError(f"No operator needs {noun} called {word}. Did you mean {near[0]}?")
+            yield Doubt(Concern.IDLE_WORD, details=(noun, word))

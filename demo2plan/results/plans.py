@@ -1,0 +1,171 @@
+"""A plan, or why there is none."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from demo2plan.requests import unified_planning as exchange
+from demo2plan.requests.question import Question
+from demo2plan.results.base import Result, as_warnings
+from demo2plan.results.json import event_json, move_json
+from demo2plan.workspace.domain_in_use import DomainInUse
+from demo2plan.workspace.storage import Unstored, WorkspacePath
+from planner.answer import Answer, NoPlan
+from planner.solver import Status
+from world_model.acts import Act, acts_in_english
+from world_model.doubts import Doubt
+from world_model.english import counted, listed
+from world_model.errors import InputError, SetupError
+from world_model.goal import Goal
+from world_model.logic import Atom, Literal
+from world_model.predicates.vocabulary import as_typed
+from world_model.recording import StateChange
+from world_model.scene import Move, Scene
+
+if TYPE_CHECKING:
+    from py_trees.behaviour import Behaviour
+    from unified_planning.model import Problem
+    from unified_planning.plans import SequentialPlan
+
+    from executor.interfaces import Robot
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Plan(Result):
+    """A plan, or why there is none. `status` is "solved", "unsolvable" or "timeout"."""
+
+    question: Question
+    scene: Scene
+    goal: tuple[Literal, ...]
+    facts: tuple[Atom, ...]
+    status: Status
+    steps: tuple[str, ...]
+    folder: WorkspacePath
+    """It has copies of the domain and the problem that never change, so the plan stays valid."""
+    acts: tuple[Act, ...] = ()
+    cost: int | None = None
+    optimal: bool = False
+    why_not: NoPlan | None = None
+    assumptions: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    files: tuple[str, ...] = ()
+    """The photos and the scene file that it was read from."""
+    basis: str = ""
+    """A digest of the workspace's teaching and of `files`, as they were."""
+    has_waited: bool = False
+    """Whether the same question had no plan before."""
+    remarks: Unstored[tuple[str, ...]] = ()
+    """About the workspace as it is now."""
+    _grounds: Unstored[tuple[Answer, DomainInUse] | None] = None
+
+    @property
+    def grounds(self) -> tuple[Answer, DomainInUse]:
+        """What running and exporting need."""
+        if self._grounds is None:
+            raise InputError("This plan was read from the workspace. Give it to `plan` first.")
+        return self._grounds
+
+    @property
+    def wanted(self) -> str:
+        return self.question.in_words(Goal.of(self.goal), self.scene)
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(act for act in self.acts if isinstance(act, Move))
+
+    @property
+    def explanation(self) -> str | None:
+        return self.why_not.text if self.why_not else None
+
+    @property
+    def advice(self) -> tuple[Act, ...]:
+        return self.why_not.advice if self.why_not else ()
+
+    @property
+    def demonstrate(self) -> tuple[Move, ...]:
+        return tuple(act for act in self.advice if isinstance(act, Move))
+
+    @property
+    def missing_facts(self) -> tuple[str, ...]:
+        return tuple(map(as_typed, self.why_not.facts if self.why_not else ()))
+
+    @property
+    def missing_types(self) -> tuple[str, ...]:
+        return tuple(map("=".join, self.why_not.types if self.why_not else ()))
+
+    @property
+    def problem_path(self) -> Path:
+        return self.folder / "problem.pddl"
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return *self.remarks, *as_warnings(self.doubts)
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "status": self.status,
+            "optimal": self.optimal,
+            "cost": self.cost,
+            "steps": list(self.steps),
+            "moves": list(map(move_json, self.moves)),
+            "domain": str(self.folder / "domain.pddl"),
+            "problem": str(self.problem_path),
+            "plan_file": None if self.why_not else str(self.folder / "plan.txt"),
+            "explanation": self.explanation,
+            "assumptions": list(self.assumptions),
+            "demonstrate": list(map(move_json, self.demonstrate)),
+            "events": _events_json(self.acts),
+            "demonstrate_events": _events_json(self.advice),
+        }
+
+    def to_unified_planning(self) -> "tuple[Problem, SequentialPlan | None]":
+        paths = self.folder / "domain.pddl", self.problem_path
+        problem = exchange.problem_from(*(path.read_text("utf-8") for path in paths))
+        return problem, None if self.why_not else exchange.plan_from(problem, self.steps)
+
+    def to_py_trees(self, robot: "Robot", *, step_timeout_s: float = 60.0) -> "Behaviour":
+        """The root of a tree that has your own robot perform the plan, and checks each step."""
+        from executor.interfaces import Mission
+        from executor.user_robot import GuardedRobot
+
+        try:
+            from executor.behaviour_tree import behaviour_tree
+        except ImportError as error:
+            raise SetupError("This needs py_trees. Run `pip install py-trees`.") from error
+        if self.why_not:
+            raise InputError(f"There is no plan to make a tree of. {self.explanation}")
+        found = self.grounds[0]
+        mission = Mission(self.scene, found.task.initial, self.goal, found.steps)
+        return behaviour_tree(GuardedRobot(robot, step_timeout_s), mission)
+
+    def _lines(self) -> Iterable[str]:
+        if self.why_not:
+            yield f"{'No plan. ' * (self.status == Status.UNSOLVABLE)}{self.explanation}"
+            yield from ["To teach it, set up the scene and demonstrate this:"] * bool(self.advice)
+            advice = acts_in_english(self.advice, self.scene, with_sources=True)
+            yield from _numbered(advice, self.why_not.preparations)
+        elif not self.steps:
+            yield "Nothing to do: the scene already meets the goal."
+        else:
+            changes, proof = len(self.acts) - len(self.moves), ", the least possible" * self.optimal
+            deeds = [counted(len(self.moves), "move")] * bool(self.moves or not changes)
+            deeds += [f"{counted(changes, 'change')} of state"] * bool(changes)
+            yield f"A plan of {listed(deeds)} (cost {self.cost}{proof}):"
+            yield from _numbered(acts_in_english(self.acts, self.scene))
+        yield from self.assumptions
+
+    def _details(self) -> Iterable[str]:
+        yield from [f"Its {counted(len(self.steps), 'step')}:"] * bool(self.steps)
+        yield from (f"  {number:>2}. {step}" for number, step in enumerate(self.steps, start=1))
+
+
+def _numbered(lines: Iterable[str], preparations: frozenset[int] = frozenset()) -> Iterator[str]:
+    numbers = count(1)
+    for index, line in enumerate(lines):
+        yield f"  -  To prepare: {line}" if index in preparations else f"  {next(numbers)}. {line}"
+
+
+def _events_json(acts: Iterable[Act]) -> list[dict[str, object]]:
+    return [event_json(act) for act in acts if isinstance(act, StateChange)]

@@ -1,0 +1,147 @@
+"""Write the workspace's domain, and a plan if there is one, for other tools."""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+from pathlib import Path
+
+from demo2plan.files import write_whole
+from demo2plan.results.exports import Export
+from demo2plan.results.plans import Plan
+from demo2plan.workspace.domain_in_use import domain_in_use
+from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.store import Workspace
+from operator_gen.learning import LearnedDomain
+from planner.answer import Answer
+from planner.compact.domain import CompactDomain, compact
+from planner.compact.plans import contracted
+from planner.export.behavior_tree import behavior_tree_xml
+from planner.export.plansys2 import durative_domain_pddl, terminal_commands, timed_plan
+from planner.export.strips import as_strips
+from planner.problem import fitted, with_own_type_names
+from planner.solver import Status
+from world_model.english import listed
+from world_model.errors import InputError
+from world_model.logic import Domain
+from world_model.ontology import Activity
+from world_model.pddl.plans import plan_text
+from world_model.pddl.writer import domain_pddl, problem_pddl
+from world_model.skill_call import activity_named_by
+
+_HEADING = "Learned by demo2plan, and exported as {}."
+_UNSHOWN_S, _SHORTEST_S = 1.0, 0.1
+_FILES = ("domain.pddl", "problem.pddl", "plan.txt", "commands.txt", "tree.xml")
+
+
+class Format(StrEnum):
+    COMPACT = "compact"
+    STRIPS = "strips"
+    PLANSYS2 = "plansys2"
+    BEHAVIOR_TREE = "behavior-tree"
+
+
+def format_called(name: str) -> Format:
+    word = name.strip().lower().replace("behaviour", "behavior").replace("_", "-")
+    if word not in tuple(Format):
+        raise InputError(
+            f"There is no format called {name[:40]!r}. Use {listed(list(Format), 'or')}."
+        )
+    return Format(word)
+
+
+def check_folder(folder: Path, workspace: Workspace) -> None:
+    if folder.resolve() == workspace.root or (folder / "workspace.json").exists():
+        raise InputError(
+            f"{folder} is a workspace, whose domain.pddl would be lost. Give another folder."
+        )
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Give a folder to write into.")
+
+
+def export(workspace: Workspace, form: Format, folder: Path, plan: Plan | None) -> Export:
+    found, in_use = (
+        plan.grounds if plan else (None, domain_in_use(workspace, LessonCache(workspace)))
+    )
+    full = fitted(in_use.domain, found.task) if found else in_use.domain
+    seconds = _demonstrated_seconds(workspace, in_use.learned, full)
+    paths, warnings = _write(folder, _texts(form, full, found, seconds))
+    return Export(paths, plan, warnings)
+
+
+def _texts(
+    form: Format, full: Domain, found: Answer | None, seconds: Mapping[str, float]
+) -> dict[str, str]:
+    """Each file's text. `full` is fitted to the plan's task, and `seconds` has its operators'."""
+    is_solved = found is not None and found.status == Status.SOLVED
+    if form == Format.BEHAVIOR_TREE:
+        return (
+            {"tree.xml": behavior_tree_xml(found.steps, found.task.goal)}
+            if found and is_solved
+            else {}
+        )
+    small, heading = compact(full), _HEADING.format(form)
+    domain, glossary, problem = small.domain, small.glossary(), found and small.problem(found.task)
+    if form != Format.COMPACT:
+        strips = as_strips(domain, problem.goal if problem else ())
+        domain, problem = strips.domain, problem and strips.problem(problem)
+        glossary |= strips.glossary()
+    if problem:
+        domain, problem = with_own_type_names(domain, problem)
+    calls = list(contracted(found.steps, small)) if found else []
+    files = {"domain.pddl": domain_pddl(domain, heading, small.meanings, glossary)}
+    steps: Iterable[str] = (f"({' '.join(call)})" for call in calls)
+    if form == Format.PLANSYS2:
+        durations_s, words = _durations_s(small, seconds), (small.words.empty, small.words.holding)
+        files["domain.pddl"] = durative_domain_pddl(
+            domain, durations_s, words, heading, small.meanings, glossary
+        )
+        files |= {"commands.txt": plan_text(terminal_commands(problem))} if problem else {}
+        steps = timed_plan(calls, durations_s)
+    files |= {"problem.pddl": problem_pddl(domain, problem)} if problem else {}
+    return files | ({"plan.txt": plan_text(steps)} if is_solved else {})
+
+
+def _write(folder: Path, files: Mapping[str, str]) -> tuple[list[Path], list[str]]:
+    """The paths, and a warning for each file of an earlier export that no longer fits them."""
+    for name, text in files.items():
+        write_whole(folder / name, text.encode())
+    others = _FILES[1:-1] if "domain.pddl" in files else () if files else _FILES[-1:]
+    stale = [folder / name for name in others if name not in files and (folder / name).exists()]
+    paths = [(folder / name).resolve() for name in _FILES if name in files]
+    return paths, [
+        f"Warning: {path} was there before, and is no part of this export." for path in stale
+    ]
+
+
+def _demonstrated_seconds(
+    workspace: Workspace, learned: LearnedDomain, full: Domain
+) -> dict[str, float]:
+    """Each operator's median. One of the user's own gets its activity's, or else a second."""
+    lengths_s = {
+        (demo.name, segment.activity, segment.start_s): segment.end_s - segment.start_s
+        for demo in workspace.demos()
+        for segment in demo.demonstration.segments
+    }
+    seen_s: dict[tuple[str, str], list[float]] = defaultdict(list)
+    for item in learned.operators:
+        keys = ((s.demo, item.activity, s.start_s) for s in item.sightings)
+        own_s = [lengths_s[key] for key in keys if key in lengths_s]
+        seen_s["operator", item.operator.name] += own_s
+        seen_s["activity", item.activity] += own_s
+    seconds = {}
+    for operator in full.operators:
+        activity = operator.skill or activity_named_by(operator.name)
+        own_s = seen_s["operator", operator.name] or seen_s["activity", activity] or [_UNSHOWN_S]
+        seconds[operator.name] = statistics.median(own_s)
+        # A hand may then rest for any time, so drawing back takes no longer than reaching did.
+        if activity == Activity.IDLE_MOTION and (reach_s := seen_s["activity", Activity.REACH]):
+            seconds[operator.name] = min(seconds[operator.name], statistics.median(reach_s))
+    return seconds
+
+
+def _durations_s(small: CompactDomain, seconds: Mapping[str, float]) -> dict[str, float]:
+    return {
+        name: max(sum(seconds[operator.name] for operator, _ in ways[0].calls), _SHORTEST_S)
+        for name, ways in small.expansions.items()
+    }

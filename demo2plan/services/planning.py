@@ -1,0 +1,220 @@
+"""Plan for a goal in a workspace's domain."""
+
+import errno
+import hashlib
+import tempfile
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from demo2plan.files import write_whole
+from demo2plan.requests.question import Question
+from demo2plan.requests.resolving import Resolver
+from demo2plan.results.plans import Plan
+from demo2plan.workspace.domain_in_use import DomainInUse, domain_in_use
+from demo2plan.workspace.lesson_cache import LessonCache, lesson_of
+from demo2plan.workspace.provenance import plan_basis
+from demo2plan.workspace.storage import load, save
+from demo2plan.workspace.store import Workspace
+from operator_gen.learning import learn
+from operator_gen.lessons import Lesson
+from operator_gen.rules import rules_of
+from planner.answer import Answer
+from planner.assumptions import assumptions, joined_towers
+from planner.feasibility import first_obstacle
+from planner.lint.files import PddlFile
+from planner.problem import Task, fitted
+from planner.solve import find_plan
+from planner.solver import Options, Query, Status
+from world_model.acts import Act
+from world_model.errors import InputError
+from world_model.logic import Domain, Step
+from world_model.ontology import GRIPPER
+from world_model.pddl.plans import plan_text
+from world_model.predicates.vocabulary import PREDICATES
+from world_model.scene import Scene
+from world_model.validation import InvalidPlanError, replay
+
+if TYPE_CHECKING:
+    from demo2plan.requests.photos import PhotoReader
+
+_DEFAULT_OPTIONS = Options()
+_READ_ONLY = (errno.EACCES, errno.EPERM, errno.EROFS)
+
+
+class Planner:
+    """Plans in `in_use`, or else in the workspace's domain as it is now."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        photos: Callable[[], "PhotoReader"],
+        in_use: DomainInUse | None = None,
+    ) -> None:
+        self._workspace, lessons = workspace, LessonCache(workspace)
+        self.in_use = in_use or domain_in_use(workspace, lessons)
+        self.resolver = Resolver(workspace, self.in_use, cache(photos))
+        self._learner = _Learner(workspace, lessons)
+
+    @property
+    def state_words(self) -> set[str]:
+        domain = self.in_use.domain
+        unary = {word for word in domain.fluents if len(domain.predicates[word]) == 1}
+        return {*self.in_use.learned.vocabulary.states, *unary - PREDICATES.keys()}
+
+    def domain_for(self, task: Task) -> Domain:
+        return fitted(self.in_use.domain, task)
+
+    def plan(
+        self,
+        asked: Question | Plan,
+        options: Options,
+        calls: Sequence[Sequence[str]] | None = None,
+        *,
+        buildable: bool = False,
+    ) -> Plan:
+        """`calls` are a plan from elsewhere, which is checked instead of searching."""
+        basis = plan_basis(self._workspace, *asked.files)
+        if isinstance(asked, Plan):
+            resolved = self.resolver.resolve_again(
+                asked.question, asked.scene, asked.goal, asked.facts
+            )
+            basis = plan_basis(self._workspace, *resolved.question.files)
+        else:
+            resolved = self.resolver.resolve(asked)
+        task = resolved.task
+        query = self._query(self.domain_for(task), task)
+        if calls is None:
+            found = find_plan(query, self._learner, options, is_edited=self.in_use.is_edited)
+            found = self.kept_buildable(found) if buildable else found
+        else:
+            found = Answer(Status.SOLVED, task, _replayed(calls, query.domain, task))
+        folder, is_stored = _write_pddl(self._workspace, query, found)
+        remarks = [f"The workspace is read-only, so the plan's files are in {folder}."]
+        plan = Plan(
+            question=resolved.question,
+            scene=task.scene,
+            goal=task.goal,
+            facts=resolved.facts,
+            status=found.status,
+            steps=tuple(map(str, found.steps)),
+            folder=folder,
+            acts=found.acts,
+            cost=found.cost,
+            optimal=found.optimal,
+            why_not=found.why_not,
+            assumptions=tuple(f"It is assumed that {x}" for x in assumptions(found, query.domain)),
+            doubts=(*resolved.doubts, *joined_towers(found)),
+            files=resolved.question.files,
+            basis=basis,
+            has_waited=self._had_no_plan(resolved.question),
+            remarks=(*self._remarks(), *remarks * (not is_stored)),
+            _grounds=(found, self.in_use),
+        )
+        if is_stored:
+            save(self._workspace.last_plan_path, Plan, plan, root=self._workspace.root)
+        return plan
+
+    def find(self, domain: Domain, task: Task, options: Options = _DEFAULT_OPTIONS) -> Answer:
+        """`domain` is the one for this task, or a variant of it."""
+        return find_plan(
+            self._query(domain, task), self._learner, options, is_edited=self.in_use.is_edited
+        )
+
+    def kept_buildable(self, found: Answer) -> Answer:
+        """With no tower on the way that is too high for a simulated robot."""
+        from executor.simulation.dimensions import MAX_TOWER_BLOCKS
+        from planner.low_towers import kept_low
+
+        return kept_low(found, self.domain_for(found.task), MAX_TOWER_BLOCKS, self.find)
+
+    def _remarks(self) -> list[str]:
+        if self.in_use.is_edited:
+            return [f"Using {self._workspace.domain_path} as you have edited it."]
+        return [] if self.in_use.shown else [self._workspace.nothing_learned]
+
+    def _had_no_plan(self, question: Question) -> bool:
+        with suppress(InputError):
+            last = load(self._workspace.last_plan_path, Plan, self._workspace.root)
+            is_same = (last.question.goal, last.question.scene) == (question.goal, question.scene)
+            return is_same and (last.has_waited or last.status == Status.UNSOLVABLE)
+        return False
+
+    def _query(self, domain: Domain, task: Task) -> Query:
+        own = PddlFile(self._workspace.domain_path, self.in_use.text)
+        return Query(domain, task, own if domain is self.in_use.domain else None)
+
+
+def _replayed(calls: Sequence[Sequence[str]], domain: Domain, task: Task) -> tuple[Step, ...]:
+    """A plan of the compact domain is checked there, and then expanded."""
+    if calls and GRIPPER not in calls[0]:
+        from planner.compact.domain import compact
+        from planner.compact.plans import expanded, is_compact
+
+        if is_compact(calls, small := compact(domain)):
+            replay(small.domain, small.problem(task), calls)
+            calls = list(expanded(calls, small))
+    steps = replay(domain, task.problem(), calls)
+    if met := first_obstacle(steps, task):
+        raise InvalidPlanError(f"Step {met[0]} cannot be done: {met[1]}.")
+    return steps
+
+
+def _write_pddl(workspace: Workspace, query: Query, found: Answer) -> tuple[Path, bool]:
+    """The folder, and whether that is in the workspace."""
+    files = dict(zip(("domain.pddl", "problem.pddl"), query.texts, strict=True))
+    files |= {} if found.why_not else {"plan.txt": plan_text(found.steps)}
+
+    def written(folder: Path) -> Path:
+        for name, text in files.items():
+            write_whole(folder / name, text.encode())
+        return folder
+
+    digest = hashlib.sha256("".join(query.texts).encode()).hexdigest()[:16]
+    try:
+        workspace.check_is_no_copy()
+        return written(workspace.root / "plans" / digest), True
+    except OSError as error:
+        if error.errno not in _READ_ONLY:
+            raise
+        return written(Path(tempfile.mkdtemp(prefix="demo2plan-"))), False
+
+
+class _Learner:
+    """The real learner, run on the workspace's demonstrations and one by a scripted hand."""
+
+    def __init__(self, workspace: Workspace, lessons: LessonCache) -> None:
+        self._workspace, self._cache = workspace, lessons
+        self._segmenter = cache(workspace.segmenter)
+
+    @property
+    def state_words(self) -> Collection[str]:
+        return self._cache.learned().vocabulary.states
+
+    def after_seeing(
+        self, scene: Scene, acts: Sequence[Act], unaided: Collection[Act]
+    ) -> Domain | None:
+        if not acts:
+            return self._cache.learned().domain
+        # These need NumPy, which a task that has a plan should not wait for.
+        from segmentation.scripted_hand import scripted
+        from segmentation.segments import segment
+
+        shown = segment("", scripted(scene, acts, unaided), self._segmenter())
+        try:
+            learned = learn({**self._lessons, "": lesson_of(shown)}, self._workspace.hierarchy())
+        except InputError:  # It would be refused, for a word that the workspace uses otherwise.
+            return None
+        is_kept = self._conditions <= {rule.key for rule in rules_of(learned)}
+        return learned.domain if is_kept else None
+
+    @cached_property
+    def _conditions(self) -> set[tuple[str, ...]]:
+        """A new place for a type is what advice is for, but no other rule may end."""
+        return {rule.key for rule in rules_of(self._cache.learned()) if not rule.lists_places}
+
+    @cached_property
+    def _lessons(self) -> dict[str, Lesson]:
+        return self._cache.lessons()

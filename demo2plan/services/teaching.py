@@ -1,0 +1,71 @@
+"""Read files, takes and boxes into demonstrations."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from demo2plan.requests.arguments import PathName, Texts, Typings, declared
+from demo2plan.results.demos import Demo
+from demo2plan.workspace.demos import reread
+from demo2plan.workspace.sources import Source
+from demo2plan.workspace.store import Workspace
+from demo_capture.annotations import objects_in, read_objects
+from demo_capture.perceiver import PerceiverName
+from world_model.errors import Cure, Demo2PlanError, InputError
+from world_model.progress import Progress
+
+
+def source_of(
+    file: PathName,
+    objects: PathName | None,
+    block_size_m: float,
+    containers: Texts = (),
+    types: Typings = (),
+    perceiver: str | None = None,
+    models: Path | None = None,
+) -> Source:
+    """Checked as far as that is quick."""
+    known, chosen = read_objects(Path(objects)) if objects else None, perceiver_called(perceiver)
+    source = Source(Path(file), known, block_size_m, *declared(containers, types), chosen, models)
+    source.check()
+    return source
+
+
+def perceiver_called(name: str | None) -> PerceiverName | None:
+    word = name and name.strip().lower().replace("color", "colour")
+    if word is not None and word not in tuple(PerceiverName):
+        raise InputError(f"There is no perceiver called {name!r}. Use neural or colour.")
+    return None if word is None else PerceiverName(word)
+
+
+def learn_from_take(
+    take: Path, add: Callable[[], Demo], root: Path, tell: Callable[[str], None]
+) -> Demo:
+    """The take is kept unless a demonstration has its own copy of it."""
+    try:
+        demo = add()
+    except Demo2PlanError as error:
+        kept = f"{error} The video is kept as {take}."
+        raise type(error)(kept, Cure.ADD_THE_TAKE, take=take, workspace=root) from error
+    except BaseException:
+        tell(f"The video is kept as {take}.")
+        raise
+    take.unlink()
+    return demo
+
+
+def rebox(
+    workspace: Workspace,
+    name: str,
+    objects: Sequence[Mapping[str, object]],
+    models: Path | None,
+    progress: Progress,
+) -> Demo:
+    demo = workspace.demo(workspace.find(name))
+    earlier, path = demo.perception.reading, workspace.folder(demo.name) / demo.source
+    source = Source(
+        path, objects_in(objects), perceiver_name=earlier.perceiver, models_folder=models
+    )
+    source.check()
+    source = source.with_weights_or_by_colour(progress)
+    taught = reread(workspace, demo.name, source.reading(earlier.sha256), source.read(progress))
+    return Demo(taught.demonstration, taught)

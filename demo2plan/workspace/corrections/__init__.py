@@ -1,1 +1,0 @@
-"""What a user says that perception got wrong."""

@@ -1,0 +1,1 @@
+"""What a user says that perception got wrong: corrections, and the history of them."""

@@ -1,0 +1,65 @@
+"""What the planner answers: steps, or why there are none."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from planner.problem import Task
+from planner.solver import Status
+from world_model.acts import Act, acts_in
+from world_model.logic import Atom, Step
+from world_model.scene import Move
+
+
+@dataclass(frozen=True)
+class NoPlan:
+    """Why there is none, and what would help."""
+
+    text: str
+    advice: tuple[Act, ...] = ()
+    """What to demonstrate."""
+    preparations: frozenset[int] = frozenset()
+    """The places in `advice` of the acts that teach nothing, and only lead to the others."""
+    facts: tuple[Atom, ...] = ()
+    """Facts of the user's that would help, if they are true."""
+    types: tuple[tuple[str, str], ...] = ()
+    """Objects of no type, each with a type, with all of which there would be a plan."""
+    unmet: frozenset[Atom] = field(default_factory=frozenset)
+    """The states that the explanation finds wanting."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: Status
+    task: Task
+    steps: tuple[Step, ...] = ()
+    optimal: bool = False
+    """True only when it is proven that no plan is cheaper."""
+    why_not: NoPlan | None = None
+
+    @property
+    def cost(self) -> int | None:
+        return sum(step.cost for step in self.steps) if self.status == Status.SOLVED else None
+
+    @cached_property
+    def acts(self) -> tuple[Act, ...]:
+        return acts_in(self.task.scene, self.steps)
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(act for act in self.acts if isinstance(act, Move))
+
+    @property
+    def explanation(self) -> str | None:
+        return self.why_not.text if self.why_not else None
+
+    @property
+    def advice(self) -> tuple[Act, ...]:
+        return self.why_not.advice if self.why_not else ()
+
+    @property
+    def missing_facts(self) -> tuple[Atom, ...]:
+        return self.why_not.facts if self.why_not else ()
+
+    @property
+    def demonstrate(self) -> tuple[Move, ...]:
+        return tuple(act for act in self.advice if isinstance(act, Move))

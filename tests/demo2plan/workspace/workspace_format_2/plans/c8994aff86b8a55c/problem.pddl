@@ -1,0 +1,31 @@
+(define (problem rearrange)
+  (:domain demonstrated)
+  (:objects
+    gripper - hand
+    navy - block
+    red - brick
+    tray - surface
+  )
+  (:init
+    (clear navy)
+    (clear red)
+    (hand-idle gripper)
+    (hand-open gripper)
+    (in-touch navy table)
+    (in-touch red table)
+    (in-touch table navy)
+    (in-touch table red)
+    (narrower red navy)
+    (on-top navy table)
+    (on-top red table)
+    (resting navy)
+    (resting red)
+    (= (total-cost) 0)
+  )
+  (:goal (and
+    (on-top navy red)
+    (hand-idle gripper)
+    (hand-open gripper)
+  ))
+  (:metric minimize (total-cost))
+)
