@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from planner.blocks.fence import is_plain
-from planner.blocks.solver import BlocksSolver, without_needless_moves
+from planner.blocks.solver import without_needless_moves
 from planner.engines.fast_downward import fast_downward
 from planner.engines.process import Deadline, OutOfTimeError, PlannerError
 from planner.engines.unified_planning import ask_engine
@@ -13,7 +13,6 @@ from planner.feasibility import lasting_obstacles, obstacle_to_goal
 from planner.forward_search import StateSpace
 from planner.grounding import relax, relaxed
 from planner.relevance import relevant, with_plain_moves, with_wanted_bridges
-from planner.solve import search
 from planner.solver import Effort, Query, SearchResult, Status
 from world_model.acts import acts_in, gist_of
 from world_model.errors import Cure
@@ -24,7 +23,7 @@ _LM_CUT_CPU_S = {6: 60.0, 8: 5.0, 12: 1.0}
 _BLIND_CPU_S = {12: 2.0, 24: 0.3}
 _MOST_FOR_A_PROOF = max(_LM_CUT_CPU_S)
 _MOST_SEARCHED_AGAIN = 8
-_QUICK_STATES, _SMALL_STATES = 50_000, 400_000
+QUICK_STATES, _SMALL_STATES = 50_000, 400_000
 
 
 @dataclass(frozen=True)
@@ -76,31 +75,6 @@ class EngineSolver:
                 f"{self.name} gave up, but there is a plan.", Cure.USE_THE_DEFAULT_ENGINE
             )
         return SearchResult(status)
-
-
-class _AnyPlanSolver:
-    """Starting Fast Downward takes longer than searching a small task here."""
-
-    def solve(self, query: Query, known: SearchResult | None, deadline: Deadline) -> SearchResult:
-        if known:
-            return known
-        if relaxation := relax(query.domain, query.task.problem(), deadline):
-            if not all(map(relaxation.can_hold, query.task.goal)):
-                return SearchResult(Status.UNSOLVABLE)
-            space = StateSpace(query.task, relaxation.steps, heeds_physics=False)
-            if found := space.search(deadline, cheapest=False, most_states=_QUICK_STATES):
-                return found
-        with fast_downward(query.pddl, deadline) as planner:
-            return planner.any_plan()
-
-
-def trial(query: Query, deadline: Deadline) -> SearchResult:
-    """Whether there is a plan, by the quickest means that can tell."""
-    try:
-        deadline.check()
-        return search(query, lambda: (BlocksSolver(), _AnyPlanSolver()), deadline, Effort.ANY)
-    except (OutOfTimeError, PlannerError):
-        return SearchResult(Status.TIMEOUT)
 
 
 def search_with_physics(
@@ -158,5 +132,5 @@ def cheapest_of(gists: Container[object], query: Query, deadline: Deadline) -> S
                 if all(gist_of(act) in gists for act in acts_in(task.scene, [step]))
             )
             space = StateSpace(query.task, steps)
-            return space.search(deadline, cheapest=True, most_states=_QUICK_STATES)
+            return space.search(deadline, cheapest=True, most_states=QUICK_STATES)
     return None

@@ -14,8 +14,8 @@ from operator_gen.learning import learn
 from operator_gen.lessons import Lesson
 from planner.engines.process import Deadline
 from planner.problem import fitted
-from planner.search import trial
 from planner.solver import Query, Status
+from planner.trial import trial
 from world_model.errors import InputError
 from world_model.progress import Progress
 

@@ -17,8 +17,8 @@ from planner.explain.candidates import excerpt, label_of, next_moves, shapes_in,
 from planner.grounding import achievers, relax
 from planner.problem import Task, fitted
 from planner.relevance import relevant, with_wanted_bridges
-from planner.search import trial
 from planner.solver import Query, Status
+from planner.trial import trial
 from world_model.acts import Act, after
 from world_model.logic import Atom, Domain, Literal, Operator
 from world_model.ontology import Kind

@@ -7,8 +7,8 @@ from planner.engines.fast_downward import fast_downward
 from planner.engines.process import Deadline, OutOfTimeError, PlannerError
 from planner.problem import kinds_of_own_types
 from planner.relevance import with_wanted_bridges
-from planner.search import trial
 from planner.solver import Query, Status
+from planner.trial import trial
 from world_model.logic import Atom, Domain, Literal, Operator, Parameter
 from world_model.ontology import OBJECT_KINDS, Kind, widest_type
 

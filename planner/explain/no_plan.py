@@ -15,8 +15,8 @@ from planner.feasibility import lasting_obstacles, obstacle_to_goal
 from planner.grounding import relax, relaxed
 from planner.problem import Task, goal_parts
 from planner.relevance import with_wanted_bridges
-from planner.search import trial
 from planner.solver import Query, Status
+from planner.trial import trial
 from world_model.abilities import abilities
 from world_model.english import listed, some_of, with_article
 from world_model.logic import Atom, Literal

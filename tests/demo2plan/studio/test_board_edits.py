@@ -78,7 +78,11 @@ def check_picture(view):
 
 def test_a_goal_photo_that_missed_an_object_is_warned_of_on_the_boards_and_in_the_plan(taught):
     project = Project(taught.workspace)
-    draft = Draft(goal="red on table, blue on table", scene="red, blue, green", photos={"goal": {"name": "a.jpg"}})
+    draft = Draft(
+        goal="red on table, blue on table",
+        scene="red, blue, green",
+        photos={"goal": {"name": "a.jpg"}},
+    )
     reading = Reading(draft, project.contents())
     warning = "Warning: green was not found in a.jpg, so the goal leaves it free."
     assert BoardsView(reading).warnings == [warning]
