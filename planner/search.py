@@ -8,14 +8,12 @@ from planner.blocks.fence import is_plain
 from planner.blocks.solver import without_needless_moves
 from planner.engines.fast_downward import fast_downward
 from planner.engines.process import Deadline, OutOfTimeError, PlannerError
-from planner.engines.unified_planning import ask_engine
 from planner.feasibility import lasting_obstacles, obstacle_to_goal
 from planner.forward_search import StateSpace
 from planner.grounding import relax, relaxed
 from planner.relevance import relevant, with_plain_moves, with_wanted_bridges
 from planner.solver import Effort, Query, SearchResult, Status
 from world_model.acts import acts_in, gist_of
-from world_model.errors import Cure
 from world_model.physics.obstacles import Obstacle
 
 # CPU seconds for A*, by the most objects. CPU time gives the same answer on a busy machine.
@@ -56,25 +54,6 @@ class FastDownwardSolver:
                 if cpu_s and not known.is_final:
                     known = planner.improved(known, cpu_s, blind=blind)
             return known
-
-
-@dataclass(frozen=True)
-class EngineSolver:
-    """One of unified-planning's engines."""
-
-    name: str
-    optimal: bool = False
-
-    def solve(self, query: Query, known: SearchResult | None, deadline: Deadline) -> SearchResult:
-        if answer := ask_engine(self.name, query.pddl, self.optimal, deadline):
-            return answer
-        if (status := trial(query, deadline).status) == Status.TIMEOUT:
-            raise OutOfTimeError
-        if status == Status.SOLVED:
-            raise PlannerError(
-                f"{self.name} gave up, but there is a plan.", Cure.USE_THE_DEFAULT_ENGINE
-            )
-        return SearchResult(status)
 
 
 def search_with_physics(

@@ -45,11 +45,12 @@ def _solvers_for(options: Options) -> Iterator[Solver]:
     """The general ones are imported only if they are needed, as for most towers they are not."""
     if options.engine is None:
         yield BlocksSolver()
-    from planner.search import EngineSolver, FastDownwardSolver
+        from planner.search import FastDownwardSolver
 
-    if options.engine is None:
         yield FastDownwardSolver(options.optimal)
     else:
+        from planner.trial import EngineSolver
+
         yield EngineSolver(options.engine, options.optimal)
 
 

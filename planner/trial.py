@@ -1,13 +1,17 @@
-"""Tell quickly whether a task has any plan."""
+"""Tell quickly whether a task has any plan, and hold another engine's "no" against that."""
+
+from dataclasses import dataclass
 
 from planner.blocks.solver import BlocksSolver
 from planner.checked_search import search
 from planner.engines.fast_downward import fast_downward
 from planner.engines.process import Deadline, OutOfTimeError, PlannerError
+from planner.engines.unified_planning import ask_engine
 from planner.forward_search import StateSpace
 from planner.grounding import relax
 from planner.search import QUICK_STATES
 from planner.solver import Effort, Query, SearchResult, Status
+from world_model.errors import Cure
 
 
 class _AnyPlanSolver:
@@ -33,3 +37,22 @@ def trial(query: Query, deadline: Deadline) -> SearchResult:
         return search(query, lambda: (BlocksSolver(), _AnyPlanSolver()), deadline, Effort.ANY)
     except (OutOfTimeError, PlannerError):
         return SearchResult(Status.TIMEOUT)
+
+
+@dataclass(frozen=True)
+class EngineSolver:
+    """One of unified-planning's engines."""
+
+    name: str
+    optimal: bool = False
+
+    def solve(self, query: Query, known: SearchResult | None, deadline: Deadline) -> SearchResult:
+        if answer := ask_engine(self.name, query.pddl, self.optimal, deadline):
+            return answer
+        if (status := trial(query, deadline).status) == Status.TIMEOUT:
+            raise OutOfTimeError
+        if status == Status.SOLVED:
+            raise PlannerError(
+                f"{self.name} gave up, but there is a plan.", Cure.USE_THE_DEFAULT_ENGINE
+            )
+        return SearchResult(status)

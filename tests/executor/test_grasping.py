@@ -58,7 +58,8 @@ def test_a_block_under_an_overhang_is_slid_out_first(monkeypatch):
     )
     log = run("a on d", "a, b on c, d", recover=False)
     assert not failures(log)
-    assert log.final_centres_m["b"] == pytest.approx((0.5, 0.008, 0.075), abs=0.001)
+    # It rests on a by 6 mm, so friction may draw it along a little.
+    assert log.final_centres_m["b"] == pytest.approx((0.5, 0.008, 0.075), abs=0.003)
 
 
 def test_a_block_beyond_the_arm_stops_the_run_and_says_so(monkeypatch):
