@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from planner.problem import Task
 from planner.solver import Status
@@ -27,22 +28,14 @@ class NoPlan:
     """The states that the explanation finds wanting."""
 
 
-@dataclass(frozen=True)
-class Answer:
-    status: Status
-    task: Task
-    steps: tuple[Step, ...] = ()
-    optimal: bool = False
-    """True only when it is proven that no plan is cheaper."""
-    why_not: NoPlan | None = None
+class Verdict:
+    """What is to be done, or why nothing can be."""
 
-    @property
-    def cost(self) -> int | None:
-        return sum(step.cost for step in self.steps) if self.status == Status.SOLVED else None
+    why_not: NoPlan | None
+    if TYPE_CHECKING:
 
-    @cached_property
-    def acts(self) -> tuple[Act, ...]:
-        return acts_in(self.task.scene, self.steps)
+        @property
+        def acts(self) -> tuple[Act, ...]: ...
 
     @property
     def moves(self) -> tuple[Move, ...]:
@@ -57,9 +50,23 @@ class Answer:
         return self.why_not.advice if self.why_not else ()
 
     @property
-    def missing_facts(self) -> tuple[Atom, ...]:
-        return self.why_not.facts if self.why_not else ()
-
-    @property
     def demonstrate(self) -> tuple[Move, ...]:
         return tuple(act for act in self.advice if isinstance(act, Move))
+
+
+@dataclass(frozen=True)
+class Answer(Verdict):
+    status: Status
+    task: Task
+    steps: tuple[Step, ...] = ()
+    optimal: bool = False
+    """True only when it is proven that no plan is cheaper."""
+    why_not: NoPlan | None = None
+
+    @property
+    def cost(self) -> int | None:
+        return sum(step.cost for step in self.steps) if self.status == Status.SOLVED else None
+
+    @cached_property
+    def acts(self) -> tuple[Act, ...]:
+        return acts_in(self.task.scene, self.steps)

@@ -12,7 +12,7 @@ from demo2plan.results.base import Result, as_warnings
 from demo2plan.results.json import event_json, move_json
 from demo2plan.workspace.domain_in_use import DomainInUse
 from demo2plan.workspace.storage import Unstored, WorkspacePath
-from planner.answer import Answer, NoPlan
+from planner.answer import Answer, NoPlan, Verdict
 from planner.solver import Status
 from world_model.acts import Act, acts_in_english
 from world_model.doubts import Doubt
@@ -22,7 +22,7 @@ from world_model.goal import Goal
 from world_model.logic import Atom, Literal
 from world_model.predicates.vocabulary import as_typed
 from world_model.recording import StateChange
-from world_model.scene import Move, Scene
+from world_model.scene import Scene
 
 if TYPE_CHECKING:
     from py_trees.behaviour import Behaviour
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Plan(Result):
+class Plan(Result, Verdict):
     """A plan, or why there is none. `status` is "solved", "unsolvable" or "timeout"."""
 
     question: Question
@@ -70,22 +70,6 @@ class Plan(Result):
     @property
     def wanted(self) -> str:
         return self.question.in_words(Goal.of(self.goal), self.scene)
-
-    @property
-    def moves(self) -> tuple[Move, ...]:
-        return tuple(act for act in self.acts if isinstance(act, Move))
-
-    @property
-    def explanation(self) -> str | None:
-        return self.why_not.text if self.why_not else None
-
-    @property
-    def advice(self) -> tuple[Act, ...]:
-        return self.why_not.advice if self.why_not else ()
-
-    @property
-    def demonstrate(self) -> tuple[Move, ...]:
-        return tuple(act for act in self.advice if isinstance(act, Move))
 
     @property
     def missing_facts(self) -> tuple[str, ...]:
