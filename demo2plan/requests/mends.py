@@ -1,6 +1,7 @@
 """Turn what a user asks to be mended into corrections."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
@@ -65,8 +66,13 @@ class MendRequest:
 
     def corrections(self, demo: StoredDemo) -> list[Correction]:
         shown, names = demo.demonstration, {_word(old): _word(new) for old, new in self.renames}
-        if len(names) < len(self.renames):
-            raise InputError("An object is given two new names. Give it one.")
+        subjects = [f"the name of {_word(old)}" for old, _ in self.renames]
+        subjects += [f"the kind of {_word(name)}" for name, _ in self.kinds]
+        subjects += [f"the kind of {name}" for name in self.containers]
+        subjects += [f"move {act.move}" for act in self.acts if act.move]
+        subjects += [f"event {act.event}" for act in self.acts if act.event]
+        for subject in (subject for subject, count in Counter(subjects).items() if count > 1):
+            raise InputError(f"This mends {subject} twice. Give it one correction.")
         present = {item.name for item in shown.objects}
         olds = _Names({new: old for old, new in names.items() if new not in present})
         found: list[Correction] = [AddSurface(_word(name)) for name in self.surfaces]
@@ -129,6 +135,8 @@ def _of_act(act: ActMend, shown: Demonstration, olds: _Names) -> Iterator[Correc
         {olds[name] for name in re.split(r"(?i)\s+and\s+", act.onto or "", maxsplit=1)}
     )
     place = supports[0], supports[1] if supports[1:] else None, act.on_top
+    if act.on_top and act.onto is None:
+        raise InputError("Say what it went on top of.", Cure.GIVE_ONE_CORRECTION)
     match act.move, act.event, act.insert, act.onto, act.drop, act.at_s:
         case int(number), None, None, onto, False, None if onto is not None or act.meant:
             move = _numbered(shown.moves, number, "move", shown.name)
@@ -142,14 +150,19 @@ def _of_act(act: ActMend, shown: Demonstration, olds: _Names) -> Iterator[Correc
             yield DropChange(event.block, event.word, event.time_s)
         case None, None, str(block), str(), False, (float() | int()) as at_s if not act.meant:
             yield Insert(olds[block], at_s, *place)
-        case None, None, str(text), None, False, (float() | int()) as at_s if states := describe(
-            text, "change of state"
-        ).states:
-            yield from (InsertChange(olds[n], word, value, at_s) for n, word, value in states)
+        case None, None, str(text), None, False, (float() | int()) as at_s if not act.meant:
+            said = describe(text, "change of state")
+            if said.places or not said.states:
+                raise InputError(
+                    f'{text[:80]!r} is not only a state, like "drawer is open". For a move, '
+                    "give its object, and where it went.",
+                    Cure.GIVE_ONE_CORRECTION,
+                )
+            yield from (InsertChange(olds[n], word, value, at_s) for n, word, value in said.states)
         case _:
             raise InputError(
-                "Give one correction of each move: where it went, that it never happened, or that "
-                "it was meant. One that was missed needs its object, place and time.",
+                "Give one correction for each move or event: where it went, that it never "
+                "happened, or that it was meant. One that was missed needs its time.",
                 Cure.GIVE_ONE_CORRECTION,
             )
 

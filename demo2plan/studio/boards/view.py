@@ -1,6 +1,5 @@
 """All that the page needs in order to show a draft."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 from demo2plan.studio.boards.draft import Board, Reading
@@ -64,14 +63,16 @@ class BoardsView:
         self.warnings = [without_paths(f"Warning: {text}", root) for text in reading.warnings]
 
     def _words(self) -> dict[str, list[str]]:
-        """Each object's state words: its own, and those that were shown of its type."""
-        of_type: dict[str, set[str]] = defaultdict(set)
-        for shown in self.reading.contents.demos.values():
-            for item in shown.objects:
-                changing = (event.word for event in shown.events if event.block == item.name)
-                of_type[item.entity.pddl_type].update(item.words, changing)
-        wanted = self.reading.goal.states
+        """Each object's state words: its own, and those that its class can have."""
+        learned, wanted = self.reading.contents.learned, self.reading.goal.states
+
+        def can_have(entity: Entity, word: str) -> bool:
+            return learned.classes.membership(entity, word, None).is_member
+
         return {
-            name: sorted({*of_type[e.pddl_type], *e.words, *(w for n, w, _ in wanted if n == name)})
-            for name, e in self.reading.scene.entities.items()
+            name: sorted(
+                {word for word in learned.vocabulary.states if can_have(entity, word)}
+                | {*entity.words, *(word for own, word, _ in wanted if own == name)}
+            )
+            for name, entity in self.reading.scene.entities.items()
         }

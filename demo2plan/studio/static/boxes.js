@@ -13,6 +13,7 @@ let sent = []; // Those of them that it is being read with now.
 let reading = Promise.resolve();
 let editing = null; // The name of the object that the form is about, or "" for a new one.
 let turn = 0; // Counts the form's uses, so that work which ends late leaves a later use alone.
+let checking = null; // The use of the form whose new object the studio is checking.
 let drag = null;
 
 const unsent = () => staged.filter((item) => !sent.includes(item));
@@ -95,14 +96,17 @@ form.addEventListener("submit", async ({ submitter }) => {
   if (editing) return mend("describe", { old: editing, ...described });
   const chosen = (role) => [...overlaps.querySelectorAll("select")].filter(({ value }) => value === role).map(({ dataset }) => dataset.other);
   const item = { ...described, box: typedBox(), replaces: chosen("replaces"), bears: chosen("bears"), support: chosen("support").at(-1) };
-  const own = turn;
+  if (checking === turn) return;
+  const own = (checking = turn);
   const body = JSON.stringify({ added: [...unsent(), item] });
   const answer = await fetch(`${address}/boxes/check`, { method: "POST", headers: { "Content-Type": "application/json" }, body })
     .then((response) => response.json(), () => ({ error: "The studio does not answer." }));
-  if (own !== turn || form.hidden) return;
-  if (answer.refusal ?? answer.error) return complain(`object ${demo}`, answer.refusal ?? answer.error);
+  if (checking === own) checking = null;
+  const refusal = answer.refusal ?? answer.error;
+  if (refusal) return own === turn ? complain(`object ${demo}`, refusal) : complain(`boxes ${demo}`, refusal, item.name);
   staged = [...staged, item];
-  close();
+  if (own === turn) close();
+  else showStaged();
   if (submitter?.value !== "wait") readAgain();
 });
 form.querySelector("[data-forget]").onclick = () => mend("correct", { forget: editing });

@@ -1,5 +1,6 @@
 """Requests that add, mend and remove demonstrations. Each names what it acts on."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
@@ -168,7 +169,7 @@ class Remove(OfDemo):
 
 
 def _as_name(typed: str) -> str:
-    return "-".join(typed.lower().split())
+    return "-".join(typed.lower().split()) if re.fullmatch(r"[\w\s-]+", typed) else typed.strip()
 
 
 class NewObject(BaseModel):

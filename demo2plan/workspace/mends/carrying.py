@@ -7,7 +7,7 @@ from typing import Any
 
 from demo2plan.workspace.mends.history import Correction, StoredDemo, later_names
 from demo2plan.workspace.mends.moves import Drop, Insert, Intend, Redirect, move_near
-from demo2plan.workspace.mends.objects import AddSurface, MakeContainer, Retype
+from demo2plan.workspace.mends.objects import AddSurface, MakeContainer, Restart, Retype
 from demo2plan.workspace.mends.words import DropChange, InsertChange, SetFacts
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
@@ -27,6 +27,12 @@ def carried(demo: StoredDemo, read: Recording) -> tuple[list[Correction], list[C
         if not item.position and item.name not in found and item.kind != Kind.BLOCK:
             kept.append((AddSurface if item.kind == Kind.SURFACE else MakeContainer)(item.name))
             kept += [Retype(item.name, item.type)] if item.type else []
+    for old, new in names.items():
+        was, now = shown.first_scene.entities[old], read.first_scene.entities[new]
+        if was.kind == now.kind:
+            kept += [Retype(new, was.type)] if was.type and not now.type else []
+            states = tuple((new, word, True) for word in was.words)
+            kept += [Restart({}, states=states)] if states and not now.words else []
     kept.append(SetFacts(tuple(fact.substitute(names) for fact in shown.facts)))
     for correction in kept:
         read = correction.apply(read)

@@ -13,6 +13,8 @@ from demo2plan.studio.boards.view import BoardsView
 from demo2plan.views.pages.contents import Contents
 from demo2plan.views.pages.side_view import side_views
 from demo2plan.workspace.store import Workspace
+from devtools.tasks import cases
+from tests.tasks.showing import hand_with, show
 from world_model.errors import InputError
 from world_model.ontology import OBJECT_KINDS, Entity, Kind
 from world_model.scene import Place, Relation, Scene
@@ -88,3 +90,12 @@ def test_a_goal_photo_that_missed_an_object_is_warned_of_on_the_boards_and_in_th
     assert BoardsView(reading).warnings == [warning]
     assert project.plan(reading.form.question()).warnings == (warning,)
     assert warning in project.report().read_text()
+
+
+def test_a_container_that_was_shown_never_to_shut_is_not_drawn_as_shut(tmp_path):
+    for name in ("drawer", "lid"):
+        getattr(cases, name)(hand := hand_with())
+        project, _ = show(tmp_path, hand, name)
+    for name, words in (("drawer", {"open"}), ("lid", set())):
+        view = BoardsView(Reading(Draft(goal=f"@{name}"), project.contents()))
+        assert {word for own in view.words.values() for word in own} == words

@@ -124,8 +124,7 @@ def test_states_and_types_are_set_beside_the_boards(demo2plan, studio, browser, 
 
 def test_facts_of_an_earlier_task_blank_no_board(page):
     type_task(page, "red on green")
-    page.locator("#facts").evaluate("field => field.closest('details')?.setAttribute('open', '')")
-    page.locator("#facts").fill("lighter red green, wooden")
+    page.get_by_label("Your own facts").fill("lighter red green, wooden")
     plan(page, "blue on yellow")
     assert towers(page.locator("#board-goal")) == ["blue on yellow"]
     expect(page.get_by_text("The scene has no green or red.")).to_be_visible()

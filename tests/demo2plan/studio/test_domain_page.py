@@ -78,7 +78,7 @@ def test_a_removed_demonstration_leaves_its_plan_exportable_and_edits_in_force(
     taught("remove", "moves")
     page = browser(studio(taught), path="domain")
     change = page.locator("#last-change")
-    expect(change).to_contain_text("Only your edits still let it: take a block off a block.")
+    expect(change).to_contain_text("Only your edits still let it: take a block off another block.")
     expect(change).to_contain_text("It can no longer: put a block on the table.")
     with page.expect_download() as download:
         press(page, "Compact PDDL")

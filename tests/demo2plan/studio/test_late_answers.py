@@ -75,7 +75,7 @@ def test_objects_can_be_added_and_named_while_the_video_is_read_again(filmed):
     with answered_late(filmed, "**/boxes"):
         add_surface(filmed, "tray", (20, 20, 80, 60))
         add_surface(filmed, "mat", (120, 20, 180, 60))
-        assert filmed.locator("#object").is_hidden()
+        expect(filmed.locator("#object")).to_be_hidden()
         choose(filmed, "red")
         field(filmed, "Name").fill("ruby")
     expect(filmed.locator("#object-list")).to_contain_text("mat surface")

@@ -175,6 +175,7 @@ def test_a_click_outlines_a_missed_object_in_a_video_that_browsers_cannot_play(
 def test_a_mend_follows_its_object_to_a_new_box_and_name(demo2plan, studio, browser, sample):
     found = demo2plan("add", sample, "--perceiver", "colour", "--json").json["demos"][0]
     demo2plan("correct", "sample", "--move", 2, "--onto", "table", "--fact", "wooden green")
+    demo2plan("correct", "sample", "--type", "green=fruit")
     mended = moves_of(demo2plan, "sample")
     page = browser(studio(demo2plan), path="demos/sample")
     draw_box(page, *(edge + 2 for edge in found["objects"][1]["box"]))
@@ -188,6 +189,7 @@ def test_a_mend_follows_its_object_to_a_new_box_and_name(demo2plan, studio, brow
     expect(page.locator("#mends")).to_contain_text("It was read again, with lime-cube")
     assert moves_of(demo2plan, "sample") == [("red", "blue"), ("lime-cube", "table")]
     expect(page.locator("#facts")).to_have_value("wooden lime-cube")
+    expect(page.locator("#object-list")).to_contain_text("lime-cube block, fruit")
     press(page, "Undo the last")
     expect(page.locator("#facts")).to_have_value("wooden green")
     assert moves_of(demo2plan, "sample") == mended
