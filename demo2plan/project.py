@@ -3,6 +3,8 @@
 A call imports what it needs, so that a quick command does not wait for the libraries of others.
 """
 
+from __future__ import annotations
+
 import math
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -85,7 +87,7 @@ class Project:
         containers: Texts = (),
         types: Typings = (),
         perceiver: str | None = None,
-    ) -> "Demo":
+    ) -> Demo:
         """Learn from a video or a track log. With `keep`, one with no move is no error."""
         (outcome,) = self.add_all(
             [file],
@@ -116,7 +118,7 @@ class Project:
         perceiver: str | None = None,
         jobs: int | None = None,
         scheduler: str | None = None,
-    ) -> "list[Demo | Demo2PlanError]":
+    ) -> list[Demo | Demo2PlanError]:
         """For each file, its demonstration or why it gave none. Videos are read side by side."""
         if name is not None and len(files) > 1:
             raise InputError("A name is for one demonstration, so give it with one file.")
@@ -163,7 +165,7 @@ class Project:
         preview: bool = True,
         tell: Callable[[str], None] = print,
         perceiver: str | None = None,
-    ) -> "Demo":
+    ) -> Demo:
         """Film a take and learn from it. `tell` hears what is seen meanwhile."""
         with explaining_imports():
             from demo2plan.services.recording_session import record_take
@@ -195,7 +197,7 @@ class Project:
         *,
         video: PathName | None = None,
         labels: PathName | None = None,
-    ) -> list["Demo"]:
+    ) -> list[Demo]:
         """All of them, or one. `video` and `labels` are files to write of what was seen."""
         from demo2plan.results.demos import Demo
         from demo2plan.workspace.labels import write_labels
@@ -236,7 +238,7 @@ class Project:
         event: int | None = None,
         also: Sequence[Mapping[str, Any]] = (),
         redo: bool = False,
-    ) -> "Demo":
+    ) -> Demo:
         """Make one mend, and relearn. A move `onto` a container goes into it, unless `on_top`.
 
         `kinds` are like "tray=surface". `facts` take the place of those that it has. A `move` that
@@ -267,7 +269,7 @@ class Project:
             raise InputError("Undo by itself, or redo, and then give the new correction.")
         return Demo(taught.demonstration, taught)
 
-    def find_demo(self, file: PathName) -> "Demo | None":
+    def find_demo(self, file: PathName) -> Demo | None:
         """The demonstration that was read from a file with the same contents, if there is one."""
         from demo2plan.files import digest
         from demo2plan.results.demos import Demo
@@ -289,7 +291,7 @@ class Project:
             found = object_at(models, frame, point, [o.name for o in demo.demonstration.objects])
         return {"name": found.name, "kind": found.kind.value, "box": found.box}
 
-    def box(self, name: str, objects: Sequence[Mapping[str, object]]) -> "Demo":
+    def box(self, name: str, objects: Sequence[Mapping[str, object]]) -> Demo:
         """Read a video again with just these objects, which are entries of an objects file.
 
         It is one mend. Facts and earlier mends follow their objects, also to a new name.
@@ -299,7 +301,7 @@ class Project:
 
             return rebox(self._workspace, name, objects, self._models, self._progress)
 
-    def remove(self, name: str) -> "Removal":
+    def remove(self, name: str) -> Removal:
         """Move a demonstration aside, and relearn without it."""
         from demo2plan.results.demos import Removal
         from demo2plan.workspace import demos
@@ -307,7 +309,7 @@ class Project:
         kept_in, relearned = demos.remove(self._workspace, self._workspace.find(name))
         return Removal(kept_in, relearned, [demo.demonstration for demo in self._workspace.demos()])
 
-    def tree(self, train: PathName | None = None, *, reset: bool = False) -> "ActivityTree":
+    def tree(self, train: PathName | None = None, *, reset: bool = False) -> ActivityTree:
         """The tree in use. With `train`, a labels file, it is fitted anew and all is relearned.
 
         `reset` does the same with the shipped tree.
@@ -327,7 +329,7 @@ class Project:
         path = workspace.tree_path if workspace.tree_path.exists() else None
         return ActivityTree(workspace.segmenter().tree, path, relearned, notes)
 
-    def types(self, declarations: Typings = ()) -> "Types":
+    def types(self, declarations: Typings = ()) -> Types:
         """The hierarchy of types, after declaring each `TYPE=PARENT` and relearning."""
         from demo2plan.results.demos import Types
         from demo2plan.workspace import demos
@@ -336,7 +338,7 @@ class Project:
         relearned = demos.declare_types(self._workspace, parents) if parents else None
         return Types(self._lessons.learned(), relearned)
 
-    def domain(self) -> "Domain":
+    def domain(self) -> Domain:
         from demo2plan.results.demos import Domain
         from demo2plan.workspace.relearning import up_to_date
         from operator_gen.domain_file import domain_text
@@ -347,7 +349,7 @@ class Project:
             learned, self.workspace / "domain.pddl", workspace.edited_domain(), domain_text(learned)
         )
 
-    def compact_domain(self) -> "CompactDomain":
+    def compact_domain(self) -> CompactDomain:
         """The domain, with your edits, as pick and place operators."""
         from demo2plan.results.exports import CompactDomain
         from demo2plan.workspace.compact_file import compact_heading, save_compact
@@ -384,7 +386,7 @@ class Project:
         camera: str | int | None = None,
         output: PathName | None = None,
         like: PathName | None = None,
-    ) -> "PhotoScene":
+    ) -> PhotoScene:
         """Read a photo, or take one. A picture of what was seen goes beside the scene file.
 
         `like` is another photo of the same things, which are then named as in that.
@@ -411,7 +413,7 @@ class Project:
 
     def plan(
         self,
-        goal: "PathName | Problem | Plan | Question",
+        goal: PathName | Problem | Plan | Question,
         scene: PathName | None = None,
         *,
         surfaces: Texts = (),
@@ -420,12 +422,12 @@ class Project:
         timeout_s: float = Options.timeout_s,
         engine: str | None = None,
         buildable: bool = False,
-        steps: "SequentialPlan | Sequence[object] | PathName | None" = None,
+        steps: SequentialPlan | Sequence[object] | PathName | None = None,
         containers: Texts = (),
         types: Typings = (),
-        robot: "str | Robot | Simulator | None" = None,
+        robot: str | Robot | Simulator | None = None,
         on_table: bool = False,
-    ) -> "Plan":
+    ) -> Plan:
         """A problem brings its own scene, objects and facts, and so does a plan to make again.
 
         A `buildable` plan has no tower too high for the robot. With `steps`, from a planner of
@@ -471,21 +473,21 @@ class Project:
 
     def run(
         self,
-        plan: "Plan | PathName | Problem",
+        plan: Plan | PathName | Problem,
         scene: PathName | None = None,
         *,
         faults: Texts = (),
         noise_cm: float = 0.0,
         seed: int = 0,
         recover: bool = True,
-        prevent: "bool | Prevent" = True,
+        prevent: bool | Prevent = True,
         video: PathName | None = None,
         gui: bool = False,
-        robot: "str | Robot | Simulator" = "tiago",
+        robot: str | Robot | Simulator = "tiago",
         sensor_noise_mm: float = 0.0,
         video_size: str | tuple[int, int] = DEFAULT_SIZE_PX,
         step_timeout_s: float = 60.0,
-    ) -> "Run":
+    ) -> Run:
         """Have a robot carry out a plan, or first plan for a goal.
 
         `robot` is "tiago", "panda", "MODULE:CLASS", a `Simulator`, or a `Robot` of your own. Each
@@ -540,9 +542,9 @@ class Project:
         self,
         format: str,
         folder: PathName,
-        plan: "Plan | PathName | None" = None,
+        plan: Plan | PathName | None = None,
         scene: PathName | None = None,
-    ) -> "Export":
+    ) -> Export:
         """Write "compact", "strips", "plansys2" or "behavior-tree", with a plan or for a goal."""
         from demo2plan.services.exporting import Format, check_folder, export, format_called
 
@@ -565,7 +567,7 @@ class Project:
         containers: Texts = (),
         types: Typings = (),
         timeout_s: float = Options.timeout_s,
-    ) -> "Evaluation":
+    ) -> Evaluation:
         """Which goals each demonstration solves alone, and which all solve together."""
         from demo2plan.services.evaluation import evaluate
 
@@ -584,7 +586,7 @@ class Project:
         optimal: bool = False,
         timeout_s: float = Options.timeout_s,
         engine: str | None = None,
-    ) -> "Solution":
+    ) -> Solution:
         """Any classical PDDL task. The workspace is not used."""
         from demo2plan.services.tools import solve
 
@@ -592,7 +594,7 @@ class Project:
 
     def learn_traces(
         self, signature: PathName, traces: PathName | Sequence[PathName], output: PathName
-    ) -> "TracedDomain":
+    ) -> TracedDomain:
         """Write the domain that symbolic traces show. The workspace is not used."""
         from demo2plan.services.tools import learn_traces
 
@@ -608,7 +610,7 @@ class Project:
         seed: int = 0,
         jobs: int | None = None,
         scheduler: str | None = None,
-    ) -> "Trials":
+    ) -> Trials:
         """Write a table of randomised physics trials. The workspace is not used."""
         from demo2plan.services.tools import simulate
 
@@ -624,7 +626,7 @@ class Project:
         prior: str | None = None,
         ignore: Texts = (),
         failures: Texts = (),
-    ) -> "CausalModel":
+    ) -> CausalModel:
         """Learn a causal model from a table of trials, and keep it under `name`.
 
         An outcome is a column, or a test such as "error_mm<2". In `failures`, true means failed.
@@ -650,14 +652,14 @@ class Project:
         *,
         values: Mapping[str, object] | None = None,
         method: str | None = None,
-    ) -> list["Case"]:
+    ) -> list[Case]:
         """By a causal model: each row of a CSV file, or the one case that `values` gives."""
         from demo2plan.services.explaining import explain
 
         path = None if cases is None else Path(cases)
         return explain(self._workspace, model, path, values or {}, method, self._progress)
 
-    def ask(self, question: str, *, log: PathName | None = None) -> "PolicyAnswer":
+    def ask(self, question: str, *, log: PathName | None = None) -> PolicyAnswer:
         """About the robot's runs, or about the controller that wrote a policy log."""
         from demo2plan.services.explaining import ask
 
@@ -672,14 +674,14 @@ class Project:
         path = self.workspace / "report.html" if output is None else Path(output)
         return write_report(self.contents(), path, self._progress)
 
-    def doctor(self) -> "Checkup":
+    def doctor(self) -> Checkup:
         """Try what is installed, the cameras and the workspace. Nothing is downloaded."""
         from demo2plan.results.machine import Checkup
         from demo2plan.services.doctor import examine
 
         return Checkup(examine(self.workspace, self._models, self._progress))
 
-    def contents(self) -> "Contents":
+    def contents(self) -> Contents:
         """The workspace as it is now, as pages show it."""
         with explaining_imports():
             from demo2plan.views.pages.contents import Contents
@@ -692,25 +694,25 @@ class Project:
             import_module("demo2plan.studio.app").serve(self, port, on_ready)
 
     @cached_property
-    def _workspace(self) -> "Workspace":
+    def _workspace(self) -> Workspace:
         from demo2plan.workspace.opening import opened
 
         return opened(self.workspace)
 
     @cached_property
-    def _lessons(self) -> "LessonCache":
+    def _lessons(self) -> LessonCache:
         """Kept, so that many demonstrations in a row do not each load all the others."""
         from demo2plan.workspace.lesson_cache import LessonCache
 
         return LessonCache(self._workspace)
 
-    def _taught_workspace(self) -> "Workspace":
+    def _taught_workspace(self) -> Workspace:
         workspace = self._workspace
         if not workspace.names() and not workspace.domain_path.exists():
             raise NothingDemonstratedError(workspace.nothing_learned, Cure.ADD_A_DEMONSTRATION)
         return workspace
 
-    def _photo_reader(self) -> "PhotoReader":
+    def _photo_reader(self) -> PhotoReader:
         with explaining_imports():
             from demo2plan.requests.photos import PhotoReader
 
@@ -718,10 +720,10 @@ class Project:
 
     def _planned(
         self,
-        plan: "Plan | PathName | Problem",
+        plan: Plan | PathName | Problem,
         scene: PathName | None,
-        robot: "str | Robot | Simulator | None" = None,
-    ) -> "Plan":
+        robot: str | Robot | Simulator | None = None,
+    ) -> Plan:
         from demo2plan.results.plans import Plan
 
         if isinstance(plan, Plan) and scene is not None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from demo2plan.workspace.compact_file import keep_compact
 from demo2plan.workspace.lesson_cache import LessonCache
-from demo2plan.workspace.relearning import up_to_date
 from demo2plan.workspace.store import Workspace
 from operator_gen.domain_file import domain_text
 from operator_gen.learning import LearnedDomain
@@ -29,6 +28,8 @@ def domain_in_use(workspace: Workspace, lessons: LessonCache) -> DomainInUse:
     lessons.save_if_redrawn()
     text = domain_text(learned)
     if workspace.domain_path.exists() and workspace.kept_domain.is_behind(text):
+        from demo2plan.workspace.relearning import up_to_date
+
         # An earlier release learned otherwise, or the edits could not be merged at the time.
         up_to_date(workspace)
         edited = workspace.edited_domain()

@@ -4,10 +4,9 @@ import hashlib
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from demo2plan.workspace.mends.history import StoredDemo
 from demo2plan.workspace.storage import load, save
 from demo2plan.workspace.store import Workspace
 from operator_gen.learning import LearnedDomain, learn
@@ -16,6 +15,9 @@ from operator_gen.lifting import Instance
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
 from world_model.ontology import Entity, Hierarchy, Kind
+
+if TYPE_CHECKING:
+    from demo2plan.workspace.mends.history import StoredDemo
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ class LessonCache:
         )
         return {entity.name: entity for entity in ranked}
 
-    def demo_from(self, source_sha256: str) -> StoredDemo | None:
+    def demo_from(self, source_sha256: str) -> "StoredDemo | None":
         """The demonstration that was read from a source."""
         names = (name for name, e in self._entries().items() if e.source_sha256 == source_sha256)
         return next(map(self._workspace.demo, names), None)
@@ -113,7 +115,7 @@ class LessonCache:
         self._in_use = {digest: self._file.entries[digest] for digest in digests.values()}
         return {name: self._in_use[digest] for name, digest in digests.items()}
 
-    def _drawn(self, demo: StoredDemo) -> _Entry:
+    def _drawn(self, demo: "StoredDemo") -> _Entry:
         instances, lesson = self._file.instances, lesson_of(demo.demonstration)
         instances += [instance for instance in lesson.starts_s if instance not in instances]
         starts_s = {instances.index(instance): times for instance, times in lesson.starts_s.items()}
@@ -130,6 +132,7 @@ def lesson_of(shown: Demonstration) -> Lesson:
 @cache
 def _code_digest() -> str:
     """Of the packages that decide what a demonstration teaches."""
-    packages = map(files, ("operator_gen", "segmentation", "world_model"))
-    sources = [f.read_bytes() for p in packages for f in Path(str(p)).rglob("*.py")]
+    beside = Path(__file__).parents[2]
+    packages = (beside / name for name in ("operator_gen", "segmentation", "world_model"))
+    sources = [path.read_bytes() for package in packages for path in package.rglob("*.py")]
     return hashlib.sha256(b"".join(sorted(sources))).hexdigest()

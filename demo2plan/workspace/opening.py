@@ -7,7 +7,6 @@ import tempfile
 from pathlib import Path
 
 from demo2plan.files import blamed_on
-from demo2plan.workspace.relearning import caught_up
 from demo2plan.workspace.store import Workspace
 
 
@@ -26,6 +25,8 @@ def opened(root: Path) -> Workspace:
 
 
 def _repair(workspace: Workspace) -> None:
+    from demo2plan.workspace.relearning import caught_up  # Seldom needed, and slow to import.
+
     with workspace.changing():
         if workspace.has_older_files():
             from demo2plan.workspace.migration import migrate

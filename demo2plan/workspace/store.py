@@ -1,4 +1,9 @@
-"""A folder of demonstrations, and the domain that is derived from them."""
+"""A folder of demonstrations, and the domain that is derived from them.
+
+The history of mends is imported where it is used, since a plan finds all it needs in the cache.
+"""
+
+from __future__ import annotations
 
 import errno
 import os
@@ -13,7 +18,6 @@ from typing import TYPE_CHECKING
 
 from demo2plan.files import blamed_on, check_name, digest, name_like, replacing, unused
 from demo2plan.workspace.domain_file import DomainRecord, KeptDomain
-from demo2plan.workspace.mends.history import Correction, Perception, Reading, StoredDemo, corrected
 from demo2plan.workspace.storage import FORMAT, format_of, load, save
 from world_model.drafts import DRAFTS, draft_beside, drop_abandoned
 from world_model.errors import Cure, Demo2PlanError, Demo2PlanWarning, InputError, NewerFormatError
@@ -21,6 +25,7 @@ from world_model.ontology import Hierarchy
 from world_model.recording import Recording
 
 if TYPE_CHECKING:
+    from demo2plan.workspace.mends.history import Correction, Perception, Reading, StoredDemo
     from segmentation.segments import Segmenter
 
 
@@ -138,6 +143,8 @@ class Workspace:
 
     def demo(self, name: str) -> StoredDemo:
         """Its folder's name counts, so that folders can be renamed, or copied from elsewhere."""
+        from demo2plan.workspace.mends.history import StoredDemo
+
         return load(self.folder(name) / "demo.json", StoredDemo).named(name)
 
     def demo_digest(self, name: str) -> str:
@@ -166,12 +173,14 @@ class Workspace:
         return load(self.folder(demo.name) / demo.perception.tracks, Recording)
 
     def recording(self, demo: StoredDemo) -> Recording:
+        from demo2plan.workspace.mends.history import corrected
+
         return corrected(self.tracks(demo), demo.corrections)
 
     def create(self, demo: StoredDemo, tracks: Recording, source: Path) -> None:
         folder = self.folder(demo.name)
         with source.open("rb") as original, blamed_on(folder), draft_beside(folder) as draft:
-            save(draft / "demo.json", StoredDemo, demo)
+            save(draft / "demo.json", type(demo), demo)
             save(draft / demo.first.tracks, Recording, tracks, indent=None)
             with replacing(draft / demo.source) as copy:
                 shutil.copyfileobj(original, copy)
@@ -181,13 +190,15 @@ class Workspace:
         self, name: str, reading: Reading, tracks: Recording, carried: Iterable[Correction]
     ) -> Perception:
         """In a new file, which takes effect with the `update` that refers to it."""
+        from demo2plan.workspace.mends.history import Perception
+
         path = unused(self.folder(name) / "tracks.json")
         save(path, Recording, tracks, indent=None)
         return Perception(reading, path.name, tuple(carried))
 
     def update(self, demo: StoredDemo) -> None:
         folder = self.folder(demo.name)
-        save(folder / "demo.json", StoredDemo, demo)
+        save(folder / "demo.json", type(demo), demo)
         for path in folder.glob("tracks*.json"):
             if path.name not in demo.track_files:
                 path.unlink()
@@ -197,7 +208,7 @@ class Workspace:
         (self.root / "removed").mkdir(exist_ok=True)
         return self.folder(name).rename(unused(self.root / "removed" / name))
 
-    def segmenter(self) -> "Segmenter":
+    def segmenter(self) -> Segmenter:
         from segmentation.segments import Segmenter, shipped_segmenter  # It needs NumPy.
 
         return load(self.tree_path, Segmenter) if self.tree_path.exists() else shipped_segmenter()
@@ -206,9 +217,9 @@ class Workspace:
         return load(self.types_path, Hierarchy) if self.types_path.exists() else Hierarchy()
 
     def edited_domain(self) -> str | None:
-        if not self.domain_path.exists():
+        if not self.kept_domain.is_edited():
             return None
-        try:
+        try:  # It may only seem so, while another command replaces it.
             with self.locked():
                 return self.kept_domain.edited_text()
         except OSError:  # It cannot be written to, so nothing changes it meanwhile.
