@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
-from planner.grounding import Relaxation
 from planner.problem import Task
 from world_model.acts import acts_in, after
 from world_model.logic import Literal, Step
@@ -17,6 +17,9 @@ from world_model.predicates.states import OPEN, SHUT_WORDS, state_word
 from world_model.predicates.support import ON_TOP
 from world_model.predicates.vocabulary import place_atoms
 from world_model.scene import Move, Scene
+
+if TYPE_CHECKING:
+    from planner.grounding import Relaxation
 
 _PLACING = (ON_TOP.name, INSIDE.name)
 
@@ -62,7 +65,7 @@ def first_obstacle(steps: Sequence[Step], task: Task) -> tuple[int, Obstacle] | 
     return None
 
 
-def obstacle_to_goal(task: Task, relaxation: Relaxation | None = None) -> Obstacle | None:
+def obstacle_to_goal(task: Task, relaxation: "Relaxation | None" = None) -> Obstacle | None:
     """One that every scene has in which the goal holds. `relaxation` tells what cannot change."""
     scene, unsettled = _unchanging(task, relaxation)
     scene = replace(scene, places={**scene.places, **task.goal_places})
@@ -78,7 +81,7 @@ def obstacle_to_goal(task: Task, relaxation: Relaxation | None = None) -> Obstac
     )
 
 
-def lasting_obstacles(task: Task, relaxation: Relaxation) -> dict[Step, Obstacle]:
+def lasting_obstacles(task: Task, relaxation: "Relaxation") -> dict[Step, Obstacle]:
     """The steps that are always impossible, because of what no step changes."""
     scene, unsettled = _unchanging(task, relaxation)
     found = (
@@ -88,7 +91,7 @@ def lasting_obstacles(task: Task, relaxation: Relaxation) -> dict[Step, Obstacle
     return {step: obstacle for step, obstacle in found if obstacle}
 
 
-def _unchanging(task: Task, relaxation: Relaxation | None) -> tuple[Scene, set[str]]:
+def _unchanging(task: Task, relaxation: "Relaxation | None") -> tuple[Scene, set[str]]:
     """The scene with only the places that last, and the containers that may open or shut."""
 
     def may_change(*literals: Literal) -> bool:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import permutations, product
-from statistics import fmean
 
 from operator_gen.learning import LearnedDomain
 from operator_gen.lessons import sort_of
@@ -99,5 +98,5 @@ def _usual_order(task: Task, learned: LearnedDomain) -> tuple[Act, ...]:
     for name, place in task.goal_places.items():
         sort = sort_of(entities[name], place.relation, map(entities.__getitem__, place.supports))
         if own_lateness := lateness.get(sort if entities[name].type else (name, place)):
-            ranks[move_to(name, TABLE, place)] = fmean(own_lateness)
+            ranks[move_to(name, TABLE, place)] = sum(own_lateness) / len(own_lateness)
     return tuple(sorted(ranks, key=ranks.__getitem__)) if len(set(ranks.values())) > 1 else ()
