@@ -26,7 +26,3 @@ def some_of(names: Sequence[str]) -> str:
 
 def centimetres(*lengths_m: float) -> str:
     return " x ".join(f"{round(100 * length_m, 2):g}" for length_m in lengths_m) + " cm"
-
-
-def as_sentence(clause: str) -> str:
-    return f"{clause[:1].upper()}{clause[1:]}."

@@ -12,7 +12,6 @@ from world_model.logic import Atom, Domain, Literal, Operator
 from world_model.ontology import TABLE, Kind, kind_in
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.support import CLEAR, ON_TOP
-from world_model.predicates.vocabulary import PREDICATES
 from world_model.scene import Move
 
 _PLACING = (ON_TOP.name, INSIDE.name)
@@ -37,7 +36,6 @@ class MoveSet:
         moves = [_move_of(macro, domain) for macro in macros]
         self.is_exhaustive = complete and all(map(partial(_obeys_physics, domain), macros, moves))
         """Whether every plan consists of these moves, each of a clear block to a free place."""
-        self.needs_states = any(a.predicate not in PREDICATES for m in macros for a in m.needs)
         for macro, move in zip(macros, moves, strict=True):
             if move:
                 types = tuple(macro.kinds[term] for term in (move.block, move.source, move.onto))

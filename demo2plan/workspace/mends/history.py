@@ -79,7 +79,7 @@ class Mend:
 
     def __str__(self) -> str:
         again = "It was read again" + f", with {', '.join(self.boxed)}" * bool(self.boxed)
-        return "; ".join([*[again] * bool(self.perception), *map(str, self.corrections)])
+        return ". ".join([*[again] * bool(self.perception), *map(str, self.corrections)])
 
 
 @dataclass(frozen=True)
