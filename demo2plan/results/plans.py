@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from executor.interfaces import Robot
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Plan(Result, Verdict):
     """A plan, or why there is none. `status` is "solved", "unsolvable" or "timeout"."""
 

@@ -30,7 +30,7 @@ class RunStep:
     english: str = ""
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Run(Result):
     """With no plan the robot did nothing, there is no `record`, and `plan` says why."""
 
