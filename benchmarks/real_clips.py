@@ -15,6 +15,9 @@ from typing import Any
 from demo_capture.perceiver import ColourPerceiver, NeuralPerceiver
 from devtools.clips import VARIANTS, clip_labels, labelled_clip, labelled_deeds
 from devtools.scoring import as_triples, deeds, match_by_box
+from segmentation.moves import read_moves
+from segmentation.segments import shipped_segmenter
+from segmentation.sequencing import in_sequence
 
 _UNAIDED = "no objects file"
 _LEAST_EXACT = 24 / 27
@@ -25,7 +28,7 @@ def verdicts(
     source: Path, label: dict[str, Any], colour: bool, variants: tuple[str, ...]
 ) -> dict[str, str]:
     perceiver = ColourPerceiver if colour else partial(NeuralPerceiver, threads=1)
-    recording = perceiver(None).perceive(source)
+    recording = in_sequence(read_moves(perceiver(None).perceive(source), shipped_segmenter()))
     boxes = {name: item["box_first"] for name, item in label["objects"].items()}
     read = deeds(recording, match_by_box(recording.objects, boxes))
     wrong = f"{'wrong, with a warning' if recording.doubts else 'WRONG, SILENTLY'}: {read}"
@@ -33,7 +36,8 @@ def verdicts(
     for variant in variants:
         with tempfile.TemporaryDirectory() as scratch:
             clip = labelled_clip(source, label, variant, Path(scratch))
-            moves = as_triples(perceiver(clip.objects).perceive(clip.path).moves)
+            tracks = perceiver(clip.objects).perceive(clip.path)
+        moves = as_triples(read_moves(tracks, shipped_segmenter()).moves)
         results[f"objects file, {variant}"] = "exact" if moves == clip.moves else f"wrong: {moves}"
     return results
 

@@ -14,6 +14,7 @@ from demo_capture.perceiver import ColourPerceiver, NeuralPerceiver, PerceiverNa
 from devtools.demonstrations import seeded
 from devtools.rendering import film, known_objects
 from devtools.scoring import as_triples, frames_right, match_by_box
+from segmentation.moves import read_moves
 from segmentation.segments import segment, shipped_segmenter
 
 SEEDS = range(8000, 8040)
@@ -29,8 +30,9 @@ def scores(seed: int) -> list[tuple[bool, int, int]]:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "demonstration.mp4")
         film(performance, look, path)
-        recordings = NeuralPerceiver(threads=1).perceive(path), by_colour.perceive(path)
-    for perceiver, recording in zip(PerceiverName, recordings, strict=True):
+        seen = NeuralPerceiver(threads=1).perceive(path), by_colour.perceive(path)
+    for perceiver, tracks in zip(PerceiverName, seen, strict=True):
+        recording = read_moves(tracks, shipped_segmenter())
         shown = segment(str(seed), recording, shipped_segmenter())
         names = match_by_box(shown.objects, {item.name: item.box for item in known})
         read, true = as_triples(shown.moves, names), as_triples(performance.moves)

@@ -13,7 +13,7 @@ from devtools.performance import Performance
 from devtools.robot_trials import is_built
 from devtools.scripts import random_script
 from devtools.track_recording import write_track_log
-from planner.goals import describe
+from planner.goals.reading import describe
 
 _DEMOS = 12
 _GOALS = ("a on b", "a on b on c on d", "a on b, c on d")

@@ -135,7 +135,10 @@ class Project:
             sources = [source_of(file, *given) for file in files]
             adding = Adding(self._workspace, self._lessons, name, stated, keep, self._progress)
             outcomes = adding.add(
-                sources, lambda new: read_all(new, jobs, scheduler, self._progress)
+                sources,
+                lambda new: read_all(
+                    new, self._workspace.segmenter(), jobs, scheduler, self._progress
+                ),
             )
         return [o if isinstance(o, Demo2PlanError) else Demo(o.demonstration, o) for o in outcomes]
 

@@ -23,8 +23,8 @@ from world_model.errors import InputError
 from world_model.names import object_name, state_name, type_name
 from world_model.ontology import OBJECT_KINDS, TABLE, Entity, Kind
 from world_model.predicates.vocabulary import check_possible
-from world_model.recording import SceneObject
 from world_model.scene import Place, Relation, Scene
+from world_model.tracks import SceneObject
 
 MAX_OBJECTS = 100
 _MAX_BYTES = 1_000_000
@@ -185,7 +185,7 @@ def _scene(entries: Sequence[_Entry], kind_of: Callable[[Entity], Kind | None]) 
                 )
         if entities[entry.name].kind != Kind.SURFACE or place != Place():
             places[entry.name] = place
-    check_possible(scene := Scene(entities, places))
+    check_possible(scene := Scene.of(entities, places))
     return scene
 
 

@@ -3,8 +3,9 @@
 from dataclasses import KW_ONLY, dataclass
 
 from world_model.ontology import TABLE, Kind, Size
-from world_model.recording import Box, Point, SceneObject
+from world_model.poses import Point
 from world_model.scene import Relation
+from world_model.tracks import Box, SceneObject
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from demo_capture.known_object import KnownObject
 from world_model.errors import Cure, NothingDemonstratedError
 from world_model.progress import Progress, no_progress
-from world_model.recording import Recording
+from world_model.tracks import Tracks
 
 
 class PerceiverName(StrEnum):
@@ -26,9 +26,9 @@ class _VideoPerceiver:
         with VideoReader(source) as reader:
             next(reader.frames())
 
-    def why_nothing(self, source: Path, recording: Recording) -> NothingDemonstratedError:
-        names, cure = ", ".join(item.name for item in recording.objects), Cure.BOX_THE_OBJECTS
-        if not recording.hands:
+    def why_nothing(self, source: Path, tracks: Tracks) -> NothingDemonstratedError:
+        names, cure = ", ".join(item.name for item in tracks.objects), Cure.BOX_THE_OBJECTS
+        if not tracks.hands:
             cause = "no hand was seen. Keep the whole hand in the picture, bare and well lit."
         elif not names:
             cause = (
@@ -40,15 +40,17 @@ class _VideoPerceiver:
                 f"none of the blocks found ({names}) was picked up, put down elsewhere and let "
                 "go. If one was overlooked, box it; or keep the demonstration and insert the move."
             )
-        message = " ".join([f"Nothing was learned from {source}: {cause}", *recording.warnings])
-        return NothingDemonstratedError(message, cure if recording.hands else None, path=source)
+        message = " ".join(
+            [f"Nothing was learned from {source}: {cause}", *map(str, tracks.doubts)]
+        )
+        return NothingDemonstratedError(message, cure if tracks.hands else None, path=source)
 
 
 @dataclass(frozen=True)
 class ColourPerceiver(_VideoPerceiver):
     """Knows blocks by their colours, and needs no download."""
 
-    def perceive(self, source: Path, progress: Progress = no_progress) -> Recording:
+    def perceive(self, source: Path, progress: Progress = no_progress) -> Tracks:
         from demo_capture.objects.colour.interpretation import read_footage
         from demo_capture.video.reading import read_video
 
@@ -68,7 +70,7 @@ class NeuralPerceiver(_VideoPerceiver):
     threads: int = 0
     """With none, there is one for each core."""
 
-    def perceive(self, source: Path, progress: Progress = no_progress) -> Recording:
+    def perceive(self, source: Path, progress: Progress = no_progress) -> Tracks:
         from demo_capture.objects.networks.models import load_models
         from demo_capture.objects.networks.weights import find_weights
         from demo_capture.objects.tracking.reading import read_footage

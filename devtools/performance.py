@@ -35,6 +35,12 @@ class Stroke:
         rise = self.arch_m * math.sin(math.pi * done)
         return self.start + across * (self.end - self.start) + rise * _UP
 
+    @property
+    def aim_s(self) -> float:
+        """When a carry along it turns from putting to stacking."""
+        late_s = np.linspace((self.start_s + self.end_s) / 2, self.end_s, 50).tolist()
+        return float(next(s for s in late_s if math.dist(self.at(s), self.end) < _AIMING_M))
+
 
 class Performance:
     def __init__(self, script: Script) -> None:
@@ -106,11 +112,7 @@ class Performance:
             placer, held_s = act.passed_to, self._pass(act, grasp_s)
         top_m = max(centre[2] for centre in self._centres.values())
         carry = self._go(placer, destination, max(0.06, top_m + 0.05 - destination[2]))
-        aim_s = next(
-            float(time_s)
-            for time_s in np.linspace((carry.start_s + carry.end_s) / 2, carry.end_s, 50)
-            if math.dist(carry.at(time_s), destination) < _AIMING_M
-        )
+        aim_s = carry.aim_s
         release_s = self._pause(1.2)
         self._carriers.append((placer, act.block, held_s, release_s))
         self.segments += [

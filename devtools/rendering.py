@@ -21,7 +21,7 @@ from executor.simulation.physics import Physics, connect
 from world_model.colours import NAMED_COLOURS, Rgb
 from world_model.motion import Floats
 from world_model.ontology import Kind
-from world_model.recording import Box
+from world_model.tracks import Box
 
 _NEAR_M, _FAR_M = 0.05, 3.0
 _CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))

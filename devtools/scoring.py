@@ -7,8 +7,9 @@ import numpy as np
 from devtools.performance import Performance
 from world_model.demonstration import Demonstration
 from world_model.ontology import Activity
-from world_model.recording import Box, History, SceneObject
+from world_model.recording import History
 from world_model.scene import Move
+from world_model.tracks import Box, SceneObject
 
 
 def as_triples(

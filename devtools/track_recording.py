@@ -11,7 +11,9 @@ from devtools.performance import Performance
 from devtools.scripts import BLOCK_M
 from world_model.motion import Floats
 from world_model.ontology import TABLE, Kind
-from world_model.recording import Point, Recording, SceneObject, as_points
+from world_model.poses import Point
+from world_model.recording import Recording, rests_of
+from world_model.tracks import SceneObject, as_points
 
 _NOISE_M = 0.002
 
@@ -37,16 +39,18 @@ def ideal_recording(performance: Performance, fps: float, look: Look | None = No
     trays = [
         SceneObject(n, Kind.SURFACE, TABLE, place((*script.spots[n], 0))) for n in script.surfaces
     ]
+    moves = [
+        replace(m, origin=place(m.origin), destination=place(m.destination))
+        for m in performance.moves
+    ]
     return Recording(
         times_s=tuple(times_s),
         # In a picture, a cube's outline is larger than one face.
         block_width=width if look is None else 1.2 * width,
         hands=hands,
         objects=(*blocks, *trays),
-        moves=tuple(
-            replace(move, origin=place(move.origin), destination=place(move.destination))
-            for move in performance.moves
-        ),
+        rests=rests_of((*blocks, *trays), moves, times_s[-1]),
+        moves=tuple(moves),
     )
 
 

@@ -4,18 +4,19 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from executor.observations import FLOOR, check_observation, read_atoms
-from world_model.logic import State, Step
+from world_model.logic import Atom, State, Step
 from world_model.ontology import GRIPPER
 from world_model.predicates.containment import CONTAINED, INSIDE
 from world_model.predicates.hand import HAND_PREDICATES, IN_HAND
-from world_model.predicates.support import BRIDGING, CLEAR, IN_TOUCH, ON_TOP, RESTING
-from world_model.predicates.vocabulary import measure, places_in
+from world_model.predicates.position import ground_of
+from world_model.predicates.support import BRIDGING, CARRIES_TWO, CLEAR, IN_TOUCH, ON_TOP, RESTING
+from world_model.predicates.vocabulary import POSITIONS, measure
 from world_model.run_log import Loss, Sight
-from world_model.scene import Place, Relation, Scene
+from world_model.scene import Place, Relation, Scene, places_in
 from world_model.snapshot import HandState, Snapshot
 
 _OF_PLACES = frozenset(
-    p.name for p in (ON_TOP, INSIDE, CONTAINED, CLEAR, RESTING, IN_TOUCH, BRIDGING)
+    p.name for p in (ON_TOP, INSIDE, CONTAINED, CLEAR, RESTING, IN_TOUCH, BRIDGING, CARRIES_TWO)
 )
 _SENSE_OF = {Relation.ON: ON_TOP.name, Relation.IN: INSIDE.name}
 
@@ -24,10 +25,6 @@ class StateEstimator:
     def __init__(self, senses: Collection[str], scene: Scene, initial: State) -> None:
         self._senses, self._scene = frozenset(senses), scene
         self._bare = {name: replace(e, words=()) for name, e in scene.entities.items()}
-        # A word such as `inside` may be a user's fact, which no sensor of places can contradict.
-        self._facts = frozenset(
-            atom for atom in initial - measure(Snapshot(scene)) if atom.predicate in _OF_PLACES
-        )
         derived = _OF_PLACES if self._senses.intersection(_SENSE_OF.values()) else ()
         self.measured = self._senses.union(derived)
         """The predicates that are sensed, or derived from those that are."""
@@ -40,16 +37,19 @@ class StateEstimator:
         check_observation(observed, self._scene)
         places = self._places(observed)
         lost = self._lost(observed, places)
-        scene = Scene(
+        scene = Scene.of(
             {name: entity for name, entity in self._bare.items() if name not in lost},
             {name: place for name, place in places.items() if name not in lost},
         )
         derived = self.measured - self._senses
         atoms = (
             *observed,
-            *self._facts,
             *(atom for atom in measure(Snapshot(scene)) if atom.predicate in derived),
-            *(atom for atom in self._believed if atom.predicate not in self.measured),
+            *(
+                a
+                for a in self._believed
+                if a.predicate not in self.measured and _may_hold(a, scene)
+            ),
         )
         return Sight(frozenset(a for a in atoms if lost.keys().isdisjoint(a.arguments)), lost)
 
@@ -60,7 +60,7 @@ class StateEstimator:
     def trust_withdrawal(self, sight: Sight) -> None:
         """Before a new plan, the gripper is taken to be at rest or else carrying what it holds."""
         hand = HandState(False, has_travelled=True, holds=sight.held) if sight.held else HandState()
-        scene = Scene(self._bare, places_in(sight.state))
+        scene = Scene.of(self._bare, places_in(sight.state))
         of_hand = measure(Snapshot(scene, {GRIPPER: hand}))
         self._believed = frozenset(
             [
@@ -95,3 +95,11 @@ class StateEstimator:
             unseen = self._scene.places.keys() - places.keys() - present
             lost |= dict.fromkeys(sorted(unseen), Loss.GONE)
         return lost
+
+
+def _may_hold(believed: Atom, scene: Scene) -> bool:
+    """A position is not trusted once its objects are seen on different supports."""
+    if believed.predicate not in POSITIONS:
+        return True
+    grounds = {ground_of(name, scene) for name in believed.arguments}
+    return len(grounds) == 1 and None not in grounds

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 from world_model.errors import Demo2PlanError
 from world_model.logic import Literal, State, Step
 from world_model.placements import Tower
+from world_model.predicates.vocabulary import POSITIONS
 from world_model.run_log import Replan
 from world_model.scene import Scene
 from world_model.skill_call import SkillCall
@@ -67,6 +68,10 @@ class Mission:
     steps: Sequence[Step]
     replan: Replan | None = None
     """Without it, a failure ends the run."""
+
+    @property
+    def has_positions(self) -> bool:
+        return bool(self.scene.positions) or any(x.atom.predicate in POSITIONS for x in self.goal)
 
 
 class RobotWrapper:

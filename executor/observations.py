@@ -14,8 +14,8 @@ from world_model.ontology import GRIPPER, TABLE, Entity, Kind
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import IN_HAND
 from world_model.predicates.support import ON_TOP, support_cycles
-from world_model.predicates.vocabulary import PREDICATES, places_in
-from world_model.scene import Scene
+from world_model.predicates.vocabulary import PREDICATES
+from world_model.scene import Scene, places_in
 from world_model.snapshot import Snapshot
 
 FLOOR = "floor"
@@ -73,7 +73,7 @@ def table_in(atoms: State) -> SeenTable:
             )
         except InputError as error:
             raise _nonsense(f"an object, and {error}") from error
-    check_observation(atoms, scene := Scene(entities, places))
+    check_observation(atoms, scene := Scene.of(entities, places))
     if not places:
         raise _nonsense("no object on the table")
     facts = (a for a in atoms if a.predicate not in PREDICATES and len(a.arguments) != 1)
@@ -91,7 +91,7 @@ def _check_places(atoms: State, scene: Scene) -> None:
         is_inside = any(INSIDE(above, name) in atoms for name in scene.of_kind(Kind.CONTAINER))
         if is_inside or counts[above] > (1 if below == TABLE else 2):
             raise _nonsense(f"{atom}, and also has {above} elsewhere")
-    for cycle in support_cycles(Snapshot(Scene(scene.entities, places))):
+    for cycle in support_cycles(Snapshot(Scene.of(scene.entities, places))):
         raise _nonsense(f"that {cycle.reason}")
 
 

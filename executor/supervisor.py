@@ -16,6 +16,7 @@ from executor.interfaces import (
     StepError,
 )
 from executor.monitor import Monitor
+from executor.poses import with_senses_derived
 from world_model.logic import Step
 from world_model.predicates.hand import HAND_PREDICATES
 from world_model.progress import Progress, no_progress
@@ -31,7 +32,7 @@ _TASK = "Running the robot"
 def supervise(
     robot: Robot, mission: Mission, clock: Clock, progress: Progress = no_progress
 ) -> RunLog:
-    return _Supervisor(RobotWrapper(robot), mission, clock, progress).to_the_end()
+    return _Supervisor(with_senses_derived(robot, mission), mission, clock, progress).to_the_end()
 
 
 class _Supervisor:

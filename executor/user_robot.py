@@ -20,8 +20,7 @@ from weakref import finalize
 from executor.interfaces import HinderedError, Robot, RobotLostError, RobotWrapper, StepError
 from executor.observations import SeenTable, read_atoms, table_in
 from world_model.errors import InputError
-from world_model.predicates.containment import INSIDE
-from world_model.predicates.support import ON_TOP
+from world_model.scene import PLACING
 from world_model.skill_call import SkillCall
 
 DEFAULT_TIMEOUT_S = 60.0
@@ -62,7 +61,7 @@ class GuardedRobot(RobotWrapper):
 
     def look(self) -> SeenTable | None:
         """None if it cannot say what is on the table. A run with it then reports any error."""
-        if self._senses.isdisjoint((ON_TOP.name, INSIDE.name)):
+        if self._senses.isdisjoint(PLACING):
             return None
         try:
             return table_in(read_atoms(self.observe(), self._senses))

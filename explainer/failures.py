@@ -16,15 +16,17 @@ from world_model.placements import Cause, Placement
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import ACTED_ON, GRASPABLE, HAND_PREDICATES, IN_HAND, PRESSING
 from world_model.predicates.support import CLEAR, ON_TOP, RESTING
-from world_model.predicates.vocabulary import PREDICATES, in_english, place_atoms, places_in
+from world_model.predicates.vocabulary import POSITIONS, PREDICATES, in_english
 from world_model.run_log import Breach, Incident, Loss, Sight
-from world_model.scene import Relation
+from world_model.scene import Relation, place_atoms, places_in
 from world_model.skill_call import call_of
 
 _TOGETHER_S = 0.15
 """A little over the time between two measurements."""
-_TELLING = tuple(
-    p.name for p in (IN_HAND, ON_TOP, INSIDE, GRASPABLE, PRESSING, RESTING, CLEAR, ACTED_ON)
+_TELLING = (
+    IN_HAND.name,
+    *POSITIONS,
+    *(p.name for p in (ON_TOP, INSIDE, GRASPABLE, PRESSING, RESTING, CLEAR, ACTED_ON)),
 )
 """Of conditions that break together, the earlier here says more."""
 _OF_MOTION = HAND_PREDICATES - {IN_HAND.name}
@@ -192,7 +194,8 @@ def _first_broken(incident: Incident) -> Breach:
 
 def _telling(condition: Literal) -> tuple[int, bool]:
     predicate = condition.atom.predicate
-    rank = _TELLING.index(predicate) if predicate in _TELLING else len(_TELLING)
+    is_ranked = predicate in _TELLING and (condition.positive or predicate not in POSITIONS)
+    rank = _TELLING.index(predicate) if is_ranked else len(_TELLING)
     return rank, not condition.positive
 
 

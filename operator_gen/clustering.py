@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import combinations
 
@@ -10,9 +10,11 @@ from operator_gen.conditions import ClassRule, Group, Sighting, class_rules, ord
 from operator_gen.lifting import Instance
 from operator_gen.state_classes import StateClasses
 from world_model.logic import EQUALS, Atom, Literal, Parameter
-from world_model.ontology import Hierarchy
+from world_model.names import numbered
+from world_model.ontology import TABLE, Hierarchy, Kind
 from world_model.predicates.containment import CONTAINED
-from world_model.predicates.vocabulary import PREDICATES
+from world_model.predicates.support import ON_TOP
+from world_model.predicates.vocabulary import PREDICATES, converse_of
 
 _READING_ORDER = {name: rank for rank, name in enumerate([*PREDICATES, EQUALS])}
 
@@ -37,6 +39,10 @@ class Schema:
     sized: tuple[Sighting, ...]
     """The placements that bear out its size rule, if it has one."""
     class_rules: tuple[ClassRule, ...]
+    position: Atom | None = field(default=None, compare=False)
+    """The one that it gives, if it is a variant of a plain schema."""
+    plain_count: int = 0
+    """How often that plain schema was seen."""
 
 
 def cluster(evidence: Evidence, classes: StateClasses) -> list[Schema]:
@@ -47,8 +53,10 @@ def cluster(evidence: Evidence, classes: StateClasses) -> list[Schema]:
     for number, rule in class_rules(groups, classes):
         by_class[number].append(rule)
     return [
-        _schema(group, sizes.get(number), by_class[number], classes.hierarchy)
+        schema
         for number, group in enumerate(groups)
+        for plain in [_schema(group, sizes.get(number), by_class[number], classes.hierarchy)]
+        for schema in (plain, *_with_positions(plain, group, classes.hierarchy))
     ]
 
 
@@ -59,12 +67,65 @@ def _groups(evidence: Evidence, hierarchy: Hierarchy) -> Iterator[Group]:
         roots = tuple([t, *hierarchy.lineage(t)][-1] for t in instance.types)
         alike[instance.activity, instance.parameters, instance.effects, roots].append(instance)
 
-    def common(types: Iterable[str]) -> str:
-        return reduce(lambda one, other: hierarchy.common_type(one, other) or one, types)
-
     for members in alike.values():
-        types = map(common, zip(*(member.types for member in members), strict=True))
-        yield Group(tuple(types), {member: evidence[member] for member in members})
+        types = _common((member.types for member in members), hierarchy)
+        yield Group(types, {member: evidence[member] for member in members})
+
+
+def _common(seen: Iterable[Sequence[str]], hierarchy: Hierarchy) -> tuple[str, ...]:
+    return tuple(
+        reduce(lambda one, other: hierarchy.common_type(one, other) or one, types)
+        for types in zip(*seen, strict=True)
+    )
+
+
+def _with_positions(plain: Schema, group: Group, hierarchy: Hierarchy) -> Iterator[Schema]:
+    """A placement beside something teaches the plain placement, and a variant with neighbours."""
+    alike = defaultdict(list)
+    for member in group.members:
+        for own in member.positionings:
+            roots = tuple([t, *hierarchy.lineage(t)][-1] for t in own.types)
+            alike[replace(own, types=roots)].append((own.types, group.members[member]))
+    thing = plain.parameters[1] if alike else plain.parameters[0]
+    for own, seen in alike.items():
+        taken = [parameter.variable for parameter in plain.parameters]
+        *variables, spare = numbered([*taken, *["?neighbour"] * len(own.kinds), "?ground"])[
+            len(taken) :
+        ]
+        neighbours = list(map(Parameter, variables, _common((t for t, _ in seen), hierarchy)))
+        # A push along one support has no part for that.
+        stays = not group.first.placings
+        ground = (
+            (TABLE if own.ground == TABLE else spare)
+            if stays
+            else group.first.placings[0].arguments[1]
+        )
+        standing = [
+            n.variable
+            for n, kind in zip(neighbours, own.kinds, strict=True)
+            if kind != Kind.SURFACE
+        ]
+        needs = [Literal(ON_TOP(name, ground)) for name in standing + [thing.variable] * stays]
+        needs += (
+            Literal(Atom(EQUALS, (one.variable, other.variable)), False)
+            for one, other in combinations([thing, *neighbours], 2)
+            if hierarchy.common_type(one.type, other.type)
+        )
+        position = Atom(own.predicate, (thing.variable, *variables))
+        effects = (position, converse_of(position), ON_TOP(thing.variable, ground))
+        yield replace(
+            plain,
+            parameters=(
+                *plain.parameters,
+                *neighbours,
+                *[Parameter(spare, own.ground)] * (ground == spare),
+            ),
+            preconditions=in_reading_order({*plain.preconditions, *needs}),
+            effects=in_reading_order({*plain.effects, *map(Literal, effects)}),
+            sightings=tuple(sorted(sighting for _, sightings in seen for sighting in sightings)),
+            position=position,
+            plain_count=len(plain.sightings),
+        )
 
 
 def _schema(

@@ -16,6 +16,10 @@ from world_model.predicates.vocabulary import PREDICATES, in_english
 _HEADING = """\
 Learned by demo2plan. Of an activity's variants, the one that was shown most often costs least.
 You may edit this file: `plan` and `run` use it as it stands, and relearning keeps your edits."""
+_OF_POSITIONS = (
+    "Moving an object ends each position that it has a part in, and a side has room for one thing. "
+    "STRIPS can say so only of named objects, so `plan` and `export` add it to their task's copy."
+)
 _MOST_DEMOS_NAMED = 5
 
 
@@ -34,6 +38,7 @@ def domain_text(learned: LearnedDomain) -> str:
         for kind, parent in ANY_OF.items()
         if parent in learned.domain.supertypes
     ]
+    heading += [_OF_POSITIONS] * any(item.schema.position for item in learned.operators)
     return domain_pddl(learned.domain, "\n".join(heading), comments, meanings)
 
 
@@ -67,4 +72,4 @@ def unlinked(schema: Schema) -> list[str]:
     """The parameters whose state changes though no relation or fact joins them to the rest."""
     atoms = (x.atom for x in (*schema.preconditions, *schema.effects) if x.positive)
     linked = {term for atom in atoms if len(atom.arguments) > 1 for term in atom.arguments}
-    return [p.variable for p in schema.parameters[2:] if p.variable not in linked]
+    return [p.variable for p in schema.parameters[2:] if p.variable not in {*linked, "?target"}]

@@ -20,7 +20,7 @@ from world_model.ontology import ANY_OF, SUPERTYPES, TABLE, Activity, Hierarchy,
 from world_model.physics.obstacles import Obstacle
 from world_model.predicates.containment import CONTAINED
 from world_model.predicates.states import class_atom, is_class_word, state_word
-from world_model.predicates.support import BRIDGING, sparing_bridges
+from world_model.predicates.support import BRIDGING, CARRIES_TWO, sparing_bridges, sparing_pairs
 from world_model.predicates.vocabulary import CORE_PREDICATES, PREDICATES
 
 _REQUIREMENTS = (":strips", ":typing", ":negative-preconditions", ":equality", ":action-costs")
@@ -163,7 +163,7 @@ def _without_needless_guards(
 
 def _operators(schemas: Sequence[Schema]) -> tuple[LearnedOperator, ...]:
     counts = defaultdict(list)
-    for schema in schemas:
+    for schema in (schema for schema in schemas if not schema.position):
         counts[schema.activity].append(len(schema.sightings))
     costs = {activity: frequency_costs(own) for activity, own in counts.items()}
     variants = [(s, *variant) for s in sorted(schemas) for variant in _variants(s)]
@@ -175,7 +175,8 @@ def _operators(schemas: Sequence[Schema]) -> tuple[LearnedOperator, ...]:
                 s.parameters,
                 preconditions,
                 s.effects,
-                costs[s.activity][len(s.sightings)],
+                # A position costs one more, so that it is given only where it is wanted.
+                costs[s.activity][s.plain_count or len(s.sightings)] + bool(s.position),
                 str(s.activity),
             ),
             s,
@@ -183,8 +184,9 @@ def _operators(schemas: Sequence[Schema]) -> tuple[LearnedOperator, ...]:
         for name, (s, _, preconditions) in zip(names, variants, strict=True)
     ]
     used = {x.atom.predicate for s in schemas for x in (*s.preconditions, *s.effects)}
-    if BRIDGING.name in used:
-        operators = [replace(item, operator=sparing_bridges(item.operator)) for item in operators]
+    for word, sparing in ((BRIDGING.name, sparing_bridges), (CARRIES_TWO.name, sparing_pairs)):
+        if word in used:
+            operators = [replace(item, operator=sparing(item.operator)) for item in operators]
     # In the order of a hand's work, which ends with its return to rest.
     order = [*Activity][1:]
     return tuple(

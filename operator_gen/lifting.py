@@ -8,7 +8,7 @@ from world_model.demonstration import Observation
 from world_model.logic import Atom, Literal, Parameter, State
 from world_model.names import numbered
 from world_model.ontology import TABLE, Kind
-from world_model.predicates.containment import CONTAINED, INSIDE
+from world_model.predicates.containment import CONTAINED
 from world_model.predicates.hand import (
     GRASPABLE,
     HAND_IDLE,
@@ -19,14 +19,26 @@ from world_model.predicates.hand import (
     PRESSING,
 )
 from world_model.predicates.size import NARROWER
-from world_model.predicates.support import CLEAR, ON_TOP, RESTING
-from world_model.predicates.vocabulary import PREDICATES, SUPPORT_RELATIONS, measure
-from world_model.scene import Place, Relation
+from world_model.predicates.support import CARRIES_TWO, CLEAR, RESTING, WIDE
+from world_model.predicates.vocabulary import POSITIONS, PREDICATES, SUPPORT_RELATIONS, measure
+from world_model.scene import PLACING, Place, Relation
 from world_model.snapshot import Snapshot
 
 _UNARY = (HAND_IDLE, HAND_OPEN, HAND_MOVE, CLEAR, RESTING)
 _HANDLING = (IN_HAND.name, GRASPABLE.name, PRESSING.name)
 _MOST_ORDERS_TRIED = 120
+
+
+@dataclass(frozen=True, order=True)
+class Positioning:
+    """The position that an object is given, among neighbours that the step leaves alone."""
+
+    predicate: str
+    kinds: tuple[Kind, ...]
+    types: tuple[str, ...]
+    """These two are of the neighbours."""
+    ground: str
+    """The type of what they all stand on, or the table."""
 
 
 @dataclass(frozen=True, order=True)
@@ -46,6 +58,7 @@ class Instance:
     """For an object that is put on a block, each comparison of the two that is known."""
     contents: tuple[str, ...]
     """For one that is put in or on a container or surface, the types that this already held."""
+    positionings: tuple[Positioning, ...] = ()
 
     @property
     def placings(self) -> list[Atom]:
@@ -56,7 +69,10 @@ def lift(
     seen: Observation, facts: Iterable[Atom], words: Mapping[str, Set[str]]
 ) -> Instance | None:
     """None if nothing changed. `words` has the state words that each object can have."""
-    before, after = measure(seen.before), measure(seen.after)
+    before, after = (
+        frozenset(atom for atom in measure(snapshot) if atom.predicate not in POSITIONS)
+        for snapshot in (seen.before, seen.after)
+    )
     changed, entities = before ^ after, seen.before.scene.entities
     if not changed:
         return None
@@ -64,7 +80,7 @@ def lift(
     relevant = {atom for atom in before | after if hand in atom.arguments} | changed
     names = {name for atom in relevant for name in atom.arguments} - {hand, TABLE}
     altered = {atom.arguments[0] for atom in changed if atom.predicate not in PREDICATES}
-    names |= set(_places_that_matter(altered, seen)) - {TABLE}
+    names |= {*_places_that_matter(altered, seen), seen.target or TABLE} - {TABLE}
     involved = {*names, hand, TABLE}
 
     # A support that stays as it is does not matter, since a block can be stacked on at any height.
@@ -81,6 +97,8 @@ def lift(
     }
     kinds = {hand: Kind.HAND} | {name: entities[name].kind for name in names}
     held |= {Literal(atom, atom in before) for atom in _unary_atoms(kinds, words)}
+    for atom in (atom for atom in after - before if atom.predicate == CARRIES_TWO.name):
+        held |= {Literal(atom, False), Literal(WIDE(*atom.arguments))}
     if all(atom.predicate in HAND_PREDICATES for atom in changed):
         # A state that matters is required by the step that the hand is on its way to or from.
         held = {literal for literal in held if literal.atom.predicate in PREDICATES}
@@ -99,10 +117,20 @@ def lift(
             tuple(sorted(fact.substitute(variables) for fact in own_facts)),
             tuple(sorted(literal.substitute(variables) for literal in sizes)),
             contents,
+            tuple(_positionings(seen)),
         )
 
     # The least of all is the same whatever the objects are called.
-    return min(map(lifted, _namings(hand, names, relevant, after, kinds)))
+    return min(map(lifted, _namings(hand, names, relevant, after, kinds, seen.target)))
+
+
+def _positionings(seen: Observation) -> Iterator[Positioning]:
+    scene = seen.after.scene
+    for atom in (atom for atom in scene.positions if atom not in seen.before.scene.atoms):
+        thing, *neighbours = (scene.entities[name] for name in atom.arguments)
+        ground = scene.entities.get(scene.places[thing.name].support)
+        kinds, types = tuple(e.kind for e in neighbours), tuple(e.pddl_type for e in neighbours)
+        yield Positioning(atom.predicate, kinds, types, ground.pddl_type if ground else TABLE)
 
 
 def _places_that_matter(altered: Set[str], seen: Observation) -> Iterator[str]:
@@ -122,7 +150,7 @@ def _unary_atoms(kinds: Mapping[str, Kind], words: Mapping[str, Set[str]]) -> It
 
 
 def _placings(atoms: Iterable[Atom]) -> list[Atom]:
-    return [atom for atom in atoms if atom.predicate in (ON_TOP.name, INSIDE.name)]
+    return [atom for atom in atoms if atom.predicate in PLACING]
 
 
 def _about_the_target(
@@ -142,21 +170,28 @@ def _about_the_target(
 
 
 def _namings(
-    hand: str, names: Set[str], relevant: Set[Atom], after: State, kinds: Mapping[str, Kind]
+    hand: str,
+    names: Set[str],
+    relevant: Set[Atom],
+    after: State,
+    kinds: Mapping[str, Kind],
+    target: str | None,
 ) -> Iterator[dict[str, str]]:
     """Variables in the order of the parts that the objects play. Like parts can go either way."""
     handled = {atom.arguments[1] for atom in relevant if atom.predicate in _HANDLING}
     placed = {n for atom in relevant if atom.predicate in PREDICATES for n in atom.arguments}
 
-    def part(name: str) -> tuple[bool, bool, list[tuple[str, int, bool]], str]:
+    def part(name: str) -> tuple[bool, bool, bool, list[tuple[str, int, bool]], str]:
         roles = (
             (a.predicate, a.arguments.index(name), a in after)
             for a in relevant
             if name in a.arguments
         )
-        return name not in handled, name not in placed, sorted(roles), kinds[name]
+        return name not in handled, name != target, name not in placed, sorted(roles), kinds[name]
 
     def stem(name: str) -> str:
+        if target and name in (*handled, target):
+            return "?target" if name == target else "?tool"
         if name in handled and len(names & placed) > 1:
             return "?top"
         if name in handled or kinds[name] != Kind.BLOCK:

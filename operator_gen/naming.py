@@ -6,12 +6,20 @@ from operator_gen.clustering import Schema
 from world_model.ontology import Kind
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import ACTED_ON
-from world_model.predicates.support import ON_TOP
+from world_model.predicates.support import CARRIES_TWO, ON_TOP
 from world_model.predicates.vocabulary import PREDICATES, SUPPORT_RELATIONS
 
 
 def name_of(schema: Schema) -> str:
-    return "-".join([schema.activity, *_objects(schema), *_outcome(schema), *_condition(schema)])
+    return "-".join(
+        [
+            schema.activity,
+            *_objects(schema),
+            *_neighbours(schema),
+            *_outcome(schema),
+            *_condition(schema),
+        ]
+    )
 
 
 def _objects(schema: Schema) -> Iterator[str]:
@@ -37,6 +45,17 @@ def _objects(schema: Schema) -> Iterator[str]:
         if supports:
             yield preposition
             yield "-and-".join(types.get(support, support) for support in supports)
+
+
+def _neighbours(schema: Schema) -> Iterator[str]:
+    types = {parameter.variable: parameter.type for parameter in schema.parameters}
+    if any(e.atom.predicate == CARRIES_TWO.name for e in schema.effects):
+        yield "with-another"
+    if schema.position:
+        yield schema.position.predicate
+        yield "-and-".join(types[variable] for variable in schema.position.arguments[1:])
+    if "?target" in types:
+        yield from ("on", types["?target"])
 
 
 def _outcome(schema: Schema) -> list[str]:

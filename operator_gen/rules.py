@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from operator_gen.clustering import Schema
 from operator_gen.conditions import Sighting
 from operator_gen.learning import LearnedDomain, LearnedOperator
-from world_model.abilities import a_place, abilities_of, places_changed_by
+from world_model.abilities import a_place, abilities_of, places_changed_by, positions_given_by
 from world_model.english import counted, listed, some_of, with_article
 from world_model.logic import EQUALS, Domain, Literal
 from world_model.ontology import ANY_OF, TABLE, Activity, Kind
-from world_model.predicates.containment import INSIDE
 from world_model.predicates.size import NARROWER
 from world_model.predicates.support import ON_TOP
 from world_model.predicates.vocabulary import PREDICATES
+from world_model.scene import PLACING
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,10 @@ class Rule:
 def rules_of(learned: LearnedDomain) -> list[Rule]:
     """Grouped by the type that is handled."""
     items = {item.schema: item for item in learned.operators if item.schema.parameters[1:]}
-    domain, by_type = learned.domain, defaultdict(list)
+    domain = learned.domain
+    by_type, positions = (defaultdict[str, list[LearnedOperator]](list) for _ in range(2))
     for schema, item in items.items():
-        by_type[schema.parameters[1].type].append(item)
+        (positions if schema.position else by_type)[schema.parameters[1].type].append(item)
 
     def inherited(thing: str) -> Iterator[LearnedOperator]:
         for parent in learned.hierarchy.lineage(thing):
@@ -47,6 +48,7 @@ def rules_of(learned: LearnedDomain) -> list[Rule]:
         for thing, own in sorted(by_type.items())
         for rule in (
             *_destinations(thing, [*own, *inherited(thing)], domain),
+            *_positions(thing, positions[thing], domain),
             *_sizes(thing, own, domain),
             *(rule for item in own for rule in _conditions(thing, item, domain)),
         )
@@ -65,6 +67,19 @@ def _destinations(thing: str, items: Sequence[LearnedOperator], domain: Domain) 
     if ways:
         text = f"{_a_thing(thing, domain)} goes only {listed(sorted(ways), 'or')}"
         yield Rule(text, _evidence(sightings, "placement"), (thing, *sorted(ways)), True)
+
+
+def _positions(thing: str, items: Sequence[LearnedOperator], domain: Domain) -> Iterator[Rule]:
+    ways = {way for item in items for way in positions_given_by(item.operator, domain)}
+    if ways:
+        text = f"{_a_thing(thing, domain)} can be set {listed(sorted(ways), 'or')}"
+        sightings = [sighting for item in items for sighting in item.sightings]
+        yield Rule(
+            text,
+            _evidence(sightings, "placement").removesuffix(", no exception"),
+            (thing, *sorted(ways)),
+            True,
+        )
 
 
 def _sizes(thing: str, items: Sequence[LearnedOperator], domain: Domain) -> Iterator[Rule]:
@@ -109,7 +124,7 @@ def _condition(need: Literal, schema: Schema, nouns: Mapping[str, str]) -> str |
     word, names = need.atom.predicate, [nouns[term] for term in need.atom.arguments]
     if need.atom in schema.facts:
         return f'"{word}" must hold of {listed(names)}'
-    if word in (ON_TOP.name, INSIDE.name):
+    if word in PLACING:
         return f"{names[0]} must already be {'on' if word == ON_TOP.name else 'in'} {names[1]}"
     if word in (*PREDICATES, EQUALS):
         return None

@@ -6,6 +6,7 @@ from planner.answer import Answer
 from world_model.acts import after
 from world_model.doubts import Concern, Doubt
 from world_model.english import listed, some_of
+from world_model.goal import as_clauses
 from world_model.logic import Atom, Domain
 from world_model.physics.geometry import Geometry
 from world_model.predicates.size import NARROWER
@@ -23,6 +24,9 @@ def assumptions(found: Answer, domain: Domain) -> Iterator[str]:
             f'that word. If it is {word} already or has no such state, say "{names[0]} is {word}" '
             "in the scene, or give it a type that was shown without the word."
         )
+    if task.chosen and not found.why_not:
+        taken = [as_clauses((each,)) for each in task.chosen]
+        yield f"any of the goal's alternatives will do. This plan has {_some(taken)}."
     used = {step.name for step in found.steps}
     moved = {name for step in found.steps for name in step.arguments}
     named = {p.type for operator in domain.operators for p in operator.parameters}

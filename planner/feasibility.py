@@ -11,17 +11,13 @@ from world_model.logic import Literal, Step
 from world_model.ontology import Kind
 from world_model.physics.laws import Physics, can_hinder
 from world_model.physics.obstacles import Obstacle
-from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import PRESSING
 from world_model.predicates.states import OPEN, SHUT_WORDS, state_word
 from world_model.predicates.support import ON_TOP
-from world_model.predicates.vocabulary import place_atoms
-from world_model.scene import Move, Scene
+from world_model.scene import PLACING, Move, Scene, place_atoms
 
 if TYPE_CHECKING:
     from planner.grounding import Relaxation
-
-_PLACING = (ON_TOP.name, INSIDE.name)
 
 
 def obstacle_to(step: Step, scene: Scene, physics: Physics) -> Obstacle | None:
@@ -68,7 +64,7 @@ def first_obstacle(steps: Sequence[Step], task: Task) -> tuple[int, Obstacle] | 
 def obstacle_to_goal(task: Task, relaxation: "Relaxation | None" = None) -> Obstacle | None:
     """One that every scene has in which the goal holds. `relaxation` tells what cannot change."""
     scene, unsettled = _unchanging(task, relaxation)
-    scene = replace(scene, places={**scene.places, **task.goal_places})
+    scene = Scene.of(scene.entities, {**scene.places, **task.goal_places})
     for literal in (x for x in task.goal if x.atom.predicate in (OPEN, *SHUT_WORDS)):
         (name,) = literal.atom.arguments
         scene = scene.with_word(name, literal.atom.predicate, literal.positive)
@@ -113,7 +109,7 @@ def _unchanging(task: Task, relaxation: "Relaxation | None") -> tuple[Scene, set
         if may_change(Literal(atom, atom not in task.initial))
         and (name in task.physics.shuttable or task.physics.is_shut(scene.entities[name]))
     }
-    return Scene(entities, places), unsettled
+    return Scene.of(entities, places), unsettled
 
 
 def _either_way(
@@ -131,7 +127,7 @@ def _either_way(
 
 
 def _lifted(step: Step) -> Iterable[str]:
-    left = (e.atom for e in step.effects if not e.positive and e.atom.predicate in _PLACING)
+    left = (e.atom for e in step.effects if not e.positive and e.atom.predicate in PLACING)
     return dict.fromkeys(atom.arguments[0] for atom in left)
 
 

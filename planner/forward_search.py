@@ -14,11 +14,9 @@ from planner.problem import Task
 from planner.solver import SearchResult, Status
 from world_model.logic import EQUALS, Atom, Literal, Step
 from world_model.physics.laws import can_hinder
-from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import HAND_PREDICATES, PRESSING
-from world_model.predicates.support import ON_TOP
-from world_model.predicates.vocabulary import PREDICATES, places_in
-from world_model.scene import Scene
+from world_model.predicates.vocabulary import PREDICATES
+from world_model.scene import PLACING, Scene, places_in
 
 MOST_STATES = 1_500_000
 """That are generated. They take about 300 MB."""
@@ -58,7 +56,7 @@ class StateSpace:
         self._of_scene = self._mask(
             atom
             for atom in self._atoms
-            if atom.predicate in (ON_TOP.name, INSIDE.name)
+            if atom.predicate in PLACING
             or (atom.predicate not in PREDICATES and len(atom.arguments) == 1)
         )
         self._scene = lru_cache(maxsize=64)(self._scene_in)
@@ -120,11 +118,11 @@ class StateSpace:
                     if atom.predicate == _MOVED
                     else replace(entity, words=tuple({*entity.words} ^ {atom.predicate}))
                 )
-        return Scene(entities, places_in(atoms))
+        return Scene.of(entities, places_in(atoms))
 
     def _action(self, step: Step) -> _Action:
         changes = [e for e in step.effects if not _is_of_hand(e)]
-        placing = [e for e in changes if e.atom.predicate in (ON_TOP.name, INSIDE.name)]
+        placing = [e for e in changes if e.atom.predicate in PLACING]
         placed = [e.atom.arguments[0] for e in placing if e.positive]
         moved = (Literal(Atom(_MOVED, (name,))) for name in self._piers.intersection(placed))
         has_words = any(e.atom.predicate not in PREDICATES for e in changes)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import permutations
 
-from world_model.goal import Goal
+from planner.positions import with_converses, with_positions_ending
+from world_model.goal import Choice, Goal
 from world_model.logic import OBJECT, Atom, Domain, Literal, Parameter, Problem, State
 from world_model.ontology import BUILT_IN_TYPES, GRIPPER, SUPERTYPES, Kind, kind_in
 from world_model.physics.laws import Physics
@@ -14,11 +15,11 @@ from world_model.predicates.containment import CONTAINED, INSIDE, sparing_conten
 from world_model.predicates.hand import AT_REST
 from world_model.predicates.size import NARROWER, is_narrower
 from world_model.predicates.states import state_word
-from world_model.predicates.support import BRIDGING, sparing_bridges
-from world_model.predicates.vocabulary import PREDICATES, measure, place_atoms
-from world_model.recording import StateChange
-from world_model.scene import Move, Place, Relation, Scene
+from world_model.predicates.support import BRIDGING, CARRIES_TWO, sparing_bridges, sparing_pairs
+from world_model.predicates.vocabulary import PREDICATES, measure
+from world_model.scene import PLACING, Move, Place, Relation, Scene, place_atoms
 from world_model.snapshot import HandState, Snapshot
+from world_model.tracks import StateChange
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,20 @@ class Task:
     """Acts in the order in which they, or their like, were shown."""
     is_a_repeat: bool = False
     """Whether the goal is the end of the demonstration that `order` is of."""
+    choices: tuple[Choice, ...] = ()
+    """They must be met besides `goal`."""
+    chosen: tuple[tuple[Literal, ...], ...] = ()
+    """The alternatives that a planner took, which `goal` now has."""
+
+    @property
+    def wanted(self) -> tuple[Literal, ...]:
+        """All that the goal asks for, or may."""
+        return *self.goal, *(x for choice in self.choices for each in choice for x in each)
+
+    @cached_property
+    def positions(self) -> list[Atom]:
+        """Those of the scene and of the goal."""
+        return with_converses([*self.scene.positions, *(literal.atom for literal in self.wanted)])
 
     @cached_property
     def initial(self) -> State:
@@ -66,11 +81,14 @@ class Task:
 
 
 def goal_parts(task: Task) -> list[tuple[Literal, ...]]:
-    """Each object's place, and each state. Those that hold at the start come first."""
+    """Each object's place, and each other literal. Those that hold at the start come first."""
     parts = defaultdict(list)
     for literal in task.goal:
         atom = literal.atom
-        parts[atom.arguments[0], None if atom.predicate in PREDICATES else atom].append(literal)
+        is_place = atom.predicate == BRIDGING.name or (
+            literal.positive and atom.predicate in PLACING
+        )
+        parts[atom.arguments[0], None if is_place else atom].append(literal)
     return sorted(map(tuple, parts.values()), key=lambda p: not p[0].holds_in(task.initial))
 
 
@@ -87,7 +105,11 @@ def kinds_of_own_types(domain: Domain) -> dict[str, Kind]:
 
 
 def fitted(domain: Domain, task: Task) -> Domain:
-    """`domain` itself, or a copy that also declares what only this task has."""
+    """`domain` itself, or a copy with what only this task has, and with its positions ending."""
+    return with_positions_ending(declaring(domain, task), task.positions, task.problem().objects)
+
+
+def declaring(domain: Domain, task: Task) -> Domain:
     types = {**task.problem().objects, **domain.constants}
     supertypes, parents = dict(domain.supertypes), {**SUPERTYPES, **task.supertypes}
     for type_name in types.values():
@@ -95,7 +117,7 @@ def fitted(domain: Domain, task: Task) -> Domain:
             supertypes[type_name] = parents[type_name]
             type_name = parents[type_name]
     predicates = dict(domain.predicates)
-    for word in (literal.atom.predicate for literal in task.goal):
+    for word in (literal.atom.predicate for literal in task.wanted):
         predicates.setdefault(word, (PREDICATES.get(word) or state_word(word)).parameters)
     if INSIDE.name in predicates.keys() - domain.predicates.keys():
         supertypes.setdefault(Kind.CONTAINER, Kind.SUPPORT)
@@ -104,6 +126,10 @@ def fitted(domain: Domain, task: Task) -> Domain:
     if has_bridge and BRIDGING.name not in domain.predicates:
         predicates[BRIDGING.name] = BRIDGING.parameters
         operators = tuple(map(sparing_bridges, operators))
+    has_pair = any(atom.predicate == CARRIES_TWO.name for atom in task.initial)
+    if has_pair and CARRIES_TWO.name not in domain.predicates:
+        predicates[CARRIES_TWO.name] = CARRIES_TWO.parameters
+        operators = tuple(map(sparing_pairs, operators))
     has_contents = any(place.relation == Relation.IN for place in task.scene.places.values())
     if has_contents and not domain.predicates.keys() & {CONTAINED.name, INSIDE.name}:
         predicates[CONTAINED.name] = CONTAINED.parameters
@@ -113,7 +139,7 @@ def fitted(domain: Domain, task: Task) -> Domain:
         for operator in operators:  # A rule that a user gave blocks is also given to typed ones.
             own = {parameter.variable: parameter.type for parameter in operator.parameters}
             copy = copy.admitting((x.atom for x in operator.preconditions), own, Kind.SUPPORT)
-        atoms = (*task.initial, *(literal.atom for literal in task.goal))
+        atoms = (*task.initial, *(literal.atom for literal in task.wanted))
         unlike = {(atom.predicate, *map(types.get, atom.arguments)): atom for atom in atoms}
         copy = copy.admitting(unlike.values(), types, Kind.SUPPORT)
     return domain if copy == domain else copy
@@ -131,6 +157,7 @@ def with_own_type_names(domain: Domain, problem: Problem) -> tuple[Domain, Probl
     return replace(
         domain,
         supertypes={names.get(k, k): names.get(v, v) for k, v in domain.supertypes.items()},
+        constants={name: names.get(own, own) for name, own in domain.constants.items()},
         predicates={name: retyped(places) for name, places in domain.predicates.items()},
         operators=tuple(replace(o, parameters=retyped(o.parameters)) for o in domain.operators),
     ), replace(problem, objects={k: names.get(v, v) for k, v in problem.objects.items()})

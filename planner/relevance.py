@@ -4,20 +4,20 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 
+from planner.positions import with_converses
 from planner.problem import Task
 from planner.solver import Query
+from world_model.goal import Goal
 from world_model.logic import EQUALS, Atom, Domain, Literal, Operator, Parameter
 from world_model.ontology import TABLE, Kind
-from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import ACTED_ON, HAND_PREDICATES, IN_HAND, PRESSING
 from world_model.predicates.states import OPEN, SHUT_WORDS
 from world_model.predicates.support import BRIDGING, ON_TOP
-from world_model.predicates.vocabulary import PREDICATES
-from world_model.scene import Place
+from world_model.predicates.vocabulary import POSITIONS, PREDICATES
+from world_model.scene import PLACING, Place
 
 WANTED_BRIDGE = "bridge-of-the-scene-or-goal"
 _MOST_WITH_ANY_BRIDGE = 8
-_PLACING = (ON_TOP.name, INSIDE.name)
 
 
 def narrowings(query: Query, *, optimal: bool) -> Iterator[tuple[Query, bool]]:
@@ -35,7 +35,7 @@ def narrowings(query: Query, *, optimal: bool) -> Iterator[tuple[Query, bool]]:
 def relevant(query: Query) -> Query:
     """Without the operators that lack objects, that can never apply, or that only change a state
     which nothing needs. The rest have the same plans at the same cost."""
-    domain, task = query.domain, query.task
+    domain, task = (query := _with_wanted_positions(query)).domain, query.task
     present = {*task.problem().objects.values(), *domain.constants.values()}
     waiting = [
         operator
@@ -51,6 +51,26 @@ def relevant(query: Query) -> Query:
     if len(kept) == len(domain.operators):
         return query
     return Query(replace(domain, operators=tuple(o for o in domain.operators if o in kept)), task)
+
+
+def _with_wanted_positions(query: Query) -> Query:
+    """A step that gives a position does no more than a plain one, unless the goal wants that."""
+    wanted = with_converses(x.atom for x in query.task.wanted if x.positive)
+    for word in sorted(query.domain.fluents & POSITIONS.keys()):
+
+        def given(operator: Operator, word: str = word) -> list[tuple[str, ...]]:
+            return [
+                e.atom.arguments
+                for e in operator.effects
+                if e.positive and e.atom.predicate == word
+            ]
+
+        if f"wanted-{word}" not in query.domain.predicates:
+            allowed = (atom.arguments for atom in wanted if atom.predicate == word)
+            query = _limited(
+                query, f"wanted-{word}", 1 + POSITIONS[word].neighbours, allowed, given
+            )
+    return query
 
 
 def with_wanted_bridges(query: Query) -> Query:
@@ -79,13 +99,18 @@ def with_plain_moves(query: Query) -> Query:
             [a.arguments[1] for a in needs if a.predicate == p.name] for p in (IN_HAND, ACTED_ON)
         )
         added = (e.atom for e in operator.effects if e.positive)
-        return [*(a.arguments for a in added if a.predicate in _PLACING), *product(held, at)]
+        return [*(a.arguments for a in added if a.predicate in PLACING), *product(held, at)]
 
     return _limited(query, "plain-place", 2, pairs, placings)
 
 
 def _places(task: Task) -> list[tuple[str, Place]]:
-    return [*task.scene.places.items(), *task.goal_places.items()]
+    optional = (Goal.of(each).places for choice in task.choices for each in choice)
+    return [
+        pair
+        for places in (task.scene.places, task.goal_places, *optional)
+        for pair in places.items()
+    ]
 
 
 def _limited(

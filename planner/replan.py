@@ -17,16 +17,16 @@ from world_model.predicates.hand import AT_REST, PRESSING
 from world_model.predicates.states import OPEN, SHUT_WORDS
 from world_model.predicates.vocabulary import (
     CORE_PREDICATES,
+    POSITIONS,
     check_possible,
     measure,
-    places_in,
     violations,
 )
 from world_model.run_log import CannotGoOnError, Sight
-from world_model.scene import Scene
+from world_model.scene import Scene, places_in, whereabouts
 from world_model.snapshot import Snapshot
 
-_NO_FACTS = {*CORE_PREDICATES, PRESSING.name}
+_NO_FACTS = {*CORE_PREDICATES, *POSITIONS, PRESSING.name}
 _BARRING = (OPEN, *SHUT_WORDS)
 
 
@@ -50,6 +50,7 @@ def replan(
         )
     shown = " and then ".join(
         f"{move.block} from {spoken(move.source)} {move.place.in_english(moving=True)}"
+        + (f", {whereabouts(move.position)}" if move.position else "")
         for move in failed[0].demonstrate
     )
     advice = f" To teach me, record a move of {shown}." if shown else ""
@@ -88,7 +89,9 @@ def _scene_in(state: State, task: Task, sight: Sight) -> Scene:
         for name, entity in task.scene.entities.items()
         if name not in sight.lost
     }
-    return Scene(entities, places_in(state))
+    named = {name for atom in task.positions for name in atom.arguments}
+    positions = (a for a in state if a.predicate in POSITIONS and named.intersection(a.arguments))
+    return Scene.of(entities, places_in(state), positions)
 
 
 def _task_from(state: State, task: Task, sight: Sight) -> Task:

@@ -1,11 +1,13 @@
 """Plan for a task, and check the plan against the domain and the geometry before anyone sees it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from planner.answer import Answer, NoPlan
 from planner.blocks.solver import BlocksSolver
 from planner.checked_search import search
+from planner.choices import choosing, chosen
 from planner.engines.process import Deadline, OutOfTimeError
 from planner.polish import in_shown_order, without_needless_steps
 from planner.solver import Effort, Options, Query, Solver, Status
@@ -24,9 +26,13 @@ def find_plan(
     task, deadline = query.task, Deadline(options.timeout_s)
     effort = Effort.CHEAPEST if options.optimal else Effort.CHEAP
     try:
-        result = search(query, lambda: _solvers_for(options), deadline, effort)
+        asked = choosing(query) if task.choices else query
+        result = search(asked, lambda: _solvers_for(options), deadline, effort)
     except OutOfTimeError:
         return Answer(Status.TIMEOUT, task, why_not=NoPlan(options.timeout_text()))
+    if task.choices:
+        task, result = chosen(task, result)
+        query = replace(query, task=task)
     if result.status == Status.UNSOLVABLE:
         from planner.explain.no_plan import explain
 

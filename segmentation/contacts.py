@@ -3,8 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from world_model.recording import History, ObservedMove, StateChange
+from world_model.recording import History, ObservedMove, Use
 from world_model.scene import Manner
+from world_model.tracks import StateChange
 
 INSTANT_S = 0.004
 
@@ -29,6 +30,7 @@ class Contact:
     move: ObservedMove | None = None
     events: tuple[StateChange, ...] = ()
     """Each at the moment within the contact at which it counts."""
+    uses: tuple[Use, ...] = ()
 
     @property
     def first_hand(self) -> str:
@@ -40,6 +42,8 @@ class Contact:
 
     def span_s(self, hand: str) -> tuple[float, float] | None:
         """When that hand bears on the object, if it does."""
+        if self.move and hand == self.move.helped_by:
+            return self.start_s, self.end_s
         if hand == self.first_hand:
             return self.start_s, self.passed_s or self.end_s
         return (self.passed_s or self.start_s, self.end_s) if hand == self.hand else None
@@ -64,7 +68,14 @@ def contacts_in(history: History) -> tuple[list[Contact], list[StateChange]]:
             credited[min(ranked)[1]].append(event)
         else:
             unexplained.append(event)
-    return [replace(c, events=_dated(c, credited[n])) for n, c in enumerate(contacts)], unexplained
+    for number, c in enumerate(contacts):
+        uses = tuple(
+            u for u in history.uses if u.block == c.block and c.start_s < u.time_s < c.end_s
+        )
+        contacts[number] = replace(
+            c, events=_dated(replace(c, uses=uses), credited[number]), uses=uses
+        )
+    return contacts, unexplained
 
 
 def _as_cause(contact: Contact, event: StateChange) -> tuple[bool, float, bool, bool] | None:
@@ -99,5 +110,9 @@ def _dated(contact: Contact, events: list[StateChange]) -> tuple[StateChange, ..
         if move and changed & set(move.place.supports) - {move.source}:
             time_s = max(time_s, move.land_s)
         time_s = min(max(time_s, contact.start_s), contact.end_s - INSTANT_S)
+        # A use begins only once the object has landed.
+        time_s = next(
+            (u.time_s for u in contact.uses if abs(u.time_s - time_s) < 2 * INSTANT_S), time_s
+        )
         dated += [replace(event, time_s=time_s) for event in group]
     return tuple(dated)

@@ -1,7 +1,8 @@
 """Viterbi decoding of the tree's frame labels, with learned transitions and minimum durations."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -14,6 +15,7 @@ _UNSEEN_TRANSITION = -14.0
 _TOO_SHORT = -3.0
 """A price and no ban, since a hurried hand leaves no time for some activities."""
 _SHORTEST_PERCENTILE = 10
+_BORROWED_FRAMES = 50
 
 
 @dataclass(frozen=True)
@@ -60,13 +62,17 @@ class Decoder:
             frame, activity = first - 1, int(came_from[first, activity])
         return runs[::-1]
 
-    def borrowing(self, other: "Decoder", activities: Collection[str]) -> "Decoder":
-        """With what `other` knows of `activities`, and of what leads to them."""
-        transitions = {one: dict(row) for one, row in self.transitions.items()}
+    def borrowing(self, other: "Decoder", renaming: Mapping[str, str]) -> "Decoder":
+        """With what `other` knows of the activities, by their new names, where this knows less."""
+        rows: dict[str, Counter[str]] = defaultdict(Counter)
         for one, row in other.transitions.items():
-            borrowed = row if one in activities else {a: 1 for a in row if a in activities}
-            transitions[one] = borrowed | transitions.get(one, {})
-        return Decoder(transitions, other.shortest_s | self.shortest_s)
+            for following, count in row.items():
+                share = math.ceil(_BORROWED_FRAMES * count / sum(row.values()))
+                rows[renaming.get(one, one)][renaming.get(following, following)] += share
+        for one, row in self.transitions.items():
+            rows[one].update(row)
+        shortest_s = {renaming.get(one, one): own_s for one, own_s in other.shortest_s.items()}
+        return Decoder({one: dict(row) for one, row in rows.items()}, shortest_s | self.shortest_s)
 
     def _log_transitions(self, activities: Sequence[str]) -> Floats:
         rows = (self.transitions.get(activity, {}) for activity in activities)

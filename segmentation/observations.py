@@ -45,6 +45,9 @@ def observe(shown: Demonstration) -> Iterator[Episode]:
                 _snapshot(scene, contact, part.hand, part.start_s),
                 _snapshot(scene, contact, part.hand, part.end_s),
                 moved,
+                next(
+                    (u.target for u in contact.uses if part.start_s <= u.time_s < part.end_s), None
+                ),
             )
             for part in segments
             for scene in [early if part.end_s <= contact.land_s else late]
@@ -78,7 +81,7 @@ def _borders(part: Segment, contact: Contact) -> bool:
 def _snapshot(others: Scene, contact: Contact, hand: str, time_s: float) -> Snapshot:
     scene, move = others, contact.move
     if move and time_s > move.land_s:
-        scene = scene.with_place(move.block, move.place)
+        scene = scene.with_place(move.block, move.place, move.position)
     elif move and time_s > move.lift_s and move.how == Manner.CARRY:
         scene = scene.with_place(move.block, None)
     for event in contact.events:

@@ -7,16 +7,10 @@ import numpy as np
 
 from world_model.motion import interpolated
 from world_model.ontology import TABLE
-from world_model.recording import (
-    ObservedMove,
-    Point,
-    Recording,
-    SceneObject,
-    StateChange,
-    Touch,
-    as_points,
-)
+from world_model.poses import Point
+from world_model.recording import ObservedMove, Recording, Touch
 from world_model.scene import Move, Place, Scene
+from world_model.tracks import SceneObject, StateChange, as_points
 
 SCRIPTED_HAND = "scripted"
 
@@ -45,7 +39,9 @@ def scripted(
         if isinstance(act, Move):
             moments_s = grasp_s, lift_s, land_s, release_s
             move = ObservedMove(act.block, act.source, act.onto, SCRIPTED_HAND, *moments_s, (), ())
-            moves.append(replace(move.to(act.place), how=act.how))
+            moves.append(
+                replace(move.to(act.place), how=act.how, position=act.position, is_dictated=True)
+            )
         else:
             touches += [Touch(act.block, SCRIPTED_HAND, grasp_s, release_s)] * (act not in unaided)
             events.append(replace(act, time_s=lift_s))

@@ -1,7 +1,7 @@
 """Put what perception measured in an order that hands could have done it in."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from world_model.recording import ObservedMove, Recording, Touch
 
 STEP_S = 0.01
 """The least time between two moments of a contact. It stands in for a pause that was skipped."""
+_MOMENT_S = 0.05
 
 
 def in_sequence(recording: Recording) -> Recording:
@@ -17,7 +18,7 @@ def in_sequence(recording: Recording) -> Recording:
     ordered: list[ObservedMove] = []
     hand_free_s: dict[str, float] = defaultdict(lambda: -STEP_S)
     object_free_s: dict[str, float] = defaultdict(lambda: -STEP_S)
-    for move in sorted(recording.moves, key=lambda move: move.release_s):
+    for move in sorted(_possible(recording), key=lambda move: move.release_s):
         giver = move.passed_from or move.hand
         free_s = max(hand_free_s[giver], object_free_s[move.block])
         grasp_s = round(max(move.grasp_s, free_s + 2 * STEP_S), 3)
@@ -31,6 +32,21 @@ def in_sequence(recording: Recording) -> Recording:
         hand_free_s[move.hand] = object_free_s[move.block] = release_s
     moves = tuple(sorted(ordered, key=lambda move: move.release_s))
     return replace(recording, moves=moves, touches=_between_moves(recording.touches, moves))
+
+
+def _possible(recording: Recording) -> Iterator[ObservedMove]:
+    """What bears another has landed before that, and what is shut in was let go before."""
+    for move in recording.moves:
+        limits_s = [load.land_s for load in recording.moves if move.block in load.place.supports]
+        if recording.is_pictured:  # There it may have been seen until its drawer was shut.
+            limits_s += (e.time_s for e in recording.events if e.block == move.onto and not e.value)
+        for limit_s in limits_s:
+            if move.lift_s + 3 * _MOMENT_S < limit_s <= move.release_s:
+                release_s = round(limit_s - _MOMENT_S, 3)
+                move = replace(
+                    move, land_s=min(move.land_s, release_s - _MOMENT_S), release_s=release_s
+                )
+        yield move
 
 
 def _passed_s(recording: Recording, move: ObservedMove, earliest_s: float) -> float | None:
@@ -48,7 +64,7 @@ def _between_moves(touches: Iterable[Touch], moves: Sequence[ObservedMove]) -> t
     """Each cut down to the time in which its hand does nothing else."""
     busy_s = defaultdict(list)
     for move in moves:
-        for hand in {move.hand, move.passed_from}:
+        for hand in {move.hand, move.passed_from, move.helped_by}:
             busy_s[hand].append((move.grasp_s, move.release_s))
     kept = []
     for touch in sorted(touches, key=lambda touch: touch.start_s):

@@ -1,8 +1,8 @@
 """The decision tree that labels frames. scikit-learn fits it; it is kept and run as plain data."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +12,13 @@ from world_model.motion import Floats
 from world_model.ontology import Activity
 
 _FEATURES = tuple(Feature)
-_MOST_LEAVES = 4
-"""In one situation, unless it has more labels. A person should be able to read the tree."""
 _LEAST_GAIN_FRAMES = 6
 """A split must set about so many frames right, or it only follows the errors of the labels."""
-_ALIKE = 0.1
+_LEAST_GAIN = 0.0008
+RARITY_WEIGHT = 0.3
+"""A frame counts by its activity's rarity to this power, or a brief one would never be found."""
+_ALIKE = 0.2
+Labels = NDArray[np.str_]
 
 
 @dataclass(frozen=True)
@@ -44,55 +46,23 @@ class Split:
 Tree = Split | Leaf
 
 
-_Situations = tuple[Feature, "_Situations", "_Situations"] | None
-_SITUATIONS: _Situations = (
-    Feature.HOLDING,
-    (Feature.PRESSING, (Feature.ARRIVED, None, None), (Feature.SLIDING, None, None)),
-    (Feature.AIRBORNE, (Feature.LANDED, None, None), None),
-)
-"""How a hand can stand to an object, as a feature and what follows if it is false and if true.
-
-Each situation is fitted by itself. From a few labels, a tree would otherwise tell them apart by
-speeds that happen to differ, and cut the next demonstration at the wrong moments.
-"""
-
-
-def fit(features: Floats, labels: Sequence[str], fallback: Tree | None = None) -> Tree:
-    """`fallback` decides in the situations for which there are no labels."""
-    return _fitted(features, np.array(labels), _SITUATIONS, fallback) or Leaf({})
-
-
-def _fitted(
-    features: Floats, labels: NDArray[np.str_], situations: _Situations, fallback: Tree | None
-) -> Tree | None:
-    if not len(labels):
-        return fallback
-    if situations is None:
-        return _grown(features, labels)
-    feature = situations[0]
-    is_true = features[:, _FEATURES.index(feature)] > 0.5
-    no, yes = (
-        _fitted(
-            features[is_true == value],
-            labels[is_true == value],
-            rest,
-            fallback and given(fallback, feature, value),
-        )
-        for value, rest in zip((False, True), situations[1:], strict=True)
-    )
-    return _joined(feature, 0.5, no, yes) if no and yes else no or yes
-
-
-def _grown(features: Floats, labels: NDArray[np.str_]) -> Tree:
+def grown(
+    features: Floats,
+    labels: Labels,
+    most_leaves: int,
+    among: Sequence[Feature] = _FEATURES,
+    fewest: int = 2,
+) -> Tree:
     from sklearn.tree import DecisionTreeClassifier  # Takes a second, and only training needs it.
 
-    counts = Counter(labels.tolist())
-    # Otherwise a brief activity would not be worth a leaf.
-    weights = [counts[label] ** -0.5 for label in labels]
+    counts, features = Counter(labels.tolist()), features[:, list(map(_FEATURES.index, among))]
+    weights = [counts[label] ** -RARITY_WEIGHT for label in labels]
     model = DecisionTreeClassifier(
-        max_leaf_nodes=max(_MOST_LEAVES, 2 * len(counts)),
-        min_samples_leaf=2,
-        min_impurity_decrease=_LEAST_GAIN_FRAMES / max(len(labels), 20 * _LEAST_GAIN_FRAMES),
+        max_leaf_nodes=most_leaves,
+        min_samples_leaf=fewest,
+        min_impurity_decrease=max(
+            _LEAST_GAIN_FRAMES / max(len(labels), 10 * _LEAST_GAIN_FRAMES), _LEAST_GAIN
+        ),
         random_state=0,
     )
     nodes, ends = model.fit(features, labels, weights).tree_, model.apply(features)
@@ -100,7 +70,7 @@ def _grown(features: Floats, labels: NDArray[np.str_]) -> Tree:
     def subtree(node: int) -> Tree:
         if nodes.children_left[node] < 0:
             return _leaf(Counter(labels[ends == node].tolist()))
-        feature, threshold = _FEATURES[nodes.feature[node]], round(float(nodes.threshold[node]), 6)
+        feature, threshold = among[nodes.feature[node]], round(float(nodes.threshold[node]), 6)
         return _joined(
             feature,
             threshold,
@@ -109,6 +79,20 @@ def _grown(features: Floats, labels: NDArray[np.str_]) -> Tree:
         )
 
     return subtree(0)
+
+
+def regrown(
+    tree: Tree, features: Floats, labels: Labels, grow: Callable[[Leaf, Floats, Labels], Tree]
+) -> Tree:
+    """With each leaf replaced by what `grow` makes of it, and of the frames that reach it."""
+    if isinstance(tree, Leaf):
+        return grow(tree, features, labels)
+    is_above = features[:, _FEATURES.index(tree.feature)] > tree.threshold
+    low, high = (
+        regrown(branch, features[is_own], labels[is_own], grow)
+        for branch, is_own in ((tree.at_most, ~is_above), (tree.above, is_above))
+    )
+    return _joined(tree.feature, tree.threshold, low, high)
 
 
 def _joined(feature: Feature, threshold: float, low: Tree, high: Tree) -> Tree:
@@ -122,37 +106,22 @@ def _joined(feature: Feature, threshold: float, low: Tree, high: Tree) -> Tree:
     return Split(feature, threshold, low, high)
 
 
-def given(tree: Tree, feature: Feature, value: float) -> Tree:
-    """What is left of a tree once one feature is known."""
-    if isinstance(tree, Leaf):
-        return tree
-    low, high = given(tree.at_most, feature, value), given(tree.above, feature, value)
-    if tree.feature == feature:
-        return high if value > tree.threshold else low
-    return replace(tree, at_most=low, above=high)
-
-
 def _leaf(frames: Mapping[str, int]) -> Leaf:
     return Leaf(dict(sorted(frames.items())))
 
 
 def probabilities(tree: Tree, features: Floats, activities: Sequence[str]) -> Floats:
-    """A row for each of `features`, and a column for each activity. NaN goes down both branches."""
-    counts = _counts(tree, features, activities)
-    return counts / counts.sum(axis=1, keepdims=True)
-
-
-def _counts(tree: Tree, features: Floats, activities: Sequence[str]) -> Floats:
-    counts = np.zeros((len(features), len(activities)))
-    if isinstance(tree, Leaf):
-        return counts + [tree.frames.get(activity, 0) for activity in activities]
-    values = features[:, _FEATURES.index(tree.feature)]
-    for branch, excluded in (
-        (tree.at_most, values > tree.threshold),
-        (tree.above, values <= tree.threshold),
-    ):
-        counts[~excluded] += _counts(branch, features[~excluded], activities)
-    return counts
+    """A row for each of `features`, and a column for each activity."""
+    found = np.zeros((len(features), len(activities)))
+    waiting = [(tree, np.arange(len(features)))]
+    for node, rows in waiting:
+        if isinstance(node, Leaf):
+            counts = [node.frames.get(activity, 0) for activity in activities]
+            found[rows] = np.divide(counts, sum(counts))
+        elif len(rows):
+            is_above = features[rows, _FEATURES.index(node.feature)] > node.threshold
+            waiting += [(node.at_most, rows[~is_above]), (node.above, rows[is_above])]
+    return found
 
 
 def rules(tree: Tree) -> list[str]:

@@ -1,17 +1,19 @@
 """Small synthetic demonstrations, and a physics of blocks that owes nothing to the product."""
 
-from dataclasses import replace
-
 from demo2plan.workspace.lesson_cache import lesson_of
 from demo_capture.track_log.perceiver import TrackLogPerceiver
 from devtools.performance import Performance
 from devtools.scripts import Act, Script
 from devtools.track_recording import ideal_recording
 from operator_gen.learning import learn
-from planner.goals import describe, goal_in, scene_of
+from planner.goals.claims import Description
+from planner.goals.meaning import goal_in, scene_of
+from planner.goals.reading import describe
 from planner.problem import Task, goal_of
+from segmentation.moves import read_moves
 from segmentation.scripted_hand import scripted
 from segmentation.segments import segment, shipped_segmenter
+from segmentation.sequencing import in_sequence
 from world_model.ontology import Entity, Hierarchy, Kind
 from world_model.scene import Place, Scene
 
@@ -48,18 +50,23 @@ def imagined(scene, acts):
 
 
 def read_tracks(path, block_size_m=0.05):
-    return TrackLogPerceiver(block_size_m).perceive(path)
+    return read_with(TrackLogPerceiver(block_size_m), path)
+
+
+def read_with(perceiver, path):
+    return in_sequence(read_moves(perceiver.perceive(path), shipped_segmenter()))
 
 
 def parse_task(goal, scene=None, surfaces=()):
     """As the command reads it, in a workspace that has shown nothing."""
     wanted = describe(goal, "goal")
-    said = replace(wanted, places=(), states=()) if scene is None else describe(scene, "scene")
+    said = Description("scene", wanted.names) if scene is None else describe(scene, "scene")
     kinds = dict.fromkeys(said.containers | wanted.containers, Kind.CONTAINER)
     kinds |= {name.lower(): Kind.SURFACE for name in surfaces}
     entities = {name: Entity(name, kinds.get(name, Kind.BLOCK)) for name in (*said.names, *kinds)}
     start = scene_of(said, entities)
-    return Task(start, goal_in(wanted, start, {}))
+    literals, choices = goal_in(wanted, start, {})
+    return Task(start, literals, choices=choices)
 
 
 def blocks_task(goal, on, surfaces=()):

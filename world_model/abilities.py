@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from world_model.english import listed, with_article
-from world_model.logic import Domain, Operator
+from world_model.logic import Atom, Domain, Operator
 from world_model.ontology import Kind
 from world_model.predicates.hand import PRESSING
-from world_model.predicates.vocabulary import PREDICATES, places_in
-from world_model.scene import Place, Relation
+from world_model.predicates.support import CARRIES_TWO
+from world_model.predicates.vocabulary import PREDICATES, position_given
+from world_model.scene import Place, Relation, places_in, whereabouts
 
 
 @dataclass(frozen=True, order=True)
@@ -45,9 +46,33 @@ def abilities_of(operator: Operator, domain: Domain) -> Iterator[Ability]:
             supports = [types[support] for support in place.supports]
             ability = moving(types[thing], supports, place.relation, places=arriving)
             yield Ability("push" if is_push else ability.verb, ability.rest)
+    for way in positions_given_by(operator, domain):
+        yield Ability(
+            "push" if is_push else "put", f"{with_article(operator.parameters[1].type)} {way}"
+        )
     for effect in operator.effects:
+        if effect.atom.predicate == CARRIES_TWO.name:
+            below = with_article(types[effect.atom.arguments[0]])
+            yield Ability(
+                *(
+                    ("put", f"a second thing on {below}")
+                    if effect.positive
+                    else ("take", f"one of two things off {below}")
+                )
+            )
         if effect.atom.predicate not in PREDICATES and len(effect.atom.arguments) == 1:
             yield changing(types[effect.atom.arguments[0]], effect.atom.predicate, effect.positive)
+
+
+def positions_given_by(operator: Operator, domain: Domain) -> list[str]:
+    """Such as "left of a dish"."""
+    types, things = _types(operator, domain), places_changed_by(operator, arriving=True)
+    given = (position_given(operator.effects, thing) for thing in things)
+    return [among(atom.predicate, [types[n] for n in atom.arguments[1:]]) for atom in given if atom]
+
+
+def among(position: str, neighbours: Sequence[str]) -> str:
+    return whereabouts(Atom(position, ("", *map(with_article, neighbours))))
 
 
 def places_changed_by(operator: Operator, *, arriving: bool) -> dict[str, Place]:

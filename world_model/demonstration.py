@@ -32,6 +32,8 @@ class Observation:
     after: Snapshot
     moved: frozenset[str] = frozenset()
     """The objects that a hand has put in another place earlier in the demonstration."""
+    target: str | None = None
+    """What a held object acts on during it."""
 
 
 @dataclass(frozen=True)

@@ -117,8 +117,8 @@ _WORDINGS = {
     Concern.MISFIT: "An earlier correction does not fit this reading: {0}.",
     Concern.CHANGED_ALONE: ("At {time}, {block} {0} with no hand at work, so that is not learned."),
     Concern.ONLY_SHIFTED: (
-        "At {time}, {block} only shifts {place}. That it can be moved is learned, but not where "
-        "to, such as beside another."
+        "At {time}, {block} only shifts {place}. That it can be moved is learned. To teach a "
+        "position, put it right next to another object, on one side."
     ),
     Concern.HELD_ASIDE: (
         "At {0:.1f} s, one hand holds {others} off {supports} while the other moves {block}. A "

@@ -9,6 +9,7 @@ from world_model.logic import EQUALS, Atom, Domain
 from world_model.names import object_name, suggestions
 from world_model.ontology import TABLE
 from world_model.predicates.size import NARROWER
+from world_model.predicates.support import WIDE
 from world_model.predicates.vocabulary import PREDICATES, as_typed
 
 MAX_FACT_OBJECTS = 20
@@ -18,7 +19,7 @@ _EXAMPLE = 'Give each fact a word and then its objects, like "lighter red green"
 def is_static(atom: Atom, domain: Domain) -> bool:
     """Whether it is a fact or a size, which a task gives and no operator changes."""
     word = atom.predicate
-    is_measured = word in PREDICATES and word != NARROWER.name
+    is_measured = word in PREDICATES and word not in (NARROWER.name, WIDE.name)
     return not (word == EQUALS or is_measured or word in domain.fluents)
 
 

@@ -22,6 +22,7 @@ _DOMAIN_WORDS = {*CORE_PREDICATES, *Kind, *Activity} - {
     Kind.CONTAINER,
     Activity.PUSH,
     Activity.TOUCH,
+    Activity.USE,
 }
 _RESERVED = frozenset({*_PDDL_WORDS.split(), *_DOMAIN_WORDS, TABLE, GRIPPER})
 

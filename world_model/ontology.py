@@ -26,6 +26,7 @@ class Activity(StrEnum):
     STACK = "stack"
     PUSH = "push"
     TOUCH = "touch"
+    USE = "use"
 
 
 class Kind(StrEnum):
@@ -34,7 +35,7 @@ class Kind(StrEnum):
     HAND = "hand"
     SUPPORT = "support"
     BLOCK = "block"
-    """Is picked up, and carries one."""
+    """Is picked up, and carries one, or two if it is wide."""
     SURFACE = "surface"
     """Stays where it is, and carries many."""
     CONTAINER = "container"
@@ -42,6 +43,8 @@ class Kind(StrEnum):
 
 
 OBJECT_KINDS = (Kind.BLOCK, Kind.SURFACE, Kind.CONTAINER)
+GUESSED_WIDTHS = {Kind.BLOCK: 1.0, Kind.CONTAINER: 3.5, Kind.SURFACE: 4.5}
+"""In block widths, of an object whose size is not known."""
 SUPERTYPES: dict[str, str] = {
     Kind.HAND: OBJECT,
     Kind.SUPPORT: OBJECT,
@@ -80,10 +83,17 @@ class Entity:
     """Ahead of a simulated robot and to its left, if it stands on the table."""
     size_error_m: float = 0.0
     """Of its width, if a tracker measured that more than once."""
+    is_wide: bool = False
+    """Whether a block is taken to have room for two things, where no sizes settle that."""
 
     @property
     def pddl_type(self) -> str:
         return self.type or self.kind
+
+    def extent(self, block_width: float) -> Size:
+        """Its size, or else a guess."""
+        side = GUESSED_WIDTHS[self.kind] * block_width
+        return self.size_m or (side, side, 0 if self.kind == Kind.SURFACE else block_width)
 
 
 @dataclass(frozen=True)

@@ -1,73 +1,19 @@
-"""What perception makes of a demonstration, whatever device it came from.
-
-A recording is a sequence of snapshots, kept as the first one and each change. Times are seconds
-from the first frame, and a change shows just after its own time. Positions are in the source's own
-units: pixels of the first frame as displayed, for a video.
-"""
+"""What happened in a demonstration: a first scene, and each change that was read off its tracks."""
 
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from world_model.colours import NAMED_COLOURS
 from world_model.doubts import Doubt
-from world_model.errors import NothingDemonstratedError
 from world_model.logic import Atom
-from world_model.ontology import Entity, Kind, Size
-from world_model.progress import Progress
-from world_model.scene import Manner, Move, Place, Relation, Scene
+from world_model.ontology import Entity, Kind
+from world_model.poses import Point
+from world_model.scene import Manner, Move, Place, Scene
+from world_model.tracks import Box, Rest, SceneObject, StateChange, Tracks
 
-if TYPE_CHECKING:
-    from world_model.motion import Floats
-
-MAX_DURATION_S = 3600
-
-Point = tuple[float, ...]
-Box = tuple[float, float, float, float]
-"""Left, top, right, bottom."""
-
-
-@dataclass(frozen=True)
-class SceneObject:
-    """An object as it was in the first frame."""
-
-    name: str
-    kind: Kind
-    on: str
-    position: Point
-    box: Box | None = None
-    _: KW_ONLY
-    relation: Relation = Relation.ON
-    also_on: str | None = None
-    type: str | None = None
-    size_m: Size | None = None
-    words: tuple[str, ...] = ()
-    colour: str | None = None
-    """The word for it, if a picture showed it."""
-    size_error_m: float = 0.0
-
-    @property
-    def entity(self) -> Entity:
-        colour = NAMED_COLOURS.get(self.colour or "")
-        return Entity(
-            self.name,
-            self.kind,
-            self.type,
-            self.size_m,
-            self.words,
-            colour,
-            None,
-            self.size_error_m,
-        )
-
-    @property
-    def place(self) -> Place:
-        return Place(self.on, self.relation, self.also_on)
-
-    def at(self, place: Place) -> "SceneObject":
-        return replace(self, on=place.support, relation=place.relation, also_on=place.also_on)
+_WIDE = 1.7
+"""Beside the usual block in the same picture."""
 
 
 @dataclass(frozen=True)
@@ -86,8 +32,12 @@ class ObservedMove(Move):
     passed_from: str | None = None
     """The other hand, if that one picked the object up and passed it over."""
     passed_s: float | None = None
+    helped_by: str | None = None
+    """The other hand, if both carry the object."""
     is_meant: bool = False
-    """Set if the user has said that it was no slip."""
+    """Set if the user has said that it was no slip, and its position no accident."""
+    is_dictated: bool = False
+    """Set if the user has said where it went, so that no position is measured for it."""
 
     def to(self, place: Place) -> "ObservedMove":
         return replace(self, onto=place.support, relation=place.relation, also_onto=place.also_on)
@@ -106,6 +56,15 @@ class Touch:
 
 
 @dataclass(frozen=True)
+class Use:
+    """A held object acts on another, as in pouring or wiping."""
+
+    block: str
+    target: str
+    time_s: float
+
+
+@dataclass(frozen=True)
 class Fall:
     """An object comes to another place with no hand at it."""
 
@@ -114,24 +73,6 @@ class Fall:
     place: Place | None
     """None if it has left the table."""
     destination: Point = ()
-
-
-@dataclass(frozen=True)
-class StateChange:
-    block: str
-    word: str
-    value: bool
-    time_s: float
-
-    def alters(self, scene: Scene) -> bool:
-        return (self.word in scene.entities[self.block].words) != self.value
-
-    @property
-    def verb_phrase(self) -> str:
-        return f"{'became' if self.value else 'stopped being'} {self.word}"
-
-    def __str__(self) -> str:
-        return f"{self.block} {self.verb_phrase}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,6 +84,7 @@ class History:
     """In order of release."""
     touches: tuple[Touch, ...] = ()
     falls: tuple[Fall, ...] = ()
+    uses: tuple[Use, ...] = ()
     events: tuple[StateChange, ...] = ()
     facts: tuple[Atom, ...] = ()
     """The user's own, which never change."""
@@ -165,50 +107,42 @@ class History:
 
     def scene_at(self, time_s: float) -> Scene:
         resting = places_at(self.objects, self.moves, time_s, self.falls).values()
-        scene = Scene(
-            {item.name: item.entity for item in self.objects},
-            {item.name: item.place for item in resting if item.kind != Kind.SURFACE},
-        )
+        places = {item.name: item.place for item in resting if item.kind != Kind.SURFACE}
+        scene = Scene.of(self._entities, places, self._positions_at(time_s))
         values = {(e.block, e.word): e.value for e in self.events if e.time_s < time_s}
         for (name, word), value in values.items():
             scene = scene.with_word(name, word, value)
         return scene
 
+    @cached_property
+    def _entities(self) -> dict[str, Entity]:
+        """A picture gives no sizes, but shows which blocks are wide."""
+        blocks = (item for item in self.objects if item.kind == Kind.BLOCK)
+        widths = {item.name: item.box[2] - item.box[0] for item in blocks if item.box}
+        usual = sorted(widths.values())[(len(widths) - 1) // 2] if widths else math.inf
+        return {
+            item.name: replace(item.entity, is_wide=widths.get(item.name, 0) > _WIDE * usual)
+            for item in self.objects
+        }
+
+    def _positions_at(self, time_s: float) -> Iterator[Atom]:
+        """Those that moves have given, until one of their objects next leaves."""
+        for move in self.moves:
+            if move.position and move.land_s < time_s:
+                moved = (
+                    (m.block, m.lift_s if m.how == Manner.CARRY else m.land_s) for m in self.moves
+                )
+                leaving = (*moved, *((fall.block, fall.time_s) for fall in self.falls))
+                if not any(
+                    name in move.position.arguments and move.land_s < left_s < time_s
+                    for name, left_s in leaving
+                ):
+                    yield move.position
+
 
 @dataclass(frozen=True, kw_only=True)
-class Recording(History):
-    times_s: tuple[float, ...]
-    block_width: float
-    """The unit of distance. In a video, it is more than a block where the hand dwarfs them."""
-    hands: Mapping[str, tuple[Point | None, ...]]
-    """Each hand's grasp point in each frame; None where it was not seen."""
-    views: tuple[tuple[float, tuple[float, ...]], ...] = ()
-    """Whenever a camera has moved: the time, and the homography from the first frame, by rows."""
-
-    def path(self, hand: str) -> "Floats":
-        """A row for each frame, in block widths; NaN where the hand was not seen."""
-        import numpy as np  # Slow to import, and planning reads no path.
-
-        points = self.hands[hand]
-        unseen = (np.nan,) * max(len(point or ()) for point in points)
-        return np.array([point or unseen for point in points]) / self.block_width
-
-
-class Perceiver(Protocol):
-    """Reads one kind of source."""
-
-    def check(self, source: Path) -> None:
-        """Raise `InputError` quickly for what `perceive` would refuse after long work."""
-
-    def perceive(self, source: Path, progress: Progress) -> Recording: ...
-
-    def why_nothing(self, source: Path, recording: Recording) -> NothingDemonstratedError:
-        """For a recording that has no move: the likely cause, and what would help."""
-
-
-def as_points(path: "Floats", decimals: int) -> tuple[Point | None, ...]:
-    rows = path.round(decimals).tolist()
-    return tuple(None if math.isnan(row[0]) else tuple(row) for row in rows)
+class Recording(History, Tracks):
+    """Tracks with their history. A correction edits the history."""
 
 
 def places_at(
@@ -239,3 +173,20 @@ def places_at(
             case Fall(place=Place() as place, destination=position):
                 resting[item.name] = replace(item, position=position, box=None).at(place)
     return resting
+
+
+def rests_of(
+    objects: Iterable[SceneObject], moves: Sequence[ObservedMove], end_s: float
+) -> dict[str, tuple[Rest, ...]]:
+    """The objects' tracks as far as moves tell them, in which no way was seen."""
+    found = {}
+    for item in (item for item in objects if item.position):
+        rests = [Rest(0, end_s, item.position, item.place)]
+        for move in (move for move in moves if move.block == item.name and move.destination):
+            rests[-1] = replace(rests[-1], end_s=move.lift_s)
+            rise, unseen_s = 0 if move.how == Manner.PUSH else None, (move.lift_s, move.land_s)
+            rests.append(
+                Rest(move.land_s, end_s, move.destination, move.place, rise=rise, unseen_s=unseen_s)
+            )
+        found[item.name] = tuple(rests)
+    return found

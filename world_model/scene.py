@@ -1,12 +1,15 @@
-"""Objects and their places at one moment, and moves from one place to another."""
+"""A state: entities, their poses and the atoms that relate them. Places and towers are views."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
 from world_model.english import listed
+from world_model.logic import Atom
 from world_model.ontology import TABLE, Entity, Kind, spoken
+from world_model.poses import Cuboid
 
 Supports = Mapping[str, str]
 """What each object stands on or lies in. One that is left out is in the air or, in a goal, free."""
@@ -15,6 +18,13 @@ Supports = Mapping[str, str]
 class Relation(StrEnum):
     ON = "on"
     IN = "in"
+
+    @property
+    def predicate(self) -> str:
+        return "on-top" if self == Relation.ON else "inside"
+
+
+PLACING = tuple(relation.predicate for relation in Relation)
 
 
 class Manner(StrEnum):
@@ -31,6 +41,10 @@ class Place:
     relation: Relation = Relation.ON
     also_on: str | None = None
     """The second support of a bridge."""
+
+    def __post_init__(self) -> None:
+        if self.also_on is not None and self.also_on < self.support:  # They have no order.
+            vars(self).update(support=self.also_on, also_on=self.support)
 
     @property
     def supports(self) -> tuple[str, ...]:
@@ -58,28 +72,78 @@ class Move:
     relation: Relation = Relation.ON
     also_onto: str | None = None
     how: Manner = Manner.CARRY
+    position: Atom | None = None
+    """Among its new neighbours, such as that it is left of one, if that is the move's point."""
 
     @property
     def place(self) -> Place:
         return Place(self.onto, self.relation, self.also_onto)
 
 
-def move_to(block: str, source: str, place: Place, how: Manner = Manner.CARRY) -> Move:
+def move_to(
+    block: str, source: str, place: Place, how: Manner = Manner.CARRY, position: Atom | None = None
+) -> Move:
     return Move(
-        block, source, place.support, relation=place.relation, also_onto=place.also_on, how=how
+        block,
+        source,
+        place.support,
+        relation=place.relation,
+        also_onto=place.also_on,
+        how=how,
+        position=position,
     )
+
+
+def place_atoms(name: str, place: Place) -> list[Atom]:
+    return [Atom(place.relation.predicate, (name, support)) for support in place.supports]
+
+
+def places_in(atoms: Iterable[Atom]) -> dict[str, Place]:
+    """The converse of `place_atoms`."""
+    found, places = defaultdict(list), {}
+    for word, names in sorted((a.predicate, a.arguments) for a in atoms if a.predicate in PLACING):
+        if word == PLACING[0]:
+            found[names[0]].append(names[1])
+        else:
+            places[names[0]] = Place(names[1], Relation.IN)
+    return places | {n: Place(first, Relation.ON, *more[:1]) for n, (first, *more) in found.items()}
+
+
+def whereabouts(position: Atom) -> str:
+    """Such as "left of plate". A position's predicate is named by its English."""
+    return f"{position.predicate.replace('-', ' ')} {listed(position.arguments[1:])}"
 
 
 @dataclass(frozen=True)
 class Scene:
     entities: Mapping[str, Entity]
-    places: Mapping[str, Place]
-    """Surfaces have none, and nor has an object that is in the air."""
+    atoms: frozenset[Atom]
+    """What is on or in what, and the positions."""
+    poses: Mapping[str, Cuboid] = field(default_factory=dict, compare=False)
+    """Of the objects that were measured, and have not been moved since."""
+
+    @staticmethod
+    def of(
+        entities: Mapping[str, Entity], places: Mapping[str, Place], positions: Iterable[Atom] = ()
+    ) -> "Scene":
+        placing = (atom for name, place in places.items() for atom in place_atoms(name, place))
+        among = (atom for atom in positions if entities.keys() >= set(atom.arguments))
+        return Scene(entities, frozenset([*placing, *among]))
 
     @staticmethod
     def of_blocks(on: Supports, surfaces: Iterable[str] = ()) -> "Scene":
         entities = [*map(Entity, on), *(Entity(name, Kind.SURFACE) for name in surfaces)]
-        return Scene({e.name: e for e in entities}, {b: Place(below) for b, below in on.items()})
+        return Scene.of({e.name: e for e in entities}, {b: Place(below) for b, below in on.items()})
+
+    @cached_property
+    def places(self) -> dict[str, Place]:
+        """Surfaces have none, and nor has an object that is in the air."""
+        found = places_in(self.atoms)
+        return {name: found[name] for name in self.entities if name in found} | found
+
+    @cached_property
+    def positions(self) -> list[Atom]:
+        return sorted(atom for atom in self.atoms if atom.predicate not in PLACING)
 
     @cached_property
     def kinds(self) -> dict[str, Kind]:
@@ -105,10 +169,13 @@ class Scene:
     def towers(self) -> list[list[str]]:
         return towers_of(self.on)
 
-    def with_place(self, name: str, place: Place | None) -> "Scene":
-        """With no place, the object is in the air."""
-        places = {**self.places, name: place}
-        return replace(self, places={n: p for n, p in places.items() if p is not None})
+    def with_place(self, name: str, place: Place | None, position: Atom | None = None) -> "Scene":
+        """With no place, the object is in the air. Each position that it had a part in ends."""
+        left = place_atoms(name, self.places[name]) if name in self.places else []
+        left += (atom for atom in self.positions if name in atom.arguments)
+        taken = [*(place_atoms(name, place) if place else ()), *filter(None, [position])]
+        poses = {other: pose for other, pose in self.poses.items() if other != name}
+        return Scene(self.entities, self.atoms.difference(left).union(taken), poses)
 
     def with_word(self, name: str, word: str, value: bool) -> "Scene":
         words = set(self.entities[name].words) - {word} | ({word} if value else set())
@@ -128,17 +195,21 @@ class Scene:
                 words.append(str(place))
                 name = place.support if place.also_on is None else TABLE
             parts.append(" ".join(words))
+        parts += (f"{atom.arguments[0]} {whereabouts(atom)}" for atom in self.positions)
         states = (f"{e.name} is {word}" for e in self.entities.values() for word in e.words)
         return ", ".join([*parts, *states])
 
 
 def towers_of(on: Supports) -> list[list[str]]:
-    """Each tower's blocks, lowest first."""
-    above = {support: block for block, support in on.items() if support in on}
+    """Each tower's blocks, lowest first. A block that carries two is in both their towers."""
+    above = defaultdict(list)
+    for block, support in on.items():
+        above[support].append(block)
     towers = [[block] for block, support in on.items() if support not in on]
     for tower in towers:
-        while tower[-1] in above:
-            tower.append(above[tower[-1]])
+        while loads := above[tower[-1]]:
+            towers += ([*tower, load] for load in loads[1:])
+            tower.append(loads[0])
     return towers
 
 
@@ -146,5 +217,5 @@ def scenes_along(scene: Scene, moves: Iterable[Move]) -> Iterator[Scene]:
     """`scene`, and what it is after each move."""
     yield scene
     for move in moves:
-        scene = scene.with_place(move.block, move.place)
+        scene = scene.with_place(move.block, move.place, move.position)
         yield scene

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from world_model.errors import InputError
-from world_model.logic import Literal, Step
+from world_model.logic import Atom, Literal, Step
 from world_model.ontology import GRIPPER, TABLE, Activity
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import ACTED_ON, GRASPABLE, IN_HAND, PRESSING
 from world_model.predicates.support import ON_TOP
-from world_model.scene import Place, Relation
+from world_model.predicates.vocabulary import PREDICATES, position_given
+from world_model.scene import Place, Relation, whereabouts
 
 _VERBS: dict[str, str] = {Activity.REACH: "reach for", Activity.IDLE_MOTION: "let go of"}
 
@@ -20,7 +21,7 @@ class SkillCall:
 
     step: Step
     activity: str
-    """Such as `reach`, `take`, `put`, `stack`, `idle-motion`, `push` or `touch`."""
+    """Such as `reach`, `take`, `put`, `stack`, `idle-motion`, `push`, `touch` or `use`."""
     object: str
     """What the gripper deals with. Empty if an edited operator names nothing."""
     place: Place | None = None
@@ -28,11 +29,14 @@ class SkillCall:
     number: int = 0
     coming: Sequence["SkillCall"] = field(default=(), compare=False, repr=False)
     """The rest of the plan."""
+    among: Atom | None = None
+    """The position that the step gives the object, such as (left-of fork plate)."""
+    acts_on: str | None = None
 
     @property
     def target(self) -> str | None:
-        """What the object goes on or into. A bridge has its second support in `place`."""
-        return self.place.support if self.place else None
+        """What the object goes on or into, or is used on. `place` has a bridge's two supports."""
+        return self.place.support if self.place else self.acts_on
 
     @property
     def arguments(self) -> tuple[str, ...]:
@@ -49,8 +53,9 @@ class SkillCall:
         verb = _VERBS.get(self.activity, self.activity.replace("-", " "))
         words = f"{verb} {self.object or 'whatever is there'}"
         if self.place is None or self.activity == Activity.IDLE_MOTION:
-            return words
-        return f"{words} {self.place.in_english(moving=self.activity != Activity.STACK)}"
+            return f"{words} on {self.acts_on}" if self.acts_on else words
+        where = self.place.in_english(moving=self.activity != Activity.STACK)
+        return f"{words} {where}" + (f", {whereabouts(self.among)}" if self.among else "")
 
     def __str__(self) -> str:
         return str(self.step)
@@ -61,7 +66,11 @@ def call_of(step: Step) -> SkillCall:
     activity = step.skill or activity_named_by(step.name)
     placed = _place_in(step.effects)
     if placed:
-        return SkillCall(step, activity, *placed)
+        return SkillCall(step, activity, *placed, among=position_given(step.effects, placed[0]))
+    held = _pairs(step.preconditions, IN_HAND.name)
+    if held and all(effect.atom.predicate not in PREDICATES for effect in step.effects):
+        others = (name for name in step.arguments if name not in held[0])
+        return SkillCall(step, activity, held[0][1], acts_on=next(others, None))
     reached = _pairs(step.effects, GRASPABLE.name, ACTED_ON.name)
     if activity == Activity.STACK or (activity == Activity.REACH and not reached):
         predicate = ON_TOP if activity == Activity.STACK else GRASPABLE
@@ -80,7 +89,9 @@ def calls_of(steps: Iterable[Step], steps_done: int = 0) -> list[SkillCall]:
     calls: list[SkillCall] = []
     for number, call in enumerate(map(call_of, steps), start=steps_done + 1):
         is_release = call.activity == Activity.IDLE_MOTION and call.place is None
-        left_at = calls[-1].place if is_release and calls else None
+        left_at = (
+            next((c.place for c in reversed(calls) if not c.acts_on), None) if is_release else None
+        )
         calls.append(replace(call, number=number, place=call.place or left_at))
     return [replace(call, coming=calls[index + 1 :]) for index, call in enumerate(calls)]
 

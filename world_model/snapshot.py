@@ -23,5 +23,3 @@ class HandState:
 class Snapshot:
     scene: Scene
     hands: Mapping[str, HandState] = field(default_factory=dict)
-    contacts: frozenset[tuple[str, str]] = frozenset()
-    """Pairs that were measured to touch, besides each object and its supports."""

@@ -1,6 +1,6 @@
 """What the names in a scene or goal stand for."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from world_model.errors import InputError
@@ -18,6 +18,10 @@ class Catalogue:
     """Of the objects of each type."""
     kinds: Mapping[str, Kind]
     types: Mapping[str, str | None]
+    states: Collection[str] = ()
+    """The state words that the domain has."""
+    knows_pairs: bool = False
+    """Whether the domain has two things on one block."""
 
     def kind_implied_by(self, entity: Entity) -> Kind | None:
         return self.hierarchy.kind_of(entity.type, self.kinds_shown) if entity.type else None

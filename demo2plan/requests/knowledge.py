@@ -1,6 +1,7 @@
 """Add to a task what the demonstrations tell of its objects: classes, sizes, physics and order."""
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import permutations, product
@@ -15,6 +16,7 @@ from world_model.ontology import OBJECT_KINDS, TABLE, Entity, Kind
 from world_model.physics.laws import Physics, can_hinder
 from world_model.predicates.size import NARROWER, is_narrower
 from world_model.predicates.states import OPEN, class_atom
+from world_model.predicates.support import WIDE, has_room_for_two
 from world_model.scene import move_to
 
 
@@ -29,7 +31,7 @@ def informed(
     """`said` are the states that the user has denied or affirmed. The scene is from the
     demonstration `start`, and the goal from `model`, if they are from one."""
     scene, members, assumed = task.scene, set[Atom](), set[Atom]()
-    known = {*said, *task.initial, *(x.atom for x in task.goal)}
+    known = {*said, *task.initial, *(x.atom for x in task.wanted)}
     for entity, word in product(scene.entities.values(), {OPEN, *learned.vocabulary.states}):
         state = Atom(word, (entity.name,))
         found = learned.classes.membership(entity, word, start.name if start else None)
@@ -43,6 +45,7 @@ def informed(
     for comparison, is_assumed in _unmeasured_comparisons(task, domain, learned):
         facts.append(comparison)
         assumed |= {comparison} if is_assumed else set()
+    facts += _wide_blocks(task) if WIDE.name in domain.predicates else ()
     shuttable = (n for n in scene.of_kind(Kind.CONTAINER) if Atom(OPEN, (n,)) in members)
     physics = Physics(frozenset(shuttable), learned.precedents)
     if can_hinder(scene) or any(place.also_on for place in scene.places.values()):
@@ -56,6 +59,22 @@ def informed(
         order=_acts_of(model) if model else _usual_order(task, learned),
         is_a_repeat=model is not None,
     )
+
+
+def _wide_blocks(task: Task) -> Iterator[Atom]:
+    """Those that carry two in the scene or the goal, or have room for any two of the others."""
+    entities = [
+        entity for entity in task.scene.entities.values() if entity.name in task.scene.places
+    ]
+    by_width = sorted(entities, key=lambda e: -min(e.size_m[:2]) if e.size_m else -math.inf)
+    loads = [
+        Counter(p.support for p in own.values()) for own in (task.scene.places, task.goal_places)
+    ]
+    for entity in (entity for entity in entities if entity.kind == Kind.BLOCK):
+        widest = [other for other in by_width[:3] if other is not entity][:2]
+        is_roomy = all(e.size_m for e in widest) and has_room_for_two(entity, widest)
+        if is_roomy or any(own[entity.name] > 1 for own in loads):
+            yield WIDE(entity.name)
 
 
 def _unmeasured_comparisons(

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from demo2plan.workspace.mends.history import Correction, StoredDemo
@@ -18,12 +18,17 @@ from demo2plan.workspace.mends.objects import (
     Retype,
 )
 from demo2plan.workspace.mends.words import DropChange, InsertChange, SetFacts
-from planner.goals import describe, scene_of
+from planner.goals.lexicon import PREPOSITIONS, Lexicon
+from planner.goals.meaning import scene_of
+from planner.goals.reading import describe
+from planner.goals.words import Words
 from world_model.demonstration import Demonstration
 from world_model.english import counted, listed
 from world_model.errors import Cure, InputError
 from world_model.logic import Atom
 from world_model.ontology import Entity, Kind
+from world_model.predicates.states import OPEN
+from world_model.predicates.vocabulary import POSITIONS
 from world_model.scene import Relation
 
 T = TypeVar("T")
@@ -94,12 +99,18 @@ class MendRequest:
         return found
 
     def _restart(self, text: str, demo: StoredDemo, olds: "_Names") -> Restart:
-        said, first = describe(text, "scene"), demo.demonstration.first_scene
+        said, first = (
+            describe(text, "scene", _lexicon(demo.demonstration)),
+            demo.demonstration.first_scene,
+        )
         kinds = first.kinds | {_word(name): Kind.SURFACE for name in self.surfaces}
         kinds |= {olds[name]: Kind.CONTAINER for name in self.containers}
         kinds |= {olds[name]: Kind(_word(kind)) for name, kind in self.kinds}
         entities = {name: Entity(name, kinds.get(olds[name], Kind.BLOCK)) for name in said.names}
-        scene = scene_of(replace(said, states=()), entities)
+        if (scene := scene_of(said, entities)).positions:
+            raise InputError(
+                "A start says what is on or in what. Positions are learned from moves."
+            )
         # To say that something is open is not to say where it is.
         unplaced = {name for name, *_ in said.states} - {name for name, _ in said.places}
         places = {olds[n]: p.renamed(olds.of) for n, p in scene.places.items() if n not in unplaced}
@@ -131,10 +142,21 @@ class _Names:
 
 
 def _of_act(act: ActMend, shown: Demonstration, olds: _Names) -> Iterator[Correction]:
-    supports = sorted(
-        {olds[name] for name in re.split(r"(?i)\s+and\s+", act.onto or "", maxsplit=1)}
+    words = Words(act.onto or "", Lexicon())
+    found = words.phrase_at(0, PREPOSITIONS)
+    position = found and words[found[1]] and PREPOSITIONS[found[0]]
+    if position and not (position.predicates[0] in POSITIONS and len(position.predicates) == 1):
+        position = None
+    named = words.text(found[1]).removeprefix("the ") if found and position else act.onto or ""
+    supports = sorted({olds[name] for name in re.split(r"(?i)\s+and\s+", named, maxsplit=1)})
+    if position and len(supports) != position.objects:
+        raise InputError(f"{act.onto!r} must name {counted(position.objects, 'object')}.")
+    place = (
+        supports[0],
+        supports[1] if supports[1:] else None,
+        act.on_top,
+        position.predicates[0] if position else None,
     )
-    place = supports[0], supports[1] if supports[1:] else None, act.on_top
     if act.on_top and act.onto is None:
         raise InputError("Say what it went on top of.", Cure.GIVE_ONE_CORRECTION)
     match act.move, act.event, act.insert, act.onto, act.drop, act.at_s:
@@ -151,7 +173,7 @@ def _of_act(act: ActMend, shown: Demonstration, olds: _Names) -> Iterator[Correc
         case None, None, str(block), str(), False, (float() | int()) as at_s if not act.meant:
             yield Insert(olds[block], at_s, *place)
         case None, None, str(text), None, False, (float() | int()) as at_s if not act.meant:
-            said = describe(text, "change of state")
+            said = describe(text, "change of state", _lexicon(shown))
             if said.places or not said.states:
                 raise InputError(
                     f'{text[:80]!r} is not only a state, like "drawer is open". For a move, '
@@ -191,3 +213,9 @@ def _numbered(items: Sequence[T], number: int, noun: str, demo: str) -> T:
 
 def _word(typed: str) -> str:
     return typed.strip().lower()
+
+
+def _lexicon(shown: Demonstration) -> Lexicon:
+    """In a demonstration that has `open`, "shut" is its opposite. Any other word is a new one."""
+    words = {*(w for item in shown.objects for w in item.words), *(e.word for e in shown.events)}
+    return Lexicon(states=sorted(words) if OPEN in words else None)

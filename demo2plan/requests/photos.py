@@ -20,8 +20,9 @@ from world_model.doubts import Concern, Doubt
 from world_model.english import counted
 from world_model.errors import InputError
 from world_model.progress import Progress
-from world_model.recording import History, SceneObject
+from world_model.recording import History
 from world_model.scene import Scene
+from world_model.tracks import SceneObject
 
 _AS_SHOWN = 0.8
 _AS_IN_THE_SCENE = 0.6

@@ -1,6 +1,6 @@
 """Turn a question into a task. Every use of a goal begins here."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -22,19 +22,22 @@ from demo2plan.requests.scenes import (
 )
 from demo2plan.workspace.domain_in_use import DomainInUse
 from demo2plan.workspace.store import Workspace
-from planner.goals import Description, describe, goal_in
+from planner.goals.claims import Description
+from planner.goals.lexicon import Lexicon
+from planner.goals.meaning import goal_in
+from planner.goals.reading import describe
 from planner.problem import Task, kinds_of_own_types
 from world_model.demonstration import Demonstration
 from world_model.doubts import Concern, Doubt
 from world_model.errors import InputError
 from world_model.facts import check_arities, check_objects, fact_word, parse_facts
-from world_model.goal import Goal
+from world_model.goal import Choice, Goal
 from world_model.logic import Atom, Domain, Literal
 from world_model.names import object_name, parse_types
 from world_model.ontology import OBJECT_KINDS, TABLE, Entity, Kind, kind_in
 from world_model.predicates.size import NARROWER
 from world_model.predicates.states import OPEN, SHUT_WORDS
-from world_model.predicates.support import BRIDGING
+from world_model.predicates.support import BRIDGING, CARRIES_TWO
 from world_model.predicates.vocabulary import CORE_PREDICATES, PREDICATES, as_typed
 from world_model.scene import Place, Scene
 
@@ -49,6 +52,8 @@ class Resolved:
     facts: tuple[Atom, ...]
     """The user's own. The task also has those that follow from the demonstrations."""
     doubts: tuple[Doubt, ...]
+    assumed: tuple[str, ...] = ()
+    """How a demonstration's objects were matched with the scene's."""
 
 
 @dataclass(frozen=True)
@@ -72,35 +77,45 @@ class Resolver:
         if model and question.scene is None:
             start = _Moment(model.shown, not model.is_start)
         is_typed = not (model or wanted) and (needs_goal or bool(question.goal.strip()))
-        said = describe(question.goal, "goal") if is_typed else Description("goal", (), (), ())
-        if seen:
-            scene = seen_scene(seen.scene, question.scene or "", catalogue)
-        elif wanted and question.scene is None:
-            scene = seen_scene(wanted.scene, question.goal, catalogue)
-            scene = replace(scene, places=dict.fromkeys(scene.places, Place()))
-        elif start:
-            scene = shown_scene(start.shown, start.is_start, catalogue)
-        else:
-            scene = given_scene(question.scene, said, catalogue)
-        scene = with_furniture(scene, said, catalogue)
+
+        def scene_for(said: Description) -> Scene:
+            if seen:
+                return seen_scene(seen.scene, question.scene or "", catalogue)
+            if wanted and question.scene is None:
+                scene = seen_scene(wanted.scene, question.goal, catalogue)
+                return Scene.of(scene.entities, dict.fromkeys(scene.places, Place()))
+            if start:
+                return shown_scene(start.shown, start.is_start, catalogue)
+            return given_scene(question.scene, said, catalogue)
+
+        said, choices, assumed = Description("goal"), tuple[Choice, ...](), tuple[str, ...]()
+        if is_typed:  # The scene's names help to read the goal, and that tells what is a container.
+            present = scene_for(said).entities if question.scene else {}
+            said = describe(question.goal, "goal", _lexicon(catalogue, present))
+        scene = with_furniture(scene_for(said), said, catalogue)
         doubts = [doubt for photo in (seen, wanted) if photo for doubt in photo.doubts]
         if wanted:
             goal = goal_as_seen(wanted.scene, question.goal, scene)
             doubts += unmatched(wanted.scene.entities, question.goal, scene)
         elif model:
-            goal = goal_as_shown(model.shown, model.is_start, scene)
+            goal, assumed = goal_as_shown(model.shown, model.is_start, scene, catalogue.hierarchy)
         else:
-            goal = goal_in(said, scene, catalogue.supertypes(scene)) if is_typed else ()
+            goal, choices = (
+                goal_in(said, scene, catalogue.supertypes(scene)) if is_typed else ((), ())
+            )
             doubts += (
                 unmatched(said.names, question.goal_photo, scene) if question.goal_photo else ()
             )
         if question.on_table:
-            goal += on_the_table(goal, scene)
+            goal += on_the_table(goal, scene, choices)
         has_bridge = any(place.also_on for place in scene.places.values())
         if has_bridge or BRIDGING.name in self.in_use.domain.fluents:
             goal += on_one_support(goal)
-        whole = model.shown if model and not model.is_start else None
-        return self._completed(question, scene, goal, doubts, start.shown if start else None, whole)
+            choices = tuple(tuple(each + on_one_support(each) for each in own) for own in choices)
+        whole = model.shown if model and not (model.is_start or assumed) else None
+        task = Task(scene, goal, choices=choices)
+        found = self._completed(question, task, doubts, start.shown if start else None, whole)
+        return replace(found, assumed=assumed)
 
     def resolve_again(
         self, question: Question, scene: Scene, goal: tuple[Literal, ...], facts: Sequence[Atom]
@@ -120,7 +135,7 @@ class Resolver:
             scene.of_kind(Kind.CONTAINER),
             [f"{name}={entity.type}" for name, entity in scene.entities.items() if entity.type],
         )
-        return self._completed(restated, scene, goal, (), None, None)
+        return self._completed(restated, Task(scene, goal), (), None, None)
 
     def pictured(self, seen: Scene, photo: str) -> Scene:
         return seen_scene(seen, photo, _catalogue(Question(""), self.in_use))
@@ -128,27 +143,30 @@ class Resolver:
     def _completed(
         self,
         question: Question,
-        scene: Scene,
-        goal: tuple[Literal, ...],
+        task: Task,
         doubts: Sequence[Doubt],
         start: Demonstration | None,
         model: Demonstration | None,
     ) -> Resolved:
         """With the facts, and with what the demonstrations tell of the objects."""
         in_use, catalogue = self.in_use, _catalogue(question, self.in_use)
-        facts, arities = parse_facts(question.facts), _arities(in_use.domain)
+        facts, arities, scene = parse_facts(question.facts), _arities(in_use.domain), task.scene
         check_objects(facts, scene.kinds, "the scene")
         if (own_word := fact_word(NARROWER.name)) not in arities:  # It then compares two sizes.
             sizes = {own_word: NARROWER.name}
             facts = tuple(Atom(sizes.get(f.predicate, f.predicate), f.arguments) for f in facts)
-        task = Task(scene, goal, (), catalogue.supertypes(scene))
+        task = replace(task, supertypes=catalogue.supertypes(scene))
         doubts = [*doubts, *_likely_slips(question, task, catalogue, in_use.domain)]
         doubts += _check_words(task, facts, in_use.domain, self.workspace)
         present = {*scene.kinds, TABLE}
         facts += tuple(f for f in (start.facts if start else ()) if {*f.arguments} <= present)
         facts = tuple(sorted({f for f in facts if arities.get(f.predicate) == len(f.arguments)}))
         is_told = not (start or question.scene is None or is_file(question.scene))
-        states = describe(question.scene or "", "scene").states if is_told else ()
+        states = (
+            describe(question.scene or "", "scene", Lexicon(states=catalogue.states)).states
+            if is_told
+            else ()
+        )
         told = [Atom(word, (name,)) for name, word, _ in states]
         task = informed(
             replace(task, facts=facts), in_use.domain, in_use.learned, told, start, model
@@ -189,8 +207,25 @@ def _catalogue(question: Question, in_use: DomainInUse) -> Catalogue:
     }
     # An edited domain may have types of its own.
     declared = kinds_of_own_types(domain)
-    return Catalogue(
-        known, learned.hierarchy, {**declared, **learned.vocabulary.kinds}, kinds, types
+    unary = (
+        word for word, arity in _arities(domain).items() if arity == 1 and word not in PREDICATES
+    )
+    states = sorted({*learned.vocabulary.states, *unary})
+    kinds_shown, knows_pairs = (
+        {**declared, **learned.vocabulary.kinds},
+        CARRIES_TWO.name in domain.fluents,
+    )
+    return Catalogue(known, learned.hierarchy, kinds_shown, kinds, types, states, knows_pairs)
+
+
+def _lexicon(catalogue: Catalogue, present: Mapping[str, Entity]) -> Lexicon:
+    named = (*catalogue.shown, *catalogue.kinds, *catalogue.types)
+    entities = {name: catalogue.named(name) for name in named} | dict(present)
+    types = {*OBJECT_KINDS, "cube", *catalogue.kinds_shown, *catalogue.hierarchy.parents.values()}
+    return Lexicon(
+        {name: entity.kind for name, entity in entities.items()},
+        types | {entity.pddl_type for entity in entities.values()},
+        sorted({*catalogue.states, *(word for e in present.values() for word in e.words)}),
     )
 
 
@@ -233,7 +268,7 @@ def _check_words(
                 f"`{word}` is measured, so it is no fact. Say it in the scene instead."
             )
     states = {Atom(word, (e.name,)) for e in scene.entities.values() for word in e.words}
-    states |= {literal.atom for literal in task.goal if literal.atom.predicate not in PREDICATES}
+    states |= {literal.atom for literal in task.wanted if literal.atom.predicate not in PREDICATES}
     check_arities([*facts, *states], arities)
     for noun, atoms, barring in (("a fact", facts, ()), ("a state", states, (OPEN, *SHUT_WORDS))):
         for word in sorted({atom.predicate for atom in atoms} - {*arities, *barring}):

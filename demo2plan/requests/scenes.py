@@ -1,23 +1,28 @@
 """Scenes and goals from text, from files, from photos and from demonstrations."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from demo2plan.requests.catalogue import Catalogue
 from demo2plan.requests.question import is_file
-from planner.goals import MAX_OBJECTS, Description, describe, is_of_type, scene_of
+from planner.goals.claims import Description
+from planner.goals.lexicon import Lexicon
+from planner.goals.meaning import is_of_type, scene_of
+from planner.goals.reading import MAX_OBJECTS, describe
 from planner.problem import goal_of
 from world_model.demonstration import Demonstration
 from world_model.doubts import Concern, Doubt
 from world_model.english import listed
 from world_model.errors import InputError
+from world_model.goal import Choice, Goal
 from world_model.logic import Atom, Literal
 from world_model.names import suggestions
-from world_model.ontology import TABLE, Entity, Kind
+from world_model.ontology import TABLE, Entity, Hierarchy, Kind
 from world_model.predicates.support import BRIDGING
-from world_model.predicates.vocabulary import check_possible, places_in
-from world_model.scene import Place, Relation, Scene
+from world_model.predicates.vocabulary import POSITIONS, PREDICATES, check_possible
+from world_model.scene import Place, Relation, Scene, places_in
 
 
 def shown_scene(shown: Demonstration, at_start: bool, catalogue: Catalogue) -> Scene:
@@ -40,7 +45,7 @@ def seen_scene(seen: Scene, photo: str, catalogue: Catalogue) -> Scene:
         for name, place in seen.places.items()
         if kinds[name] != Kind.SURFACE
     }
-    return _with_entities(replace(seen, places=places), catalogue.pictured, f"as {photo} shows")
+    return _with_entities(Scene.of(seen.entities, places), catalogue.pictured, f"as {photo} shows")
 
 
 def goal_as_seen(model: Scene, photo: str, scene: Scene) -> tuple[Literal, ...]:
@@ -73,7 +78,7 @@ def unmatched(pictured: Collection[str], photo: str, scene: Scene) -> Iterator[D
 
 def _check_goal(places: Mapping[str, Place], scene: Scene, model: str) -> None:
     try:
-        check_possible(Scene(scene.entities, {**dict.fromkeys(scene.places, Place()), **places}))
+        check_possible(Scene.of(scene.entities, {**dict.fromkeys(scene.places, Place()), **places}))
     except InputError as error:
         raise error.within(f"This scene cannot be as in {model}") from error
 
@@ -94,16 +99,14 @@ def given_scene(text: str | None, goal: Description, catalogue: Catalogue) -> Sc
             for e in typed
             if any(is_of_type(e, t, supertypes) for t in goal.quantified_types)
         )
-        said = Description(
-            "scene", tuple(dict.fromkeys([*goal.names, *meant, *catalogue.types])), (), ()
-        )
+        said = Description("scene", tuple(dict.fromkeys([*goal.names, *meant, *catalogue.types])))
     else:
-        said = describe(text, "scene")
+        said = describe(text, "scene", Lexicon(states=catalogue.states))
     containers = said.containers | goal.containers
     entities = {name: catalogue.named(name, holds_things=name in containers) for name in said.names}
     if text is not None:  # A typed scene says which state words are true.
         entities = {name: replace(entity, words=()) for name, entity in entities.items()}
-    return scene_of(said, entities)
+    return scene_of(said, _widened(entities, said, catalogue))
 
 
 def _with_entities(scene: Scene, change: Callable[[Entity], Entity], origin: str) -> Scene:
@@ -115,7 +118,7 @@ def _with_entities(scene: Scene, change: Callable[[Entity], Entity], origin: str
         if n not in stays or scene.places.get(n, Place()) != Place()
     }
     try:
-        check_possible(scene := Scene(entities, places))
+        check_possible(scene := Scene.of(entities, places, scene.positions))
     except InputError as error:
         raise error.within(f"Cannot plan for objects that lie {origin}") from error
     return scene
@@ -136,23 +139,63 @@ def with_furniture(scene: Scene, goal: Description, catalogue: Catalogue) -> Sce
         known = ", ".join(suggestions(name, scene.entities))
         raise InputError(f"A type is given for {name}, which is not in the scene. It has {known}.")
     places = {name: Place() for name, entity in added.items() if entity.kind != Kind.SURFACE}
-    return Scene({**scene.entities, **added}, {**scene.places, **places})
+    entities = _widened({**scene.entities, **added}, goal, catalogue)
+    return Scene.of(entities, {**scene.places, **places}, scene.positions)
 
 
-def goal_as_shown(shown: Demonstration, at_start: bool, scene: Scene) -> tuple[Literal, ...]:
-    """Every place and state of a demonstration. What it left alone need not be in the scene."""
+def _widened(
+    entities: Mapping[str, Entity], said: Description, catalogue: Catalogue
+) -> dict[str, Entity]:
+    """Once two things were shown on one block, a text may say so of a block of unknown size."""
+    loads = Counter(s for _, place in dict.fromkeys(said.places) for s in place.supports)
+    return {
+        name: replace(e, is_wide=True)
+        if loads[name] == 2 and catalogue.knows_pairs and e.kind == Kind.BLOCK
+        else e
+        for name, e in entities.items()
+    }
+
+
+def goal_as_shown(
+    shown: Demonstration, at_start: bool, scene: Scene, hierarchy: Hierarchy
+) -> tuple[tuple[Literal, ...], tuple[str, ...]]:
+    """Every place, position and state of a demonstration, and what is assumed in carrying it over.
+
+    What it left alone need not be in the scene.
+    """
     model = _with_entities(
         shown.first_scene if at_start else shown.last_scene, lambda e: e, f"as in {shown.name}"
     )
-    used = {name for m in shown.moves for name in (m.block, *m.place.supports)} | {
-        e.block for e in shown.events
-    }
-    if missing := sorted((used & model.entities.keys()) - scene.entities.keys()):
-        raise InputError(
-            f"The goal @{shown.name} is about {listed(missing)}, which the scene does not have. "
-            'For other objects, write the goal out, as in "all fruit in bowl".'
+    used = {name for m in shown.moves for name in (m.block, *m.place.supports)}
+    used |= {name for atom in model.positions for name in atom.arguments}
+    used = (used | {event.block for event in shown.events}) & model.entities.keys()
+    if used <= scene.entities.keys():
+        places, literals = _as_in(model, shown, scene.entities)
+        _check_goal(places, scene, shown.name)
+        return literals, ()
+    from demo2plan.requests.analogy import Analogy
+
+    start = shown.last_scene if at_start else shown.first_scene
+    moved, changed = {m.block for m in shown.moves}, {(e.block, e.word) for e in shown.events}
+    brought_about = [
+        x
+        for x in _as_in(model, shown, used)[1]
+        if (
+            x.atom.arguments[0] in moved
+            if x.atom.predicate in PREDICATES
+            else (*x.atom.arguments, x.atom.predicate) in changed
         )
-    present = {*scene.entities, TABLE}
+    ]
+    goal, matching = Analogy(shown.name, start, brought_about, scene, hierarchy).goal()
+    _check_goal(places_in(x.atom for x in goal), scene, shown.name)
+    return tuple(goal), (matching,)
+
+
+def _as_in(
+    model: Scene, shown: Demonstration, names: Collection[str]
+) -> tuple[dict[str, Place], tuple[Literal, ...]]:
+    """As far as it is about `names`."""
+    present = {*names, TABLE}
     places = {n: p for n, p in model.places.items() if present.issuperset([n, *p.supports])}
     words = {(e.name, w) for e in model.entities.values() for w in e.words}
     words |= {(event.block, event.word) for event in shown.events}
@@ -161,8 +204,8 @@ def goal_as_shown(shown: Demonstration, at_start: bool, scene: Scene) -> tuple[L
         for n, w in sorted(words)
         if n in present & model.entities.keys()
     )
-    _check_goal(places, scene, shown.name)
-    return (*goal_of(places), *states)
+    positions = (Literal(atom) for atom in model.positions if present.issuperset(atom.arguments))
+    return places, (*goal_of(places), *positions, *states)
 
 
 def on_one_support(goal: Iterable[Literal]) -> tuple[Literal, ...]:
@@ -176,9 +219,14 @@ def on_one_support(goal: Iterable[Literal]) -> tuple[Literal, ...]:
     return tuple(Literal(BRIDGING(name), positive=False) for name in on_one)
 
 
-def on_the_table(goal: Iterable[Literal], scene: Scene) -> tuple[Literal, ...]:
+def on_the_table(
+    goal: Sequence[Literal], scene: Scene, choices: Sequence[Choice]
+) -> tuple[Literal, ...]:
     """For each block at the foot of a tower, if the goal would let that stand anywhere."""
     places = places_in(literal.atom for literal in goal if literal.positive)
     supports = (name for place in places.values() for name in place.supports)
-    feet = (n for n in supports if n not in places and scene.kinds.get(n) == Kind.BLOCK)
+    told = Goal.of(
+        [x for x in goal if not x.positive or x.atom.predicate in POSITIONS], choices
+    ).names
+    feet = (n for n in supports if n not in (*places, *told) and scene.kinds.get(n) == Kind.BLOCK)
     return tuple(goal_of(dict.fromkeys(feet, Place())))

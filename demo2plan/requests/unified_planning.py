@@ -12,7 +12,8 @@ from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import HAND_IDLE, HAND_OPEN
 from world_model.predicates.size import NARROWER
 from world_model.predicates.support import BRIDGING, ON_TOP
-from world_model.predicates.vocabulary import PREDICATES, in_english, places_in
+from world_model.predicates.vocabulary import PREDICATES, in_english
+from world_model.scene import places_in
 
 if TYPE_CHECKING:
     from unified_planning.model import Problem

@@ -14,8 +14,8 @@ from operator_gen.rules import Rule, rules_of
 from operator_gen.slips import Slip
 from segmentation.tree import Tree, rules
 from world_model.demonstration import Demonstration, Segment
-from world_model.recording import StateChange
 from world_model.scene import Move, move_to
+from world_model.tracks import StateChange
 
 if TYPE_CHECKING:
     from unified_planning.model import Problem

@@ -9,9 +9,9 @@ from operator_gen.domain_file import evidence_for
 from operator_gen.learning import LearnedDomain
 from operator_gen.rules import Rule, rules_of
 from world_model.demonstration import Demonstration
-from world_model.recording import StateChange
-from world_model.scene import Move, Place, Scene, Supports
+from world_model.scene import Move, Place, Scene, Supports, whereabouts
 from world_model.skill_call import activity_named_by
+from world_model.tracks import StateChange
 
 if TYPE_CHECKING:
     from operator_gen.changes import Changes
@@ -40,10 +40,12 @@ def demo(shown: Demonstration) -> Json:
         "end": str(shown.last_scene),
         "moves": [
             move_json(move)
+            | {"hands": sorted({move.hand, move.helped_by or move.hand})}
             | {"hand": move.hand, "pick_s": move.grasp_s, "release_s": move.release_s}
             for move in shown.moves
         ],
         "events": [event_json(event) | {"time_s": event.time_s} for event in shown.events],
+        "uses": [{"object": u.block, "target": u.target, "time_s": u.time_s} for u in shown.uses],
         "segments": [asdict(segment) for segment in shown.segments],
         "warnings": shown.warnings,
         "facts": [str(fact) for fact in shown.facts],
@@ -51,10 +53,15 @@ def demo(shown: Demonstration) -> Json:
 
 
 def move_json(move: Move) -> dict[str, object]:
+    among = move.position
     manner: dict[str, object] = {
         "relation": move.relation,
         "also_onto": move.also_onto,
         "how": move.how,
+        "beside": {"side": among.predicate, "object": among.arguments[1]}
+        if among and not among.arguments[2:]
+        else None,
+        "position": among and whereabouts(among),
     }
     return {"object": move.block, "from": move.source, "onto": move.onto, **manner}
 

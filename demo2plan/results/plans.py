@@ -21,8 +21,8 @@ from world_model.errors import InputError, SetupError
 from world_model.goal import Goal
 from world_model.logic import Atom, Literal
 from world_model.predicates.vocabulary import as_typed
-from world_model.recording import StateChange
 from world_model.scene import Scene
+from world_model.tracks import StateChange
 
 if TYPE_CHECKING:
     from py_trees.behaviour import Behaviour

@@ -13,8 +13,8 @@ from world_model.doubts import Concern, Doubt
 from world_model.english import counted, listed, some_of
 from world_model.ontology import Kind
 from world_model.predicates.vocabulary import as_typed
-from world_model.recording import SceneObject
-from world_model.scene import Manner
+from world_model.scene import Manner, whereabouts
+from world_model.tracks import SceneObject
 
 
 def demo(shown: Demonstration) -> Iterator[str]:
@@ -26,20 +26,25 @@ def demo(shown: Demonstration) -> Iterator[str]:
         yield f"  Facts: {', '.join(map(as_typed, shown.facts))}"
     yield f"  Start: {shown.first_scene}"
     lines = [(event.time_s, f"  -  {event} at {event.time_s:.1f} s") for event in shown.events]
+    lines += ((u.time_s - 1e-3, f"  -  {u.block} was used on {u.target}") for u in shown.uses)
+    others = len(lines)
     for number, move in enumerate(shown.moves, start=1):
         hand = f"{move.passed_from} to {move.hand}" if move.passed_from else move.hand
-        where = str(move.place).removeprefix("on ")
+        hand = "both hands" if move.helped_by else f"{hand} hand"
+        where = str(move.place).removeprefix("on ") + (
+            f", {whereabouts(move.position)}" if move.position else ""
+        )
         pushed = "pushed, " if move.how == Manner.PUSH else ""
         times = f"{move.grasp_s:.1f} to {move.release_s:.1f} s"
         lines.append(
             (
                 move.land_s,
-                f"  {number}. {move.block}: {move.source} → {where}, {pushed}{times} ({hand} hand)",
+                f"  {number}. {move.block}: {move.source} → {where}, {pushed}{times} ({hand})",
             )
         )
     # Moves keep their order, and each change of state comes after the moves that had landed.
-    events = sorted(lines[: len(shown.events)], reverse=True)
-    for time_s, line in lines[len(shown.events) :]:
+    events = sorted(lines[:others], reverse=True)
+    for time_s, line in lines[others:]:
         while events and events[-1][0] < time_s:
             yield events.pop()[1]
         yield line

@@ -12,8 +12,8 @@ from world_model.errors import Cure, InputError
 from world_model.goal import Goal
 from world_model.logic import Atom
 from world_model.ontology import TABLE
-from world_model.predicates.vocabulary import places_in
 from world_model.run_log import Sight
+from world_model.scene import places_in
 
 
 def accounts_in(workspace: Workspace) -> tuple[list[Account], list[str]]:

@@ -14,12 +14,12 @@ from demo2plan.workspace.lesson_cache import LessonCache
 from demo2plan.workspace.store import Workspace
 from operator_gen.learning import LearnedDomain
 from planner.answer import Answer
-from planner.compact.domain import CompactDomain, compact
+from planner.compact.domain import CompactDomain, compact, compact_for
 from planner.compact.plans import contracted
 from planner.export.behavior_tree import behavior_tree_xml
 from planner.export.plansys2 import durative_domain_pddl, terminal_commands, timed_plan
 from planner.export.strips import as_strips
-from planner.problem import fitted, with_own_type_names
+from planner.problem import with_own_type_names
 from planner.solver import Status
 from world_model.english import listed
 from world_model.errors import InputError
@@ -63,7 +63,7 @@ def export(workspace: Workspace, form: Format, folder: Path, plan: Plan | None) 
     found, in_use = (
         plan.grounds if plan else (None, domain_in_use(workspace, LessonCache(workspace)))
     )
-    full = fitted(in_use.domain, found.task) if found else in_use.domain
+    full = in_use.domain
     seconds = _demonstrated_seconds(workspace, in_use.learned, full)
     paths, warnings = _write(folder, _texts(form, full, found, seconds))
     return Export(paths, plan, warnings)
@@ -72,7 +72,7 @@ def export(workspace: Workspace, form: Format, folder: Path, plan: Plan | None) 
 def _texts(
     form: Format, full: Domain, found: Answer | None, seconds: Mapping[str, float]
 ) -> dict[str, str]:
-    """Each file's text. `full` is fitted to the plan's task, and `seconds` has its operators'."""
+    """Each file's text. `seconds` has those of the operators of `full`."""
     is_solved = found is not None and found.status == Status.SOLVED
     if form == Format.BEHAVIOR_TREE:
         return (
@@ -80,7 +80,10 @@ def _texts(
             if found and is_solved
             else {}
         )
-    small, heading = compact(full), _HEADING.format(form)
+    small, heading = (
+        compact_for(full, found.task) if found else compact(full),
+        _HEADING.format(form),
+    )
     domain, glossary, problem = small.domain, small.glossary(), found and small.problem(found.task)
     if form != Format.COMPACT:
         strips = as_strips(domain, problem.goal if problem else ())
@@ -96,7 +99,7 @@ def _texts(
         files["domain.pddl"] = durative_domain_pddl(
             domain, durations_s, words, heading, small.meanings, glossary
         )
-        files |= {"commands.txt": plan_text(terminal_commands(problem))} if problem else {}
+        files |= {"commands.txt": plan_text(terminal_commands(domain, problem))} if problem else {}
         steps = timed_plan(calls, durations_s)
     files |= {"problem.pddl": problem_pddl(domain, problem)} if problem else {}
     return files | ({"plan.txt": plan_text(steps)} if is_solved else {})

@@ -5,6 +5,7 @@ import hashlib
 import tempfile
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,6 +24,7 @@ from operator_gen.lessons import Lesson
 from operator_gen.rules import rules_of
 from planner.answer import Answer
 from planner.assumptions import assumptions, joined_towers
+from planner.choices import met_by
 from planner.feasibility import first_obstacle
 from planner.lint.files import PddlFile
 from planner.problem import Task, fitted
@@ -30,7 +32,7 @@ from planner.solve import find_plan
 from planner.solver import Options, Query, Status
 from world_model.acts import Act
 from world_model.errors import InputError
-from world_model.logic import Domain, Step
+from world_model.logic import Domain
 from world_model.ontology import GRIPPER
 from world_model.pddl.plans import plan_text
 from world_model.predicates.vocabulary import PREDICATES
@@ -90,7 +92,9 @@ class Planner:
             found = find_plan(query, self._learner, options, is_edited=self.in_use.is_edited)
             found = self.kept_buildable(found) if buildable else found
         else:
-            found = Answer(Status.SOLVED, task, _replayed(calls, query.domain, task))
+            found = _replayed(calls, self.in_use.domain, task)
+        task = found.task
+        query = replace(query, task=task)
         folder, is_stored = _write_pddl(self._workspace, query, found)
         remarks = [f"The workspace is read-only, so the plan's files are in {folder}."]
         plan = Plan(
@@ -105,7 +109,10 @@ class Planner:
             cost=found.cost,
             optimal=found.optimal,
             why_not=found.why_not,
-            assumptions=tuple(f"It is assumed that {x}" for x in assumptions(found, query.domain)),
+            assumptions=tuple(
+                f"It is assumed that {x}"
+                for x in (*resolved.assumed, *assumptions(found, query.domain))
+            ),
             doubts=(*resolved.doubts, *joined_towers(found)),
             files=resolved.question.files,
             basis=basis,
@@ -147,19 +154,19 @@ class Planner:
         return Query(domain, task, own if domain is self.in_use.domain else None)
 
 
-def _replayed(calls: Sequence[Sequence[str]], domain: Domain, task: Task) -> tuple[Step, ...]:
+def _replayed(calls: Sequence[Sequence[str]], domain: Domain, task: Task) -> Answer:
     """A plan of the compact domain is checked there, and then expanded."""
     if calls and GRIPPER not in calls[0]:
-        from planner.compact.domain import compact
+        from planner.compact.domain import compact_for
         from planner.compact.plans import expanded, is_compact
 
-        if is_compact(calls, small := compact(domain)):
+        if is_compact(calls, small := compact_for(domain, task)):
             replay(small.domain, small.problem(task), calls)
             calls = list(expanded(calls, small))
-    steps = replay(domain, task.problem(), calls)
+    steps = replay(fitted(domain, task), task.problem(), calls)
     if met := first_obstacle(steps, task):
         raise InvalidPlanError(f"Step {met[0]} cannot be done: {met[1]}.")
-    return steps
+    return Answer(Status.SOLVED, met_by(task, steps), steps)
 
 
 def _write_pddl(workspace: Workspace, query: Query, found: Answer) -> tuple[Path, bool]:

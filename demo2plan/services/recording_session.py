@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from demo2plan.files import unused
@@ -15,7 +16,8 @@ from demo_capture.preview.live_window import Key, LiveWindow
 from demo_capture.video.footage import FRAMES_PER_S
 from demo_capture.video.reading import check_boxes
 from demo_capture.video.recorder import Recorder
-from segmentation.frames import live_features
+from segmentation.moves import read_moves
+from segmentation.pairs import live_features
 from world_model.errors import Cure, NothingDemonstratedError
 from world_model.motion import Floats
 
@@ -51,7 +53,9 @@ class RecordingSession:
         wanted = True
         with ExitStack() as stack:
             window = stack.enter_context(LiveWindow()) if preview else None
-            reader = stack.enter_context(LiveReader(self._known, self._label))
+            reader = stack.enter_context(
+                LiveReader(self._known, self._label, partial(read_moves, segmenter=self._segmenter))
+            )
             recorder = stack.enter_context(Recorder(camera, seconds, self._tell))
             check_boxes(self._known or (), recorder.latest[1], f"camera {camera}")
             watcher = threading.Thread(target=self._watch, args=(recorder, reader), daemon=True)

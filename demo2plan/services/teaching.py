@@ -67,5 +67,10 @@ def rebox(
     )
     source.check()
     source = source.with_weights_or_by_colour(progress)
-    taught = reread(workspace, demo.name, source.reading(earlier.sha256), source.read(progress))
+    taught = reread(
+        workspace,
+        demo.name,
+        source.reading(earlier.sha256),
+        source.read(workspace.segmenter(), progress),
+    )
     return Demo(taught.demonstration, taught)

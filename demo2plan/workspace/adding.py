@@ -96,7 +96,11 @@ class Adding:
         workspace, lessons = self.workspace, self.lessons
         with workspace.locked():
             before, earlier = lessons.learned(), lessons.demo_from(reading.sha256)
-            tracks = read or (workspace.tracks(earlier) if earlier else source.read(self.progress))
+            tracks = read or (
+                workspace.tracks(earlier)
+                if earlier
+                else source.read(workspace.segmenter(), self.progress)
+            )
             if earlier and self.name in (None, earlier.name):
                 name = earlier.name
             else:

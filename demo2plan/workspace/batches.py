@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from demo2plan.workspace.sources import Source, is_track_log
+from segmentation.segments import Segmenter
 from world_model.errors import InputError
 from world_model.progress import Progress, no_progress
 from world_model.recording import Recording
@@ -14,13 +15,17 @@ _BYTES_A_JOB = 1.2e9
 
 
 def read_all(
-    sources: Sequence[Source], jobs: int | None, scheduler: str | None, progress: Progress
+    sources: Sequence[Source],
+    segmenter: Segmenter,
+    jobs: int | None,
+    scheduler: str | None,
+    progress: Progress,
 ) -> Iterator[Recording | InputError]:
     """In order. Track logs are read here, which is quicker than to start a worker."""
     videos = [source for source in sources if not is_track_log(source.path)]
     workers = _workers(jobs, len(videos)) if len(videos) > 1 else 1
     if not videos or (workers == 1 and not scheduler):
-        yield from (_read(source, progress) for source in sources)
+        yield from (_read(source, segmenter, progress) for source in sources)
         return
     from joblib import Parallel, delayed
 
@@ -28,16 +33,16 @@ def read_all(
 
     # A cluster's machines need not share this one's disk, so they are sent the files.
     calls = (
-        delayed(_read_sent)(replace(video, threads=1), video.path.read_bytes())
+        delayed(_read_sent)(replace(video, threads=1), segmenter, video.path.read_bytes())
         if scheduler
-        else delayed(_read)(replace(video, threads=1), no_progress)
+        else delayed(_read)(replace(video, threads=1), segmenter, no_progress)
         for video in videos
     )
     with on_cluster(scheduler or None):
         read = Parallel(-1 if scheduler else workers, return_as="generator", batch_size=1)(calls)
         for done, source in enumerate(sources):
             progress(f"Reading {len(sources)} files", done / len(sources))
-            yield _read(source, no_progress) if is_track_log(source.path) else next(read)
+            yield _read(source, segmenter, no_progress) if is_track_log(source.path) else next(read)
         next(read, None)  # So that joblib sees its work end.
 
 
@@ -49,18 +54,18 @@ def _workers(jobs: int | None, videos: int) -> int:
     return int(min(jobs or affordable, cpu_count(), videos))
 
 
-def _read(source: Source, progress: Progress) -> Recording | InputError:
+def _read(source: Source, segmenter: Segmenter, progress: Progress) -> Recording | InputError:
     try:
-        return source.read(progress)
+        return source.read(segmenter, progress)
     except InputError as error:
         return error
 
 
-def _read_sent(source: Source, content: bytes) -> Recording | InputError:
+def _read_sent(source: Source, segmenter: Segmenter, content: bytes) -> Recording | InputError:
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, source.path.name)
         copy.write_bytes(content)
-        read = _read(replace(source, path=copy), no_progress)
+        read = _read(replace(source, path=copy), segmenter, no_progress)
     if isinstance(read, InputError):
         return InputError(
             str(read).replace(str(copy), str(source.path)), read.cure, path=source.path

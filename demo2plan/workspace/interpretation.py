@@ -1,6 +1,5 @@
 """From a corrected recording to a demonstration, with a warning for all that it does not teach."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
@@ -14,30 +13,27 @@ from world_model.demonstration import Demonstration
 from world_model.doubts import Concern, Doubt
 from world_model.ontology import TABLE, Kind
 from world_model.predicates.vocabulary import as_typed
-from world_model.recording import ObservedMove, Recording, places_at
+from world_model.recording import Recording
 from world_model.scene import Manner, Place
-
-_BESIDE = 2.5
-"""Block widths between centres."""
 
 
 def interpreted(
     name: str, recording: Recording, segmenter: Segmenter
 ) -> tuple[Demonstration, Lesson]:
-    return with_doubts(segment(name, recording, segmenter), recording.block_width)
+    return with_doubts(segment(name, recording, segmenter))
 
 
-def with_doubts(shown: Demonstration, block_width: float) -> tuple[Demonstration, Lesson]:
+def with_doubts(shown: Demonstration) -> tuple[Demonstration, Lesson]:
     lesson = lesson_of(shown)
     set_aside = (
         Doubt(Concern.SET_ASIDE, None, next(own).start_s, details=(shown.name, reason))
         for reason, own in groupby(lesson.omissions, key=lambda omission: omission.reason)
     )
-    doubts = (*shown.doubts, *_not_learned(shown, block_width), *set_aside)
+    doubts = (*shown.doubts, *_not_learned(shown), *set_aside)
     return replace(shown, doubts=doubts), lesson
 
 
-def _not_learned(shown: Demonstration, width: float) -> Iterator[Doubt]:
+def _not_learned(shown: Demonstration) -> Iterator[Doubt]:
     contacts, unexplained = contacts_in(shown)
     for event in unexplained:
         yield Doubt(Concern.CHANGED_ALONE, event.block, event.time_s, details=(event.verb_phrase,))
@@ -46,12 +42,8 @@ def _not_learned(shown: Demonstration, width: float) -> Iterator[Doubt]:
         move, changed = contact.move, {event.block for event in contact.events}
         ends = [(move.source,), move.place.supports] if move else [()]
         dealings += [{contact.block, *supports, *changed} for supports in ends]
-        if (
-            move
-            and move.source == move.onto
-            and not changed
-            and _is_about_where(move, shown, width)
-        ):
+        is_all = all(m.source == m.onto and not m.position for m in shown.moves)
+        if move and is_all and not changed:
             yield Doubt(Concern.ONLY_SHIFTED, move.block, move.release_s, move.place)
         yield from _untied(contact, shown)
         for other in shown.moves if move else ():
@@ -105,14 +97,3 @@ def _untied(contact: Contact, shown: Demonstration) -> Iterator[Doubt]:
         if len(pair) == 2 and not any(tie >= pair for tie in ties):
             about = contact.block, contact.end_s, None, (event.block,)
             yield Doubt(Concern.UNTIED, *about, details=(event.verb_phrase,))
-
-
-def _is_about_where(move: ObservedMove, shown: Demonstration, width: float) -> bool:
-    """Whether a shift seems to be the point: it ends beside something, or nothing else happens."""
-    others = places_at(shown.objects, shown.moves, move.release_s, shown.falls)
-    beside = (o.position for o in others.values() if o.name != move.block and o.place == move.place)
-    return all(m.source == m.onto for m in shown.moves) or any(
-        len(position) == len(move.destination) > 0
-        and math.dist(position, move.destination) < _BESIDE * width
-        for position in beside
-    )

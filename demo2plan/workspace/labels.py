@@ -28,7 +28,7 @@ def train_segmenter(workspace: Workspace, labels: Path) -> tuple[Segmenter, list
     for row in read_table(labels, _COLUMNS):
         by_demo[row.text("demo").casefold()].append(row)
     examples = [example for rows in by_demo.values() for example in _examples(workspace, rows)]
-    words = {str(example.labels[n]) for example in examples for n in example.usable}
+    words = {word for e in examples for word in e.labels[e.is_usable].tolist()}
     if not 0 < len(words) <= MAX_ACTIVITIES:
         raise InputError(
             f"{labels} must label frames of 1 to {MAX_ACTIVITIES} activities, at times when the "

@@ -10,12 +10,15 @@ from demo_capture.known_object import KnownObject
 from demo_capture.objects.networks.weights import NoWeightsError, find_weights
 from demo_capture.perceiver import ColourPerceiver, NeuralPerceiver, PerceiverName
 from demo_capture.track_log.perceiver import DEFAULT_BLOCK_SIZE_M, TrackLogPerceiver
+from segmentation.moves import read_moves
+from segmentation.segments import Segmenter
 from world_model.demonstration import Demonstration
 from world_model.doubts import Concern, Doubt
 from world_model.errors import InputError, NothingDemonstratedError
 from world_model.names import suggestions
 from world_model.progress import Progress
-from world_model.recording import Perceiver, Recording
+from world_model.recording import Recording
+from world_model.tracks import Perceiver
 
 
 def is_track_log(path: Path) -> bool:
@@ -76,8 +79,8 @@ class Source:
         perceiver = self.perceiver_name or PerceiverName.NEURAL
         return Reading(sha256, self.objects, None, self.containers, self.types, perceiver)
 
-    def read(self, progress: Progress) -> Recording:
-        recording = self.perceiver.perceive(self.path, progress)
+    def read(self, segmenter: Segmenter, progress: Progress) -> Recording:
+        recording = read_moves(self.perceiver.perceive(self.path, progress), segmenter)
         recording = replace(recording, doubts=(*self.doubts, *recording.doubts))
         names = [item.name for item in recording.objects]
         for name in (*self.containers, *dict(self.types)):

@@ -9,7 +9,7 @@ import numpy as np
 from demo_capture.images import Image, Patch
 from world_model.names import numbered
 from world_model.ontology import Kind
-from world_model.recording import SceneObject
+from world_model.tracks import SceneObject
 
 _HUES_UP_TO_DEGREES = (
     (14, "red"),

@@ -12,7 +12,7 @@ from demo_capture.objects.networks.models import Models
 from demo_capture.video.io import Frame
 from world_model.errors import InputError
 from world_model.ontology import Kind
-from world_model.recording import Point
+from world_model.poses import Point
 
 _LARGEST_SHARE = 0.3
 """Of the picture. A larger region is the table or a wall."""

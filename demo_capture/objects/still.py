@@ -20,7 +20,7 @@ from demo_capture.objects.still_regions import regions_by_colour, regions_by_net
 from demo_capture.video.io import Frame
 from world_model.doubts import Doubt
 from world_model.ontology import TABLE
-from world_model.recording import SceneObject
+from world_model.tracks import SceneObject
 
 _LEAST_QUALITY, _LEAST_STACKED_QUALITY = 0.72, 0.6
 """The network doubts the blocks of a tower, since a point on one may mean the tower."""

@@ -9,7 +9,7 @@ from demo_capture.hands.landmarks import BONES, Hand
 from demo_capture.images import Image
 from world_model.demonstration import Segment
 from world_model.ontology import Activity, Kind
-from world_model.recording import SceneObject
+from world_model.tracks import SceneObject
 
 Colour = tuple[int, int, int]
 
@@ -24,6 +24,7 @@ ACTIVITY_COLOURS: dict[str, Colour] = {
     Activity.STACK: (115, 158, 0),
     Activity.PUSH: (167, 121, 204),
     Activity.TOUCH: (0, 94, 213),
+    Activity.USE: (255, 168, 143),
 }
 _OWN_ACTIVITY: Colour = (245, 245, 245)
 LINE_PX = 20

@@ -18,7 +18,8 @@ from demo_capture.video.reading import TOO_DARK
 from demo_capture.video.stabilisation import transformed
 from world_model.motion import Floats
 from world_model.ontology import Kind
-from world_model.recording import ObservedMove, Recording, SceneObject, places_at
+from world_model.recording import ObservedMove, Recording, places_at
+from world_model.tracks import SceneObject, Tracks
 
 Labeller = Callable[[Floats, Floats, Sequence[Floats], Floats | None], str]
 """From recent times and grasp points, the resting blocks, and where a held one came from."""
@@ -39,9 +40,14 @@ class LiveReading:
 
 
 class LiveReader:
-    def __init__(self, known: Sequence[KnownObject] | None, label: Labeller) -> None:
+    def __init__(
+        self,
+        known: Sequence[KnownObject] | None,
+        label: Labeller,
+        read: Callable[[Tracks], Recording],
+    ) -> None:
         self._known = known
-        self._label = label
+        self._label, self._read = label, read
         self._finder = HandFinder()
         self._footage: Footage | None = None
         self._hand_seen_s = 0.0
@@ -78,7 +84,7 @@ class LiveReader:
         stays = self._tracker.places.stays
         changes = len(stays), sum(stay.let_go for stay in stays), stays and stays[-1].patch.box
         if changes != self._changes:
-            self._changes, self._recording = changes, interpret(self._tracker)
+            self._changes, self._recording = changes, self._read(interpret(self._tracker))
         self._hand_seen_s = clock_s if hands or not self._hand_seen_s else self._hand_seen_s
         return self._reading(footage, frame, hands, clock_s - self._hand_seen_s)
 

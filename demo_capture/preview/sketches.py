@@ -13,8 +13,10 @@ from demo_capture.video.io import Frame
 from world_model.colours import paints
 from world_model.demonstration import Demonstration
 from world_model.ontology import Kind
-from world_model.recording import Box, Point, Recording, SceneObject, as_points
+from world_model.poses import Point
+from world_model.recording import Recording
 from world_model.scene import Place
+from world_model.tracks import Box, SceneObject, as_points
 
 SIZE_PX = (640, 400)
 

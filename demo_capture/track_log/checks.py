@@ -7,10 +7,10 @@ import numpy as np
 
 from demo_capture.track_log.rows import TrackLog
 from demo_capture.track_log.stays import Stay, Trajectory
-from demo_capture.track_log.supports import GUESSED_WIDTHS, Table
+from demo_capture.track_log.table import Table
 from world_model.doubts import Concern, Doubt
 from world_model.errors import InputError
-from world_model.ontology import TABLE, Kind
+from world_model.ontology import GUESSED_WIDTHS, TABLE, Kind
 from world_model.scene import Place
 
 # In block widths.
@@ -21,10 +21,10 @@ _LEVEL_WITH = 0.25
 _SETTLING_S = 0.3
 
 
-def doubts_about(log: TrackLog, table: Table, unit: float, stay: Stay) -> Iterator[Doubt]:
-    name, place = stay.block, stay.place
-    if place is None:
-        return
+def doubts_about(
+    log: TrackLog, table: Table, unit: float, stay: Stay, place: Place
+) -> Iterator[Doubt]:
+    name = stay.block
     time_s = stay.start_s if stay.start_s > _SETTLING_S else 0.0
     entities = log.entities
     are_sized = all(n in entities and entities[n].size_m for n in (name, *place.supports))

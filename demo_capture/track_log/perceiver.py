@@ -1,39 +1,30 @@
-"""Read a track log: objects go from stay to stay, and a hand that moves with one has moved it."""
+"""Read a track log into tracks: the hands' paths, and where each object rests and on what."""
 
 import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise, product
+from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
 
-from demo_capture.hands.dwells import HandPaths
 from demo_capture.track_log.checks import check_z_is_up, doubts_about, guessed_sizes
-from demo_capture.track_log.grips import REACH, Grips, gap_to
 from demo_capture.track_log.rows import TrackLog, read_track_log
 from demo_capture.track_log.stays import Stay, Trajectory, stays_of
-from demo_capture.track_log.supports import Table
-from demo_capture.track_log.touches import Touches
-from demo_capture.track_log.transfers import Transfers
-from world_model.doubts import Concern, Doubt
+from demo_capture.track_log.table import Table
 from world_model.errors import Cure, InputError, NothingDemonstratedError
-from world_model.motion import runs
+from world_model.motion import Floats
 from world_model.ontology import TABLE, Kind
 from world_model.progress import Progress, no_progress
-from world_model.recording import Recording, SceneObject, as_points
 from world_model.scene import Place, Relation
+from world_model.tracks import Rest, SceneObject, Tracks, as_points
 
 DEFAULT_BLOCK_SIZE_M = 0.05
 
 # In block widths.
 _WIDEST_TABLE = 150
-_IN_CONTACT = 0.3
-
-
-_AROUND_A_CHANGE_S = 0.3
-_LONGEST_PAUSE_S = 3.0
-_FALLING_S = 0.6
+_FAR_ABOVE = 1.0
+_STEEPEST_SLIDE = math.tan(math.radians(18))
 
 
 @dataclass(frozen=True)
@@ -47,23 +38,19 @@ class TrackLogPerceiver:
         if not (math.isfinite(self.block_size_m) and self.block_size_m > 0):
             raise InputError("The block size must be over 0. It is in metres, such as 0.05.")
 
-    def perceive(self, source: Path, progress: Progress = no_progress) -> Recording:
+    def perceive(self, source: Path, progress: Progress = no_progress) -> Tracks:
         log = read_track_log(source, self.block_size_m, progress)
         entities = {
             n: replace(e, kind=Kind.CONTAINER) if n in self.containers else e
             for n, e in log.entities.items()
         }
         self._check_units(source, log)
-        return _Reading(replace(log, entities=entities), self._unit(log), source).recording()
+        return _Reading(replace(log, entities=entities), self._unit(log), source).tracks()
 
-    def why_nothing(self, source: Path, recording: Recording) -> NothingDemonstratedError:
-        cause = "no block is moved by a hand" if recording.hands else "no row is of kind hand"
-        if recording.touches:
-            cause += f", and no state changes when {recording.touches[0].block} is touched"
-        return NothingDemonstratedError(
-            " ".join([f"Nothing was learned from {source}: {cause}.", *recording.warnings]),
-            path=source,
-        )
+    def why_nothing(self, source: Path, tracks: Tracks) -> NothingDemonstratedError:
+        cause = "no block is moved by a hand" if tracks.hands else "no row is of kind hand"
+        told = [f"Nothing was learned from {source}: {cause}.", *map(str, tracks.doubts)]
+        return NothingDemonstratedError(" ".join(told), path=source)
 
     def _unit(self, log: TrackLog) -> float:
         """Small objects need finer thresholds. Large ones are handled no less exactly."""
@@ -95,145 +82,73 @@ class TrackLogPerceiver:
 
 class _Reading:
     def __init__(self, log: TrackLog, unit: float, source: Path) -> None:
-        self._log, self._unit, self._source = log, unit, source
+        self._log, self._unit = log, unit
         self._objects = {name: Trajectory(track) for name, track in log.tracks.items()}
-        self._grips = Grips({name: Trajectory(track) for name, track in log.hands.items()}, unit)
-        self._doubts = list(log.doubts)
-        unheld = {name: self._unheld_stays(name) for name in self._objects}
-        self._table = Table(log.entities, list(chain(*unheld.values())), unit)
-        self._stays = {name: self._placed(name, own) for name, own in unheld.items()}
+        check_z_is_up(source, self._objects, unit)
+        self._stays = {name: stays_of(name, own, unit) for name, own in self._objects.items()}
+        self._table = Table(log.entities, list(chain(*self._stays.values())), unit)
 
-    def recording(self) -> Recording:
-        check_z_is_up(self._source, self._objects, self._unit)
-        trajectories = (*self._objects.values(), *self._grips.hands.values())
+    def tracks(self) -> Tracks:
+        hands = {name: Trajectory(track) for name, track in self._log.hands.items()}
+        trajectories = (*self._objects.values(), *hands.values())
         times_s = np.unique(np.concatenate([trajectory.times_s for trajectory in trajectories]))
-        paths = {name: hand.at(times_s) for name, hand in self._grips.hands.items()}
-        hand_paths = HandPaths(times_s, paths, self._unit)
-        transfers = Transfers(self._log, self._objects, self._table, self._grips, hand_paths)
-        for own in self._stays.values():
-            for old, new in pairwise(own):
-                transfers.add(old, new)
-        moves, slides = transfers.handled()
-        touches = Touches(self._log, self._table, self._grips, [*moves, *slides]).find()
+        rests = {name: tuple(self._rests(own)) for name, own in self._stays.items()}
         objects = (
             SceneObject(
                 e.name,
                 e.kind,
                 TABLE,
-                first.centre,
+                first.position,
                 type=e.type,
                 size_m=e.size_m,
                 words=e.words,
                 size_error_m=e.size_error_m,
             ).at(first.place or Place())
             for e in self._log.entities.values()
-            for first in self._stays[e.name][:1]
+            for first in rests[e.name][:1]
         )
-        doubts = (*self._doubts, *guessed_sizes(self._log, self._unit), *transfers.doubts)
-        return Recording(
+        return Tracks(
             times_s=tuple(times_s.round(4).tolist()),
             block_width=self._unit,
-            hands={hand: as_points(path, decimals=4) for hand, path in paths.items()},
+            hands={name: as_points(hand.at(times_s), decimals=4) for name, hand in hands.items()},
             objects=tuple(objects),
-            moves=tuple(moves),
-            touches=tuple(sorted([*slides, *touches], key=lambda touch: touch.start_s)),
-            falls=tuple(transfers.falls),
+            rests=rests,
             events=self._log.events,
-            doubts=tuple(dict.fromkeys(doubts)),
+            doubts=(*self._log.doubts, *guessed_sizes(self._log, self._unit)),
         )
 
-    def _unheld_stays(self, name: str) -> list[Stay]:
-        trajectory, size_m = self._objects[name], self._log.entities[name].size_m
-        half = np.divide(size_m or (self._unit,) * 3, 2)
-        first, *rest = stays_of(name, trajectory, self._unit)
-        between = (stay for stay in rest[:-1] if not self._grips.is_held(stay, trajectory, half))
-        return [first, *between, *rest[-1:]]
-
-    def _placed(self, name: str, unheld: list[Stay]) -> list[Stay]:
-        table, stays = self._table, []
-        if self._log.entities[name].kind == Kind.SURFACE:
-            return [replace(stay, place=Place()) for stay in unheld]
-        for stay in unheld:
-            place = (
-                None if table.is_off(stay) and not self._bringers(stay) else table.place_of(stay)
-            )
-            is_first, is_last = stay is unheld[0], stay is unheld[-1]
-            if is_last and not is_first and self._is_still_held(stay, place):
-                self._doubts.append(Doubt(Concern.STILL_HELD, name, stay.start_s))
-            elif not (is_first or is_last) and self._is_a_pause(stay, place):
-                continue
+    def _rests(self, stays: Sequence[Stay]) -> Iterator[Rest]:
+        yield self._rest(stays[0])
+        for old, new in pairwise(stays):
+            trajectory = self._objects[new.block]
+            frames = trajectory.during(old.end_s, new.start_s)
+            way = np.column_stack([trajectory.times_s[frames], trajectory.points[frames]]).round(4)
+            rest = replace(self._rest(new), way=tuple(map(tuple, way.tolist())))
+            if trajectory.is_seen_throughout(old.end_s, new.start_s):
+                yield replace(rest, rise=self._rise(way[:, 1:], trajectory.noise))
             else:
-                stays.append(replace(stay, place=place))
-                self._doubts += doubts_about(self._log, table, self._unit, stays[-1])
-        return sorted([*stays, *self._visits(name, stays)], key=lambda stay: stay.start_s)
+                yield replace(rest, unseen_s=(rest.start_s, round(old.end_s, 3)))
 
-    def _bringers(self, stay: Stay) -> dict[str, float]:
-        half = self._table.half_size(stay.block)
-        return self._grips.costs(stay, self._objects[stay.block], half, leaving=False)
-
-    def _is_still_held(self, stay: Stay, place: Place | None) -> bool:
-        trajectory, table = self._objects[stay.block], self._table
-        if place is None or place.relation == Relation.IN or not table.rise(stay):
-            return False
-        is_aloft = place.support == TABLE or table.clearance(stay, place.support) > self._unit
-        return is_aloft and any(
-            self._grips.stays_with(h, stay, trajectory) for h in self._bringers(stay)
+    def _rest(self, stay: Stay) -> Rest:
+        table, moments_s = self._table, (round(stay.start_s, 3), round(stay.end_s, 3))
+        if self._log.entities[stay.block].kind == Kind.SURFACE:
+            return Rest(*moments_s, stay.centre, Place())
+        if (place := table.place_of(stay)) == Place() and table.is_off(stay):
+            return Rest(*moments_s, stay.centre, None)
+        is_aloft = (
+            place.relation == Relation.ON
+            and table.rise(stay) > 0
+            and (place == Place() or table.clearance(stay, place.support) > _FAR_ABOVE * self._unit)
         )
+        doubts = tuple(doubts_about(self._log, table, self._unit, stay, place))
+        return Rest(*moments_s, stay.centre, place, is_aloft=is_aloft, doubts=doubts)
 
-    def _is_a_pause(self, stay: Stay, place: Place | None) -> bool:
-        """Aloft, with a hand near or lost throughout, unless it was plainly put on something."""
-        times_s, half = np.linspace(stay.start_s, stay.end_s, 20), self._table.half_size(stay.block)
-        takers = self._grips.costs(stay, self._objects[stay.block], half, leaving=True)
-        is_brief = stay.end_s - stay.start_s < _LONGEST_PAUSE_S
-        is_put_down = (
-            place != Place()
-            and self._bringers(stay)
-            and (takers or not is_brief or self._drops(stay))
-        )
-        if is_put_down or not self._table.rise(stay):
-            return False
-        gaps = (gap_to(hand.at(times_s) - stay.centre, half) for hand in self._grips.hands.values())
-        return any(not (own > REACH * self._unit * 2 / 3).any() for own in gaps)
-
-    def _drops(self, stay: Stay) -> bool:
-        """Whether it leaves a stay by going down at once, as what falls does."""
-        trajectory = self._objects[stay.block]
-        rises = (
-            trajectory.points[trajectory.during(stay.end_s, stay.end_s + _FALLING_S), 2]
-            - stay.centre[2]
-        )
-        return bool(rises.max(initial=0) < _IN_CONTACT * self._unit < -rises.min(initial=0))
-
-    def _visits(self, name: str, stays: Sequence[Stay]) -> Iterator[Stay]:
-        """Where a held object rests on another while a state changes, as a tool on its work."""
-        trajectory, table, visited_until_s = self._objects[name], self._table, 0.0
-        for event, (old, new) in product(self._log.events, list(pairwise(stays))):
-            if not max(old.end_s, visited_until_s) < event.time_s < new.start_s:
-                continue
-            frames = trajectory.during(
-                event.time_s - _AROUND_A_CHANGE_S, event.time_s + _AROUND_A_CHANGE_S
-            )
-            if frames.start == frames.stop:
-                continue
-            lowest = frames.start + int(trajectory.points[frames, 2].argmin())
-            centre, time_s = (
-                tuple(trajectory.points[lowest].tolist()),
-                float(trajectory.times_s[lowest]),
-            )
-            visit = Stay(name, centre, time_s, time_s)
-            place = table.place_of(visit)
-            if place.support == TABLE or event.block not in (name, place.support):
-                continue
-            if table.clearance(visit, place.support) > _IN_CONTACT * self._unit:
-                continue
-            offsets = trajectory.points - centre
-            is_there = np.abs(offsets[:, 2]) < _IN_CONTACT * self._unit / 2
-            is_there &= np.hypot(*offsets[:, :2].T) < table.half_size(place.support)[:2].max()
-            first, end = next(run for run in runs(is_there) if run[0] <= lowest < run[1])
-            start_s, end_s = trajectory.times_s[[first, end - 1]].tolist()
-            if old.end_s < start_s and end_s < new.start_s:
-                let_go_s, visited_until_s = (
-                    min(max(event.time_s + 0.05, start_s), end_s),
-                    end_s + _AROUND_A_CHANGE_S,
-                )
-                yield Stay(name, centre, start_s, end_s, place, let_go_s)
+    def _rise(self, points: Floats, noise: float) -> float | None:
+        """Above the line between its ends, which holds on a tilted table too."""
+        if len(points) < 3:
+            return None
+        offsets, across = points - points[0], points[-1] - points[0]
+        along = np.clip(offsets[:, :2] @ across[:2] / max(across[:2] @ across[:2], 1e-12), 0, 1)
+        arch = (offsets[:, 2] - along * across[2]).max()
+        climb = across[2] - _STEEPEST_SLIDE * np.hypot(*across[:2])
+        return round(max(float(max(arch, climb)) - 2 * noise, 0) / self._unit, 3)

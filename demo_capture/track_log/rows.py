@@ -21,8 +21,8 @@ from world_model.motion import Floats, runs
 from world_model.names import object_name, state_name, type_name
 from world_model.ontology import OBJECT_KINDS, Entity, Kind
 from world_model.progress import Progress, no_progress
-from world_model.recording import MAX_DURATION_S, StateChange
 from world_model.tables import Row, read_table
+from world_model.tracks import MAX_DURATION_S, StateChange
 
 MAX_HANDS = 8
 MAX_STATE_WORDS = 50

@@ -11,8 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from demo_capture.track_log.rows import Track
 from world_model.motion import LONGEST_BRIDGE_S, Floats, interpolated
-from world_model.recording import Point
-from world_model.scene import Place
+from world_model.poses import Point
 
 FRAMES_PER_S = 30
 
@@ -31,10 +30,6 @@ class Stay:
     centre: Point
     start_s: float
     end_s: float
-    place: Place | None = None
-    """None until it is worked out, and for an object that has left the table."""
-    let_go_s: float | None = None
-    """Set if the hand holds on throughout: the moment that counts as its letting go."""
 
 
 class Trajectory:

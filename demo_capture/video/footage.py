@@ -14,7 +14,8 @@ from demo_capture.images import Image, Mask, Patch
 from demo_capture.video.io import Frame
 from demo_capture.video.stabilisation import Stabiliser, transformed
 from world_model.motion import Floats
-from world_model.recording import Box, Point
+from world_model.poses import Point
+from world_model.tracks import Box
 
 FRAMES_PER_S = 15
 """Looked at, at most. A release takes several such frames, and more cost time and add nothing."""

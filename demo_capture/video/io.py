@@ -13,7 +13,7 @@ import numpy as np
 
 from demo_capture.images import Image
 from world_model.errors import InputError
-from world_model.recording import MAX_DURATION_S
+from world_model.tracks import MAX_DURATION_S
 
 WORKING_SIDE_PX = 640
 _MISSING_S = 0.5

@@ -14,7 +14,7 @@ from demo_capture.video.io import Frame, VideoReader
 from world_model.doubts import Concern, Doubt
 from world_model.errors import InputError
 from world_model.progress import Progress
-from world_model.recording import Recording
+from world_model.tracks import Tracks
 
 TOO_DARK = 40
 """The mean pixel value, of 255, below which colours drown in a webcam's noise."""
@@ -25,10 +25,10 @@ _IDLE_AFTER_S = 0.5
 
 def read_video(
     path: Path,
-    read_footage: Callable[[Footage], Recording],
+    read_footage: Callable[[Footage], Tracks],
     known: Sequence[KnownObject] | None,
     progress: Progress,
-) -> Recording:
+) -> Tracks:
     with VideoReader(path) as reader:
         frames = well_lit(reader.frames(FRAMES_PER_S))
         first = next(frames)
@@ -47,14 +47,14 @@ def read_video(
                     done = frame.time_s / max(reader.duration_s, frame.time_s + 0.1)
                     progress("Finding hands", done)
             progress("Finding hands", 1.0)
-            recording = replace(read_footage(footage), views=tuple(footage.camera_moves()))
+            tracks = replace(read_footage(footage), views=tuple(footage.camera_moves()))
     doubts = [Doubt(Concern.DARK)] if first.image.mean() < TOO_DARK else []
     if first.time_s > _LONG_LEAD_IN_S:
         doubts.append(Doubt(Concern.DARK_START, details=(first.time_s,)))
     if reader.broke_off_s is not None:
         doubts.append(Doubt(Concern.BROKEN_OFF, details=(reader.broke_off_s,)))
-    objects = tuple(with_colour(item, first.image, first.scale) for item in recording.objects)
-    return replace(recording, objects=objects, doubts=(*doubts, *recording.doubts))
+    objects = tuple(with_colour(item, first.image, first.scale) for item in tracks.objects)
+    return replace(tracks, objects=objects, doubts=(*doubts, *tracks.doubts))
 
 
 def check_boxes(known: Sequence[KnownObject], first: Frame, source: str) -> None:

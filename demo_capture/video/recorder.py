@@ -10,7 +10,7 @@ from demo_capture.video.camera import is_file, open_camera
 from demo_capture.video.io import Frame, at_working_size
 from demo_capture.video.writing import VideoWriter
 from world_model.errors import InputError
-from world_model.recording import MAX_DURATION_S
+from world_model.tracks import MAX_DURATION_S
 
 
 class Recorder:

@@ -10,14 +10,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from devtools.performance import Stroke
 from devtools.scripts import STYLES, Style
 from world_model.demonstration import Segment
 from world_model.motion import Floats
 from world_model.ontology import TABLE, Activity, Entity, Kind
-from world_model.recording import Point, StateChange
+from world_model.poses import Point
+from world_model.recording import ObservedMove, Touch
 from world_model.scene import Place, Relation
+from world_model.tracks import StateChange
 
 _HAND = "right"
 _UP = np.array([0.0, 0.0, 1.0])
@@ -39,6 +42,12 @@ class Tracker:
     dropped: float = 0.0
     """The share of rows that are missing."""
     has_sizes: bool = True
+    marker_swing_rad: float = 0.0
+    """How far the wrist turns to and fro, which swings the marker around the grasp point."""
+    play_m: float = 0.0
+    """How far a tool's centre shifts to and fro in the grip, as it is turned."""
+    second_hand_m: Point | None = None
+    """From the first, if there is one that does all the same."""
 
 
 def random_conditions(rng: random.Random) -> tuple[Style, Tracker]:
@@ -59,7 +68,10 @@ class Demonstrator:
         self.entities: dict[str, Entity] = {}
         self.events: list[StateChange] = []
         self.segments: list[Segment] = []
-        """Reaches, pushes and touches."""
+        """Every activity but idle motion. Where two overlap, the later one counts."""
+        self.moves: list[ObservedMove] = []
+        self.touches: list[Touch] = []
+        self._grip_s: tuple[float, float] | None = None
         self._centres: dict[str, Floats] = {}
         self._first: dict[str, Floats] = {}
         self._supports: dict[str, str] = {}
@@ -95,13 +107,34 @@ class Demonstrator:
         self._take(name)
         destination = self._seat(name, place, at)
         top_m = max(centre[2] for centre in self._centres.values())
-        self._go(destination, max(0.07, top_m + 0.06 - destination[2]), name)
-        self._supports[name] = place.support
+        stroke = self._go(destination, max(0.07, top_m + 0.06 - destination[2]), name)
+        source, self._supports[name] = self._supports[name], place.support
         self._pause(changes)
-        if not keep_hold:
+        if not keep_hold and self._grip_s:
+            (grasp_s, lift_s), self._grip_s = self._grip_s, None
+            phases = (
+                (Activity.TAKE, grasp_s, lift_s),
+                (Activity.PUT, lift_s, stroke.aim_s),
+                (Activity.STACK, stroke.aim_s, self._now_s),
+            )
+            self.segments[:0] = (Segment(_HAND, *phase) for phase in phases)
+            moments_s = grasp_s, lift_s, stroke.end_s, self._now_s
+            self.moves.append(
+                ObservedMove(name, source, TABLE, _HAND, *moments_s, (), tuple(destination)).to(
+                    place
+                )
+            )
             self._withdraw()
 
-    def hold_over(self, name: str, other: str, *changes: Change) -> None:
+    def stir(self, name: str, turns: int, radius_m: float) -> None:
+        """Move a held object round and round where it is."""
+        centre = self._centres[name]
+        for angle in np.arange(1, 4 * turns + 1) * math.pi / 2:
+            self._go(
+                centre + radius_m * np.array([math.cos(angle) - 1, math.sin(angle), 0]), 0, name
+            )
+
+    def hold_over(self, name: str, other: str, *changes: Change, pauses: float = 2) -> None:
         """Bring an object above another, as to pour. A carry must follow."""
         self._take(name)
         self._go(
@@ -109,26 +142,39 @@ class Demonstrator:
             0.06,
             name,
         )
-        self._pause(changes, 2)
+        start_s = self._now_s
+        self._pause(changes, pauses)
+        self.segments += [Segment(_HAND, Activity.USE, start_s, self._now_s)] * bool(changes)
 
     def push(
-        self, name: str, to: tuple[float, float], *changes: Change, pull: bool = False
+        self,
+        name: str,
+        to: tuple[float, float],
+        *changes: Change,
+        pull: bool = False,
+        wobble_m: float = 0,
     ) -> None:
         across = np.array([*to, self._centres[name][2]]) - self._centres[name]
         side = across / np.linalg.norm(across)
         reach_m = float(np.abs(side) @ self._half(name)) + 0.008
         start_s = self._reach(self._centres[name] + (reach_m if pull else -reach_m) * side)
         self._pause()
-        stroke = self._go(self._strokes[-1].end + across, 0, name)
+        stroke = self._go(self._strokes[-1].end + across, wobble_m, name)
         self._note(changes, self._rng.uniform(stroke.start_s, stroke.end_s))
         self._pause()
         self.segments.append(Segment(_HAND, Activity.PUSH, start_s, self._now_s))
+        self.touches.append(Touch(name, _HAND, start_s, self._now_s, tuple(self._centres[name])))
         self._withdraw()
 
-    def touch(self, name: str, *changes: Change) -> None:
+    def touch(self, name: str, *changes: Change, stroke_m: Point | None = None) -> None:
+        """With a stroke, the hand works a part that is not tracked, such as a hinged lid."""
         start_s = self._reach(self._centres[name] + (self._half(name)[2] + 0.004) * _UP)
-        self._pause(changes, 1.5)
+        if stroke_m:
+            stroke = self._go(self._strokes[-1].end + stroke_m, 0)
+            self._note(changes, (stroke.start_s + stroke.end_s) / 2)
+        self._pause(() if stroke_m else changes, 1.5)
         self.segments.append(Segment(_HAND, Activity.TOUCH, start_s, self._now_s))
+        self.touches.append(Touch(name, _HAND, start_s, self._now_s))
         self._withdraw()
 
     def fall(self, name: str, to: Point) -> None:
@@ -161,12 +207,17 @@ class Demonstrator:
             )
             for time_s in np.arange(0, self._now_s + 0.8, 1 / tracker.rate_hz).tolist():
                 tremor = self._style.tremor_m * np.sin(9 * time_s + phases)
-                rows = [
-                    (
-                        Entity(_HAND, Kind.HAND),
-                        self._hand_at(time_s) + tracker.hand_marker_m + tremor,
-                    )
-                ]
+                swing = tracker.marker_swing_rad * math.sin(1.5 * time_s + phases[0])
+                marker_m = (
+                    Rotation.from_rotvec([0, 0, swing]).apply(tracker.hand_marker_m)
+                    if swing
+                    else tracker.hand_marker_m
+                )
+                rows = [(Entity(_HAND, Kind.HAND), self._hand_at(time_s) + marker_m + tremor)]
+                if any(m.lift_s < time_s < m.land_s for m in self.moves if tracker.play_m):
+                    rows[0][1][:] += tracker.play_m * np.sin(np.array([2, 3, 5]) * time_s + phases)
+                if tracker.second_hand_m:
+                    rows.append((Entity("left", Kind.HAND), rows[0][1] + tracker.second_hand_m))
                 rows += [(entity, self._at(name, time_s)) for name, entity in self.entities.items()]
                 for entity, point in rows:
                     if time_s and rng.random() < tracker.dropped:
@@ -234,9 +285,10 @@ class Demonstrator:
         return np.array([x, y, seat_m + half[2]])
 
     def _take(self, name: str) -> None:
-        if math.dist(self._strokes[-1].end, self._centres[name]) > 1e-9:
-            self._reach(self._centres[name])
+        if self._grip_s is None:
+            grasp_s = self._reach(self._centres[name])
             self._pause()
+            self._grip_s = grasp_s, self._now_s
 
     def _reach(self, target: Floats) -> float:
         stroke = self._go(target, 0.08)

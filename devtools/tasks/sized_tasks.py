@@ -14,8 +14,8 @@ from devtools.tasks.judge import ON_THE_TABLE, Act, Box, Judge, Skill, Spot, Sta
 from segmentation.scripted_hand import scripted
 from segmentation.segments import segment, shipped_segmenter
 from world_model.ontology import Entity, Kind
-from world_model.recording import StateChange
 from world_model.scene import Move, Place, Relation, Scene, move_to
+from world_model.tracks import StateChange
 
 _NAMES = {"block": "abcde", "container": ("tub", "vat", "chest"), "surface": ("tray",)}
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names}
@@ -110,7 +110,7 @@ def taught(folder: Path, repertoire: str) -> Project:
 def _lessons(skills: Sequence[Skill]) -> Iterator[tuple[Scene, Move | StateChange]]:
     """Each skill, both in the open and in a container. No object has a size."""
     entities = {name: Entity(name, Kind(kind)) for name, kind in _KINDS.items()}
-    plain = Scene(entities, {name: Place() for name in entities if name != "tray"})
+    plain = Scene.of(entities, {name: Place() for name in entities if name != "tray"})
     things = {"block": "a", "container": "chest"}
     supports = {"table": "table", "block": "b", "container": "tub", "surface": "tray"}
     for (verb, *rest), is_nested in product(skills, (False, True)):

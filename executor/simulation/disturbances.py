@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 from scipy.spatial.transform import Rotation
@@ -13,6 +14,7 @@ from executor.simulation.manipulator import Manipulator
 from executor.simulation.physics import GRAVITY_M_S2, TIME_STEP_S
 from executor.simulation.world import World
 from world_model.ontology import TABLE
+from world_model.predicates.vocabulary import positions_in
 from world_model.scene import Place, Relation
 
 _ELSEWHERE_M, _ELSEWHERE_PITCH_M = (3.5, -3.0), 0.15
@@ -97,6 +99,15 @@ class PhysicalDisturbances:
         def beyond_m(point_m: Vector, names: Iterable[str]) -> float:
             return min((world.beyond_m(other, point_m) for other in names), default=1)
 
+        scene = self._robot.sensors.snapshot().scene
+        positions = {atom for atom in scene.positions if name in atom.arguments}
+
+        def is_out_of_position(way_m: Vector) -> bool:
+            pose = scene.poses[name]
+            shifted = replace(pose, centre=tuple(np.add(pose.centre, (-way_m[1], way_m[0], 0))))
+            moved = replace(scene, poses={**scene.poses, name: shifted})
+            return positions.isdisjoint(positions_in(moved, BLOCK_SIZE_M))
+
         def is_off(way_m: Vector) -> bool:
             """A bridge's middle is over neither pier, so it is judged by its ends."""
             ends_m = (
@@ -109,6 +120,11 @@ class PhysicalDisturbances:
             direction = np.array([math.cos(angle_rad), math.sin(angle_rad), 0])
             off_m = next((float(m) for m in steps_m if is_off(m * direction)), steps_m[-1])
             length_m = BLOCK_SIZE_M if place.support == TABLE else off_m
+            if positions:
+                free_m = next(
+                    (float(m) for m in steps_m if is_out_of_position(m * direction)), steps_m[-1]
+                )
+                length_m = max(length_m, free_m + _CLEARANCE_M)
             way_m = start_m + np.outer(steps_m[steps_m <= length_m + _CLEARANCE_M], direction)
             is_blocked = any(beyond_m(m, others) < half_m + _CLEARANCE_M for m in way_m)
             ways.append((is_blocked, direction, length_m))

@@ -10,7 +10,7 @@ from executor.motion.poses import Vector, heading_rad
 from executor.simulation.dimensions import WALL_M
 from executor.simulation.sensors import Sensors
 from executor.simulation.world import World
-from world_model.ontology import TABLE, Kind
+from world_model.ontology import TABLE
 from world_model.placements import Placement, Tower
 from world_model.scene import Place, Relation
 
@@ -117,4 +117,4 @@ def _is_on_one_thing(seen: World, place: Place | None) -> bool:
     """Whether it is meant to be centred on a support that carries nothing else."""
     if place is None or place.also_on or place.relation == Relation.IN:
         return False
-    return seen.shapes[place.support].kind in (Kind.BLOCK, Kind.CONTAINER)
+    return not seen.has_room_for_several(place.support)

@@ -12,14 +12,14 @@ from itertools import product
 import numpy as np
 
 from executor.motion.poses import Vector
+from executor.poses import scene_from
 from executor.simulation.arm import Arm
 from executor.simulation.clock import SimulationClock
 from executor.simulation.dimensions import BLOCK_SIZE_M, TABLE_TOP_M, WORK_CENTRE_M
-from executor.simulation.relations import contacts_among, place_of
 from executor.simulation.world import World
 from world_model.ontology import GRIPPER, TABLE, Entity
 from world_model.run_log import Loss
-from world_model.scene import Place, Scene
+from world_model.scene import Place
 from world_model.snapshot import HandState, Snapshot
 
 _READINGS, _READING_PERIOD_S = 9, 1 / 30
@@ -59,6 +59,7 @@ class Sensors:
             clock.every(_READING_PERIOD_S, self._read)
         self._was_open, self._set_out_m = True, arm.grasp_point_m
         self._has_travelled = False
+        self.measures_positions = False
 
     def seen(self) -> World:
         """The copy, brought up to date."""
@@ -81,17 +82,13 @@ class Sensors:
     def snapshot(self) -> Snapshot:
         seen, lost, held = self.seen(), self.lost(), self.held()
         present = [name for name in seen.objects if name not in lost]
-        touching_m = _TOUCHING_M + self.uncertainty_m
-        contacts = contacts_among(seen, present, touching_m)
-        places = {
-            name: place
-            for name in seen.movables
-            if name not in lost
-            and (place := place_of(seen, name, contacts, touching_m, is_held=name == held))
-        }
-        scene = Scene({name: Entity(name, seen.shapes[name].kind) for name in present}, places)
-        pairs = frozenset((one, other) for one, others in contacts.items() for other in others)
-        return Snapshot(scene, {GRIPPER: self._hand(seen, present, held)}, pairs)
+        entities = {name: Entity(name, seen.shapes[name].kind) for name in present}
+        poses, touching_m = (
+            {name: seen.cuboid(name) for name in present},
+            _TOUCHING_M + self.uncertainty_m,
+        )
+        scene = scene_from(entities, poses, touching_m, has_positions=self.measures_positions)
+        return Snapshot(scene, {GRIPPER: self._hand(seen, present, held)})
 
     def places(self) -> Mapping[str, Place]:
         return self.snapshot().scene.places

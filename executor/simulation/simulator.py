@@ -36,7 +36,7 @@ from world_model.skill_call import SkillCall, calls_of
 
 _LAST_WAIT_S = 1.0
 """A tower at the edge of balance is slow to start falling."""
-_VIEWER_CAMERA = (1.0, 68, -25)
+_VIEWER_CAMERA = (1.1, -55, -38)
 """Distance in metres, and yaw and pitch in degrees."""
 
 SensedPredicate = Callable[[World], Iterable[tuple[str, ...]]]
@@ -84,6 +84,7 @@ class Simulator:
             self.furnish(world, mission.scene)
             self.furnish(copy, mission.scene)
             arm = Manipulator(world, copy, model, faults.sensor_noise_mm, faults.seed)
+            arm.sensors.measures_positions = mission.has_positions
             recorder = Recorder(world, arm.arm.body, arm.clock)
             if gui:
                 _show(world, arm)

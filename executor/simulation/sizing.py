@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -11,14 +12,18 @@ import numpy as np
 from executor.motion.poses import Vector
 from executor.simulation import shapes
 from executor.simulation.dimensions import BLOCK_SIZE_M, WALL_M
+from executor.simulation.groups import Group, groups_in, stay_of
 from executor.simulation.robots import Gripper
 from executor.simulation.shapes import KNOB_M, Grip, Shape, Triple
 from world_model.colours import Rgb, colour_in, paints
 from world_model.english import listed
 from world_model.errors import InputError
 from world_model.ontology import TABLE, Activity, Kind
+from world_model.predicates.position import ground_of
+from world_model.predicates.support import CARRIES_TWO
 from world_model.scene import Relation, Scene
 from world_model.skill_call import SkillCall
+from world_model.snapshot import Snapshot
 
 Spot = tuple[float, float]
 
@@ -56,26 +61,24 @@ def _grids(count: int, *, has_post: bool) -> Iterator[_Grid]:
             yield _Grid(counts + axis * (counts % 2), (KNOB_M + _CONTAINER_GAP_M) * axis)
 
 
-def stages_of(scene: Scene, calls: Iterable[SkillCall]) -> list[Scene]:
-    """The scene, and what it is after each change of place."""
-    stages = [scene]
-    for call in calls:
-        if call.place and call.activity != Activity.IDLE_MOTION:
-            stages.append(stages[-1].with_place(call.object, call.place))
-    return stages
-
-
 class Sizing:
     def __init__(self, scene: Scene, calls: Sequence[SkillCall], gripper: Gripper) -> None:
         self._scene, self._calls, self._gripper = scene, calls, gripper
-        self.stages = stages_of(scene, calls)
+        self.stages, self._movers = [scene], list[str]()
+        """The scene, and what it is after each change of place."""
+        for call in (c for c in calls if c.place and c.activity != Activity.IDLE_MOTION):
+            self.stages.append(self.stages[-1].with_place(call.object, call.place, call.among))
+            self._movers.append(call.object)
+        pairs = (CARRIES_TWO.true_of(Snapshot(stage)) for stage in self.stages)
+        self.roomy = {*scene.surfaces, *(name for own in pairs for (name,) in own)}
+        """What has things on it side by side."""
         self._sizes_m: dict[str, Triple] = {}
         self._contents: dict[str, dict[str, None]] = defaultdict(dict)
         self._loads: dict[str, dict[str, None]] = defaultdict(dict)
         self._piers: dict[str, tuple[str, ...]] = {}
         for name, place in (pair for stage in self.stages for pair in stage.places.items()):
             for support in place.supports:
-                is_one_of_many = place.relation == Relation.IN or support in scene.surfaces
+                is_one_of_many = place.relation == Relation.IN or support in self.roomy
                 (self._contents if is_one_of_many else self._loads)[support][name] = None
             if place.also_on:
                 self._piers[name] = place.supports
@@ -89,6 +92,19 @@ class Sizing:
             for name, entity in scene.entities.items()
         }
         self._check_fits()
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        named = {
+            name for stage in self.stages for atom in stage.positions for name in atom.arguments
+        }
+        entities = self._scene.entities
+        rooms_m = {n: np.array(self._size_m(n)[:2]) for n in self.roomy if entities[n].size_m}
+        footprints_m = {name: np.array(self._size_m(name)[:2]) for name in named}
+        return list(groups_in(self.stages, self._movers, footprints_m, rooms_m))
+
+    def is_grouped(self, name: str, stage: int) -> bool:
+        return any(stay_of(name, self._movers, stage) in group.offsets_m for group in self.groups)
 
     def notes(self) -> list[str]:
         """Where the simulation departs from the sizes that were given."""
@@ -111,13 +127,17 @@ class Sizing:
 
         grids = _grids(count, has_post=self._has_post(name))
         grid = max(grids, key=lambda grid: round(gaps_m(grid).min(), 6))
-        if count > 1 and gaps_m(grid).min() < 0:
+        is_overhung = self._scene.kinds[name] == Kind.BLOCK
+        if count > 1 and gaps_m(grid).min() < 0 and not is_overhung:
             raise InputError(
                 f"The robot sets things side by side, and {name} has no room for {count} such as "
                 f"{next(iter(self._contents[name]))}. Give it a larger size, or none."
             )
         indices = np.array(list(np.ndindex(*grid.counts))) - (grid.counts - 1) / 2
-        slots_m = indices * (cell_m + gaps_m(grid)) + np.sign(indices) * grid.strip_m / 2
+        slots_m = (
+            indices * (cell_m + gaps_m(grid).clip(_LEVEL_M * is_overhung))
+            + np.sign(indices) * grid.strip_m / 2
+        )
         return tuple((x, y) for x, y in slots_m.tolist())
 
     def _shape(self, name: str, colour: Rgb) -> Shape:
@@ -138,7 +158,7 @@ class Sizing:
             return Grip.WHOLE
         if kind == Kind.CONTAINER:
             return Grip.KNOB if is_carried and self._has_room_for_post(name) else Grip.RIM
-        return Grip.TABS if self._loads[name] else Grip.KNOB
+        return Grip.TABS if self._loads[name] or name in self.roomy else Grip.KNOB
 
     def _is_handled(self, name: str, activity: Activity) -> bool:
         entities = self._scene.entities
@@ -173,6 +193,9 @@ class Sizing:
         kinds = self._scene.kinds
         if kinds[name] != Kind.BLOCK:
             return self._roomy_size_m(name)
+        if name in self.roomy:
+            depth_m, width_m = self._cell_m(name) * (1, self._most_contents(name))
+            return depth_m, width_m + _PIER_GAP_M, _SPAN_M
         if piers := self._piers.get(name):
             return BLOCK_SIZE_M, sum(self._size_m(p)[1] for p in piers) + _PIER_GAP_M, _SPAN_M
         covered = [c for c in self._scene.of_kind(Kind.CONTAINER) if name in self._loads[c]]
@@ -205,19 +228,28 @@ class Sizing:
 
     def _cell_m(self, name: str) -> Vector:
         sizes_m = [self._size_m(content)[:2] for content in self._contents[name]]
+        sizes_m += (tuple(group.size_m) for group in self._groups_on(name))
         return np.max(sizes_m or [(BLOCK_SIZE_M,) * 2], axis=0)
 
+    def _groups_on(self, name: str) -> list[Group]:
+        is_used = any(
+            ground_of(atom.arguments[0], s) == name for s in self.stages for atom in s.positions
+        )
+        return [group for group in self.groups if group.ground == name] if is_used else []
+
     def _most_contents(self, name: str) -> int:
-        inside = self._contents[name]
+        """A group counts as one."""
+        groups = self._groups_on(name)
         counts = (
             sum(
                 stage.places[n].support == name
-                and (stage.places[n].relation == Relation.IN or name in stage.surfaces)
-                for n in inside
+                and (stage.places[n].relation == Relation.IN or name in self.roomy)
+                and not (groups and self.is_grouped(n, number))
+                for n in self._contents[name]
             )
-            for stage in self.stages
+            for number, stage in enumerate(self.stages)
         )
-        return max(1, *counts)
+        return max(1, len(groups) + max(counts))
 
     def _wall_m(self, name: str) -> float:
         return WALL_M if self._scene.kinds[name] == Kind.CONTAINER else 0.0

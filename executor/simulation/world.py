@@ -1,5 +1,6 @@
 """The table and the objects on it, as bodies in one simulation."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,7 +12,8 @@ from executor.simulation.layout import Layout
 from executor.simulation.physics import Physics
 from executor.simulation.robots import RobotModel
 from executor.simulation.shapes import Shape, slab
-from world_model.ontology import TABLE
+from world_model.ontology import TABLE, Kind
+from world_model.poses import Cuboid
 
 _WOOD, _STEEL, _FLOOR = (0.86, 0.78, 0.66), (0.4, 0.4, 0.42), (0.8, 0.82, 0.85)
 _STILL_M_S, _STILL_RAD_S = 0.003, 0.05
@@ -84,6 +86,24 @@ class World:
         excess_m = np.abs(across_m) - np.divide(self.shapes[support].size_m, 2)
         excess_m[np.abs(axes[2]).argmax()] = -np.inf
         return float(excess_m.max())
+
+    def has_room_for_several(self, name: str) -> bool:
+        """On top of it, side by side."""
+        return name in self.layout.spots and self.shapes[name].kind != Kind.CONTAINER
+
+    def cuboid(self, name: str) -> Cuboid:
+        """As the robot sees it: x to its right, y away from it, and z up from the table."""
+        (ahead, left, up), axes, shape = (
+            self.centre_m(name).tolist(),
+            self.axes(name),
+            self.shapes[name],
+        )
+        upright = int(np.abs(axes[2]).argmax())
+        across, along = (axis for axis in range(3) if axis != upright)
+        height = 0.0 if shape.is_flush else float(np.abs(axes[2]) @ shape.size_m)
+        centre = -left, ahead, 0.0 if shape.is_flush else up - TABLE_TOP_M
+        yaw_rad = math.atan2(axes[0, along], -axes[1, along])
+        return Cuboid(centre, (shape.size_m[along], shape.size_m[across], height), yaw_rad)
 
     def is_still(self) -> bool:
         for name in self.movables:

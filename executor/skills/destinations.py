@@ -10,11 +10,13 @@ from scipy.spatial.transform import Rotation
 from executor.interfaces import HinderedError
 from executor.motion.poses import UP, Pose, Vector, heading_rad
 from executor.simulation.dimensions import WALL_M, WORK_CENTRE_M
+from executor.simulation.groups import GAPS_M, arranged
 from executor.simulation.layout import off_centre_m, pier_distance_m
 from executor.simulation.manipulator import Manipulator
 from executor.simulation.world import World
 from world_model.english import listed
-from world_model.ontology import TABLE, Activity, Kind
+from world_model.logic import Atom
+from world_model.ontology import TABLE, Activity
 from world_model.scene import Place, Relation
 from world_model.skill_call import SkillCall
 
@@ -36,10 +38,27 @@ def footing_for(robot: Manipulator, name: str, place: Place, step: SkillCall) ->
     turn, height_m = _turn_of(seen, support), seen.top_m(support)
     if place.relation == Relation.IN:
         height_m = seen.bottom_m(support) + WALL_M
-    if place.relation == Relation.ON and seen.shapes[support].kind in (Kind.BLOCK, Kind.CONTAINER):
+    placing = next((c for c in (step, *step.coming) if c.object == name and c.place), step)
+    if placing.among:
+        return _among(seen, placing.among, support).at_height(height_m)
+    if place.relation == Relation.ON and not seen.has_room_for_several(support):
         return Pose(seen.centre_m(support), turn).at_height(height_m)
     x, y = _free_spot_m(robot, name, place, step)
     return Pose(np.array([x, y, height_m]), turn)
+
+
+def _among(seen: World, position: Atom, support: str) -> Pose:
+    thing, *neighbours = position.arguments
+    footprints_m = [
+        np.array(seen.shapes[thing].size_m[:2]),
+        *(2 * seen.half_size_m(n)[:2] for n in neighbours),
+    ]
+    offsets_m, is_turned = arranged(
+        position, footprints_m, seen.layout.gaps_m.get(support, GAPS_M[0])
+    )
+    centres_m = [seen.centre_m(name)[:2] for name in neighbours]
+    x, y = offsets_m[0] + np.mean(centres_m - offsets_m[1:], axis=0)
+    return Pose(np.array([x, y, 0]), Rotation.from_rotvec(is_turned * math.pi / 2 * UP))
 
 
 def _across(seen: World, span: str, place: Place) -> Pose:
@@ -85,6 +104,11 @@ def _free_spot_m(robot: Manipulator, name: str, place: Place, step: SkillCall) -
         to_walls_m = play_m - np.abs((spot_m - centre_m) @ axes) if is_in else []
         return round(max(0.0, room_m - min([1, *apart_m.max(axis=1), *to_walls_m])), 3)
 
+    reserved_m = seen.layout.reserved.get((name, support))
+    if reserved_m and any(call.among and name in call.among.arguments for call in step.coming):
+        spot_m = np.array(reserved_m) if support == TABLE else centre_m + axes @ reserved_m
+        if crowding_m(spot_m) < room_m:
+            return spot_m
     spots_m, tightness_m = np.reshape(seen.layout.spots[support], (-1, 2)), 0.0
     if support == TABLE:
         if beside_m := list(_beside_other_pier_m(robot, name, step)):
@@ -94,7 +118,11 @@ def _free_spot_m(robot: Manipulator, name: str, place: Place, step: SkillCall) -
         shares = np.array(list(product(np.linspace(-1, 1, _GRID_POINTS), repeat=2)))
         spots_m, grid_m = (centre_m + m @ axes.T for m in (spots_m, shares * play_m.clip(0)))
         # On a small support, the usual places are closer together than the gripper would like.
-        tightness_m = max(room_m - (play_m - np.abs(seen.layout.spots[support])).min(), 0)
+        tightness_m = max(
+            room_m
+            - (play_m - np.abs(np.reshape(seen.layout.spots[support], (-1, 2)))).min(initial=1),
+            0,
+        )
     candidates = [m for m in spots_m if crowding_m(m) <= min(tightness_m + _SLIGHT_M, room_m)]
     if not candidates:  # Things lie among the usual places.
         least_m = min(map(crowding_m, grid_m))

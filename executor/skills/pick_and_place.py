@@ -51,7 +51,8 @@ def put(robot: Manipulator, step: SkillCall) -> None:
         robot.arm.follow(sidestep)
     if len(sidestep.poses if sidestep else ()) > 1:
         robot.settle()
-    if place := step.destination:
+    is_used_first = any(call.acts_on for call in step.coming[:1])
+    if (place := step.destination) and not is_used_first:
         with suppress(NoPathError, HinderedError):  # That is for the stack step to find, and say.
             for trajectory in _path_to(robot, name, place, step)[0].trajectories[:-1]:
                 robot.arm.follow(trajectory)

@@ -28,8 +28,12 @@ class BlocksTask:
 
 
 def fenced(query: Query) -> BlocksTask | None:
-    """None if the task has a bridge, a covered or moved container, or a change of state."""
+    """None if the task has a bridge, a position, two things on a block, a covered or moved
+    container, or a change of state."""
     task, scene = query.task, query.task.scene
+    loaded = [[s for s in on.values() if s in scene.on] for on in (scene.on, task.goal_supports)]
+    if task.positions or any(len(set(own)) < len(own) for own in loaded):
+        return None
     for name, place in (*scene.places.items(), *task.goal_places.items()):
         is_cover = (
             place.relation == Relation.ON and scene.kinds.get(place.support) == Kind.CONTAINER

@@ -12,9 +12,7 @@ from world_model.logic import Atom, Domain, Literal, Operator
 from world_model.ontology import TABLE, Kind, kind_in
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.support import CLEAR, ON_TOP
-from world_model.scene import Move
-
-_PLACING = (ON_TOP.name, INSIDE.name)
+from world_model.scene import PLACING, Move
 
 
 @dataclass(frozen=True)
@@ -131,7 +129,7 @@ def _move_of(macro: Macro, domain: Domain) -> Move | None:
     changes = [
         (value, a.arguments, a.predicate)
         for a, value in macro.sets.items()
-        if a.predicate in _PLACING
+        if a.predicate in PLACING
     ]
     match sorted(changes):
         case [(False, (block, source), left), (True, (same, onto), taken)] if same == block:
@@ -165,7 +163,7 @@ def _obeys_physics(domain: Domain, macro: Macro, move: Move | None) -> bool:
         }
         for on in (move.source, move.onto)
     )
-    vital = {a: value for a, value in macro.sets.items() if a.predicate in (*_PLACING, CLEAR.name)}
+    vital = {a: value for a, value in macro.sets.items() if a.predicate in (*PLACING, CLEAR.name)}
     return vital == {atom: atom in after for atom in before ^ after} and all(
         map(macro.needs.get, before)
     )

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from planner.compact.composition import Chain, compose
 from planner.compact.invariants import Prover
 from planner.compact.wording import meaning_of, name_of
-from planner.problem import Task
+from planner.positions import with_positions_ending
+from planner.problem import Task, declaring
 from world_model.logic import EQUALS, Atom, Domain, Literal, Operator, Parameter, Problem
 from world_model.names import numbered
 from world_model.ontology import TABLE, Kind, widest_type
@@ -16,6 +17,7 @@ from world_model.predicates.hand import HAND_PREDICATES
 from world_model.predicates.states import state_word
 from world_model.predicates.support import CLEAR, IN_TOUCH, ON_TOP, RESTING
 from world_model.predicates.vocabulary import PREDICATES
+from world_model.scene import PLACING
 
 _DROPPED_FIRST = (IN_TOUCH.name, RESTING.name, CONTAINED.name)
 """No goal is about these, so one that no precondition needs is left out altogether."""
@@ -77,6 +79,15 @@ class CompactDomain:
         return (
             _on_table(atom, self.words) if self.words.on_table in self.domain.predicates else atom
         )
+
+
+def compact_for(domain: Domain, task: Task) -> CompactDomain:
+    """Positions are made to end afterwards, since each constant would slow the proofs."""
+    small, types = compact(declaring(domain, task)), task.problem().objects
+    placing = (*PLACING, small.words.on_table)
+    return replace(
+        small, domain=with_positions_ending(small.domain, task.positions, types, placing)
+    )
 
 
 def compact(full: Domain) -> CompactDomain:

@@ -14,7 +14,7 @@ from planner.compact.composition import narrower_type
 from world_model.facts import is_static
 from world_model.logic import EQUALS, OBJECT, Atom, Domain, Literal, Operator, net_effects
 from world_model.ontology import TABLE, Kind, widest_type
-from world_model.predicates.support import BRIDGING
+from world_model.predicates.support import BRIDGING, CARRIES_TWO
 
 _MOST_TERMS = 6
 """Nothing is proven of an operator with more."""
@@ -30,7 +30,7 @@ _CANDIDATES = """
 -clear table
 -clear ?s
 -on-top ?x ?y | -on-top ?y ?x
--on-top ?x ?m | -on-top ?y ?m | = ?x ?y
+-on-top ?x ?m | -on-top ?y ?m | = ?x ?y | carries-two ?m
 -on-top ?x ?y | -on-top ?x ?z | = ?y ?z | bridging ?x
 -on-top ?x ?y | -on-top ?x ?z | -on-top ?x ?w | = ?y ?z | = ?y ?w | = ?z ?w
 -on-top ?x table | -bridging ?x
@@ -200,8 +200,8 @@ def _candidates(domain: Domain, holding: str, empty: str) -> Iterator[_Clause]:
     for line in text.strip().splitlines():
         parts = (part.split() for part in line.split("|"))
         literals = [(not word.startswith("-"), word.lstrip("-"), tuple(t)) for word, *t in parts]
-        if BRIDGING.name not in domain.predicates:
-            literals = [x for x in literals if x[:2] != (True, BRIDGING.name)]
+        for absent in {BRIDGING.name, CARRIES_TWO.name} - domain.predicates.keys():
+            literals = [x for x in literals if x[:2] != (True, absent)]
         is_needless = "?w" in line and BRIDGING.name not in domain.fluents
         if not is_needless and all(measured.get(word) == len(t) for _, word, t in literals):
             variables = dict.fromkeys(t for *_, terms in literals for t in terms if t != TABLE)

@@ -6,8 +6,9 @@ from world_model.facts import is_static
 from world_model.logic import Atom, Domain, Literal
 from world_model.ontology import TABLE, Activity, Kind, kind_in, spoken
 from world_model.predicates.containment import INSIDE
-from world_model.predicates.support import ON_TOP
-from world_model.predicates.vocabulary import PREDICATES, in_english
+from world_model.predicates.support import CARRIES_TWO
+from world_model.predicates.vocabulary import PREDICATES, in_english, position_given
+from world_model.scene import PLACING
 from world_model.skill_call import activity_named_by
 
 _NAMES = {
@@ -46,7 +47,10 @@ def name_of(chain: Chain, full: Domain) -> str:
     ]
     needs = (x for x in _facts(chain, full) if x.atom.predicate not in PREDICATES)
     facts = sorted({f"{'' if x.positive else 'not-'}{x.atom.predicate}" for x in needs})
-    endings = [*(["to", *outcome] if outcome else ()), *(["if", *facts] if facts else ())]
+    among = position_given(chain.effects, held)
+    beside = [among.predicate, *(chain.types[n] for n in among.arguments[1:])] if among else []
+    beside += ["with-another"] * any(e.atom.predicate == CARRIES_TWO.name for e in chain.effects)
+    endings = [*beside, *(["to", *outcome] if outcome else ()), *(["if", *facts] if facts else ())]
     return "-".join([template.format(thing=own, support=below), *endings])
 
 
@@ -68,11 +72,13 @@ def meaning_of(chain: Chain, full: Domain) -> str:
         ends = [thing(atom.arguments[1]) for atom in _places(chain, positive=True)]
         deed = f"{activity.capitalize()} {thing(next(iter(chain.types)))}"
         deed += f" onto {listed(ends)}" if ends else ""
+    elif activity == Activity.USE and len(chain.types) > 1:
+        deed = "Use {} on {}".format(*map(thing, chain.types))
     else:
         deed = f"Do {operator.name} with {listed(list(map(thing, chain.types))) or 'nothing'}"
-    outcome, facts = (
-        listed(list(map(in_english, xs))) for xs in (_states(chain), _facts(chain, full))
-    )
+    among = position_given(chain.effects, held or next(iter(chain.types), ""))
+    gives = [*([Literal(among)] if among else []), *_states(chain)]
+    outcome, facts = (listed(list(map(in_english, xs))) for xs in (gives, _facts(chain, full)))
     return f"{deed}{outcome and f', so that {outcome}'}{facts and f', if {facts}'}."
 
 
@@ -87,7 +93,7 @@ def _carry(chain: Chain) -> tuple[str | None, list[Atom]]:
 
 def _places(chain: Chain, *, positive: bool) -> list[Atom]:
     atoms = (effect.atom for effect in chain.effects if effect.positive == positive)
-    return [a for a in atoms if a.predicate in (ON_TOP.name, INSIDE.name) and len(a.arguments) == 2]
+    return [a for a in atoms if a.predicate in PLACING and len(a.arguments) == 2]
 
 
 def _states(chain: Chain) -> list[Literal]:

@@ -23,9 +23,9 @@ from world_model.acts import Act, after
 from world_model.logic import Atom, Domain, Literal, Operator
 from world_model.ontology import Kind
 from world_model.predicates.states import OPEN
-from world_model.predicates.vocabulary import PREDICATES, place_atoms
-from world_model.recording import StateChange
-from world_model.scene import Move, Scene
+from world_model.predicates.vocabulary import PREDICATES
+from world_model.scene import Move, Scene, place_atoms
+from world_model.tracks import StateChange
 
 _TRIAL_S = 3.0
 _MOST_LESSONS, _MOST_SCENES = 150, 300
@@ -140,7 +140,7 @@ class _Adviser:
             left = place_atoms(act.block, scene.places[act.block])
             changes = [
                 [Literal(a, False) for a in left],
-                map(Literal, place_atoms(act.block, act.place)),
+                map(Literal, [*place_atoms(act.block, act.place), *filter(None, [act.position])]),
             ]
         else:
             changes = [[Literal(Atom(act.word, (act.block,)), act.value)]]

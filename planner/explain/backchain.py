@@ -8,22 +8,20 @@ from itertools import islice
 from planner.grounding import Relaxation, achievers, bindings_giving
 from planner.relevance import WANTED_BRIDGE
 from planner.solver import Query
-from world_model.abilities import Ability, abilities, changing, moving
+from world_model.abilities import Ability, abilities, among, changing, moving
 from world_model.english import centimetres, listed, with_article
 from world_model.facts import is_static
 from world_model.logic import Atom, Literal, Step
 from world_model.ontology import GRIPPER, TABLE, Kind
 from world_model.physics.geometry import Geometry
 from world_model.physics.obstacles import Obstacle
-from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import ACTED_ON, GRASPABLE, IN_HAND
 from world_model.predicates.size import NARROWER, width_m
 from world_model.predicates.states import is_class_word
-from world_model.predicates.support import BRIDGING, CLEAR, ON_TOP, RESTING
-from world_model.predicates.vocabulary import PREDICATES, as_typed, in_english, places_in
-from world_model.scene import Place
+from world_model.predicates.support import BRIDGING, CLEAR, RESTING
+from world_model.predicates.vocabulary import POSITIONS, PREDICATES, as_typed, in_english
+from world_model.scene import PLACING, Place, places_in
 
-_PLACING = (ON_TOP.name, INSIDE.name)
 _MOST_NAMED = 3
 _MOST_ACHIEVERS = 2000
 
@@ -73,7 +71,7 @@ class Backchain:
         for literal in reversed(trail if steps else [root]):
             if (lacking := self._ability_for(literal)) and not (steps and lacking in known):
                 # That it lies elsewhere than where it could be lifted from says nothing more.
-                is_place = steps and any(x.positive and x.atom.predicate in _PLACING for x in told)
+                is_place = steps and any(x.positive and x.atom.predicate in PLACING for x in told)
                 text = f"{'' if is_place else start}. {self.never_shown(lacking)}"
                 return Diagnosis(text, unmet=unmet, names_the_lack=True)
         return Diagnosis(f"{start}. No step {self.subject} leads there from this scene.", (), unmet)
@@ -113,7 +111,7 @@ class Backchain:
 
         def remoteness(needs: Sequence[Literal]) -> tuple[int, int]:
             """A step that wants its objects elsewhere is not the one that the user has in mind."""
-            return sum(x.positive and x.atom.predicate in _PLACING for x in needs), len(needs)
+            return sum(x.positive and x.atom.predicate in PLACING for x in needs), len(needs)
 
         def rank(need: Literal) -> tuple[bool, bool, bool]:
             is_given = bool(self._achievers(need, 1))
@@ -165,7 +163,7 @@ class Backchain:
                         for name in ([bound[p.variable]] if p.variable in bound else types)
                     )
                 ]
-                if root.atom.predicate in (*_PLACING, *self.states) and not any(
+                if root.atom.predicate in (*PLACING, *POSITIONS, *self.states) and not any(
                     p.variable in bound for p in unfit
                 ):
                     options.append(list(dict.fromkeys(with_article(p.type) for p in unfit)))
@@ -177,9 +175,12 @@ class Backchain:
         scene, names = task.scene, [name for name in root.atom.arguments if name != GRIPPER]
         if word not in PREDICATES and len(names) == 1:
             return changing(scene.entities[names[0]].pddl_type, word, root.positive)
+        if root.positive and word in POSITIONS:
+            thing, *neighbours = (scene.entities[name].pddl_type for name in names)
+            return Ability("put", f"{with_article(thing)} {among(word, neighbours)}")
         if root.positive and word == BRIDGING.name and names[0] in task.goal_places:
             return self._moving(names[0], task.goal_places[names[0]], places=True)
-        if root.positive and word in _PLACING:
+        if root.positive and word in PLACING:
             (place,) = places_in([root.atom]).values()
             return self._moving(names[0], place, places=True)
         if root.positive and word == CLEAR.name:

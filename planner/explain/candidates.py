@@ -4,15 +4,18 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from planner.positions import with_converses
 from planner.problem import Task
 from world_model.acts import Act
 from world_model.logic import Literal
 from world_model.ontology import TABLE, Entity, Kind
 from world_model.physics.geometry import Geometry
+from world_model.predicates.position import ground_of
 from world_model.predicates.size import is_narrower, width_m
-from world_model.predicates.vocabulary import PREDICATES
-from world_model.recording import StateChange
+from world_model.predicates.vocabulary import POSITIONS, PREDICATES, converse_of, measure
 from world_model.scene import Move, Place, Relation, Scene, move_to
+from world_model.snapshot import Snapshot
+from world_model.tracks import StateChange
 
 _DEPTH_THAT_MATTERS = 3
 _ENOUGH_OF_A_SORT = 2
@@ -40,9 +43,10 @@ def excerpt(task: Task, failing: Sequence[tuple[Literal, ...]]) -> Task:
             kept.add(name)
             names += scene.places[name].supports if name in scene.places else ()
             names += (*geometry.loads[name], *geometry.contents[name])
-    part_of_scene = Scene(
+    part_of_scene = Scene.of(
         {name: entity for name, entity in scene.entities.items() if name in kept},
         {name: place for name, place in scene.places.items() if name in kept},
+        scene.positions,
     )
     facts = tuple(fact for fact in task.facts if kept.issuperset(fact.arguments))
     return replace(task, scene=part_of_scene, goal=tuple(goal), facts=facts)
@@ -64,7 +68,8 @@ def sort_of(act: Act, scene: Scene) -> object:
     if isinstance(act, StateChange):
         return seen(act.block), act.word, act.value
     ends = ((p.relation, *map(seen, p.supports)) for p in (scene.places[act.block], act.place))
-    return seen(act.block), *ends, _is_wider(act, scene)
+    among = act.position and (act.position.predicate, *map(seen, act.position.arguments))
+    return seen(act.block), *ends, _is_wider(act, scene), among
 
 
 def shapes_in(scene: Scene) -> dict[str, object]:
@@ -117,7 +122,22 @@ def next_moves(scene: Scene, shapes: Mapping[str, object], task: Task) -> Iterat
     for move in sorted(moves, key=rank):
         target = tuple(shapes.get(s, label_of(s, scene)) for s in move.place.supports)
         unlike.setdefault((shapes[move.block], move.relation, target), move)
+    yield from _positionings(scene, shapes, task)
     yield from unlike.values()
+
+
+def _positionings(scene: Scene, shapes: Mapping[str, object], task: Task) -> Iterator[Move]:
+    """Only such as the learner would take to be meant, if a person made them."""
+    held = with_converses(scene.positions)
+    for atom in (x.atom for x in task.goal if x.positive and x.atom.predicate in POSITIONS):
+        for own in dict.fromkeys([atom, converse_of(atom)]) if atom not in held else ():
+            thing, *neighbours = own.arguments
+            ground, *others = {ground_of(name, scene) for name in neighbours}
+            types = {scene.entities[name].type for name in own.arguments}
+            if ground and not others and thing in shapes:
+                source = scene.places[thing].support
+                if source == ground or (None not in types and len(types) > 1):
+                    yield move_to(thing, source, Place(ground), position=own)
 
 
 def _is_wider(move: Move, scene: Scene) -> bool:
@@ -133,8 +153,12 @@ def _pending(scene: Scene, task: Task) -> set[str]:
     """What may have to move: it is misplaced, covers what is needed, or makes a pier uneven."""
     goal, loads = task.goal_places, Geometry(scene).loads
     pending = {name for name, place in goal.items() if scene.places[name] != place}
-    needed = [s for name in pending for s in goal[name].supports if s in scene.places]
-    pending |= {pier for name in pending if goal[name].also_on for pier in goal[name].supports}
+    state = measure(Snapshot(scene))
+    unmet = (x.atom for x in task.goal if x.atom.predicate in PREDICATES and not x.holds_in(state))
+    pending |= {atom.arguments[0] for atom in unmet} & scene.places.keys()
+    places = [goal[name] for name in pending if name in goal]
+    needed = [s for place in places for s in place.supports if s in scene.places]
+    pending |= {pier for place in places if place.also_on for pier in place.supports}
     waiting, passed = [*pending, *needed], set[str]()
     for name in waiting:
         if name not in passed:

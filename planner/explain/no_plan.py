@@ -19,13 +19,15 @@ from planner.solver import Query, Status
 from planner.trial import trial
 from world_model.abilities import abilities
 from world_model.english import listed, some_of, with_article
+from world_model.goal import as_clauses
 from world_model.logic import Atom, Literal
 from world_model.physics.geometry import Geometry
 from world_model.physics.obstacles import Law, Obstacle
 from world_model.predicates.size import NARROWER, is_narrower
 from world_model.predicates.states import OPEN, state_word
 from world_model.predicates.support import BRIDGING
-from world_model.predicates.vocabulary import CORE_PREDICATES, PREDICATES, in_english
+from world_model.predicates.vocabulary import CORE_PREDICATES, POSITIONS, in_english
+from world_model.scene import PLACING
 
 _SHARE_OF_TIME = 0.7
 """Of what the search has left. The rest is for starting up and for writing the answer."""
@@ -44,8 +46,12 @@ def explain(
     is_edited: bool,
 ) -> NoPlan:
     """`obstacle` is the one that the search ran into, if the domain alone would allow a plan."""
+    taken = listed([as_clauses((each,)) for each in query.task.chosen[:_MOST_NAMED]])
+    example = f"None of the goal's choices has a plan. Take {taken}: " if taken else ""
     if impossible := obstacle_to_goal(query.task):
-        return NoPlan(f"Nothing can be as the goal asks: {impossible}.")
+        return NoPlan(
+            f"{example}{'n' if example else 'N'}othing can be as the goal asks: {impossible}."
+        )
     deadline = Deadline(min(_SHARE_OF_TIME * deadline.left_s, _MOST_S))
     if unknown := _unknown_comparisons(query):
         query = Query(query.domain, replace(query.task, facts=(*query.task.facts, *unknown)))
@@ -53,7 +59,7 @@ def explain(
             return NoPlan(_asking_for_sizes(unknown, query.task))
     subject = "in your edited domain" if is_edited else "you have shown"
     failing, opening, found = _diagnosed(query, obstacle, subject, learner, deadline)
-    sentences = [opening + found.reason]
+    sentences = [example + opening + found.reason]
     advice = None
     if found.can_be_taught or is_edited:
         advice = advise(query.task, failing, learner, deadline.sooner(0.8 * deadline.left_s))
@@ -189,9 +195,17 @@ def _asking_for_sizes(unknown: Sequence[Atom], task: Task) -> str:
 def _cannot(conflict: Sequence[_Part], task: Task) -> str:
     *others, (goal, *_) = conflict
     name, holds = goal.atom.arguments[0], goal.holds_in(task.initial)
-    if goal.atom.predicate in PREDICATES:
+    if goal.positive and goal.atom.predicate in PLACING:
         place = task.goal_places[name].in_english(moving=not holds)
         text = f"{name} cannot {'end' if holds else 'get'} {place}"
+    elif goal.atom.predicate in (*POSITIONS, *PLACING):
+        where = in_english(Literal(goal.atom)).removeprefix(f"{name} is ")
+        verb = (
+            ("end" if holds else "be put")
+            if goal.positive
+            else ("be kept from being" if holds else "stop being")
+        )
+        text = f"{name} cannot {verb} {where}"
     elif holds:
         text = f"{name} cannot end {'' if goal.positive else 'not '}{goal.atom.predicate}"
     else:
@@ -200,7 +214,7 @@ def _cannot(conflict: Sequence[_Part], task: Task) -> str:
         return text
     wanted = [
         f"{n} is {task.goal_places[n].in_english()}"
-        if x.atom.predicate in PREDICATES
+        if x.positive and x.atom.predicate in PLACING
         else in_english(x)
         for x, *_ in others
         for n in x.atom.arguments[:1]
@@ -211,7 +225,7 @@ def _cannot(conflict: Sequence[_Part], task: Task) -> str:
 
 def _in_the_way(part: _Part, task: Task) -> str:
     thing, loads = part[0].atom.arguments[0], Geometry(task.scene).loads
-    for name in part[0].atom.arguments:
+    for name in part[0].atom.arguments[: 1 if part[0].atom.predicate in POSITIONS else None]:
         if name in task.scene.places and (tops := [top for top in loads[name] if top != thing]):
             return f": nothing may be on {name}, but {tops[0]} is"
     return ""

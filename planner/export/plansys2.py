@@ -45,8 +45,9 @@ def durative_domain_pddl(
     return domain_pddl(timed_domain, heading, comments, glossary, action)
 
 
-def terminal_commands(problem: Problem) -> Iterator[str]:
-    yield from (f"set instance {name} {kind}" for name, kind in problem.objects.items())
+def terminal_commands(domain: Domain, problem: Problem) -> Iterator[str]:
+    objects = (pair for pair in problem.objects.items() if pair[0] not in domain.constants)
+    yield from (f"set instance {name} {kind}" for name, kind in objects)
     yield from (f"set predicate {atom}" for atom in sorted(problem.initial))
     yield f"set goal (and {' '.join(map(str, problem.goal))})"
 

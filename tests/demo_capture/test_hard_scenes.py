@@ -12,7 +12,7 @@ from devtools.performance import Performance
 from devtools.rendering import frames, known_objects
 from devtools.scoring import as_triples, match_by_box
 from devtools.scripts import STYLES, Act, Script
-from tests.scenes import ONE_STACK, script
+from tests.scenes import ONE_STACK, read_with, script
 
 pytestmark = pytest.mark.slow
 
@@ -55,8 +55,8 @@ def read(tmp_path, performance, look=LOOK, keep=lambda time_s: True):
             if keep(time_s):
                 writer.write(image, time_s)
     known = known_objects(performance, look)
-    recording = ColourPerceiver(known if performance.script.surfaces else None).perceive(
-        tmp_path / "scene.mp4"
+    recording = read_with(
+        ColourPerceiver(known if performance.script.surfaces else None), tmp_path / "scene.mp4"
     )
     names = match_by_box(recording.objects, {item.name: item.box for item in known})
     return as_triples(recording.moves, names), recording.doubts

@@ -1,14 +1,23 @@
+from functools import partial
+
 import pytest
 
 from demo_capture.preview.live_reading import LiveReader
 from demo_capture.video.io import VideoReader
+from segmentation.moves import read_moves
+from segmentation.segments import shipped_segmenter
 from world_model.ontology import Activity
 
 pytestmark = pytest.mark.slow
 
 
 def glimpses(video, frames_per_s):
-    with VideoReader(video) as reader, LiveReader(None, lambda *_: Activity.REACH) as live:
+    with (
+        VideoReader(video) as reader,
+        LiveReader(
+            None, lambda *_: Activity.REACH, partial(read_moves, segmenter=shipped_segmenter())
+        ) as live,
+    ):
         return [live.see(frame, frame.time_s) for frame in reader.frames(frames_per_s)]
 
 

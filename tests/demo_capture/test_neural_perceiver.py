@@ -5,6 +5,7 @@ import pytest
 from demo_capture.perceiver import NeuralPerceiver
 from devtools.clips import clip_labels, labelled_clip, labelled_deeds
 from devtools.scoring import as_triples, deeds, match_by_box
+from tests.scenes import read_with
 
 pytestmark = pytest.mark.slow
 
@@ -12,7 +13,7 @@ pytestmark = pytest.mark.slow
 def read(data, name):
     label = clip_labels(data)[name]
     (path,) = (data / "clips").rglob(f"{name}.mp4")
-    recording = NeuralPerceiver(threads=1).perceive(path)
+    recording = read_with(NeuralPerceiver(threads=1), path)
     boxes = {name: item["box_first"] for name, item in label["objects"].items()}
     names = match_by_box(recording.objects, boxes)
     assert deeds(recording, names) == labelled_deeds(label)
@@ -48,5 +49,5 @@ def test_a_tower_is_taken_down_with_an_objects_file(data, tmp_path):
     name = "longvil_three_moves_stack"
     source = data / "clips" / f"{name}.mp4"
     clip = labelled_clip(source, clip_labels(data)[name], "backwards", tmp_path)
-    recording = NeuralPerceiver(clip.objects, threads=1).perceive(clip.path)
+    recording = read_with(NeuralPerceiver(clip.objects, threads=1), clip.path)
     assert as_triples(recording.moves) == clip.moves

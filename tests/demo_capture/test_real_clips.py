@@ -5,7 +5,7 @@ from devtools.clips import clip_labels, labelled_clip
 from devtools.scoring import as_triples, match_by_box
 from segmentation.segments import segment, shipped_segmenter
 from tests.planner.planning import learned_from, plan
-from tests.scenes import blocks_task, carry_out
+from tests.scenes import blocks_task, carry_out, read_with
 
 pytestmark = pytest.mark.slow
 
@@ -28,7 +28,7 @@ def clip(data, name, variant, scratch):
 @pytest.mark.parametrize("name", CLIPS)
 def test_a_clip_with_its_objects_gives_its_moves_and_a_domain_that_repeats_it(data, tmp_path, name):
     case = clip(data, name, "plain", tmp_path)
-    recording = ColourPerceiver(case.objects).perceive(case.path)
+    recording = read_with(ColourPerceiver(case.objects), case.path)
     moves = recording.moves
     assert as_triples(moves) == case.moves
     for move, label in zip(moves, clip_labels(data)[name]["moves"], strict=True):
@@ -55,7 +55,7 @@ def test_a_clip_with_its_objects_gives_its_moves_and_a_domain_that_repeats_it(da
 )
 def test_an_altered_clip_gives_its_moves(data, tmp_path, name, variant):
     case = clip(data, name, variant, tmp_path)
-    assert as_triples(ColourPerceiver(case.objects).perceive(case.path).moves) == case.moves
+    assert as_triples(read_with(ColourPerceiver(case.objects), case.path).moves) == case.moves
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_an_altered_clip_gives_its_moves(data, tmp_path, name, variant):
 )
 def test_blocks_are_found_with_no_objects_file(data, tmp_path, name, variant):
     case = clip(data, name, variant, tmp_path)
-    recording = ColourPerceiver().perceive(case.path)
+    recording = read_with(ColourPerceiver(), case.path)
     names = match_by_box(recording.objects, {item.name: item.box for item in case.objects})
     assert sorted(names.values()) == sorted(item.name for item in case.objects)
     assert as_triples(recording.moves, names) == case.moves

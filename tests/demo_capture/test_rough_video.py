@@ -6,6 +6,7 @@ from demo_capture.perceiver import ColourPerceiver, NeuralPerceiver
 from demo_capture.video.exposure import well_lit
 from demo_capture.video.io import Frame, VideoReader
 from devtools.scoring import as_triples
+from tests.scenes import read_with
 
 SCENE = np.random.default_rng(0).integers(60, 200, (96, 128, 3), np.uint8)
 
@@ -75,6 +76,6 @@ def test_a_file_is_called_cut_off_if_it_is_and_not_for_longer_sound(
     ],
 )
 def test_rough_videos_give_their_moves(data, perceiver, name, moves):
-    recording = perceiver.perceive(data / "cases" / "video" / f"{name}.mp4")
+    recording = read_with(perceiver, data / "cases" / "video" / f"{name}.mp4")
     assert [(block, onto) for block, _, onto in as_triples(recording.moves)] == moves
     assert any("cut off" in text for text in recording.warnings) == (name == "cut-off")

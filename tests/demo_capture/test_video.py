@@ -9,6 +9,7 @@ from demo_capture.perceiver import ColourPerceiver
 from demo_capture.video.io import VideoReader
 from demo_capture.video.writing import VideoWriter
 from devtools.scoring import as_triples
+from tests.scenes import read_with
 from world_model.errors import InputError
 
 
@@ -78,7 +79,7 @@ def test_a_portrait_hevc_video_at_an_uneven_rate_gives_its_moves(tmp_path, sampl
             if number % 7 not in (2, 3)
         ]
     encode(tmp_path / "phone.mov", "libx265", pictures, rotation=-90)
-    moves = as_triples(ColourPerceiver().perceive(tmp_path / "phone.mov").moves)
+    moves = as_triples(read_with(ColourPerceiver(), tmp_path / "phone.mov").moves)
     assert moves == [("red", "table", "blue"), ("green", "yellow", "table")]
 
 

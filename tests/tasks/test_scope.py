@@ -19,14 +19,14 @@ from tests.scenes import imagined, learned_domain
 from tests.tasks.showing import CUBE, hand_with, places, scene_file, show
 from world_model.ontology import Entity, Hierarchy, Kind, kinds_of_types
 from world_model.predicates.hand import AT_REST
-from world_model.recording import StateChange
 from world_model.scene import Place, Scene, move_to
+from world_model.tracks import StateChange
 
 
 def taught(project, name, things, *acts):
     """An act is a name and a place, or a name, a word and a value. A thing may have a place."""
     placed = [thing if isinstance(thing, tuple) else (thing, Place()) for thing in things]
-    scene = Scene(
+    scene = Scene.of(
         {entity.name: entity for entity, _ in placed},
         {entity.name: place for entity, place in placed if entity.kind != Kind.SURFACE},
     )
@@ -51,7 +51,7 @@ def random_demonstration(rng, types):
         for n in range(3)
     ]
     entities.append(box("tub", container))
-    scene = start = Scene({e.name: e for e in entities}, {e.name: Place() for e in entities})
+    scene = start = Scene.of({e.name: e for e in entities}, {e.name: Place() for e in entities})
     acts = []
     for _ in range(rng.randint(2, 7)):
         clear = [n for n in scene.on if Place(n) not in scene.places.values()]
@@ -77,7 +77,7 @@ def test_a_demonstration_about_other_types_makes_nothing_new_possible(seed):
     together = learned_domain([first, *(random_demonstration(rng, types) for types in others)])
     shown = {p.type for operator in alone.domain.operators for p in operator.parameters}
     entities = {n: e for n, e in first.first_scene.entities.items() if e.type in shown}
-    scene = Scene(entities, dict.fromkeys(entities, Place()))
+    scene = Scene.of(entities, dict.fromkeys(entities, Place()))
     task = Task(scene, (), (), Hierarchy().supertypes(kinds_of_types(entities.values())))
 
     def possible(learned):

@@ -1,20 +1,22 @@
 """What stands on what."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from world_model.english import listed
 from world_model.logic import Literal, Operator, Parameter
-from world_model.ontology import TABLE, Kind, spoken
+from world_model.ontology import TABLE, Entity, Kind, spoken
 from world_model.predicates.definition import Arguments, MeasuredPredicate, Violation
 from world_model.scene import Relation
 from world_model.snapshot import Snapshot
 
 _BLOCK = Parameter("?block", Kind.BLOCK)
+_LEAST_SHARE_BORNE = 0.8
 
 
 class Overloaded(Violation):
-    """Two objects stand on one that carries one."""
+    """More objects stand on one than it has room for."""
 
 
 def _on_top(snapshot: Snapshot) -> Iterator[Arguments]:
@@ -30,7 +32,7 @@ def _clear(snapshot: Snapshot) -> Iterator[Arguments]:
 
 
 def _in_touch(snapshot: Snapshot) -> Iterator[Arguments]:
-    for one, other in (*_on_top(snapshot), *snapshot.contacts):
+    for one, other in _on_top(snapshot):
         yield from ((one, other), (other, one))
 
 
@@ -43,16 +45,34 @@ def _what_stays_has_no_place(snapshot: Snapshot) -> Iterator[Violation]:
             yield Violation((name,), f"{name} cannot be both on the table and on an object")
 
 
-def _each_carries_one(snapshot: Snapshot) -> Iterator[Violation]:
-    loads, scene = defaultdict(list), snapshot.scene
+def _loads(snapshot: Snapshot) -> dict[str, list[str]]:
+    """Of each block and container."""
+    loads = defaultdict(list)
     for above, below in sorted(_on_top(snapshot)):
-        if scene.kinds.get(below) in (Kind.BLOCK, Kind.CONTAINER):
+        if snapshot.scene.kinds.get(below) in (Kind.BLOCK, Kind.CONTAINER):
             loads[below].append(above)
-    for below, (above, *others) in loads.items():
-        if others:
-            yield Overloaded(
-                (below, above, *others), f"{above} and {others[0]} are both on {below}"
+    return loads
+
+
+def has_room_for_two(below: Entity, loads: Sequence[Entity]) -> bool:
+    """For two side by side, with the middle of each well over it."""
+    widths_m = [min(load.size_m[:2]) for load in loads if load.size_m]
+    if below.kind != Kind.BLOCK or len(loads) > 2:
+        return False
+    if below.size_m is None or not widths_m:
+        return below.is_wide
+    return max(below.size_m[:2]) >= _LEAST_SHARE_BORNE * (min(widths_m) + max(widths_m))
+
+
+def _none_is_overloaded(snapshot: Snapshot) -> Iterator[Violation]:
+    scene = snapshot.scene
+    for below, (above, *others) in _loads(snapshot).items():
+        loads = [scene.entities.get(name, Entity(name)) for name in (above, *others)]
+        if others and not has_room_for_two(scene.entities[below], loads):
+            told = (
+                f"{listed([above, *others[:2]])} are {'all' if others[1:] else 'both'} on {below}"
             )
+            yield Overloaded((below, above, *others), told)
         if below not in scene.places and scene.kinds[below] == Kind.BLOCK:
             yield Violation((below, above), f"{below} is in the air with {above} on it")
 
@@ -92,7 +112,7 @@ ON_TOP = MeasuredPredicate(
     _on_top,
     "{0} is on {1}",
     "{0} is not on {1}",
-    invariants=(_what_stays_has_no_place, _each_carries_one, support_cycles),
+    invariants=(_what_stays_has_no_place, _none_is_overloaded, support_cycles),
 )
 IN_TOUCH = MeasuredPredicate(
     "in-touch",
@@ -120,3 +140,27 @@ def sparing_bridges(operator: Operator) -> Operator:
     ]
     guards = (Literal(BRIDGING(name), positive=False) for name in left if left.count(name) == 1)
     return replace(operator, preconditions=(*operator.preconditions, *guards))
+
+
+# Without it, lifting one of two things off a wide block would leave that block clear.
+CARRIES_TWO = MeasuredPredicate(
+    "carries-two",
+    (_BLOCK,),
+    lambda snapshot: ((name,) for name, loads in _loads(snapshot).items() if loads[1:]),
+    "two things are on {0}",
+    "at most one thing is on {0}",
+)
+WIDE = MeasuredPredicate(
+    "has-room-for-two",
+    (_BLOCK,),
+    lambda snapshot: ((e.name,) for e in snapshot.scene.entities.values() if e.is_wide),
+    "{0} has room for two things",
+    "{0} has no room for two things",
+)
+
+
+def sparing_pairs(operator: Operator) -> Operator:
+    """An operator that leaves a block clear, made to refuse one that carries two."""
+    cleared = (e.atom for e in operator.effects if e.positive and e.atom.predicate == CLEAR.name)
+    guards = (Literal(CARRIES_TWO(*atom.arguments), positive=False) for atom in cleared)
+    return replace(operator, preconditions=tuple(dict.fromkeys([*operator.preconditions, *guards])))

@@ -1,11 +1,10 @@
 """All built-in predicates: measure a snapshot by them, check it, and say a literal in English."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from world_model.errors import Cure, InputError
 from world_model.logic import Atom, Literal, State
-from world_model.ontology import spoken
+from world_model.ontology import Kind, spoken
 from world_model.predicates.containment import CONTAINED, INSIDE
 from world_model.predicates.definition import Predicate, Violation
 from world_model.predicates.hand import (
@@ -17,22 +16,36 @@ from world_model.predicates.hand import (
     IN_HAND,
     PRESSING,
 )
+from world_model.predicates.sides import SIDES
 from world_model.predicates.size import NARROWER
 from world_model.predicates.states import state_word
-from world_model.predicates.support import BRIDGING, CLEAR, IN_TOUCH, ON_TOP, RESTING, Overloaded
-from world_model.scene import Place, Relation, Scene
+from world_model.predicates.support import (
+    BRIDGING,
+    CARRIES_TWO,
+    CLEAR,
+    IN_TOUCH,
+    ON_TOP,
+    RESTING,
+    WIDE,
+    Overloaded,
+)
+from world_model.scene import Scene
 from world_model.snapshot import Snapshot
 
 _CORE: tuple[Predicate, ...] = (
     *(HAND_IDLE, HAND_OPEN, HAND_MOVE, ACTED_ON, GRASPABLE, IN_HAND),
     *(CLEAR, RESTING, ON_TOP, IN_TOUCH),
 )
-_CHANGING: tuple[Predicate, ...] = (*_CORE, PRESSING, BRIDGING, INSIDE, CONTAINED)
+POSITIONS = {position.name: position for position in SIDES}
+_CHANGING: tuple[Predicate, ...] = (
+    *(*_CORE, PRESSING, BRIDGING, CARRIES_TWO, INSIDE, CONTAINED),
+    *POSITIONS.values(),
+)
 
 CORE_PREDICATES = {predicate.name: predicate for predicate in _CORE}
 """Those that every domain declares. The name of any other may also be a user's fact."""
 MEASURED_PREDICATES = frozenset(predicate.name for predicate in _CHANGING)
-PREDICATES: dict[str, Predicate] = {p.name: p for p in (*_CHANGING, NARROWER)}
+PREDICATES: dict[str, Predicate] = {p.name: p for p in (*_CHANGING, NARROWER, WIDE)}
 SUPPORT_RELATIONS = frozenset({ON_TOP.name, IN_TOUCH.name, INSIDE.name})
 
 
@@ -46,6 +59,20 @@ def measure(snapshot: Snapshot) -> State:
     )
 
 
+def positions_in(scene: Scene, block_width: float) -> list[Atom]:
+    """All that its poses show."""
+    return [atom for each in POSITIONS.values() for atom in each.measured(scene, block_width)]
+
+
+def position_given(effects: Iterable[Literal], thing: str) -> Atom | None:
+    given = (e.atom for e in effects if e.positive and e.atom.predicate in POSITIONS)
+    return next((atom for atom in given if atom.arguments[0] == thing), None)
+
+
+def converse_of(position: Atom) -> Atom:
+    return POSITIONS[position.predicate].conversely(position.arguments)
+
+
 def violations(snapshot: Snapshot) -> Iterator[Violation]:
     """The invariants are the only knowledge of the world that is written in the code."""
     for predicate in PREDICATES.values():
@@ -57,24 +84,11 @@ def check_possible(scene: Scene) -> None:
     for found in violations(Snapshot(scene)):
         if isinstance(found, Overloaded):
             kind = scene.kinds[found.culprits[0]]
-            raise InputError(f"{found.reason}, but a {kind} carries one", Cure.NAME_A_SURFACE)
+            unless = ", or two if it is wide enough" * (kind == Kind.BLOCK)
+            raise InputError(
+                f"{found.reason}, but a {kind} carries one{unless}", Cure.NAME_A_SURFACE
+            )
         raise InputError(found.reason)
-
-
-def place_atoms(name: str, place: Place) -> list[Atom]:
-    relation = INSIDE if place.relation == Relation.IN else ON_TOP
-    return [relation(name, support) for support in place.supports]
-
-
-def places_in(atoms: Iterable[Atom]) -> dict[str, Place]:
-    """The converse of `place_atoms`."""
-    found, places = defaultdict(list), {}
-    for atom in sorted(a for a in atoms if a.predicate in (ON_TOP.name, INSIDE.name)):
-        if atom.predicate == ON_TOP.name:
-            found[atom.arguments[0]].append(atom.arguments[1])
-        else:
-            places[atom.arguments[0]] = Place(atom.arguments[1], Relation.IN)
-    return places | {n: Place(first, Relation.ON, *more[:1]) for n, (first, *more) in found.items()}
 
 
 def in_english(literal: Literal, *, as_robot: bool = False) -> str:

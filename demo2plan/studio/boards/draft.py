@@ -78,8 +78,9 @@ class Reading:
         )
         if "scene" in self.errors:
             del self.errors["goal"]
-        self.scene = start.task.scene if start else Scene({}, {})
-        self.goal = Goal.of(self.resolved.task.goal) if self.resolved else Goal({})
+        self.scene = start.task.scene if start else Scene.of({}, {})
+        task = self.resolved and self.resolved.task
+        self.goal = Goal.of(task.goal, task.choices) if task else Goal({})
         self.form.facts = ", ".join(self._usable_facts()) if self.resolved else draft.facts
 
     def _usable_facts(self) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Literal
 
 from pydantic import BaseModel
@@ -13,8 +14,10 @@ from demo2plan.studio.scene_text import scene_text
 from demo2plan.studio.work.protocol import Text
 from world_model.errors import InputError
 from world_model.goal import Goal
+from world_model.logic import Atom
 from world_model.names import object_name, type_name
 from world_model.ontology import TABLE, Entity, Kind
+from world_model.predicates.vocabulary import POSITIONS
 from world_model.scene import Place, Relation, Scene
 
 
@@ -26,27 +29,44 @@ class Put(BaseModel):
     name: Text
     kind: Kind
     place: Place | None
+    position: tuple[Text, Text] | None = None
+    """Such as `left-of`, and the neighbour."""
 
     def apply(self, now: Reading) -> Draft:
         name, scene, goal = object_name(self.name.strip()), now.scene, now.goal
         is_new = name not in scene.entities
         if is_new and self.place:
             entity = replace(now.shown.get(name, Entity(name)), kind=self.kind, words=())
-            scene = Scene({**scene.entities, name: entity}, scene.places)
+            scene = replace(scene, entities={**scene.entities, name: entity})
             scene = scene if self.kind == Kind.SURFACE else scene.with_place(name, Place())
+        if self.position and (
+            self.position[0] not in POSITIONS or self.position[1] not in scene.entities
+        ):
+            raise InputError(f"There is no place {' '.join(self.position)}.")
+        among = [Atom(self.position[0], (name, self.position[1]))] if self.position else []
         if self.place is None:
-            states = tuple(state for state in goal.states if state[0] != name)
-            goal = Goal(_without(goal.places, name, is_whole=False), states)
+            goal = replace(
+                _ignoring(goal, name), places=_without(goal.places, name, is_whole=False)
+            )
+            goal = replace(goal, states=tuple(state for state in goal.states if state[0] != name))
             if self.board == "scene":
                 entities = {n: entity for n, entity in scene.entities.items() if n != name}
-                scene = Scene(entities, _without(scene.places, name, is_whole=False))
+                scene = Scene.of(
+                    entities, _without(scene.places, name, is_whole=False), scene.positions
+                )
+        elif scene.kinds[name] != Kind.SURFACE and self.board == "scene":
+            places = {**_without(scene.places, name, is_whole=True), name: self.place}
+            scene = Scene.of(
+                scene.entities, places, [*scene.with_place(name, None).positions, *among]
+            )
         elif scene.kinds[name] != Kind.SURFACE:
-            own = scene.places if self.board == "scene" else goal.places
-            places = {**_without(own, name, is_whole=True), name: self.place}
-            if self.board == "scene":
-                scene = replace(scene, places={n: places[n] for n in scene.places})
-            else:
-                goal = replace(goal, places=places)
+            places, goal = _without(goal.places, name, is_whole=True), _ignoring(goal, name)
+            # Beside another, it is wherever that one ends.
+            goal = replace(
+                goal,
+                places=places | ({} if among else {name: self.place}),
+                positions=(*goal.positions, *among),
+            )
         return _written(now, scene, goal, {name: self.kind} if is_new else {})
 
 
@@ -120,6 +140,18 @@ def edited(now: Reading, edit: Edit) -> Reading:
     return after
 
 
+def _ignoring(goal: Goal, name: str) -> Goal:
+    """Without the positions, denials and choices that an object has a part in."""
+    return replace(
+        goal,
+        positions=tuple(atom for atom in goal.positions if name not in atom.arguments),
+        denials=tuple(x for x in goal.denials if name not in x.atom.arguments),
+        choices=tuple(
+            c for c in goal.choices if all(name not in x.atom.arguments for x in chain(*c))
+        ),
+    )
+
+
 def _without(places: Mapping[str, Place], name: str, *, is_whole: bool) -> dict[str, Place]:
     """What stood on it comes down. If it stays `is_whole`, its contents go with it."""
     left = {}
@@ -140,7 +172,7 @@ def _written(now: Reading, scene: Scene, goal: Goal, kinds: Mapping[str, Kind] =
     is_new_goal = goal != now.goal
     if is_new_goal:
         draft.goal = goal.text(scene.entities)
-    is_plain = all(place.support == TABLE for place in scene.places.values())
+    is_plain = not scene.positions and all(p.support == TABLE for p in scene.places.values())
     is_implied = is_plain and scene.entities.keys() == {*goal.names} and not _has_words(scene)
     if not draft.scene.strip() and is_implied and not draft.goal.strip().startswith("@"):
         return draft

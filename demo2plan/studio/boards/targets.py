@@ -1,14 +1,16 @@
 """The places on a board where an object can be put down."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
-from demo2plan.views.pages.side_view import CUBE, GAP, WALL, Shape, SideView
-from world_model.ontology import Kind
-from world_model.scene import Place, Relation
+from demo2plan.views.pages.side_view import CUBE, GAP, WALL, Shape, SideView, offsets_of
+from world_model.logic import Atom
+from world_model.ontology import TABLE, Kind
+from world_model.predicates.position import Position, ground_of
+from world_model.scene import Place, Relation, whereabouts
 
-_LID_HEIGHT, _BRIDGE_WIDTH = 4.0, 5.0
+_LID_HEIGHT, _BRIDGE_WIDTH, _STRIP = 4.0, 5.0, 3.0
 
 
 @dataclass(frozen=True)
@@ -20,9 +22,15 @@ class Target:
     height: float = CUBE
     column: tuple[float, float] | None = None
     """What is let go between these edges lands here. With none, it must be let go right on it."""
+    position: Atom | None = None
+    """Its first argument is left empty, for whatever is put there."""
+
+    @property
+    def english(self) -> str:
+        return whereabouts(self.position) if self.position else self.place.in_english()
 
 
-def targets(view: SideView) -> Iterator[Target]:
+def targets(view: SideView, positions: Sequence[Position] = ()) -> Iterator[Target]:
     scene, shapes = view.scene, view.shapes
     bearing = {s for p in scene.places.values() if p.relation == Relation.ON for s in p.supports}
     free = []
@@ -44,7 +52,35 @@ def targets(view: SideView) -> Iterator[Target]:
     for one, other in pairwise(sorted(free, key=lambda shape: shape.left)):
         if one.top == other.top:
             yield _bridge(one, other)
+    for shape, position in product(shapes.values(), positions):
+        ground = ground_of(shape.entity.name, scene) or (TABLE if shape.is_loose else None)
+        if (
+            ground
+            and position.neighbours == 1
+            and scene.kinds.get(ground, Kind.SURFACE) == Kind.SURFACE
+        ):
+            yield _beside(shape, position, ground)
     yield Target(Place(), view.width + GAP if shapes else 0, 0)
+
+
+def _beside(shape: Shape, position: Position, ground: str) -> Target:
+    """A strip along that side. The near side is its foot, and the far side its upper edge."""
+    (right, away), *_ = offsets_of(position)
+    if right:
+        box = (
+            shape.right - _STRIP / 2 if right > 0 else shape.left - _STRIP / 2,
+            shape.bottom,
+            _STRIP,
+            shape.height,
+        )
+    else:
+        box = (
+            shape.left + _STRIP / 2,
+            shape.top - shape.height / 3 if away > 0 else shape.bottom,
+            shape.width - _STRIP,
+            shape.height / 3,
+        )
+    return Target(Place(ground), *box, position=position("", shape.entity.name))
 
 
 def _is_in_the_open(view: SideView, name: str) -> bool:

@@ -10,6 +10,7 @@ from demo2plan.views.pages.slides import Slide, goal_slide, states_in
 from demo2plan.views.pages.thumbnails import Crop, colours_of
 from world_model.colours import NAMED_COLOURS, colour_in
 from world_model.ontology import Entity, Kind
+from world_model.predicates.vocabulary import POSITIONS
 
 _SPARE = (
     *map(Entity, list(NAMED_COLOURS)[:6]),
@@ -39,11 +40,15 @@ class BoardsView:
             ),
             "goal": goal_slide(reading.goal, scene),
         }
+        is_taught = not contents.learned.domain.predicates.keys().isdisjoint(POSITIONS)
+        positions = list(POSITIONS.values()) * bool(
+            is_taught or scene.positions or reading.goal.positions
+        )
         root, photos = contents.root, reading.draft.photos
         self.boards = {
             board: BoardView(
                 slide,
-                list(targets(slide.view)),
+                list(targets(slide.view, positions)),
                 explained(reading.errors[board], root) if board in reading.errors else None,
                 contents.media.photo_crops(photos[board].name) if board in photos else {},
             )

@@ -3,12 +3,13 @@
 const DRAG_PX = 5;
 const BESIDE_COLUMN = 1.5; // In a picture's units, of which a cube has 10.
 
-// `put` is given the board, the object's name and kind, and its new place or null.
+// `put` is given the board, the object's name and kind, its new place or null, and any position.
 export function dragging(editor, put) {
   let held = null;
   let drag = null;
   const boardOf = (node) => node?.closest("[data-board]");
   const placeOf = (target) => JSON.parse(target.dataset.place);
+  const positionOf = (target) => JSON.parse(target?.dataset.position ?? "null");
 
   function hold(thing) {
     held?.removeAttribute("data-is-held");
@@ -17,7 +18,8 @@ export function dragging(editor, put) {
     editor.toggleAttribute("data-is-holding", Boolean(held));
     for (const target of editor.querySelectorAll(".target")) {
       const { support, also_on: second } = placeOf(target);
-      const fits = held && ![support, second].includes(held.dataset.name) && (held.dataset.kind !== "surface" || support === "table");
+      const [, neighbour] = positionOf(target) ?? [];
+      const fits = held && ![support, second, neighbour].includes(held.dataset.name) && (held.dataset.kind !== "surface" || support === "table");
       target.toggleAttribute("data-is-open", Boolean(fits));
     }
     aim(null);
@@ -42,7 +44,7 @@ export function dragging(editor, put) {
   async function release(board, target) {
     const { name, kind } = held.dataset;
     hold(null);
-    await put({ board: board.dataset.board, name, kind, place: target ? placeOf(target) : null });
+    await put({ board: board.dataset.board, name, kind, place: target ? placeOf(target) : null, position: positionOf(target) });
     board.querySelector(`[data-name="${CSS.escape(name)}"]`)?.focus({ preventScroll: true });
   }
 

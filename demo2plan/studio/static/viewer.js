@@ -3,7 +3,7 @@
 
 const { Vector3, Quaternion, Box3 } = THREE;
 const UP = new Vector3(0, 0, 1);
-const FROM = new Vector3(0.8, -0.45, 0.42); // Across the table from the robot, and a little to its right.
+const FROM = new Vector3(-0.65, 0.49, 0.59); // Over the robot's left shoulder, so that its left is the screen's.
 const ELEVATIONS_RAD = [0.05, 1.45];
 const SWAY_RAD = 0.45;
 const SWAY_S = 40;

@@ -18,8 +18,8 @@ from world_model.demonstration import Demonstration
 from world_model.english import counted, listed
 from world_model.errors import InputError
 from world_model.ontology import TABLE, Kind
-from world_model.recording import SceneObject
 from world_model.scene import Place, Relation
+from world_model.tracks import SceneObject
 
 _TOP_OF = "top of "
 _SAME_TIME_S = 0.2

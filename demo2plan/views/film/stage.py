@@ -13,14 +13,14 @@ from demo_capture.images import Image
 from world_model.animation import AnimatedBody, Animation, Part
 from world_model.motion import Floats
 
-_YAW_RAD, _PITCH_RAD = math.radians(-16), math.radians(27)
-"""From across the table, and a little to the robot's right."""
+_YAW_RAD, _PITCH_RAD = math.radians(143), math.radians(36)
+"""Over the robot's left shoulder, so that its left is the picture's."""
 _FIELD_OF_VIEW_RAD = math.radians(30)
 _FRAMED = ((0.08, 0.92), (0.3, 0.93))
 """The shares of the picture's width and height between which the objects stay."""
 _LEAST_VIEW_M = ((0.1, -0.22, 0), (-0.05, 0.22, 0.24))
 _BACKDROP = ((246, 243, 240), (222, 215, 208))
-_SUN = np.array([0.3, -0.35, 1.0])
+_SUN = np.array([-0.3, -0.35, 1.0])
 _SHADE = 0.8
 _ON_THE_TABLE_M = -0.03
 _NAME_HEIGHT_M = 0.013
@@ -71,7 +71,7 @@ class Stage:
         main_m = np.array(body.solids[0].vertices_m) @ rotation.T
         height_m = 2 * np.abs(main_m[:, 2]).max()
         front_m = centre_m + np.array(
-            [min(corners_m[:, 0].max(), main_m[:, 0].max() + 0.005), 0, 0]
+            [max(corners_m[:, 0].min(), main_m[:, 0].min() - 0.005), 0, 0]
         )
         ends = self._camera.pixels(front_m + np.outer((0, _NAME_HEIGHT_M), -self._camera.axes[1]))
         is_low = height_m < _NAME_HEIGHT_M

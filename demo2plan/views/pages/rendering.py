@@ -1,6 +1,7 @@
 """Fill the templates in. Everything that they are given is escaped."""
 
 import math
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cache
 from urllib.parse import quote
@@ -15,7 +16,10 @@ from demo2plan.views.pages import slides, thumbnails
 from demo2plan.views.pages.run_view import steps_and_failures
 from world_model.colours import css_colour
 from world_model.english import counted, listed
+from world_model.logic import Atom
 from world_model.ontology import OBJECT_KINDS, spoken
+from world_model.predicates.sides import SIDES
+from world_model.scene import whereabouts
 
 
 def render(template: str, **context: object) -> str:
@@ -53,10 +57,17 @@ def _environment() -> Environment:
         "colours_of": thumbnails.colours_of,
         "steps_and_failures": steps_and_failures,
         "pddl_lines": _pddl_lines,
+        "positions_among": _positions_among,
         "kinds": OBJECT_KINDS,
         "inf": math.inf,
     }
     return environment
+
+
+def _positions_among(names: Sequence[str], first: Atom | None) -> list[str]:
+    """Each side of each object, in words."""
+    sides = (side("", name) for name in names for side in SIDES)
+    return list(dict.fromkeys(map(whereabouts, filter(None, [first, *sides]))))
 
 
 def _pddl_lines(text: str, before: str | None = None) -> list[tuple[Markup, bool]]:

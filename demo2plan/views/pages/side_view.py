@@ -7,11 +7,14 @@ import statistics
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count, pairwise
 from typing import TypeVar
 
+from world_model.logic import Atom
 from world_model.ontology import TABLE, Entity, Kind
-from world_model.scene import Place, Relation, Scene
+from world_model.predicates.position import Offset, Position
+from world_model.predicates.vocabulary import POSITIONS
+from world_model.scene import Place, Relation, Scene, whereabouts
 
 CUBE, GAP = 10.0, 3.0
 WALL = 1.5
@@ -56,6 +59,10 @@ class SideView:
     width: float
     height: float
 
+    def whereabouts(self, name: str) -> str:
+        """Its positions in words, since a side view cannot show them all."""
+        return ", ".join(whereabouts(a) for a in self.scene.positions if a.arguments[0] == name)
+
 
 def side_views(
     scenes: Sequence[Scene], *, has_room: bool = False, scaled_to: Scene | None = None
@@ -65,13 +72,14 @@ def side_views(
     sizes = _Sizes(forests, CUBE + GAP if has_room else 0, scaled_to or scenes[0])
     lanes = list(_lanes(forests))
     lane_widths: dict[int, float] = defaultdict(float)
-    links = []
+    links, rows = [], []
     for forest, own in zip(forests, lanes, strict=True):
         for name, lane in own.items():
             lane_widths[lane] = max(lane_widths[lane], sizes.footprint(forest, name))
         links += [(own[forest.root_of[a]], own[forest.root_of[b]]) for a, b in forest.spans]
+        rows += [[own[forest.root_of[name]] for name in row] for row in forest.rows]
     centres, right = {}, 0.0
-    for lane in _side_by_side(sorted(lane_widths), links):
+    for lane in _in_rows(_side_by_side(sorted(lane_widths), links), rows):
         centres[lane], right = right + lane_widths[lane] / 2, right + lane_widths[lane] + GAP
     layouts = [
         _shapes(forest, sizes, {name: centres[lane] for name, lane in own.items()})
@@ -105,8 +113,9 @@ class _Forest:
                 self.roots.append(name)
                 self._grow(name)
         self.spans = [(p.support, p.also_on) for p in self.borne if p.also_on]
+        self.rows = [row_of(atom) for atom in scene.positions]
         for names in self.borne.values():
-            names[:] = _side_by_side(names, self.spans)
+            names[:] = _in_rows(_side_by_side(names, self.spans), self.rows)
 
     def _grow(self, root: str) -> None:
         self.root_of[root], reached = root, [root]
@@ -143,6 +152,8 @@ class _Sizes:
                 if kind != Kind.BLOCK:
                     held = forest.on(name) if kind == Kind.SURFACE else forest.inside(name)
                     width = max(width, self.row(forest, held) + room + 4 * WALL)
+                elif forest.on(name)[1:]:
+                    width = max(width, self.row(forest, forest.on(name)))
                 self.own[name] = width, height
                 self._footprints[id(forest), name] = max(width, self.row(forest, forest.on(name)))
 
@@ -185,6 +196,32 @@ def _side_by_side(items: Sequence[T], pairs: Iterable[tuple[T, T]]) -> list[T]:
             ordered.remove(other)
             ordered.insert(ordered.index(one) + 1, other)
     return ordered
+
+
+def offsets_of(position: Position) -> Sequence[Offset]:
+    """Of a cube and its neighbours."""
+    return position.arrange([(CUBE, CUBE)] * (1 + position.neighbours), GAP)
+
+
+def row_of(atom: Atom) -> list[str]:
+    """Its objects from left to right. A side view has no depth, so the nearer comes first."""
+    return [
+        name
+        for _, name in sorted(
+            zip(offsets_of(POSITIONS[atom.predicate]), atom.arguments, strict=True)
+        )
+    ]
+
+
+def _in_rows(items: Sequence[T], rows: Iterable[Sequence[T]]) -> list[T]:
+    """In order, but with each item directly after the one that a row has before it."""
+    runs = [[item] for item in items]
+    for one, other in (pair for row in rows for pair in pairwise(row)):
+        before, after = (next((run for run in runs if item in run), None) for item in (one, other))
+        if before and after and before is not after:
+            before += after
+            runs.remove(after)
+    return list(chain(*runs))
 
 
 def _shapes(forest: _Forest, sizes: _Sizes, centres: Mapping[str, float]) -> dict[str, Shape]:

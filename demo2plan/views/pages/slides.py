@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from demo2plan.views.pages.side_view import Shape, SideView, side_views
 from world_model.acts import Act, acts_in_english, after
 from world_model.demonstration import Demonstration
-from world_model.goal import Goal
+from world_model.goal import Goal, as_clause, as_clauses
 from world_model.ontology import Kind
 from world_model.predicates.vocabulary import violations
 from world_model.recording import Fall
@@ -81,10 +81,22 @@ def goal_slide(goal: Goal, scene: Scene) -> Slide:
     furniture = (name for name, kind in scene.kinds.items() if kind != Kind.BLOCK)
     named = {*goal.names, *furniture}
     entities = {n: replace(e, words=()) for n, e in scene.entities.items() if n in named}
-    (view,) = side_views([Scene(entities, goal.places)], has_room=True, scaled_to=scene)
+    (view,) = side_views(
+        [Scene.of(entities, goal.places, goal.positions)], has_room=True, scaled_to=scene
+    )
     states: dict[str, list[str]] = {}
     for name, word, value in goal.states:
         states.setdefault(name, []).append(_said(word, value))
+    for literal in goal.denials:
+        name = literal.atom.arguments[0]
+        states.setdefault(name, []).append(
+            as_clause(literal).removeprefix(f"{name} ").removeprefix("is ")
+        )
+    for choice in goal.choices:
+        name = choice[0][0].atom.arguments[0]
+        states.setdefault(name, []).append(
+            as_clauses(choice).removeprefix(f"{name} ").replace(f" or {name} ", " or ")
+        )
     return Slide(view, "Goal", states, loose="anywhere")
 
 

@@ -19,7 +19,7 @@ from world_model.colours import Rgb, colour_in, paints
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
 from world_model.ontology import Entity, Kind
-from world_model.recording import Box
+from world_model.tracks import Box
 
 PHOTOS = "photos"
 """The workspace's folder of photos. Beside `a.jpg` is `a.jpg.json`, the scene that it shows."""

@@ -12,7 +12,8 @@ from demo2plan.workspace.sources import is_track_log
 from demo2plan.workspace.store import Workspace
 from demo_capture.preview.sketches import SIZE_PX, Sketcher, flattened
 from world_model.colours import css_colour
-from world_model.recording import SceneObject, places_at
+from world_model.recording import places_at
+from world_model.tracks import SceneObject
 
 _MOST_SKETCHES = 1500
 _JUST_AFTER_S = 1e-3

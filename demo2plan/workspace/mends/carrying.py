@@ -12,7 +12,8 @@ from demo2plan.workspace.mends.words import DropChange, InsertChange, SetFacts
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
 from world_model.ontology import TABLE, Kind
-from world_model.recording import Box, Recording
+from world_model.recording import Recording
+from world_model.tracks import Box
 
 _Timed = Redirect | Drop | Intend | Insert | InsertChange | DropChange
 _LEAST_OVERLAP = 0.5

@@ -8,9 +8,11 @@ from typing import Literal
 from demo2plan.workspace.mends.objects import check_support
 from world_model.english import listed
 from world_model.errors import InputError
+from world_model.logic import Atom
 from world_model.ontology import TABLE, Kind, spoken
+from world_model.predicates.position import ground_of
 from world_model.recording import ObservedMove, Recording, places_at
-from world_model.scene import Manner, Place, Relation
+from world_model.scene import Manner, Place, Relation, whereabouts
 
 _SAME_MOVE_S = 1.0
 _INSERTED_MOVE_S = 1.2
@@ -27,14 +29,34 @@ class _Placing:
     also_onto: str | None = None
     on_top: bool = False
     """Of a container, and not into it."""
+    position: str | None = None
+    """Such as `left-of`. What it went onto are then its neighbours."""
 
     @property
-    def course(self) -> tuple[str, float, str, str | None, bool]:
-        return self.block, self.release_s, self.onto, self.also_onto, self.on_top
+    def course(self) -> tuple[str, float, str, str | None, bool, str | None]:
+        return self.block, self.release_s, self.onto, self.also_onto, self.on_top, self.position
 
-    def _told(self, verb: str) -> str:
+    def directed(self, move: ObservedMove, recording: Recording) -> ObservedMove:
+        names = tuple(filter(None, (self.onto, self.also_onto)))
+        for name in names:
+            check_support(recording, self.block, name)
+        if self.position is None:
+            is_container = any(
+                o.name == self.onto and o.kind == Kind.CONTAINER for o in recording.objects
+            )
+            is_in = is_container and not self.on_top and self.also_onto is None
+            place = Place(self.onto, Relation.IN if is_in else Relation.ON, self.also_onto)
+            return replace(move.to(place), position=None, is_dictated=True)
+        among, scene = Atom(self.position, (self.block, *names)), recording.scene_at(self.release_s)
+        ground, *others = {ground_of(name, scene) for name in names}
+        if ground in (None, self.block) or others:
+            raise InputError(f"nothing can stand {whereabouts(among)} at {self.release_s:.1f} s")
+        return replace(move.to(Place(ground or TABLE)), position=among, is_dictated=True)
+
+    def _told(self, verb: str, preposition: str) -> str:
         supports = listed([spoken(name) for name in (self.onto, self.also_onto) if name])
-        return f"At {self.release_s:.1f} s, {self.block} {verb} {supports}"
+        where = self.position.replace("-", " ") if self.position else preposition
+        return f"At {self.release_s:.1f} s, {self.block} {verb} {where} {supports}"
 
 
 @dataclass(frozen=True)
@@ -42,14 +64,14 @@ class Redirect(_Placing):
     kind: Literal["redirect"] = "redirect"
 
     def apply(self, recording: Recording) -> Recording:
-        place, wrong = _place(recording, self), _find_move(recording, self.block, self.release_s)
-        is_raised = any(o.name == self.onto and o.kind != Kind.SURFACE for o in recording.objects)
-        right = replace(wrong.to(place), how=Manner.CARRY if is_raised else wrong.how)
+        right = self.directed(wrong := _find_move(recording, self.block, self.release_s), recording)
+        is_raised = any(o.name == right.onto and o.kind != Kind.SURFACE for o in recording.objects)
+        right = replace(right, how=Manner.CARRY if is_raised else wrong.how)
         moves = tuple(right if move is wrong else move for move in recording.moves)
         return settled(replace(recording, moves=moves), self.block, self.release_s)
 
     def __str__(self) -> str:
-        return self._told("went onto")
+        return self._told("went", "onto")
 
 
 @dataclass(frozen=True)
@@ -89,7 +111,7 @@ class Insert(_Placing):
     kind: Literal["insert"] = "insert"
 
     def apply(self, recording: Recording) -> Recording:
-        place = _place(recording, self)
+        check_support(recording, self.block, self.onto)
         check_time(recording, self.release_s)
         earlier = [move for move in recording.moves if move.release_s <= self.release_s]
         if any(m.block == self.block and self.release_s - m.release_s < 0.05 for m in earlier):
@@ -105,7 +127,9 @@ class Insert(_Placing):
             origin=origin,
             destination=places.get(self.onto, places[self.block]).position,
         )
-        moves = sorted([*recording.moves, move.to(place)], key=lambda move: move.release_s)
+        moves = sorted(
+            [*recording.moves, self.directed(move, recording)], key=lambda move: move.release_s
+        )
         # What was taken for a fall was this move.
         falls = (
             f
@@ -116,7 +140,7 @@ class Insert(_Placing):
         return settled(inserted, self.block, self.release_s, _MISSED_S)
 
     def __str__(self) -> str:
-        return self._told("was also put on")
+        return self._told("was also put", "on")
 
 
 def check_time(recording: Recording, time_s: float) -> None:
@@ -157,13 +181,3 @@ def nearest_hand(recording: Recording, place: Sequence[float], time_s: float) ->
         return min((math.dist(point, place or point) for point in seen), default=math.inf)
 
     return min(recording.hands, key=gap)
-
-
-def _place(recording: Recording, change: _Placing) -> Place:
-    for support in filter(None, (change.onto, change.also_onto)):
-        check_support(recording, change.block, support)
-    is_container = any(
-        o.name == change.onto and o.kind == Kind.CONTAINER for o in recording.objects
-    )
-    is_in = is_container and not change.on_top and change.also_onto is None
-    return Place(change.onto, Relation.IN if is_in else Relation.ON, change.also_onto)

@@ -9,8 +9,9 @@ from world_model.errors import InputError
 from world_model.names import object_name
 from world_model.ontology import TABLE, Kind
 from world_model.predicates.vocabulary import check_possible
-from world_model.recording import Recording, SceneObject
+from world_model.recording import Recording
 from world_model.scene import Place, Relation
+from world_model.tracks import SceneObject
 
 
 @dataclass(frozen=True)
@@ -81,9 +82,14 @@ class Rename:
                 for o in recording.objects
             ),
             moves=tuple(
-                replace(m.to(m.place.renamed(names)), block=renamed(m.block))
+                replace(
+                    m.to(m.place.renamed(names)),
+                    block=renamed(m.block),
+                    position=m.position and m.position.substitute(names),
+                )
                 for m in recording.moves
             ),
+            rests={renamed(name): own for name, own in recording.rests.items()},
             touches=tuple(replace(t, block=renamed(t.block)) for t in recording.touches),
             falls=tuple(
                 replace(f, block=renamed(f.block), place=f.place and f.place.renamed(names))
@@ -208,7 +214,13 @@ class Forget:
             replace(
                 recording,
                 objects=tuple(o for o in recording.objects if o.name != self.name),
-                moves=tuple(m for m in recording.moves if m.block != self.name),
+                moves=tuple(
+                    replace(m, position=None)
+                    if m.position and self.name in m.position.arguments
+                    else m
+                    for m in recording.moves
+                    if m.block != self.name
+                ),
                 touches=tuple(t for t in recording.touches if t.block != self.name),
                 falls=tuple(f for f in recording.falls if f.block != self.name),
                 events=tuple(e for e in recording.events if e.block != self.name),

@@ -8,7 +8,8 @@ from demo2plan.workspace.mends.objects import check_known
 from world_model.errors import InputError
 from world_model.logic import Atom
 from world_model.predicates.vocabulary import as_typed
-from world_model.recording import Recording, StateChange, Touch
+from world_model.recording import Recording, Touch
+from world_model.tracks import StateChange
 
 _SAME_CHANGE_S = 1.0
 _TOUCH_S = 0.4

@@ -1,19 +1,24 @@
 """How the files of workspace format 2 differ from today's."""
 
 import re
+import warnings
 from collections.abc import Collection
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from demo2plan.files import write_whole
 from demo2plan.workspace.interpretation import with_doubts
 from demo2plan.workspace.mends.history import StoredDemo, corrected
 from demo2plan.workspace.migration.old_results import plan_from, run_from
 from demo2plan.workspace.storage import dumped, load, parsed
+from demo2plan.workspace.store import Workspace
+from segmentation.segments import Segmenter, shipped_segmenter
+from segmentation.training import labelled, train
 from world_model.doubts import Concern, Doubt
-from world_model.errors import InputError
+from world_model.errors import Demo2PlanWarning, InputError
 from world_model.facts import fact_word
-from world_model.recording import Recording
+from world_model.recording import Recording, rests_of
 from world_model.scene import Place, Relation
 
 Json = dict[str, Any]
@@ -26,10 +31,33 @@ def upgraded(path: Path, content: Json) -> Json:
         return _demo(path.parent, content)
     if path.name.startswith("tracks"):
         names = [item["name"] for item in content["objects"]]
-        return content | {"doubts": [asdict(_doubt(d, names)) for d in content.get("doubts", ())]}
+        doubts = [asdict(_doubt(doubt, names)) for doubt in content.get("doubts", ())]
+        old = parsed(content | {"doubts": doubts}, Recording)
+        rests = rests_of(old.objects, old.moves, old.times_s[-1])
+        return dumped(replace(old, rests=rests), Recording)
+    if path.name == "tree.json":
+        return _tree(path)
     if path.name == "last.json":
         return plan_from(content)
     return run_from(content) if path.parent.name == "runs" else content
+
+
+def _tree(path: Path) -> Json:
+    """It asked what the moves were, which a tree must now find. So one is fitted to the segments
+    that it cut, and it is kept beside that."""
+    workspace = Workspace(path.parent)
+    examples = [
+        labelled(recording, hand, (s for s in demo.demonstration.segments if s.hand == hand))
+        for demo in workspace.demos()
+        for recording in [workspace.recording(demo)]
+        for hand in recording.hands
+    ]
+    write_whole(kept := path.with_name("tree-of-an-earlier-release.json"), path.read_bytes())
+    told = f"Your activity tree was fitted anew to its segments. The old one is in {kept}."
+    warnings.warn(told, Demo2PlanWarning, stacklevel=1)
+    return dumped(
+        train(examples, shipped_segmenter()) if examples else shipped_segmenter(), Segmenter
+    )
 
 
 def _doubt(old: Json, names: Collection[str]) -> Doubt:
@@ -67,7 +95,7 @@ def _demo(folder: Path, old: Json) -> Json:
     try:
         recording = corrected(load(folder / demo.first.tracks, Recording), demo.corrections)
         read = replace(demo.demonstration, doubts=recording.doubts)
-        doubts = with_doubts(read, recording.block_width)[0].doubts
+        doubts = with_doubts(read)[0].doubts
     except InputError:  # It can still teach, though it can no longer be mended.
         doubts = tuple(_doubt({"text": text}, ()) for text in shown.get("warnings", ()))
     return dumped(

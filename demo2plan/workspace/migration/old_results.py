@@ -5,14 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from demo2plan.workspace.storage import dumped
+from demo2plan.workspace.storage import parsed as parsed_as
 from explainer.policy.robot.deeds import Deed, Fate
-from planner.goals import describe
+from planner.goals.reading import describe
 from planner.problem import goal_of
 from world_model.facts import fact_word
 from world_model.logic import Atom, Literal
 from world_model.ontology import GRIPPER, TABLE, Activity, Entity, Kind
 from world_model.run_log import Loss
-from world_model.scene import Place, Relation, Scene
+from world_model.scene import Place, Relation, Scene, place_atoms
 from world_model.skill_call import activity_named_by
 
 Json = dict[str, Any]
@@ -21,10 +23,11 @@ Json = dict[str, Any]
 def plan_from(old: Json) -> Json:
     acts, goal = old.get("acts"), old.get("goal") or {"places": {}, "states": []}
     acts = old["moves"] or old["demonstrate"] if acts is None else acts
-    places = {name: Place(**place) for name, place in goal["places"].items()}
+    places = {name: parsed_as(place, Place) for name, place in goal["places"].items()}
     facts = [asdict(_fact(text)) for text in old.get("missing_facts", ())]
     why_not = old["explanation"] and {"text": old["explanation"], "advice": acts, "facts": facts}
     return old | {
+        "scene": _scene(old["scene"]),
         "goal": _goal(places, goal["states"]),
         "facts": [asdict(_fact(text)) for text in old["question"].get("facts", ())],
         "acts": [] if why_not else acts,
@@ -48,7 +51,7 @@ def run_from(old: Json) -> Json:
     said = describe(goal, "goal") if goal else None
     plan = {
         "question": {"goal": goal, "scene": str(scene)},
-        "scene": asdict(scene),
+        "scene": dumped(scene, Scene),
         "goal": _goal(dict(said.places), said.states) if said else [],
         "facts": [asdict(_fact(text)) for text in old["facts"]],
         "status": "solved",
@@ -63,6 +66,12 @@ def run_from(old: Json) -> Json:
         "deeds": old.get("deeds") or list(map(asdict, _deeds(old))),
         "warnings": [f"Warning: {text}" for text in old.get("warnings", ())],
     }
+
+
+def _scene(old: Json) -> Json:
+    places = {name: parsed_as(place, Place) for name, place in old["places"].items()}
+    placing = (atom for name, place in places.items() for atom in place_atoms(name, place))
+    return {"entities": old["entities"], "atoms": list(map(asdict, placing))}
 
 
 def _atom(text: str) -> Atom:
@@ -87,7 +96,7 @@ def _first_scene(old: Json) -> Scene:
         name: Place(below, Relation.IN if f"(inside {name} {below})" in true else Relation.ON)
         for name, below in old["scene"].items()
     }
-    return Scene({name: Entity(name, kind) for name, kind in kinds.items()}, places)
+    return Scene.of({name: Entity(name, kind) for name, kind in kinds.items()}, places)
 
 
 def _failure(old: Json) -> Json:

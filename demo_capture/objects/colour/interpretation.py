@@ -1,4 +1,4 @@
-"""Turn the stays of blocks and the tracks of hands into a recording."""
+"""Turn the stays of blocks and the paths of hands into tracks."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -7,14 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from demo_capture.hands.dwells import (
-    NUDGE,
-    End,
-    HandPaths,
-    Transfer,
-)
 from demo_capture.hands.tracking import grasp_path, name_hands
-from demo_capture.images import Patch
 from demo_capture.known_object import KnownObject
 from demo_capture.objects.colour.arrangement import Arrangement
 from demo_capture.objects.colour.selection import select_blocks
@@ -26,25 +19,27 @@ from world_model.doubts import Concern, Doubt
 from world_model.motion import Floats, without_jumps
 from world_model.ontology import TABLE, Kind
 from world_model.progress import Progress
-from world_model.recording import ObservedMove, Recording, SceneObject, as_points
 from world_model.scene import Place, Relation
+from world_model.tracks import Rest, SceneObject, Tracks, as_points
 
 _LEAST_WIDTH_HAND_SPANS = 0.3
+_JITTER = 0.6
+"""Of a block's size. A patch that shifts less on the same support has not moved."""
 _COVER_WIDTH = 0.9
 """As a share of the container's, in the first frame."""
 
 
 def read_footage(
     footage: Footage, known: Sequence[KnownObject] | None, progress: Progress
-) -> Recording:
+) -> Tracks:
     tracker = BlockTracker(footage, known)
     tracker.run(progress)
     return interpret(tracker)
 
 
-def interpret(tracker: BlockTracker) -> Recording:
+def interpret(tracker: BlockTracker) -> Tracks:
     """What the frames that `tracker` has looked at show."""
-    return _Interpretation(tracker).recording()
+    return _Interpretation(tracker).tracks()
 
 
 class _Interpretation:
@@ -65,25 +60,23 @@ class _Interpretation:
         self._footings = Arrangement(tracker, self._stays, given).footings
         self._names = {n: str(n) for n in range(len(tracker.first_patches))}
         self._names |= {number: name for name, number in numbers.items()}
-        self._doubts: list[Doubt] = []
 
-    def recording(self) -> Recording:
+    def tracks(self) -> Tracks:
         paths = {side: path for side in ("left", "right") if (path := self._path(side)) is not None}
         if not self._known:
-            hand_paths = HandPaths(np.array(self._times_s), paths, self._block_width())
-            trial = {block: list(self._moves(block, hand_paths)) for block in self._names}
-            self._names = select_blocks(self._tracker, self._footings, trial)
-            self._doubts.clear()
-        hand_paths = HandPaths(np.array(self._times_s), paths, self._block_width())
-        objects = tuple(self._objects())
-        moves = [move for block in self._names for move in self._moves(block, hand_paths)]
-        return Recording(
+            trial = self._tracks(paths)
+            rests = {block: trial.rests[name] for block, name in self._names.items()}
+            self._names = select_blocks(self._tracker, self._footings, rests, trial)
+        return self._tracks(paths)
+
+    def _tracks(self, paths: dict[str, Floats]) -> Tracks:
+        return Tracks(
             times_s=tuple(round(time_s, 4) for time_s in self._times_s),
             block_width=round(self._block_width(), 1),
             hands={side: as_points(path, decimals=1) for side, path in paths.items()},
-            objects=objects,
-            moves=tuple(sorted(moves, key=lambda move: move.release_s)),
-            doubts=tuple(self._doubts),
+            objects=tuple(self._objects()),
+            rests={name: self._rests(block) for block, name in self._names.items()},
+            doubts=tuple(self._doubts()),
         )
 
     def _block_width(self) -> float:
@@ -106,7 +99,6 @@ class _Interpretation:
             yield item.at(self._footage.centre_in_source(self._tracker.patch_of(item)))
         for block, name in () if self._known else self._names.items():
             patch, stay = self._tracker.first_patches[block], self._stays[block]
-            self._doubt(stay)
             on = self._support(stay)
             yield SceneObject(
                 name,
@@ -116,31 +108,38 @@ class _Interpretation:
                 self._footage.box_in_source(patch),
             )
 
-    def _moves(self, block: int, hand_paths: HandPaths) -> Iterator[ObservedMove]:
-        name = self._names[block]
-        stays = [stay for stay in self._stays if stay.block == block]
+    def _rests(self, block: int) -> tuple[Rest, ...]:
+        times_s, stays = self._times_s, [stay for stay in self._stays if stay.block == block]
+        rests = [self._rest(stays[0])]
         for old, new in pairwise(stays):
-            transfer = self._transfer(old, new)
             shift = math.dist(old.patch.centre, new.patch.centre) / old.patch.size
-            on_a_block = self._footings[new].below is not None
-            if transfer.source == transfer.onto and (shift < NUDGE or on_a_block):
+            is_on_a_block = self._footings[new].below is not None
+            if self._support(old) == self._support(new) and (shift < _JITTER or is_on_a_block):
+                rests[-1] = replace(rests[-1], end_s=self._rest(new).end_s)
                 continue
-            move = hand_paths.move(transfer)
-            if move is None:
-                self._doubts.append(Doubt(Concern.UNHANDED, name, self._times_s[new.since]))
-            else:
-                self._doubt(new, move.release_s)
-                yield self._in_or_on(move)
-        last = stays[-1]
-        if last.missing and last.vacated is not None and not self._covered(last):
-            self._doubts.append(Doubt(Concern.NOT_PUT_DOWN, name, self._times_s[last.vacated]))
+            left_s, came_s = times_s[old.vacated or old.until or new.since], times_s[new.since]
+            rests[-1] = replace(rests[-1], end_s=min(rests[-1].end_s, left_s))
+            unseen_s = min(left_s + 0.1, came_s - 0.3), min(left_s, came_s - 0.5)
+            doubts = tuple(self._doubts_about(new))
+            rests.append(replace(self._rest(new), unseen_s=unseen_s, doubts=doubts))
+        return tuple(rests)
 
-    def _in_or_on(self, move: ObservedMove) -> ObservedMove:
+    def _rest(self, stay: Stay) -> Rest:
+        footage, support = self._footage, self._support(stay)
+        return Rest(
+            self._times_s[stay.since],
+            self._times_s[max(stay.last_seen, stay.since)],
+            footage.centre_in_source(stay.patch),
+            Place(support, self._relation(self._names[stay.block], support)),
+            box=footage.box_in_source(stay.patch),
+        )
+
+    def _relation(self, name: str, support: str) -> Relation:
         """Colours cannot tell in from on. A cover is as wide as its container, or began on one."""
         known = {item.name: item for item in self._known}
-        if move.onto not in known or known[move.onto].kind != Kind.CONTAINER:
-            return move
-        thing, container = known[move.block], known[move.onto]
+        if support not in known or known[support].kind != Kind.CONTAINER:
+            return Relation.ON
+        thing, container = known[name], known[support]
         began_on_one = (
             thing.relation == Relation.ON
             and thing.on in known
@@ -149,26 +148,18 @@ class _Interpretation:
         is_wider = thing.box[2] - thing.box[0] > _COVER_WIDTH * (
             container.box[2] - container.box[0]
         )
-        return move if began_on_one or is_wider else replace(move, relation=Relation.IN)
+        return Relation.ON if began_on_one or is_wider else Relation.IN
+
+    def _doubts(self) -> Iterator[Doubt]:
+        for block, name in self._names.items():
+            yield from () if self._known else self._doubts_about(self._stays[block])
+            last = next(stay for stay in reversed(self._stays) if stay.block == block)
+            if last.missing and last.vacated is not None and not self._covered(last):
+                yield Doubt(Concern.NOT_PUT_DOWN, name, self._times_s[last.vacated])
 
     def _covered(self, stay: Stay) -> bool:
         others = (other for other in self._tracker.places.current if other.since > stay.since)
         return any(other.patch.adjoins(stay.patch) for other in others)
-
-    def _transfer(self, old: Stay, new: Stay) -> Transfer:
-        times_s = self._times_s
-        arrived_s = times_s[new.since]
-        left_s = times_s[old.vacated or old.until or new.since]
-        seen_s = min(times_s[old.last_seen], left_s)
-        earliest_s = max(seen_s - 0.6, times_s[old.since])
-        return Transfer(
-            self._names[old.block],
-            self._support(old),
-            self._support(new),
-            self._end(old.patch, earliest_s, min(left_s + 0.1, arrived_s - 0.3)),
-            self._end(new.patch, min(left_s, arrived_s - 0.5), arrived_s),
-            self._footage.box_in_source(new.patch),
-        )
 
     def _support(self, stay: Stay) -> str:
         if stay.since == 0 and stay.block in self._stated:
@@ -178,15 +169,13 @@ class _Interpretation:
             return self._names[below]
         return surface_under(stay.patch, self._surfaces) or TABLE
 
-    def _doubt(self, stay: Stay, release_s: float = 0.0) -> None:
+    def _doubts_about(self, stay: Stay) -> Iterator[Doubt]:
         footing, name = self._footings[stay], self._names[stay.block]
+        time_s = self._times_s[stay.since] if stay.since else 0.0
         if stay.cut_short:
-            self._doubts.append(Doubt(Concern.CUT_SHORT, name, release_s))
+            yield Doubt(Concern.CUT_SHORT, name, time_s)
         if footing.rival is not None and footing.rival in self._names:
             rival = "behind" if footing.rival == footing.below else "on", self._names[footing.rival]
-            time_s, place = release_s if stay.since else 0.0, Place(self._support(stay))
-            self._doubts.append(Doubt(Concern.CLOSE_CALL, name, time_s, place, rivals=(rival,)))
-
-    def _end(self, patch: Patch, earliest_s: float, latest_s: float) -> End:
-        radius = max(patch.width, patch.height) / 2 * self._scale
-        return End(self._footage.centre_in_source(patch), radius, earliest_s, latest_s)
+            yield Doubt(
+                Concern.CLOSE_CALL, name, time_s, Place(self._support(stay)), rivals=(rival,)
+            )

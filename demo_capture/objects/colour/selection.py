@@ -1,7 +1,8 @@
 """Decide which proposed regions are blocks: what moved, what carried it, and what is like those."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import numpy as np
 
@@ -16,10 +17,11 @@ from demo_capture.objects.colour.stays import Stay
 from demo_capture.objects.colour.tracker import BlockTracker
 from demo_capture.objects.names import name_by_looks
 from world_model.ontology import Kind
-from world_model.recording import ObservedMove
+from world_model.tracks import Rest, Tracks
 
 _SAME_GROUND = 12.0
-_QUICKEST_CARRY_S = 0.15
+_WITHIN_REACH, _ALONGSIDE = 2.5, 1.5
+"""In block widths."""
 _LEAST_CHANGE = 8.0
 _LIKE_SIZE = 2.0
 
@@ -27,19 +29,23 @@ _LIKE_SIZE = 2.0
 def select_blocks(
     tracker: BlockTracker,
     footings: Mapping[Stay, Footing],
-    moves: Mapping[int, Sequence[ObservedMove]],
+    rests: Mapping[int, Sequence[Rest]],
+    tracks: Tracks,
 ) -> dict[int, str]:
-    """The name of each proposal that is a block, given the moves that each would make."""
+    """The name of each proposal that is a block, given where each would rest."""
+    legs = {
+        b: [leg for leg in pairwise(own) if _is_reached(leg, tracks)] for b, own in rests.items()
+    }
     image, patches = tracker.footage.image(0), tracker.first_patches
     # What is carried along with something larger is a part of it, or its shadow.
     parts = {
         block
-        for block, other in permutations(moves, 2)
+        for block, other in permutations(legs, 2)
         if patches[block].area < patches[other].area
-        and moves[block]
-        and all(any(_together(mine, its) for its in moves[other]) for mine in moves[block])
+        and legs[block]
+        and all(any(_together(mine, its, tracks) for its in legs[other]) for mine in legs[block])
     }
-    moved = {b for b in moves if any(m.land_s - m.lift_s > _QUICKEST_CARRY_S for m in moves[b])}
+    moved = {block for block in legs if legs[block]}
     moved = {block for block in moved - parts if _really_left(tracker, block, footings)}
     contrast = contrast_with_ground(image, patches)
     grounds = [ground_colour(image, patch) for patch in patches]
@@ -70,8 +76,24 @@ def select_blocks(
     return dict(sorted(zip(ordered, names, strict=True), key=lambda named: named[1]))
 
 
-def _together(one: ObservedMove, other: ObservedMove) -> bool:
-    return one.hand == other.hand and one.lift_s < other.land_s and other.lift_s < one.land_s
+def _is_reached(leg: tuple[Rest, Rest], tracks: Tracks) -> bool:
+    """Whether a hand came near both its ends, as far as one was seen. If not, it was a shadow."""
+    times_s, (old, new) = np.array(tracks.times_s), leg
+    frames = (times_s > old.end_s - 1) & (times_s < new.start_s + 0.5)
+    ends = np.divide([old.position, new.position], tracks.block_width)
+    paths = np.reshape([tracks.path(hand)[frames] for hand in tracks.hands], (-1, 1, 2))
+    gaps = np.nan_to_num(np.linalg.norm(paths - ends, axis=2), nan=np.inf).min(
+        axis=0, initial=np.inf
+    )
+    return bool(
+        gaps.min() < _WITHIN_REACH and (gaps.max() < 2 * _WITHIN_REACH or np.isnan(paths).any())
+    )
+
+
+def _together(one: tuple[Rest, Rest], other: tuple[Rest, Rest], tracks: Tracks) -> bool:
+    shifts = [np.subtract(new.position, old.position) for old, new in (one, other)]
+    is_meanwhile = one[0].end_s < other[1].start_s and other[0].end_s < one[1].start_s
+    return is_meanwhile and math.dist(*shifts) < _ALONGSIDE * tracks.block_width
 
 
 def _really_left(tracker: BlockTracker, block: int, stays: Iterable[Stay]) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from demo_capture.images import Image, Patch
 from demo_capture.objects.networks.runtime import Array, Network, as_input
-from world_model.recording import Box
+from world_model.tracks import Box
 
 TILE_PX = 224
 """The encoder attends within tiles of this side, so any other size pays for padding."""

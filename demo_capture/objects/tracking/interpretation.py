@@ -1,33 +1,27 @@
-"""Turn carries, openings and bearings into a recording."""
+"""Turn carries, openings and bearings into tracks."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from demo_capture.hands.dwells import HandPaths
 from demo_capture.hands.tracking import grasp_path
 from demo_capture.objects.layout import Layout, Placement
 from demo_capture.objects.names import name_by_looks
 from demo_capture.objects.regions import Opening, Region
 from demo_capture.objects.tracking.clip import Clip
-from demo_capture.objects.tracking.timing import before_shutting, is_slide, supports_first, timed
 from demo_capture.objects.tracking.trails import Carry
 from world_model.doubts import Concern, Doubt
 from world_model.motion import without_jumps
 from world_model.ontology import TABLE
-from world_model.recording import (
-    ObservedMove,
-    Recording,
-    SceneObject,
-    StateChange,
-    Touch,
-    as_points,
-)
-from world_model.scene import Manner, Move, Place, Relation
+from world_model.scene import Relation
+from world_model.tracks import Rest, SceneObject, StateChange, Tracks, as_points
 
 OPEN = "open"
 _LEAST_WIDTH_HAND_SPANS = 0.3
+_DWELL_S = 0.6
+"""How long before an object is first seen at rest it may have come."""
 
 
 class Interpretation:
@@ -48,7 +42,7 @@ class Interpretation:
         self.names = {r: r.known.name if r.known else n for r, n in zip(starts, found, strict=True)}
         self._doubts: list[Doubt] = []
 
-    def recording(self) -> Recording:
+    def tracks(self) -> Tracks:
         clip = self._clip
         sides = [side for side in ("left", "right") if any(side in hands for hands in clip.hands)]
         paths = {
@@ -56,17 +50,16 @@ class Interpretation:
         }
         width = self._block_width()
         objects = {region: self._object(region) for region in self._starts}
-        moves = list(self._moves(HandPaths(self._times_s, paths, width), objects))
+        rests = {item.name: tuple(self._rests(region, item)) for region, item in objects.items()}
         opened = [(self.names[r], opening) for r in self._starts for opening in r.openings]
         opened.sort(key=lambda pair: pair[1].end)
         times_s = [round(float(time_s), 4) for time_s in self._times_s]
-        return Recording(
+        return Tracks(
             times_s=tuple(times_s),
             block_width=round(width, 1),
             hands={side: as_points(path, decimals=1) for side, path in paths.items()},
             objects=tuple(sorted(objects.values(), key=lambda item: item.name)),
-            moves=tuple(sorted(supports_first(moves), key=lambda move: move.release_s)),
-            touches=tuple(Touch(n, o.hand, times_s[o.start], times_s[o.end]) for n, o in opened),
+            rests=rests,
             events=tuple(StateChange(n, OPEN, o.is_opened, self._moment_s(o)) for n, o in opened),
             doubts=tuple(self._doubts),
         )
@@ -93,7 +86,9 @@ class Interpretation:
                 self._clip.footage.centre_in_source(stay.patch),
                 self._clip.footage.box_in_source(stay.patch),
             )
-            item = item.at(self._place(self._starts[region], 0.0))
+            place, close_call = self._layout.place(self._starts[region], self.names)
+            item = item.at(place)
+            self._doubts += filter(None, [close_call])
             if stay.seen > 0 and stay.is_hidden:
                 seen_s = float(self._times_s[stay.seen])
                 late = Doubt(Concern.FIRST_SEEN_LATE, name, place=item.place, details=(seen_s,))
@@ -102,32 +97,62 @@ class Interpretation:
             item = replace(item, words=tuple(sorted({*item.words, OPEN})))
         return item
 
-    def _moves(
-        self, paths: HandPaths, objects: dict[Region, SceneObject]
-    ) -> Iterator[ObservedMove]:
-        places = {region: item.place for region, item in objects.items()}
-        for carry, landing in self._landings.items():
-            name, source = self.names[carry.region], places[carry.region]
-            left_s, is_hidden = float(self._times_s[carry.start]), carry.destination.is_hidden
-            if carry.trail.rests_from is None and not is_hidden:
-                self._doubts.append(Doubt(Concern.NOT_PUT_DOWN, name, left_s))
-                continue
-            move = timed(carry, self._clip, paths, Move(name, source.support, source.support))
-            if move is None:
-                self._doubts.append(Doubt(Concern.UNHANDED, name, left_s))
-                continue
-            openings = (o for support in landing.bearing.supports for o in support.openings)
-            move = before_shutting(move, (self._moment_s(o) for o in openings if not o.is_opened))
-            places[carry.region] = place = self._place(landing, move.release_s)
-            if is_hidden and place.relation != Relation.IN:
-                self._doubts.append(Doubt(Concern.OUT_OF_SIGHT, name, move.release_s, place))
-            elif not carry.trail.is_let_go and not is_hidden:
-                self._doubts.append(Doubt(Concern.CUT_SHORT, name, move.release_s))
-            slides = place == source and place.relation == Relation.ON and is_slide(carry)
-            yield replace(move.to(place), how=Manner.PUSH if slides else Manner.CARRY)
+    def _rests(self, region: Region, item: SceneObject) -> Iterator[Rest]:
+        rest = Rest(0.0, 0.0, item.position, item.place, box=item.box)
+        for carry in (carry for carry in self._landings if carry.region is region):
+            left_s = float(self._times_s[carry.start])
+            if carry.trail.rests_from is None and not carry.destination.is_hidden:
+                self._doubts.append(Doubt(Concern.NOT_PUT_DOWN, item.name, left_s))
+            else:
+                yield replace(rest, end_s=max(left_s, rest.start_s))
+                rest = self._landing(carry, rest)
+        yield replace(rest, end_s=max(float(self._times_s[-1]), rest.start_s))
 
-    def _place(self, placement: Placement, time_s: float) -> Place:
-        place, close_call = self._layout.place(placement, self.names)
-        if close_call:
-            self._doubts.append(replace(close_call, time_s=time_s))
-        return place
+    def _landing(self, carry: Carry, before: Rest) -> Rest:
+        footage, times_s, landed = self._clip.footage, self._times_s.tolist(), carry.destination
+        origin, trail, name = carry.origin.patch, carry.trail, self.names[carry.region]
+        away = (
+            s
+            for s in trail.sightings
+            if math.dist(s.patch.centre, origin.centre) > 0.3 * origin.size
+        )
+        left_s, rests_s = times_s[next(away, trail.last).index], times_s[carry.end]
+        free_s = max(times_s[carry.let_go_by or landed.seen], rests_s + 0.4 * landed.is_hidden)
+        neared_s = max(left_s, rests_s - _DWELL_S) if trail.is_let_go else rests_s - 0.2
+        place, close_call = self._layout.place(self._landings[carry], self.names)
+        doubts = [close_call] if close_call else []
+        if landed.is_hidden and place.relation != Relation.IN:
+            doubts.append(Doubt(Concern.OUT_OF_SIGHT, name, place=place))
+        elif not trail.is_let_go and not landed.is_hidden:
+            doubts.append(Doubt(Concern.CUT_SHORT, name))
+        slides = place == before.place and place.relation == Relation.ON and _keeps_low(carry)
+        return Rest(
+            free_s,
+            free_s,
+            footage.centre_in_source(landed.patch),
+            place,
+            box=footage.box_in_source(landed.patch),
+            way=tuple(
+                (times_s[s.index], *footage.centre_in_source(s.patch)) for s in trail.sightings
+            ),
+            rise=0.0 if slides else None,
+            unseen_s=(min(left_s, free_s - 0.3), min(neared_s, free_s)),
+            doubts=tuple(replace(doubt, time_s=free_s) for doubt in doubts),
+        )
+
+
+def _keeps_low(carry: Carry) -> bool:
+    """Its foot keeps to a straight line across the picture, which a lift would leave."""
+    sightings = [s for s in carry.trail.sightings if s.index <= carry.end]
+    feet = np.array([(s.patch.centre[0], s.patch.bottom) for s in sightings])
+    way = feet[-1] - feet[0]
+    length = float(np.linalg.norm(way))
+    if abs(way[0]) < 0.5 * length or not length:
+        return False
+    along = (feet - feet[0]) @ way / length**2
+    heights = ((feet - feet[0]) @ (way[1], -way[0])) / length * np.sign(way[0])
+    midway = (along > 0.15) & (along < 0.85)
+    return bool(
+        midway.sum() >= 2
+        and np.median(np.abs(heights[midway])) < min(0.04 * length, 0.08 * carry.origin.patch.size)
+    )

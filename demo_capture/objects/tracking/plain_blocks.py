@@ -21,8 +21,8 @@ from demo_capture.objects.regions import Region
 from demo_capture.objects.tracking.clip import Clip
 from world_model.ontology import TABLE, Kind
 from world_model.progress import Progress
-from world_model.recording import Box, ObservedMove, Recording, SceneObject, StateChange
-from world_model.scene import Manner, Place, Relation
+from world_model.scene import Place, Relation
+from world_model.tracks import Box, Rest, SceneObject, StateChange, Tracks
 
 _PAINTED = 0.8
 """Of an object's outline, the share that plain blocks must cover."""
@@ -34,52 +34,61 @@ _ROOMY_WIDTHS = 1.5
 """Beside a thing that is in it. A tower is no wider than its blocks."""
 _TRAY_AREAS = 2.2
 """Beside the box of the largest block."""
+_Leg = tuple[str, Rest, Rest]
 
 
 def read_by_colour(
     clip: Clip,
-    outlined: Recording,
+    outlined: Tracks,
     names: Mapping[Region, str],
     regions: Sequence[Region],
     layout: Layout,
     progress: Progress,
-) -> Recording | None:
+) -> Tracks | None:
     """None unless it accounts for all that `outlined` has. `regions` are the first frame's."""
     called = {name: region for region, name in names.items()}
-    if any(_is_beyond_colour(move, called, layout) for move in outlined.moves):
+    legs = list(outlined.legs())
+    if any(_is_beyond_colour(name, new.place or Place(), called, layout) for name, _, new in legs):
         return None
     tracker, image = BlockTracker(clip.footage, None), clip.image(0)
     contrasts = contrast_with_ground(image, tracker.first_patches)
     plain = [
         p for p, c in zip(tracker.first_patches, contrasts, strict=True) if c > PLAINLY_A_BLOCK
     ]
-    used = {name for move in outlined.moves for name in (move.block, move.source, move.onto)}
-    used |= {event.block for event in outlined.events}
-    used -= set(outlined.first_scene.surfaces)
+    used = _acting(outlined) | {event.block for event in outlined.events}
+    used -= {item.name for item in outlined.objects if item.kind == Kind.SURFACE}
     handled = [region.stays[0].patch for region, name in names.items() if name in used]
     if not plain or not _are_covered(handled, plain):
         return None
     tracker.run(progress)
     painted = interpret(tracker)
     boxes = {item.name: _patch(item.box, clip) for item in painted.objects}
-    acting = {name for move in painted.moves for name in (move.block, move.source, move.onto)}
+    own = list(painted.legs())
     if not (
-        painted.moves
+        own
         and _are_covered(handled, list(boxes.values()))
-        and all(any(_overlap(own, other) for other in painted.moves) for own in outlined.moves)
-        and all(any(_explains(move, event) for move in painted.moves) for event in outlined.events)
-        and all(_is_outlined(boxes[name], plain, regions) for name in acting - {TABLE})
+        and all(any(_overlap(leg, other) for other in own) for leg in legs)
+        and all(any(_explains(leg, event) for leg in own) for event in outlined.events)
+        and all(_is_outlined(boxes[name], plain, regions) for name in _acting(painted) - {TABLE})
     ):
         return None
     return _with_the_rest(painted, boxes, clip, outlined, names, regions, layout)
 
 
-def _is_beyond_colour(move: ObservedMove, regions: Mapping[str, Region], layout: Layout) -> bool:
+def _acting(tracks: Tracks) -> set[str]:
+    """What changes its place, and its supports."""
+    ends = ((name, rest.place or Place()) for name, *rests in tracks.legs() for rest in rests)
+    return {each for name, place in ends for each in (name, place.support)}
+
+
+def _is_beyond_colour(
+    name: str, place: Place, regions: Mapping[str, Region], layout: Layout
+) -> bool:
     """A bridge, or a thing in another. But a block whose outline was cut short also seems sunk."""
-    if move.relation != Relation.IN:
-        return move.also_onto is not None
-    thing, around = (regions[name].stays[0].whole.hull for name in (move.block, move.onto))
-    return layout.is_hollow(regions[move.onto]) or around.width > _ROOMY_WIDTHS * thing.width
+    if place.relation != Relation.IN:
+        return place.also_on is not None
+    thing, around = (regions[each].stays[0].whole.hull for each in (name, place.support))
+    return layout.is_hollow(regions[place.support]) or around.width > _ROOMY_WIDTHS * thing.width
 
 
 def _are_covered(patches: Sequence[Patch], blocks: Sequence[Patch]) -> bool:
@@ -87,16 +96,15 @@ def _are_covered(patches: Sequence[Patch], blocks: Sequence[Patch]) -> bool:
     return all(patch.share_in(cover) > _PAINTED for patch in patches)
 
 
-def _overlap(one: ObservedMove, other: ObservedMove) -> bool:
-    return one.grasp_s < other.release_s and other.grasp_s < one.release_s
+def _overlap(one: _Leg, other: _Leg) -> bool:
+    return one[1].end_s < other[2].start_s and other[1].end_s < one[2].start_s
 
 
-def _explains(move: ObservedMove, event: StateChange) -> bool:
+def _explains(leg: _Leg, event: StateChange) -> bool:
     """A tower that gains or loses a block seems to be opened or shut."""
-    is_meanwhile = (
-        move.grasp_s - _AROUND_A_MOVE_S < event.time_s < move.release_s + _AROUND_A_MOVE_S
-    )
-    return is_meanwhile and {move.source, move.onto} != {TABLE}
+    _, old, new = leg
+    is_meanwhile = old.end_s - _AROUND_A_MOVE_S < event.time_s < new.start_s + _AROUND_A_MOVE_S
+    return is_meanwhile and {old.place, new.place} != {Place()}
 
 
 def _is_outlined(box: Patch, plain: Sequence[Patch], regions: Sequence[Region]) -> bool:
@@ -110,14 +118,14 @@ def _is_outlined(box: Patch, plain: Sequence[Patch], regions: Sequence[Region]) 
 
 
 def _with_the_rest(
-    painted: Recording,
+    painted: Tracks,
     boxes: Mapping[str, Patch],
     clip: Clip,
-    outlined: Recording,
+    outlined: Tracks,
     names: Mapping[Region, str],
     regions: Sequence[Region],
     layout: Layout,
-) -> Recording | None:
+) -> Tracks | None:
     """With the objects that are no plain blocks. None if a block rests on one that is no tray."""
     cover, largest = Patch.union(list(boxes.values())), max(b.area for b in boxes.values())
     things = dict.fromkeys(
@@ -131,8 +139,8 @@ def _with_the_rest(
         return None if number is None else others[int(number)]
 
     starts = {item.name: bearer(item.box, item.on) for item in painted.objects}
-    landings = [bearer(move.box, move.onto) for move in painted.moves]
-    trays = dict.fromkeys(region for region in (*starts.values(), *landings) if region)
+    landings = {new: bearer(new.box, (new.place or Place()).support) for *_, new in painted.legs()}
+    trays = dict.fromkeys(region for region in (*starts.values(), *landings.values()) if region)
     if any(
         tray.stays[0].whole.hull.area < _TRAY_AREAS * largest or layout.is_hollow(tray)
         for tray in trays
@@ -140,7 +148,7 @@ def _with_the_rest(
         return None
     if any(region.openings for region in others):
         return None
-    kinds = outlined.first_scene.kinds
+    kinds = {item.name: item.kind for item in outlined.objects}
     kept = {r: kinds[names[r]] for r in others if r in names} | dict.fromkeys(trays, Kind.SURFACE)
     views = [(clip.image(0), region.stays[0].patch) for region in kept]
     called = dict(zip(kept, name_by_looks(views, list(kept.values()), list(boxes)), strict=True))
@@ -156,18 +164,21 @@ def _with_the_rest(
         patch, footage = region.stays[0].patch, clip.footage
         where = footage.centre_in_source(patch), footage.box_in_source(patch)
         objects.append(SceneObject(name, kept[region], TABLE, *where).at(place.renamed(renamed)))
-    on, moves = {item.name: item.on for item in objects}, []
-    for move, tray in zip(painted.moves, landings, strict=True):
-        source, onto = on[move.block], called[tray] if tray else move.onto
-        slides = source == onto and any(
-            own.how == Manner.PUSH and _overlap(own, move) for own in outlined.moves
-        )
-        moves.append(
-            replace(move, source=source, onto=onto, how=Manner.PUSH if slides else move.how)
-        )
-        on[move.block] = onto
+    rests = {
+        o.name: [replace(painted.rests[o.name][0], place=o.place)]
+        for o in objects
+        if o.name in boxes
+    }
+    for leg in painted.legs():
+        name, _, new = leg
+        place = Place(called[tray]) if (tray := landings[new]) else new.place or Place()
+        rises = (own[2].rise for own in outlined.legs() if _overlap(own, leg))
+        slides = place == rests[name][-1].place and 0 in rises
+        rests[name].append(replace(new, place=place, rise=0.0 if slides else None))
     ordered = tuple(sorted(objects, key=lambda item: item.name))
-    return replace(painted, objects=ordered, moves=tuple(moves))
+    return replace(
+        painted, objects=ordered, rests={name: tuple(own) for name, own in rests.items()}
+    )
 
 
 def _patch(box: Box | None, clip: Clip) -> Patch:

@@ -24,7 +24,7 @@ from demo_capture.objects.tracking.uncovering import uncover
 from demo_capture.objects.tracking.unexplained import unexplained_work
 from demo_capture.video.footage import Footage
 from world_model.progress import Progress, no_progress
-from world_model.recording import Recording
+from world_model.tracks import Tracks
 
 
 def read_footage(
@@ -32,7 +32,7 @@ def read_footage(
     models: Models,
     known: Sequence[KnownObject] | None = None,
     progress: Progress = no_progress,
-) -> Recording:
+) -> Tracks:
     clip, sam = Clip(footage), models.sam
     progress("Finding objects", 0)
     found = outline_known(sam, clip, known) if known else discover(models, clip)
@@ -61,13 +61,13 @@ def read_footage(
 
     layout = Layout([*starts.values(), *landings.values()], set(firsts), hollowness)
     interpretation = Interpretation(clip, starts, landings, layout)
-    recording, names = interpretation.recording(), interpretation.names
+    tracks, names = interpretation.tracks(), interpretation.names
     regions = [region for region in found if not is_worktop(region, found, clip)]
-    if not known and (plain := read_by_colour(clip, recording, names, regions, layout, progress)):
-        recording, missed = plain, unexplained_work(clip, plain, {}, (), ())
+    if not known and (plain := read_by_colour(clip, tracks, names, regions, layout, progress)):
+        tracks, missed = plain, unexplained_work(clip, plain, {}, (), ())
     else:
-        missed = unexplained_work(clip, recording, names, sweep.vanished, things)
-    return replace(recording, doubts=(*recording.doubts, *missed))
+        missed = unexplained_work(clip, tracks, names, sweep.vanished, things)
+    return replace(tracks, doubts=(*tracks.doubts, *missed))
 
 
 def _break_cycles(starts: dict[Region, Placement]) -> None:

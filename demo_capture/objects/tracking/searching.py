@@ -20,7 +20,7 @@ from demo_capture.objects.tracking.clip import Clip
 from demo_capture.objects.tracking.trails import Sighting, Trail
 from demo_capture.objects.tracking.watching import Watch
 from world_model.motion import Floats
-from world_model.recording import Point
+from world_model.poses import Point
 
 STEP_S = 0.2
 """Between two looks of the network. A hand seldom leaves the window in this time."""

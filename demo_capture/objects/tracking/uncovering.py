@@ -13,7 +13,7 @@ from demo_capture.objects.regions import Region, Stay
 from demo_capture.objects.relations import footing
 from demo_capture.objects.tracking.clip import Clip
 from demo_capture.objects.tracking.trails import Carry
-from world_model.recording import Box
+from world_model.tracks import Box
 
 _POINT_HEIGHTS = (0.5, 0.8, 1.1)
 """Down from the object's top, in its heights: where its support most likely shows."""

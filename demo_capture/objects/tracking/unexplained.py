@@ -10,7 +10,7 @@ from demo_capture.objects.discovery import PLAINLY_AN_OBJECT
 from demo_capture.objects.regions import Region
 from demo_capture.objects.tracking.clip import Clip, Pause
 from world_model.doubts import Concern, Doubt
-from world_model.recording import Recording
+from world_model.tracks import Tracks
 
 _AROUND_A_MOVE_S = 0.6
 _SHORTEST_PAUSE_S = 0.13
@@ -22,13 +22,14 @@ _LASTING_CHANGE = 0.2
 
 def unexplained_work(
     clip: Clip,
-    recording: Recording,
+    tracks: Tracks,
     names: Mapping[Region, str],
     vanished: Sequence[tuple[Region, int]],
     things: Sequence[Region],
 ) -> Iterator[Doubt]:
-    busy_s = [(move.grasp_s, move.release_s) for move in recording.moves]
-    busy_s += [(touch.start_s, touch.end_s) for touch in recording.touches]
+    busy_s = [(old.end_s, new.start_s) for _, old, new in tracks.legs()]
+    openings = (opening for region in names for opening in region.openings)
+    busy_s += [(clip.times_s[opening.start], clip.times_s[opening.end]) for opening in openings]
     for region, index in vanished:
         if region in names or (
             region in things and region.is_grounded and region.quality > PLAINLY_AN_OBJECT

@@ -10,8 +10,8 @@ from world_model.logic import State
 from world_model.ontology import GRIPPER, Activity
 from world_model.predicates.hand import GRASPABLE, HAND_IDLE, HAND_OPEN, IN_HAND
 from world_model.predicates.support import CLEAR, ON_TOP
-from world_model.predicates.vocabulary import place_atoms
 from world_model.run_log import RunLog
+from world_model.scene import place_atoms
 from world_model.skill_call import SkillCall, calls_of
 
 PLAN_AGAIN, STOP = "plan-again", "stop"

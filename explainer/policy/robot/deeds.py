@@ -9,9 +9,9 @@ from world_model.logic import Literal, Step
 from world_model.ontology import Activity
 from world_model.predicates.containment import CONTAINED
 from world_model.predicates.support import CLEAR
-from world_model.predicates.vocabulary import PREDICATES, in_english, place_atoms
+from world_model.predicates.vocabulary import PREDICATES, converse_of, in_english
 from world_model.run_log import RunLog
-from world_model.scene import Place
+from world_model.scene import Place, place_atoms, whereabouts
 from world_model.skill_call import SkillCall, calls_of
 
 _MOST_PURPOSES = 2
@@ -92,6 +92,9 @@ def _wanted_place(move: Sequence[SkillCall], links: Sequence[CausalLink]) -> str
     """Where the move brings its object, if the goal takes it from there."""
     wanted = {link.condition for link in _given_by(move, links) if link.needed_by is None}
     place = _destination(move)
+    for among in (call.among for call in move if call.among):
+        if wanted & {Literal(among), Literal(converse_of(among))}:
+            return whereabouts(among)
     if place and wanted & set(map(Literal, place_atoms(move[0].object, place))):
         return place.in_english()
     return None

@@ -32,7 +32,7 @@ places = st.builds(Place, names | st.just("table"), st.sampled_from(Relation), s
     st.dictionaries(names, places), st.lists(st.sampled_from(OBJECT_KINDS), min_size=6, max_size=6)
 )
 def test_every_object_is_drawn_however_impossible_the_scene(placed, kinds):
-    scene = Scene({n: Entity(n, kind) for n, kind in zip(KINDS, kinds, strict=True)}, placed)
+    scene = Scene.of({n: Entity(n, kind) for n, kind in zip(KINDS, kinds, strict=True)}, placed)
     (view,) = side_views([scene])
     assert view.shapes.keys() == KINDS.keys()
 

@@ -1,0 +1,1 @@
+"""Scenes and goals as people type them: their words, their grammar and their meaning."""

@@ -1,0 +1,69 @@
+"""The stretches in which the tree finds a hand in contact with an object."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+
+from segmentation.features import Feature
+from segmentation.pairs import Pair, pairs_of
+from segmentation.segments import Segmenter
+from world_model.demonstration import Segment
+from world_model.motion import Floats
+from world_model.scene import Manner
+from world_model.tracks import Rest, Tracks
+
+_STAYS = 1.0
+"""Block widths."""
+
+
+@dataclass(frozen=True, eq=False)
+class Hold:
+    """Several hands may claim one object, and one hand several."""
+
+    hand: str
+    block: str
+    manner: Manner
+    start_s: float
+    end_s: float
+    misfit: float
+    """How far the hand is from the object, and how unlike their motions are. Lower is likelier."""
+    legs_s: Mapping[Rest, tuple[float, float]]
+
+    def overlap_s(self, start_s: float, end_s: float) -> float:
+        return min(self.end_s, end_s) - max(self.start_s, start_s)
+
+
+def holds_in(tracks: Tracks, segmenter: Segmenter) -> Iterator[Hold]:
+    times_s, manners = np.array(tracks.times_s), segmenter.manners
+    for hand in tracks.hands:
+        is_seen = np.array([point is not None for point in tracks.hands[hand]])
+        for pair in pairs_of(tracks, hand):
+            found = segmenter.segments(times_s, is_seen, pair)
+            for is_contact, run in groupby(found, partial(_is_contact, segmenter, times_s, pair)):
+                parts, lengths_s = list(run), Counter[Manner | None]()
+                for part in parts:
+                    lengths_s[manners[part.activity]] += round(1000 * (part.end_s - part.start_s))
+                moving = [m for m in (Manner.CARRY, Manner.PUSH) if lengths_s[m]]
+                start_s, end_s = parts[0].start_s, parts[-1].end_s
+                frames = slice(*np.searchsorted(times_s, (start_s, end_s), "right"))
+                if is_contact and any(lengths_s) and is_seen[frames].any():
+                    speed = pair[Feature.OBJECT_SPEED][frames].sum()
+                    slip = 1 - pair[Feature.SHARED_SPEED][frames].sum() / speed if speed else 0
+                    misfit = (
+                        pair[Feature.DISTANCE][frames].mean() / 3
+                        + slip
+                        + (~is_seen[frames]).mean() / 2
+                    )
+                    manner = max(moving, key=lengths_s.__getitem__, default=Manner.TOUCH)
+                    yield Hold(hand, pair.block, manner, start_s, end_s, float(misfit), pair.legs_s)
+
+
+def _is_contact(segmenter: Segmenter, times_s: Floats, pair: Pair, part: Segment) -> bool:
+    """Also a free segment through which the hand stays with the object, as it turns a tool."""
+    frames = slice(*np.searchsorted(times_s, (part.start_s, part.end_s), "right"))
+    stays = (pair[Feature.SEPARATION][frames] < _STAYS) | (pair[Feature.SHARED_SPEED][frames] > 0)
+    return bool(segmenter.manners[part.activity] or stays.all())

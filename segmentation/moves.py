@@ -1,0 +1,211 @@
+"""Read moves and touches off the tree's segments. What changes place with no hold has fallen."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import fields, replace
+from itertools import chain, pairwise, zip_longest
+
+from segmentation.holds import Hold, holds_in
+from segmentation.segments import Segmenter
+from segmentation.touches import touches_among
+from world_model.doubts import Concern, Doubt
+from world_model.ontology import TABLE, Kind
+from world_model.recording import Fall, ObservedMove, Recording, Touch
+from world_model.scene import Manner, Place, Relation
+from world_model.tracks import Rest, Tracks
+
+# In block widths.
+_NUDGE, _STRAIGHTENED = 0.6, 1.5
+"""An object that goes less far on a table, or on one block, was only set straight."""
+_DROPPED = 1.0
+_SLACK_S = 0.25
+_LONGEST_PAUSE_S = 3.0
+_SLIDE_CHANGES_STATE_S = 1.0
+
+
+def read_moves(tracks: Tracks, segmenter: Segmenter) -> Recording:
+    holds = list(holds_in(tracks, segmenter))
+    reading = _Reading(tracks)
+    for name, rests in tracks.rests.items():
+        reading.follow(
+            name, rests, [h for h in holds if h.block == name and h.manner != Manner.TOUCH]
+        )
+    moves, slides = list[ObservedMove](), list[Touch]()
+    for move in sorted(reading.one_at_a_time(), key=lambda move: move.release_s):
+        own_s = (event.time_s for event in tracks.events if event.block == move.block)
+        changes = any(move.grasp_s <= s <= move.release_s + _SLIDE_CHANGES_STATE_S for s in own_s)
+        if move.how == Manner.PUSH and move.source == move.onto and changes:
+            slides.append(
+                Touch(move.block, move.hand, move.grasp_s, move.release_s, move.destination)
+            )
+        else:
+            moves.append(move)
+    touches = [*slides, *touches_among(holds, [*moves, *slides], tracks)]
+    first_doubts = chain(*(rests[0].doubts for rests in tracks.rests.values()))
+    return Recording(
+        **{
+            field.name: getattr(tracks, field.name)
+            for field in fields(Tracks)
+            if field.name != "doubts"
+        },
+        moves=tuple(moves),
+        touches=tuple(sorted(touches, key=lambda touch: touch.start_s)),
+        falls=tuple(reading.falls),
+        doubts=tuple(dict.fromkeys([*tracks.doubts, *first_doubts, *reading.doubts])),
+    )
+
+
+class _Reading:
+    def __init__(self, tracks: Tracks) -> None:
+        self._tracks, self._kinds = tracks, {item.name: item.kind for item in tracks.objects}
+        self._misfits: dict[ObservedMove, float] = {}
+        self.falls: list[Fall] = []
+        self.doubts: list[Doubt] = []
+
+    def follow(self, name: str, rests: Sequence[Rest], holds: Sequence[Hold]) -> None:
+        """A rest through which the object is held is only a pause."""
+        way, crew = [rests[0]], list[Hold]()
+        for rest, following in zip_longest(rests[1:], rests[2:]):
+            way.append(rest)
+            crew += (h for h in holds if h not in crew and h.overlap_s(*h.legs_s[rest]) >= 0)
+            if following and _is_a_pause(rest, following, holds):
+                continue
+            if (
+                rest.is_aloft
+                and any(h.end_s > rest.end_s - _SLACK_S for h in crew)
+                and not following
+            ):
+                self.doubts.append(Doubt(Concern.STILL_HELD, name, rest.start_s))
+            elif way[0].place and not self._keeps_its_place(way):
+                self._add(name, way, crew)
+            way, crew = [rest], []
+
+    def one_at_a_time(self) -> list[ObservedMove]:
+        """Of objects that one hand moves at once, it handles the likeliest."""
+        kept: list[ObservedMove] = []
+        for move in sorted(self._misfits, key=self._misfits.__getitem__):
+            rivals = (
+                m for m in kept if m.hand == move.hand and not (m.passed_from or move.passed_from)
+            )
+            if other := next((m.block for m in rivals if _is_during(move, m)), None):
+                self._fall(
+                    move.block,
+                    move.land_s,
+                    move.place,
+                    move.destination,
+                    Doubt(Concern.WENT_ALONG, others=(other,)),
+                )
+            else:
+                kept.append(move)
+        return [
+            replace(move, helped_by=None)
+            if any(m.hand == move.helped_by and _is_during(move, m) for m in kept)
+            else move
+            for move in kept
+        ]
+
+    def _add(self, name: str, way: Sequence[Rest], crew: Sequence[Hold]) -> None:
+        old, new = way[0], way[-1]
+        if self._kinds[name] == Kind.SURFACE:
+            self.doubts.append(Doubt(Concern.SURFACE_MOVED, name, new.start_s))
+            return
+        if new.place is None:
+            doubt = Doubt(Concern.FELL_OFF, details=(old.end_s,))
+        elif not crew:
+            doubt = Doubt(Concern.UNHANDED)
+        elif new.place.relation == Relation.ON and self._is_dropped(new, crew):
+            doubt = Doubt(Concern.DROPPED, place=new.place)
+        else:
+            move, misfit = _move(name, way, crew)
+            self._misfits[move] = misfit
+            self.doubts += (replace(doubt, time_s=move.release_s) for doubt in new.doubts)
+            return
+        self._fall(name, new.start_s, new.place, new.position, doubt)
+
+    def _fall(
+        self, name: str, time_s: float, place: Place | None, end: tuple[float, ...], doubt: Doubt
+    ) -> None:
+        self.doubts.append(replace(doubt, block=name, time_s=time_s))
+        if not self._tracks.is_pictured:  # There it is more likely a shadow or a mistaken outline.
+            self.falls.append(Fall(name, round(time_s, 3), place, end))
+
+    def _is_dropped(self, new: Rest, crew: Sequence[Hold]) -> bool:
+        let_go_s = max(hold.end_s for hold in crew)
+        alone = (point for time_s, *point in new.way if time_s > let_go_s and not new.unseen_s)
+        return any(math.dist(p, new.position) > _DROPPED * self._tracks.block_width for p in alone)
+
+    def _keeps_its_place(self, way: Sequence[Rest]) -> bool:
+        old, new = way[0], way[-1]
+        if old.place != new.place or new.place is None:
+            return False
+        support, span_s = new.place.support, (old.end_s, new.start_s)
+        excursion = _excursion(way, *span_s)
+        rides = _excursion(self._tracks.rests.get(support, ()), *span_s) > excursion / 2
+        is_roomy = support == TABLE or self._kinds[support] == Kind.SURFACE
+        return (
+            rides or excursion < (_NUDGE if is_roomy else _STRAIGHTENED) * self._tracks.block_width
+        )
+
+
+def _is_a_pause(rest: Rest, following: Rest, holds: Sequence[Hold]) -> bool:
+    """At a pass, one hand brings it and another takes it over."""
+    bringing = [h.end_s for h in holds if h.overlap_s(*h.legs_s[rest]) >= 0]
+    taking = [h.start_s for h in holds if h.overlap_s(*h.legs_s[following]) >= 0]
+    is_brief = rest.end_s - rest.start_s < _LONGEST_PAUSE_S
+    is_held = max(bringing, default=-math.inf) >= min(taking, default=math.inf)
+    return is_held or (rest.is_aloft and is_brief and bool(bringing or taking))
+
+
+def _move(name: str, way: Sequence[Rest], crew: Sequence[Hold]) -> tuple[ObservedMove, float]:
+    old, new = way[0], way[-1]
+
+    def late_s(hold: Hold) -> float:
+        return max(hold.start_s - hold.legs_s[way[1]][0] - _SLACK_S, 0)
+
+    def early_s(hold: Hold) -> float:
+        return max(hold.legs_s[new][1] - hold.end_s - _SLACK_S, 0)
+
+    giver = min(crew, key=lambda hold: 3 * late_s(hold) + hold.misfit)
+    receiver = min(crew, key=lambda hold: 3 * early_s(hold) + hold.misfit)
+    throughout = sorted((h for h in crew if not late_s(h) + early_s(h)), key=lambda h: h.misfit)
+    if throughout and giver.hand != receiver.hand:
+        giver = receiver = throughout[0]
+    helpers = (
+        h.hand for h in throughout if h.hand != receiver.hand and h.misfit < receiver.misfit + 0.2
+    )
+    lift_s, land_s = giver.legs_s[way[1]][0], receiver.legs_s[new][1]
+    slides = all(hold.manner == Manner.PUSH for hold in (giver, receiver))
+    move = ObservedMove(
+        name,
+        (old.place or Place()).support,
+        TABLE,
+        receiver.hand,
+        grasp_s=round(min(giver.start_s, lift_s), 3),
+        lift_s=round(lift_s, 3),
+        land_s=round(land_s, 3),
+        release_s=round(max(receiver.end_s, land_s), 3),
+        origin=old.position,
+        destination=new.position,
+        box=new.box,
+        passed_from=None if giver.hand == receiver.hand else giver.hand,
+        helped_by=next(helpers, None),
+        how=Manner.PUSH if slides else Manner.CARRY,
+    )
+    return move.to(new.place or Place()), receiver.misfit
+
+
+def _is_during(move: ObservedMove, other: ObservedMove) -> bool:
+    shared_s = min(move.land_s, other.land_s) - max(move.lift_s, other.lift_s)
+    return move.block != other.block and shared_s > (move.land_s - move.lift_s) / 2
+
+
+def _excursion(rests: Sequence[Rest], start_s: float, end_s: float) -> float:
+    """The farthest that an object gets from where it is at the start."""
+    points = list(_points(rests, start_s, end_s))
+    return max((math.dist(point, points[0]) for point in points), default=0.0)
+
+
+def _points(rests: Sequence[Rest], start_s: float, end_s: float) -> Iterator[Sequence[float]]:
+    for old, new in pairwise(rests):
+        if old.end_s <= end_s and new.start_s >= start_s:
+            yield from (old.position, *(point for _, *point in new.way), new.position)

@@ -1,0 +1,93 @@
+"""What a position is: a relation between things that stand side by side on one support.
+
+It is learned, planned, drawn and built from this definition alone. It ends when any of its
+objects is moved.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from world_model.logic import Atom, Parameter
+from world_model.ontology import TABLE, Kind
+from world_model.poses import Cuboid, Footprint
+from world_model.predicates.definition import Arguments, Violation
+from world_model.scene import Place, Relation, Scene, whereabouts
+from world_model.snapshot import Snapshot
+
+Offset = tuple[float, float]
+"""To the right, and away."""
+
+
+@dataclass(frozen=True)
+class Position:
+    name: str
+    """Its English, with hyphens."""
+    phrases: tuple[str, ...]
+    """Other ways to say it in a goal."""
+    neighbours: int
+    find: Callable[[Sequence[Cuboid], float], Iterable[tuple[int, ...]]]
+    """From the boxes on one support and a block's width: the numbers of each true group."""
+    arrange: Callable[[Sequence[Footprint], float], Sequence[Offset]]
+    """From the footprints of a thing and its neighbours, and a gap: where their centres go."""
+    converse: tuple[str, tuple[int, ...]]
+    """The predicate that says the same, and the order of the arguments in it."""
+
+    def __call__(self, *arguments: str) -> Atom:
+        return Atom(self.name, arguments)
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        variables = ("?thing", "?neighbour", "?other")[: 1 + self.neighbours]
+        return tuple(Parameter(variable, Kind.SUPPORT) for variable in variables)
+
+    def conversely(self, arguments: Arguments) -> Atom:
+        word, order = self.converse
+        return Atom(word, tuple(arguments[index] for index in order))
+
+    def measured(self, scene: Scene, block_width: float) -> Iterator[Atom]:
+        """From the scene's poses."""
+        groups = defaultdict(list)
+        for name in scene.poses:
+            groups[ground_of(name, scene)].append(name)
+        for names in (names for ground, names in groups.items() if ground):
+            for numbers in self.find([scene.poses[name] for name in names], block_width):
+                yield self(*(names[number] for number in numbers))
+
+    def holds(self, snapshot: Snapshot, *arguments: str) -> bool | None:
+        return arguments in self.true_of(snapshot)
+
+    def true_of(self, snapshot: Snapshot) -> Iterable[Arguments]:
+        word, order = self.converse
+        atoms = snapshot.scene.positions
+        mirrored = (tuple(a.arguments[i] for i in order) for a in atoms if a.predicate == word)
+        return dict.fromkeys([*(a.arguments for a in atoms if a.predicate == self.name), *mirrored])
+
+    def violations(self, snapshot: Snapshot) -> Iterator[Violation]:
+        scene, holders = snapshot.scene, dict[Arguments, str]()
+        for names in self.true_of(snapshot):
+            thing, where = names[0], whereabouts(self(*names))
+            grounds = {ground_of(name, scene) for name in names}
+            if TABLE in names or len(set(names)) < len(names):
+                yield Violation(names, f"{thing} cannot be {where}")
+            elif (holder := holders.setdefault(names[1:], thing)) != thing:
+                yield Violation(
+                    (holder, *names), f"{holder} and {thing} cannot both be directly {where}"
+                )
+            elif self.conversely(names).arguments[::-1] == names and self.holds(
+                snapshot, *names[::-1]
+            ):
+                yield Violation(names, f"{thing} is on two sides of {names[1]}")
+            elif None in grounds or len(grounds) > 1:
+                yield Violation(names, f"{thing} is {where}, but they do not stand on one support")
+
+    def english(self, positive: bool, *, as_robot: bool = False) -> str:
+        where = whereabouts(self(*(f"{{{n}}}" for n in range(1 + self.neighbours))))
+        return f"{{0}} is {'' if positive else 'not '}{where}"
+
+
+def ground_of(name: str, scene: Scene) -> str | None:
+    """The one thing that it stands on, if there is one."""
+    place = Place() if scene.kinds.get(name) == Kind.SURFACE else scene.places.get(name)
+    is_standing = place and place.relation == Relation.ON and place.also_on is None
+    return place.support if place and is_standing else None
