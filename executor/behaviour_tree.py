@@ -10,6 +10,7 @@ from py_trees.composites import Sequence
 from executor.estimation import StateEstimator
 from executor.interfaces import Mission
 from executor.monitor import is_done_early
+from executor.poses import with_senses_derived
 from executor.user_robot import GuardedRobot
 from world_model.errors import Demo2PlanError
 from world_model.logic import EQUALS, Literal, State, Step, net_effects
@@ -24,8 +25,8 @@ class _Senses:
     """Observes once for all the conditions between two steps."""
 
     def __init__(self, robot: GuardedRobot, mission: Mission) -> None:
-        self.robot = robot
-        self.estimator = StateEstimator(robot.senses, mission.scene, mission.initial)
+        self.robot = with_senses_derived(robot, mission)
+        self.estimator = StateEstimator(self.robot.senses, mission.scene, mission.initial)
         self._state: State | None = None
 
     def state(self) -> State:

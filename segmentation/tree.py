@@ -125,9 +125,10 @@ def probabilities(tree: Tree, features: Floats, activities: Sequence[str]) -> Fl
 
 
 def rules(tree: Tree) -> list[str]:
-    """A sentence for each leaf, with the built-in activities first."""
+    """A sentence for each leaf, with the built-in activities first, and each one's main rule."""
     sentences = []
-    for leaf, bounds in sorted(leaves(tree, {}), key=lambda found: in_order(found[0].activity)):
+    by_size = sorted(leaves(tree, {}), key=lambda found: -sum(found[0].frames.values()))
+    for leaf, bounds in sorted(by_size, key=lambda found: in_order(found[0].activity)):
         conditions = " and ".join(f.condition(*bounds[f]) for f in _FEATURES if f in bounds)
         total = sum(leaf.frames.values())
         support = f"{leaf.share:.0%} of {total:,} frames"

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from world_model.logic import Literal, Step, net_effects
+from world_model.predicates.vocabulary import POSITIONS
+from world_model.scene import PLACING
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,16 @@ def causal_links(
     earlier: Mapping[Literal, int] | None = None,
 ) -> list[CausalLink]:
     """Of a valid plan that follows `steps_done` others, of whose effects `earlier` still hold."""
-    makers, links = dict(earlier or {}), []
+    makers, movers, links = dict(earlier or {}), dict[str, int](), []
+
+    def maker(need: Literal) -> int | None:
+        """A move ends all of an object's positions, also those that the plan knows nothing of."""
+        is_ended = not need.positive and need.atom.predicate in POSITIONS
+        ending = (movers[name] for name in need.atom.arguments if is_ended and name in movers)
+        return makers.get(need) or max(ending, default=None)
+
     for number, step in enumerate(steps, start=steps_done + 1):
-        links += [CausalLink(need, makers.get(need), number) for need in step.preconditions]
+        links += [CausalLink(need, maker(need), number) for need in step.preconditions]
         makers |= dict.fromkeys(net_effects(step.effects), number)
-    return links + [CausalLink(need, makers.get(need), None) for need in goal]
+        movers |= {e.atom.arguments[0]: number for e in step.effects if e.atom.predicate in PLACING}
+    return links + [CausalLink(need, maker(need), None) for need in goal]

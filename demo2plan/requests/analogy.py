@@ -107,7 +107,7 @@ class Analogy:
         unfit = 1e6
         costs = [
             [
-                self._unlikeness(s, own) + n / 1000
+                self._unlikeness(s, own) + n * 1e-7
                 if self._is_like(self.scene.entities[own], s)
                 else unfit
                 for n, own in enumerate(free)
@@ -136,7 +136,8 @@ class Analogy:
             8 * (one.words != other.words)
             + 4 * (one.type != other.type)
             + 4 * (shown != own)
-            + 2 * (spelling < 0.7)
+            + 2 * (spelling < 0.7 and shown not in own)
+            + 1e-3 * (shown[0] != own[0])
             + 2 * (footing != its_footing)
             + (rank - its_rank) ** 2
         )
@@ -153,12 +154,13 @@ class Analogy:
         )
 
 
-def _role(scene: Scene, entity: Entity) -> tuple[tuple[bool, bool], int]:
-    """Whether it is on the table and bears anything; and how many like it are narrower."""
+def _role(scene: Scene, entity: Entity) -> tuple[tuple[bool, bool], float]:
+    """Whether it is on the table and bears anything; and its rank in width, from 0 to 1."""
     is_laden = any(entity.name in place.supports for place in scene.places.values())
     place, own_m = scene.places.get(entity.name), width_m(entity) or 0
     alike = (e for e in scene.entities.values() if e.pddl_type == entity.pddl_type)
-    rank = len({m for e in alike if (m := width_m(e) or 0) < own_m})
+    widths_m = {width_m(e) or 0 for e in alike}
+    rank = sum(m < own_m for m in widths_m) / max(len(widths_m) - 1, 1)
     return (place is None or place.support == TABLE, is_laden), rank
 
 

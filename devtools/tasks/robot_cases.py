@@ -57,13 +57,13 @@ def lies(
     return True
 
 
-def _thing(name: str, width_m: float, depth_m: float, height_m: float, **more: str) -> Json:
+def thing(name: str, width_m: float, depth_m: float, height_m: float, **more: str) -> Json:
     return {"name": name, "size": [round(m, 3) for m in (width_m, depth_m, height_m)], **more}
 
 
 def _small(rng: random.Random, name: str, **more: str) -> Json:
     depth_m = rng.uniform(0.03, 0.048)
-    return _thing(name, depth_m + rng.uniform(0, 0.01), depth_m, rng.uniform(0.02, 0.05), **more)
+    return thing(name, depth_m + rng.uniform(0, 0.01), depth_m, rng.uniform(0.02, 0.05), **more)
 
 
 def hanoi(rng: random.Random) -> RobotCase:
@@ -73,9 +73,9 @@ def hanoi(rng: random.Random) -> RobotCase:
         widths_m.append(widths_m[-1] * rng.uniform(1.2, 1.4))
     pegs, height_m = ["left", "middle", "right"], rng.uniform(0.015, 0.035)
     start, end = rng.sample(pegs, 2)
-    objects = [_thing(peg, widths_m[3], widths_m[3], 0.02, type="peg") for peg in pegs]
+    objects = [thing(peg, widths_m[3], widths_m[3], 0.02, type="peg") for peg in pegs]
     for (name, below), m in zip(pairwise(["d1", "d2", "d3", start]), widths_m, strict=False):
-        objects.append(_thing(name, m, m, height_m, type="disc", on=below))
+        objects.append(thing(name, m, m, height_m, type="disc", on=below))
     return RobotCase(objects, [(a, "on", b) for a, b in pairwise(["d1", "d2", "d3", end])])
 
 
@@ -83,7 +83,7 @@ def sorting(rng: random.Random) -> RobotCase:
     objects, wanted = [], []
     for box, own, content in (("basin", "dish", "fruit"), ("chest", "bin", "toy")):
         sides_m = rng.uniform(0.18, 0.2), rng.uniform(0.16, 0.18), rng.uniform(0.04, 0.09)
-        objects.append(_thing(box, *sides_m, kind="container", type=own))
+        objects.append(thing(box, *sides_m, kind="container", type=own))
         for number in range(rng.randint(1, 3)):
             objects.append(_small(rng, f"{content}{number + 1}", type=content))
             wanted.append((f"{content}{number + 1}", "in", box))
@@ -95,8 +95,8 @@ def lid(rng: random.Random) -> RobotCase:
     for number in range(1, rng.randint(1, 2) + 1):
         box, side_m = f"box{number}", rng.uniform(0.1, 0.14)
         objects += [
-            _thing(box, side_m, side_m, rng.uniform(0.06, 0.09), kind="container"),
-            _thing(f"lid{number}", side_m + 0.01, side_m + 0.01, 0.012, type="lid", on=box),
+            thing(box, side_m, side_m, rng.uniform(0.06, 0.09), kind="container"),
+            thing(f"lid{number}", side_m + 0.01, side_m + 0.01, 0.012, type="lid", on=box),
             _small(rng, f"piece{number}", type="piece"),
         ]
         wanted += [(f"piece{number}", "in", box), (f"lid{number}", "on", box)]
@@ -106,16 +106,16 @@ def lid(rng: random.Random) -> RobotCase:
 def bridge(rng: random.Random) -> RobotCase:
     side_m, height_m = rng.uniform(0.04, 0.06), rng.uniform(0.04, 0.08)
     span_m = rng.uniform(0.14, 0.22), rng.uniform(0.04, 0.06), rng.uniform(0.012, 0.03)
-    objects = [_thing(pier, side_m, side_m, height_m) for pier in ("east", "west")]
-    objects += [_thing("deck", *span_m), _small(rng, "car")]
+    objects = [thing(pier, side_m, side_m, height_m) for pier in ("east", "west")]
+    objects += [thing("deck", *span_m), _small(rng, "car")]
     return RobotCase(objects, [("deck", "on", "east", "west"), ("car", "on", "deck")])
 
 
 def push(rng: random.Random) -> RobotCase:
     depth_m, mat_m = rng.uniform(0.04, 0.09), rng.uniform(0.12, 0.2)
     objects = [
-        _thing("mat", mat_m, mat_m, 0.002, kind="surface"),
-        _thing("crate", depth_m + rng.uniform(0, 0.02), depth_m, rng.uniform(0.03, 0.07)),
+        thing("mat", mat_m, mat_m, 0.002, kind="surface"),
+        thing("crate", depth_m + rng.uniform(0, 0.02), depth_m, rng.uniform(0.03, 0.07)),
         *(_small(rng, f"other{number}") for number in range(rng.randint(0, 3))),
     ]
     return RobotCase(objects, [("crate", "on", "mat")])

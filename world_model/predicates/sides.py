@@ -8,7 +8,7 @@ from world_model.poses import Cuboid, Footprint
 from world_model.predicates.position import Offset, Position
 
 _WIDEST_GAP = 1.5
-"""In block widths."""
+"""In block widths. Beside a large thing, such as a plate, the gap may be half of that thing."""
 _MOST_STAGGER = 0.75
 """Along the side, as a share of the offset at which the two would no longer face each other."""
 
@@ -21,9 +21,11 @@ def _next_to(
     for one, other in permutations(range(len(boxes)), 2):
         along, across = (boxes[one].centre[a] - boxes[other].centre[a] for a in (axis, 1 - axis))
         facing = sides[one][1 - axis], sides[other][1 - axis]
-        gap = sign * along - (sides[one][axis] + sides[other][axis]) / 2
+        lengths = sides[one][axis], sides[other][axis]
+        gap = sign * along - sum(lengths) / 2
+        widest = max(_WIDEST_GAP * block_width, max(lengths) / 2)
         is_abreast = 2 * abs(across) <= max(*facing, _MOST_STAGGER * sum(facing))
-        if is_abreast and abs(across) - sum(facing) / 2 < gap <= _WIDEST_GAP * block_width:
+        if is_abreast and abs(across) - sum(facing) / 2 < gap <= widest:
             pairs += [(gap, one, other)] * (sign * along > 0)
     things, neighbours = set[int](), set[int]()
     for _, one, other in sorted(pairs):
