@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
-from itertools import chain, pairwise, zip_longest
+from itertools import chain, pairwise, product, zip_longest
 
 from segmentation.holds import Hold, holds_in
 from segmentation.segments import Segmenter
@@ -20,6 +20,8 @@ _NUDGE, _STRAIGHTENED = 0.6, 1.5
 _DROPPED = 1.0
 _SLACK_S = 0.25
 _LONGEST_PAUSE_S = 3.0
+_AWAY_S = 0.6
+"""A hand that leaves an object so long and comes back has set it down, however high it seems."""
 _SLIDE_CHANGES_STATE_S = 1.0
 
 
@@ -149,11 +151,14 @@ class _Reading:
 
 def _is_a_pause(rest: Rest, following: Rest, holds: Sequence[Hold]) -> bool:
     """At a pass, one hand brings it and another takes it over."""
-    bringing = [h.end_s for h in holds if h.overlap_s(*h.legs_s[rest]) >= 0]
-    taking = [h.start_s for h in holds if h.overlap_s(*h.legs_s[following]) >= 0]
+    bringing, taking = (
+        [h for h in holds if h.overlap_s(*h.legs_s[leg]) >= 0] for leg in (rest, following)
+    )
+    gaps_s = {(a.hand, b.hand): b.start_s - a.end_s for a, b in product(bringing, taking)}
+    is_held = any(b.start_s <= a.end_s for a, b in product(bringing, taking))
+    is_left = rest.place != Place() and any(a == b and s > _AWAY_S for (a, b), s in gaps_s.items())
     is_brief = rest.end_s - rest.start_s < _LONGEST_PAUSE_S
-    is_held = max(bringing, default=-math.inf) >= min(taking, default=math.inf)
-    return is_held or (rest.is_aloft and is_brief and bool(bringing or taking))
+    return is_held or (rest.is_aloft and is_brief and bool(bringing or taking) and not is_left)
 
 
 def _move(name: str, way: Sequence[Rest], crew: Sequence[Hold]) -> tuple[ObservedMove, float]:

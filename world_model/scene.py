@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import Annotated
+
+from pydantic import PlainSerializer
 
 from world_model.english import listed
 from world_model.logic import Atom
@@ -117,8 +120,8 @@ def whereabouts(position: Atom) -> str:
 @dataclass(frozen=True)
 class Scene:
     entities: Mapping[str, Entity]
-    atoms: frozenset[Atom]
-    """What is on or in what, and the positions."""
+    atoms: Annotated[frozenset[Atom], PlainSerializer(sorted, list[Atom])]
+    """What is on or in what, and the positions. They are stored in order, for files to repeat."""
     poses: Mapping[str, Cuboid] = field(default_factory=dict, compare=False)
     """Of the objects that were measured, and have not been moved since."""
 

@@ -253,9 +253,9 @@ class Parser:
             text.at, word = short[1], words.ELLIPSES[short[0]]
             (other,) = self._terms(Noun(None, text.at), subjects, word)
             return of_each(lambda subject: Claim(word, (subject, other)))
-        if said and (
-            text[said[1]] not in (*STOPS, "and", "or") or not self._lexicon.is_a_state(said[0])
-        ):
+        is_shown = self._lexicon.state(text.next)[0] in (self._lexicon.states or ())
+        may_be_a_state = is_shown or (is_linked and self._lexicon.is_a_state(text.next))
+        if said and not (may_be_a_state and text[said[1]] in (*STOPS, "and", "or")):
             text.at = said[1]
             return of_each(self._objects(PREPOSITIONS[said[0]], subjects))
         if text.next in STOPS or not (is_linked or self._lexicon.is_a_state(text.next)):
@@ -509,7 +509,7 @@ class Parser:
         try:
             yield
         finally:
-            self._text.at, self.names, self._extra = at, names, extra
+            self._text.at, self.names, self._extra[:] = at, names, extra
 
     def _unclear(self, cause: str, index: int) -> MisreadingError:
         """With brackets around either side of the word."""

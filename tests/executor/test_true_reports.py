@@ -64,7 +64,8 @@ class Witness(Simulator):
 
 
 class Judge:
-    def __init__(self, history, record, failure):
+    def __init__(self, history, steps, record, failure):
+        self._steps = steps
         self._history, self._record, self._failure = history, record, failure
         self._now = self._after(failure["found_after"])
 
@@ -101,9 +102,9 @@ class Judge:
         return not self._holds(f"(clear {found[1]})", self._now)
 
     def check(self, sentence):
-        condition, record = self._failure["condition"], self._record
+        condition = self._failure["condition"]
         for number, english in re.findall(r"[Ss]tep (\d+), ([\w -]+?)(?=,|$)", sentence):
-            action = (record["plan"][int(number) - 1]).strip("()").split()
+            action = self._steps[int(number) - 1].strip("()").split()
             assert set(re.findall(r"[\w-]+", english)) & set(action[2:]), sentence
         if found := re.fullmatch(r".* (?:needs|was to give) (\(.*\)): (.*)", sentence):
             assert self._is_so(found[2]), sentence
@@ -188,6 +189,6 @@ def test_every_sentence_agrees_with_the_simulators_history(
     record = json.loads(run.record.read_text())
     assert record["failures"] or not faults
     for failure in record["failures"]:
-        judge = Judge(witness.history, record, failure)
+        judge = Judge(witness.history, plan.steps, record, failure)
         for sentence in re.split(r"\. (?=[A-Z])", failure["text"].removesuffix(".")):
             judge.check(sentence)

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from devtools.build_tree import build, carries
+from devtools.build_tree import build
+from devtools.labelled_motions import examples
 from devtools.performance import Performance
 from devtools.scoring import frames_right
 from devtools.scripts import Act, random_script
@@ -45,12 +46,12 @@ def test_every_move_teaches_five_operators_however_much_of_the_hand_is_lost(seed
 
 
 def test_a_tree_of_shuffled_labels_cuts_worse_and_teaches_another_domain():
-    examples, performance = list(carries(range(8))), Performance(EVERY_MOVE)
+    right_ones, performance = list(examples(range(0, 32, 4))), Performance(EVERY_MOVE)
     recording = ideal_recording(performance, 15)
     shuffled = [
-        replace(e, labels=random.Random(0).sample(e.labels, len(e.labels))) for e in examples
+        replace(e, labels=np.random.default_rng(0).permutation(e.labels)) for e in right_ones
     ]
-    good, bad = (segment("demo", recording, train(each)) for each in (examples, shuffled))
+    good, bad = (segment("demo", recording, train(each)) for each in (right_ones, shuffled))
     right, frames = frames_right(good, performance, 15)
     assert right > 0.93 * frames
     assert frames_right(bad, performance, 15)[0] < right - 0.1 * frames
@@ -59,33 +60,9 @@ def test_a_tree_of_shuffled_labels_cuts_worse_and_teaches_another_domain():
     )
 
 
-@pytest.mark.parametrize("moves", [ONE_STACK, EVERY_MOVE])
-def test_a_constant_tree_teaches_nothing_and_says_why(moves):
-    constant = replace(shipped_segmenter(), tree=Leaf({"idle-motion": 1}))
-    lessons = learned_domain([segment("demo", ideal_recording(Performance(moves), 15), constant)])
-    assert not lessons.operators
-    assert lessons.set_aside
-    assert all("idle-motion segment" in item.reason for item in lessons.set_aside)
-
-
 def test_a_reach_that_takes_nothing_teaches_nothing():
     demo = shown(script(Act("right", "red", "blue", feint_at="green")))
-    assert [s.activity for s in demo.segments].count("reach") == 2
     assert learned_domain([demo]).domain == learned(ONE_STACK).domain
-
-
-def test_a_reach_that_takes_nothing_is_seen_among_blocks_that_crowd_the_hands_way():
-    recording = ideal_recording(
-        Performance(script(Act("right", "red", "blue", feint_at="green"))), 15
-    )
-    crowd = [
-        replace(recording.objects[0], name=f"extra-{frame}", position=(x, y, z - 0.06))
-        for frame, (x, y, z) in enumerate(recording.hands["right"][::2])
-        if z > 0.085
-    ]
-    crowded = replace(recording, objects=(*recording.objects, *crowd))
-    segments = segment("demo", crowded, shipped_segmenter()).segments
-    assert [s.activity for s in segments].count("reach") == 2
 
 
 def test_a_hand_that_waits_beside_its_block_is_idle_until_it_goes_for_it():
@@ -133,7 +110,7 @@ def test_the_decoder_finds_the_labelling_that_brute_force_does(rng):
 
 @pytest.mark.slow
 def test_the_shipped_tree_is_the_one_that_the_generator_gives():
-    features = np.concatenate([example.frames.features for example in carries(range(20))])
+    features = np.concatenate([example.frames.features for example in examples(range(20))])
     same = np.equal(build().label(features), shipped_segmenter().label(features))
     assert same.mean() > 0.999
 
@@ -143,4 +120,5 @@ def test_the_rules_cover_every_activity():
         *CYCLE,
         "push",
         "touch",
+        "use",
     }

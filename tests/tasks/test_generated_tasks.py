@@ -1,7 +1,9 @@
+import json
 import random
 
 import pytest
 
+from demo2plan import Project
 from devtools.tasks import cases
 from devtools.tasks.demonstrator import Demonstrator, Tracker
 from devtools.tasks.trials import what_went_wrong
@@ -48,7 +50,14 @@ def test_sixty_objects_are_sorted_by_the_least_cost(tmp_path):
 
 
 def test_a_tool_that_is_never_let_go_teaches_as_much(tmp_path):
-    assert learned_right(tmp_path, cases.wipe, keep_hold=True)
+    hand = Demonstrator(random.Random(0))
+    case, project = cases.wipe(hand, keep_hold=True), Project(tmp_path / "workspace")
+    project.add(hand.write(tmp_path / "shown.csv"))
+    (tmp_path / "scene.json").write_text(json.dumps({"objects": case.scene}))
+    plan = project.plan(case.goal, tmp_path / "scene.json")
+    assert cases.moves_of(plan.to_json()) == ["mop on table"]
+    uses = sorted(step.split(maxsplit=1)[1] for step in plan.steps if step.startswith("(use"))
+    assert uses == ["gripper mop hob)", "gripper mop sill)"]
 
 
 def test_what_was_shown_can_be_done_again_and_undone_only_if_that_was_shown(tmp_path):
@@ -59,5 +68,5 @@ def test_what_was_shown_can_be_done_again_and_undone_only_if_that_was_shown(tmp_
         len(project.plan("@shown").moves) == len(project.plan("@Shown", "@shown:start").moves) == 3
     )
     assert "puts a piece on the table" in project.plan("@shown:start").explanation
-    with pytest.raises(Demo2PlanError, match="coin, tin and top, which the scene does not have"):
+    with pytest.raises(Demo2PlanError, match="tin and top, which the scene does not have"):
         project.plan("@shown", "a, b")

@@ -197,7 +197,7 @@ def test_advice_covers_more_types_than_it_searches_through(tmp_path):
     assert sorted(places(plan.demonstrate)) == [f"{name} in box" for name in types]
 
 
-def test_two_on_one_block_and_changes_with_no_hand_are_told(tmp_path):
+def test_two_on_a_wide_block_are_learned_and_changes_with_no_hand_are_told(tmp_path):
     hand = hand_with(Entity("plank", size_m=(0.2, 0.06, 0.02)), "a", "b")
     x, y, _ = hand.centre("plank")
     hand.carry("a", Place("plank"), at=(x - 0.05, y))
@@ -205,10 +205,8 @@ def test_two_on_one_block_and_changes_with_no_hand_are_told(tmp_path):
     hand.wait(5, ("a", "warm", True))
     project, demo = show(tmp_path, hand)
     assert "a became warm with no hand at work" in demo.warnings[0]
-    assert "a and b are both on plank" in demo.warnings[1]
-    assert {item["reason"] for item in project.domain().to_json()["set_aside"]} == {
-        "a and b are both on plank"
-    }
+    assert not demo.warnings[1:]
+    assert len(project.plan("@shown").moves) == 2
 
 
 def test_a_word_has_one_meaning_in_a_workspace(tmp_path):

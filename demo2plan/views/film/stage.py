@@ -20,7 +20,7 @@ _FRAMED = ((0.08, 0.92), (0.3, 0.93))
 """The shares of the picture's width and height between which the objects stay."""
 _LEAST_VIEW_M = ((0.1, -0.22, 0), (-0.05, 0.22, 0.24))
 _BACKDROP = ((246, 243, 240), (222, 215, 208))
-_SUN = np.array([-0.3, -0.35, 1.0])
+_SUN = np.array([-0.35, 0.15, 1.0])
 _SHADE = 0.8
 _ON_THE_TABLE_M = -0.03
 _NAME_HEIGHT_M = 0.013

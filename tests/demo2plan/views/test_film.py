@@ -34,7 +34,10 @@ def test_a_small_thing_at_the_far_end_of_a_plank_is_painted_over_it():
 
 
 def test_what_is_behind_a_wall_is_hidden():
-    wall, cube = box(BLUE, (0.6, 0, 0.1), (0.01, 0.4, 0.2)), box(RED, (0.55, 0, 0.02), (0.04,) * 3)
+    wall, cube = (
+        box(BLUE, (0.6, 0, 0.1), (0.01, 0.4, 0.2)),
+        box(RED, (0.65, -0.05, 0.02), (0.04,) * 3),
+    )
     assert pixels_of(RED, wall, cube) == pixels_of(RED, cube, wall) == 0
 
 
@@ -48,7 +51,7 @@ def test_a_run_is_drawn_later_at_any_size_with_its_colours_and_no_simulator(taug
         first, *_, last = (picture.astype(int) for _, picture in video.pictures())
     assert last.shape == (300, 400, 3)
     assert np.count_nonzero(last[..., [0, 2]].min(axis=-1) - last[..., 1] > 100) > 300
-    assert np.abs(first - last)[-25:].max() < 40, "a player's controls hide nothing that changes"
+    assert np.abs(first - last)[-25:].max() < 60, "a player's controls hide only a shadow"
     assert "has no run 7" in taught("film", "x.mp4", "--run", "7", status=2).err
     shutil.rmtree(taught.workspace / "runs")
     assert "has no run yet" in taught("film", "x.mp4", status=2).err

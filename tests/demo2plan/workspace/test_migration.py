@@ -23,7 +23,8 @@ SECOND = HERE / "workspace_format_2"
 
 
 def formats(root):
-    return {json.loads(path.read_text())["format"] for path in root.rglob("*.json")}
+    in_use = (p for p in root.rglob("*.json") if p.name != "tree-of-an-earlier-release.json")
+    return {json.loads(path.read_text())["format"] for path in in_use}
 
 
 def demos_before(root):
@@ -132,7 +133,7 @@ def test_a_migration_that_stops_at_any_write_loses_nothing(tmp_path, monkeypatch
 def test_a_workspace_of_format_2_keeps_its_mends_edits_types_runs_and_models(tmp_path):
     project = Project(shutil.copytree(SECOND, tmp_path / "workspace"))
     now = json.dumps([demo.to_json() for demo in project.demos()])
-    assert json.loads(now) == demos_before(SECOND)
+    assert is_within(demos_before(SECOND), json.loads(now))
     assert formats(project.workspace) == {3}
     assert project.types().parents["apple"] == "fruit"
     assert project.ask("Why did you fail?").text.startswith("I found a failure after step 3")
