@@ -36,7 +36,7 @@ class Demo(Result):
         self.name: str = shown.name
         self.objects: tuple[str, ...] = tuple(item.name for item in shown.objects)
         self.moves: tuple[Move, ...] = tuple(
-            move_to(m.block, m.source, m.place, m.how) for m in shown.moves
+            move_to(m.block, m.source, m.place, m.how, m.position) for m in shown.moves
         )
         self.events: tuple[StateChange, ...] = shown.events
         self.segments: tuple[Segment, ...] = shown.segments

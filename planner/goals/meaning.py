@@ -22,6 +22,7 @@ from world_model.errors import InputError
 from world_model.goal import Choice
 from world_model.logic import Atom, Literal
 from world_model.ontology import TABLE, Entity, Hierarchy, Kind
+from world_model.predicates.position import places_shared
 from world_model.predicates.support import CLEAR, ON_TOP
 from world_model.predicates.vocabulary import (
     POSITIONS,
@@ -227,14 +228,7 @@ def _implied(claim: Claim) -> Iterator[tuple[Atom, bool]]:
 def _with_neighbours(
     entities: Mapping[str, Entity], places: Mapping[str, Place], positions: Sequence[Atom]
 ) -> Scene:
-    places = dict(places)
-    for atom in [*positions] * len(positions):  # As often as a row is long.
-        if shared := next((places[name] for name in atom.arguments if name in places), None):
-            places = {
-                n: shared
-                for n in atom.arguments
-                if n in entities and entities[n].kind != Kind.SURFACE
-            } | places
+    places = places_shared(places, positions, entities)
     loose = (name for name, entity in entities.items() if entity.kind != Kind.SURFACE)
     scene = Scene.of(entities, dict.fromkeys(loose, Place()) | places)
     return replace(scene, atoms=scene.atoms.union(positions))

@@ -16,7 +16,7 @@ from devtools.track_recording import ideal_recording
 from segmentation.decoder import Decoder
 from segmentation.segments import segment, shipped_segmenter
 from segmentation.training import train
-from segmentation.tree import Leaf, rules
+from segmentation.tree import rules
 from tests.scenes import EVERY_MOVE, ONE_STACK, imagined, learned, learned_domain, script, shown
 
 CYCLE = ["reach", "take", "put", "stack", "idle-motion"]

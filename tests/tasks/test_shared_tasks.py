@@ -180,3 +180,17 @@ def test_logs_that_trackers_write(data, tmp_path, log, moves, warning):
     assert triples(demo["moves"]) == moves
     assert warning in demo["warnings"][0] if warning else not demo["warnings"]
     assert {move["how"] for move in demo["moves"]} == {"push" if log == "push" else "carry"}
+
+
+@pytest.mark.parametrize(
+    ("log", "goal", "told"),
+    [
+        ("lay-table", "@lay-table", "3. knife onto mat, right of plate"),
+        ("tray", "a, b and c on tray", "A plan of 3 moves"),
+        ("pour", "cup is full", "make cup full, by using jug on it"),
+        ("two-hand-carry", "crate on shelf", "A plan of 1 move"),
+    ],
+)
+def test_a_log_of_positions_uses_or_two_hands_teaches_its_task(data, demo2plan, log, goal, told):
+    assert not demo2plan("add", data / "cases" / "logs" / f"{log}.csv").err
+    assert told in demo2plan("plan", goal, "--scene", f"@{log}:start").out

@@ -5,11 +5,11 @@ objects is moved.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from world_model.logic import Atom, Parameter
-from world_model.ontology import TABLE, Kind
+from world_model.ontology import TABLE, Entity, Kind
 from world_model.poses import Cuboid, Footprint
 from world_model.predicates.definition import Arguments, Violation
 from world_model.scene import Place, Relation, Scene, whereabouts
@@ -91,3 +91,15 @@ def ground_of(name: str, scene: Scene) -> str | None:
     place = Place() if scene.kinds.get(name) == Kind.SURFACE else scene.places.get(name)
     is_standing = place and place.relation == Relation.ON and place.also_on is None
     return place.support if place and is_standing else None
+
+
+def places_shared(
+    places: Mapping[str, Place], positions: Sequence[Atom], entities: Mapping[str, Entity]
+) -> dict[str, Place]:
+    """With each object that has a position and no place standing where its neighbour does."""
+    found = dict(places)
+    for atom in [*positions] * len(positions):  # As often as a row is long.
+        if shared := next((found[name] for name in atom.arguments if name in found), None):
+            movable = (n for n in atom.arguments if n in entities)
+            found = {n: shared for n in movable if entities[n].kind != Kind.SURFACE} | found
+    return found

@@ -8,6 +8,7 @@ from world_model.acts import Act, acts_in_english, after
 from world_model.demonstration import Demonstration
 from world_model.goal import Goal, as_clause, as_clauses
 from world_model.ontology import Kind
+from world_model.predicates.position import places_shared
 from world_model.predicates.vocabulary import violations
 from world_model.recording import Fall
 from world_model.scene import Move, Scene
@@ -81,8 +82,9 @@ def goal_slide(goal: Goal, scene: Scene) -> Slide:
     furniture = (name for name, kind in scene.kinds.items() if kind != Kind.BLOCK)
     named = {*goal.names, *furniture}
     entities = {n: replace(e, words=()) for n, e in scene.entities.items() if n in named}
+    places = places_shared(goal.places, goal.positions, entities)
     (view,) = side_views(
-        [Scene.of(entities, goal.places, goal.positions)], has_room=True, scaled_to=scene
+        [Scene.of(entities, places, goal.positions)], has_room=True, scaled_to=scene
     )
     states: dict[str, list[str]] = {}
     for name, word, value in goal.states:

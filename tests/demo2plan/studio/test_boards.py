@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from devtools.tasks.table_laying import show_one_place
 from tests.demo2plan.studio.using import (
     above,
     drag,
@@ -15,6 +16,7 @@ from tests.demo2plan.studio.using import (
     type_task,
 )
 from tests.scenes import EVERY_MOVE, ONE_STACK
+from tests.tasks.showing import hand_with
 
 pytestmark = pytest.mark.slow
 
@@ -128,3 +130,26 @@ def test_facts_of_an_earlier_task_blank_no_board(page):
     plan(page, "blue on yellow")
     assert towers(page.locator("#board-goal")) == ["blue on yellow"]
     expect(page.get_by_text("The scene has no green or red.")).to_be_visible()
+
+
+def test_a_thing_is_dragged_to_a_side_of_another(demo2plan, studio, browser):
+    show_one_place(hand := hand_with())
+    demo2plan("add", hand.write(demo2plan.folder / "laying.csv"))
+    page = browser(studio(demo2plan), path="plan")
+    type_task(page, "plate on mat")
+    board = page.locator("#board-goal")
+    expect(thing(board, "plate")).to_be_visible()
+    box = thing(board, "plate").bounding_box()
+    fork = page.locator("#palette [data-name=fork]")
+    drag(page, fork, box["x"] - 3, box["y"] + box["height"] / 2, lets_go=False)
+    expect(board.locator("[data-is-aimed]")).to_have_text("left of plate")
+    page.mouse.up()
+    expect(page.locator("#goal")).to_have_value("plate on mat, fork left of plate")
+    page.locator("#palette [data-name=knife]").press("Enter")
+    board.get_by_role("button", name="Put it right of plate").press("Enter")
+    expect(thing(board, "knife")).to_be_visible()
+    press(page, "Plan")
+    last = page.locator("#result .slides li").last
+    expect(last.locator(".among")).to_have_text(["left of plate", "right of plate"])
+    lefts = [thing(last, name).bounding_box()["x"] for name in ("fork", "plate", "knife")]
+    assert lefts == sorted(lefts)
