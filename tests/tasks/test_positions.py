@@ -125,3 +125,17 @@ def test_a_position_is_learned_from_video(data, demo2plan):
     clip = next((data / "clips").glob("longvil_block_beside.*4"))
     (demo,) = demo2plan("add", clip, "--perceiver", "colour", "--json").json["demos"]
     assert [move["position"] for move in demo["moves"]] == ["left of red"]
+
+
+def test_between_is_learned_built_and_missed(tmp_path):
+    ends = ((Entity(name), None, (x, 0.5)) for name, x in (("b", -0.08), ("c", 0.08)))
+    hand = hand_with((Entity("a"), None, (0.3, 0.2)), *ends)
+    hand.carry("a", Place(), at=(0, 0.5))
+    project, demo = show(tmp_path, hand)
+    assert positions(demo.moves) == ["(between a b c)"]
+    run = project.run("x between y and z", faults="knock:x")
+    assert run.failures[0].condition == "(between x y z)"
+    assert "x is not between y and z" in str(run)
+    assert run.success
+    assert sorted("xyz", key=lambda name: run.final_poses[name][1])[1] == "x"
+    assert not project.plan("x between z and y", "x between y and z").moves

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from world_model.errors import Cure, InputError
 from world_model.logic import Atom, Literal, State
 from world_model.ontology import Kind, spoken
+from world_model.predicates.between import BETWEEN
 from world_model.predicates.containment import CONTAINED, INSIDE
 from world_model.predicates.definition import Predicate, Violation
 from world_model.predicates.hand import (
@@ -36,7 +37,7 @@ _CORE: tuple[Predicate, ...] = (
     *(HAND_IDLE, HAND_OPEN, HAND_MOVE, ACTED_ON, GRASPABLE, IN_HAND),
     *(CLEAR, RESTING, ON_TOP, IN_TOUCH),
 )
-POSITIONS = {position.name: position for position in SIDES}
+POSITIONS = {position.name: position for position in (*SIDES, BETWEEN)}
 _CHANGING: tuple[Predicate, ...] = (
     *(*_CORE, PRESSING, BRIDGING, CARRIES_TWO, INSIDE, CONTAINED),
     *POSITIONS.values(),
