@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 from demo2plan.requests.question import Question
 from world_model.errors import InputError
+from world_model.goal import Goal
 from world_model.logic import Atom, Literal
-from world_model.ontology import ANY_OF, OBJECT_KINDS, Kind
+from world_model.ontology import ANY_OF, OBJECT_KINDS, Entity, Kind
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import HAND_IDLE, HAND_OPEN
 from world_model.predicates.size import NARROWER
-from world_model.predicates.support import BRIDGING, ON_TOP
-from world_model.predicates.vocabulary import PREDICATES, in_english
-from world_model.scene import places_in
+from world_model.predicates.support import BRIDGING, CLEAR, ON_TOP
+from world_model.predicates.vocabulary import POSITIONS, PREDICATES
+from world_model.scene import PLACING
 
 if TYPE_CHECKING:
     from unified_planning.model import Problem
@@ -47,11 +48,11 @@ def question_in(problem: "Problem", states: Collection[str]) -> Question:
     for goal in (part for whole in problem.goals for part in _conjuncts(whole)):
         inner = goal.arg(0) if goal.is_not() else goal
         word = inner.fluent().name if inner.is_fluent_exp() else None
-        placing = word in (ON_TOP.name, INSIDE.name, HAND_IDLE.name, HAND_OPEN.name)
-        if not (word in (*states, BRIDGING.name) or (placing and inner is goal)):
+        is_so = word in (HAND_IDLE.name, HAND_OPEN.name, CLEAR.name) and inner is goal
+        if not (is_so or word in (*states, *PLACING, *POSITIONS, BRIDGING.name)):
             raise InputError(
-                f"The goal {goal} cannot be used: give only `{ON_TOP.name}` and `{INSIDE.name}` "
-                "atoms, and state words."
+                f"The goal {goal} cannot be used: give only `{ON_TOP.name}`, `{INSIDE.name}` and "
+                f"`{CLEAR.name}` atoms, positions and state words."
             )
         wanted.append(Literal(_atom(inner), inner is goal))
     if not wanted:
@@ -70,21 +71,22 @@ def question_in(problem: "Problem", states: Collection[str]) -> Question:
             )
             types.append(f"{item.name}={'' if own == kind else own}")
 
-    def said(literals: Sequence[Literal]) -> list[str]:
-        places = places_in(x.atom for x in literals if x.positive)
-        words = (in_english(x) for x in literals if x.atom.predicate in states)
-        return [*(f"{name} {place}" for name, place in places.items()), *words]
-
+    start = Goal.of([Literal(a) for a in true if a.predicate in (*PLACING, *POSITIONS, *states)])
+    end = Goal.of([x for x in wanted if x.atom.predicate not in (HAND_IDLE.name, HAND_OPEN.name)])
     measured = {*PREDICATES, *states} - {NARROWER.name}
     return Question(
-        ", ".join(said(wanted)),
-        ", ".join([*kinds, *said(list(map(Literal, true)))]),
+        _said(end),
+        ", ".join([*kinds, _said(start)]),
         [name for name, kind in kinds.items() if kind == Kind.SURFACE],
         [str(atom).strip("()") for atom in true if atom.predicate not in measured],
         [name for name, kind in kinds.items() if kind == Kind.CONTAINER],
         types,
         is_complete=True,
     )
+
+
+def _said(goal: Goal) -> str:
+    return goal.text({name: Entity(name) for name in goal.names})
 
 
 def _conjuncts(formula: Any) -> list[Any]:

@@ -139,3 +139,10 @@ def test_between_is_learned_built_and_missed(tmp_path):
     assert run.success
     assert sorted("xyz", key=lambda name: run.final_poses[name][1])[1] == "x"
     assert not project.plan("x between z and y", "x between y and z").moves
+
+
+def test_positions_and_denials_go_to_unified_planning_and_back(tmp_path):
+    project, _ = beside(tmp_path)
+    plan = project.plan("b left of c, a not left of b", "a left of b, c")
+    problem, steps = plan.to_unified_planning()
+    assert project.plan(problem).moves == project.plan(problem, steps=steps).moves == plan.moves

@@ -65,7 +65,7 @@ def test_a_problem_and_a_plan_go_out_to_unified_planning_and_come_back(taught):
     assert project.plan(problem, steps=list(first.steps)).moves == first.moves
     with pytest.raises(Demo2PlanError, match="Step 1"):
         project.plan(problem, steps=SequentialPlan(steps.actions[1:]))
-    problem.add_goal(problem.fluent("clear")(problem.object("a")))
+    problem.add_goal(problem.fluent("resting")(problem.object("a")))
     with pytest.raises(Demo2PlanError, match="give only `on-top`"):
         project.plan(problem)
     assert len(project.domain().to_unified_planning().actions) == 8
