@@ -172,16 +172,16 @@ class Project:
         """Film a take and learn from it. `tell` hears what is seen meanwhile."""
         with explaining_imports():
             from demo2plan.services.recording_session import record_take
-            from demo2plan.services.teaching import learn_from_take, perceiver_called
+            from demo2plan.services.teaching import learn_from_take, prepare_for_a_take
             from demo_capture.annotations import read_objects
 
         if seconds is not None and not (math.isfinite(seconds) and seconds > 0):
             raise InputError("The seconds to record must be over 0.")
         known, workspace = read_objects(Path(objects)) if objects else None, self._workspace
         parse_facts(each(facts))  # A typing error should not cost a take.
-        perceiver_called(perceiver)
         name = workspace.free_name("take" if name is None else name, exactly=name is not None)
         with explaining_imports():
+            prepare_for_a_take(perceiver, self._models, self._progress)
             take = record_take(
                 workspace,
                 name,

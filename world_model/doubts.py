@@ -22,7 +22,6 @@ class Concern(StrEnum):
     DARK = auto()
     DARK_START = auto()
     BROKEN_OFF = auto()
-    READ_BY_COLOUR = auto()
     NO_POSITION = auto()
     UNKNOWN_COLUMN = auto()
     UNKNOWN_KIND = auto()
@@ -43,7 +42,6 @@ class Concern(StrEnum):
     IDLE_FACT = auto()
     IDLE_OBJECT = auto()
     SET_ASIDE = auto()
-    FOUND_BY_COLOUR = auto()
     CUT_OFF = auto()
     NOT_IN_SCENE = auto()
     NOT_IN_PHOTO = auto()
@@ -79,10 +77,6 @@ _WORDINGS = {
     Concern.BROKEN_OFF: (
         "The file is damaged or cut off after {0:.1f} s, and read up to there. Any later move is "
         "missing."
-    ),
-    Concern.READ_BY_COLOUR: (
-        "{0} So the video was read by colour, which misses white, many-coloured and alike objects. "
-        "With a network, add it again and choose the neural perceiver."
     ),
     Concern.NO_POSITION: "{0} never has a position, so it is left out.",
     Concern.UNKNOWN_COLUMN: "The column {0!r} is ignored. Did you mean {1}?",
@@ -135,7 +129,6 @@ _WORDINGS = {
     ),
     Concern.IDLE_OBJECT: "The {0} {block} was not seen, and nothing goes on or in it.{perhaps}",
     Concern.SET_ASIDE: "Set aside: what {0} shows from {time}, in which {1}.",
-    Concern.FOUND_BY_COLOUR: "{0} So objects are found by colour, which misses many.",
     Concern.CUT_OFF: "In {0}, the edge cuts through {1}, which the scene leaves out.",
     Concern.NOT_IN_SCENE: "{0} shows {block}, which is not in the scene.",
     Concern.NOT_IN_PHOTO: "{block} was not found in {0}, so the goal leaves it free.",

@@ -23,6 +23,7 @@ class Cure(Enum):
     IGNORE_A_COLUMN = auto()
     LEARN_A_MODEL = auto()
     NAME_A_SURFACE = auto()
+    READ_BY_COLOUR = auto()
     RECORD_WITHOUT_A_WINDOW = auto()
     RUN_OR_GIVE_A_LOG = auto()
     SOLVE_THE_PDDL = auto()

@@ -35,6 +35,7 @@ _TEXTS = {
     Cure.IGNORE_A_COLUMN: "The option is --ignore.",
     Cure.LEARN_A_MODEL: "`demo2plan causal learn` makes more.",
     Cure.NAME_A_SURFACE: "(A tray carries many: name it with --surface.)",
+    Cure.READ_BY_COLOUR: "For that, add --perceiver colour. A folder of models goes in --models.",
     Cure.RECORD_WITHOUT_A_WINDOW: "Add --no-preview --seconds 20.",
     Cure.RUN_OR_GIVE_A_LOG: "Use `demo2plan run`, or --log.",
     Cure.SOLVE_THE_PDDL: "`demo2plan solve` takes any classical PDDL.",

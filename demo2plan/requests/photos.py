@@ -9,8 +9,8 @@ from demo2plan.workspace.sources import is_track_log
 from demo2plan.workspace.store import Workspace
 from demo_capture.annotations import as_entry
 from demo_capture.objects.looks import Looks, pair_up
-from demo_capture.objects.networks.models import Models, load_models
-from demo_capture.objects.networks.weights import NoWeightsError, find_weights
+from demo_capture.objects.networks.models import load_models
+from demo_capture.objects.networks.weights import find_weights
 from demo_capture.objects.still import StillReader, looks_in_boxes
 from demo_capture.photo import open_photo
 from demo_capture.video.exposure import well_lit
@@ -51,12 +51,7 @@ class PhotoReader:
         self, workspace: Workspace, models_folder: Path | None, progress: Progress
     ) -> None:
         self._workspace, self._progress = workspace, progress
-        self._models: Models | None = None
-        self._doubts: tuple[Doubt, ...] = ()
-        try:
-            self._models = load_models(find_weights(models_folder, progress))
-        except NoWeightsError as error:
-            self._doubts = (Doubt(Concern.FOUND_BY_COLOUR, details=(str(error),)),)
+        self._models = load_models(find_weights(models_folder, progress))
 
     def read_file(self, path: Path, scene: SeenScene | None = None) -> SeenScene:
         return self.read(open_photo(path), str(path), scene)
@@ -67,22 +62,14 @@ class PhotoReader:
         reader = StillReader(frame, self._models)
         if not reader.patches:
             raise InputError(
-                " ".join(
-                    [
-                        f"No object was found on a table in {source}. Take the photo from above "
-                        "at a slant, in good light, with the table filling most of it.",
-                        *map(str, self._doubts),
-                    ]
-                )
+                f"No object was found on a table in {source}. Take the photo from above at a "
+                "slant, in good light, with the table filling most of it."
             )
         known, least = (scene.looks, _AS_IN_THE_SCENE) if scene else (self._shown, _AS_SHOWN)
         given = pair_up(dict(enumerate(reader.looks)), known, least)
         objects, close_calls = reader.objects(given, list(known) if scene else [])
         self._progress("Finding objects", 1)
-        doubts = [
-            *(() if scene else self._doubts),
-            *(replace(doubt, photo=source) for doubt in close_calls),
-        ]
+        doubts = [replace(doubt, photo=source) for doubt in close_calls]
         if reader.cut_off:
             cut_off = counted(reader.cut_off, "thing")
             doubts.append(Doubt(Concern.CUT_OFF, details=(source, cut_off)))

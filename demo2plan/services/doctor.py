@@ -112,7 +112,7 @@ def _models(folder: Path | None) -> str:
         raise SetupError(
             f"Not on this machine yet: {' and '.join(model.name for model in missing)}. The first "
             f"video or photo downloads that from Hugging Face ({size_mb:.0f} MB). With no network, "
-            "objects are found by colour."
+            "only videos of plain blocks can be read, by the colour perceiver."
         )
     return f"Both are on this machine, and {runtime} is there to run them."
 

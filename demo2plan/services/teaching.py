@@ -24,17 +24,23 @@ def source_of(
     models: Path | None = None,
 ) -> Source:
     """Checked as far as that is quick."""
-    known, chosen = read_objects(Path(objects)) if objects else None, perceiver_called(perceiver)
+    known, chosen = read_objects(Path(objects)) if objects else None, _perceiver_called(perceiver)
     source = Source(Path(file), known, block_size_m, *declared(containers, types), chosen, models)
     source.check()
     return source
 
 
-def perceiver_called(name: str | None) -> PerceiverName | None:
+def _perceiver_called(name: str | None) -> PerceiverName | None:
     word = name and name.strip().lower().replace("color", "colour")
     if word is not None and word not in tuple(PerceiverName):
         raise InputError(f"There is no perceiver called {name!r}. Use neural or colour.")
     return None if word is None else PerceiverName(word)
+
+
+def prepare_for_a_take(perceiver: str | None, models: Path | None, progress: Progress) -> None:
+    """So that nobody films, and only then waits for a download or hears that there is none."""
+    take = Source(Path(), perceiver_name=_perceiver_called(perceiver), models_folder=models)
+    take.fetch_models(progress)
 
 
 def learn_from_take(
@@ -66,7 +72,7 @@ def rebox(
         path, objects_in(objects), perceiver_name=earlier.perceiver, models_folder=models
     )
     source.check()
-    source = source.with_weights_or_by_colour(progress)
+    source.fetch_models(progress)
     taught = reread(
         workspace,
         demo.name,

@@ -81,7 +81,7 @@ class Adding:
         if earlier and source.perceiver_name is None:
             source = replace(source, perceiver_name=earlier.perception.reading.perceiver)
         if not self._is_stored(source.reading(sha256)):
-            source = source.with_weights_or_by_colour(self.progress)
+            source.fetch_models(self.progress)
         return source, source.reading(sha256)
 
     def _is_stored(self, reading: Reading) -> bool:

@@ -1,5 +1,6 @@
 """Read several sources at once, on the machine's cores or a Dask cluster."""
 
+import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -25,7 +26,8 @@ def read_all(
     videos = [source for source in sources if not is_track_log(source.path)]
     workers = _workers(jobs, len(videos)) if len(videos) > 1 else 1
     if not videos or (workers == 1 and not scheduler):
-        yield from (_read(source, segmenter, progress) for source in sources)
+        threads = min(jobs or 0, os.cpu_count() or 1)
+        yield from (_read(replace(s, threads=threads), segmenter, progress) for s in sources)
         return
     from joblib import Parallel, delayed
 

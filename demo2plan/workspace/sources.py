@@ -13,8 +13,7 @@ from demo_capture.track_log.perceiver import DEFAULT_BLOCK_SIZE_M, TrackLogPerce
 from segmentation.moves import read_moves
 from segmentation.segments import Segmenter
 from world_model.demonstration import Demonstration
-from world_model.doubts import Concern, Doubt
-from world_model.errors import InputError, NothingDemonstratedError
+from world_model.errors import Cure, InputError, NothingDemonstratedError
 from world_model.names import suggestions
 from world_model.progress import Progress
 from world_model.recording import Recording
@@ -36,7 +35,6 @@ class Source:
     """For a video. With none, it is the one that read it before, or else the neural one."""
     models_folder: Path | None = None
     threads: int = 0
-    doubts: tuple[Doubt, ...] = ()
 
     @property
     def perceiver(self) -> Perceiver:
@@ -46,15 +44,14 @@ class Source:
             return ColourPerceiver(self.objects)
         return NeuralPerceiver(self.objects, self.models_folder, self.threads)
 
-    def with_weights_or_by_colour(self, progress: Progress) -> "Source":
-        """Download the models if they are needed, or else do without them."""
+    def fetch_models(self, progress: Progress) -> None:
+        """Colour is never used in their stead unasked, since it takes a tray for a block."""
         if isinstance(self.perceiver, NeuralPerceiver):
             try:
                 find_weights(self.models_folder, progress)
             except NoWeightsError as error:
-                doubt = Doubt(Concern.READ_BY_COLOUR, details=(str(error),))
-                return replace(self, perceiver_name=PerceiverName.COLOUR, doubts=(doubt,))
-        return self
+                told = f"{error} Plain blocks can be read by their colours, with no model."
+                raise NoWeightsError(told, Cure.READ_BY_COLOUR) from error
 
     def check(self) -> None:
         """Find quickly what would otherwise fail after other files' long work."""
@@ -81,7 +78,6 @@ class Source:
 
     def read(self, segmenter: Segmenter, progress: Progress) -> Recording:
         recording = read_moves(self.perceiver.perceive(self.path, progress), segmenter)
-        recording = replace(recording, doubts=(*self.doubts, *recording.doubts))
         names = [item.name for item in recording.objects]
         for name in (*self.containers, *dict(self.types)):
             if name not in names:

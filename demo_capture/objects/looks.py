@@ -27,19 +27,17 @@ Key = TypeVar("Key")
 @dataclass(frozen=True, eq=False)
 class Looks:
     colours: Floats
-    features: Floats | None
-    """The classifier's, of unit length. There are none without a model."""
+    features: Floats
+    """The classifier's, of unit length."""
     position: Floats
     """As shares of the picture's sides."""
 
     def likeness(self, other: "Looks") -> float:
         colours = alike(self.colours, other.colours)
-        if self.features is None or other.features is None:
-            return colours
         return (1 - _SHAPE_WEIGHT) * colours + _SHAPE_WEIGHT * float(self.features @ other.features)
 
 
-def looks_of(image: Image, patch: Patch, features: Floats | None) -> Looks:
+def looks_of(image: Image, patch: Patch, features: Floats) -> Looks:
     """Hues count in full and brightness hardly, since the light changes that most."""
     pixels = patch.pixels(image)[None].astype(np.float32) / 255
     degrees, saturation, value = cv2.cvtColor(pixels, cv2.COLOR_BGR2HSV)[0].T

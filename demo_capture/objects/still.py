@@ -16,7 +16,7 @@ from demo_capture.objects.names import name_by_looks, with_colour
 from demo_capture.objects.networks.classifier import Hollowness
 from demo_capture.objects.networks.models import Models
 from demo_capture.objects.regions import Region
-from demo_capture.objects.still_regions import regions_by_colour, regions_by_network
+from demo_capture.objects.still_regions import whole_regions
 from demo_capture.video.io import Frame
 from world_model.doubts import Doubt
 from world_model.ontology import TABLE
@@ -30,20 +30,13 @@ _STALK_AREA = 0.2
 
 
 class StillReader:
-    """Without models, it finds what differs in colour from the table, and takes all for blocks."""
-
-    def __init__(self, frame: Frame, models: Models | None) -> None:
+    def __init__(self, frame: Frame, models: Models) -> None:
         self.frame, self._models, self._image = frame, models, frame.image
         with HandFinder() as finder:
             hands = [
                 Patch.around(hand_mask([h], frame.image.shape)) for h in finder.find(frame.image)
             ]
-        regions = (
-            regions_by_network(models, frame.image, hands)
-            if models
-            else regions_by_colour(frame.image, hands)
-        )
-        placements = _standing_on_the_table(regions)
+        placements = _standing_on_the_table(whole_regions(models, frame.image, hands))
         kept = {p.region for p in placements if not edges_touched(p.patch, frame.image.shape)}
         for placement in reversed(placements):
             kept |= set(placement.bearing.supports if placement.region in kept else ())
@@ -52,12 +45,7 @@ class StillReader:
         self._layout = Layout(self._placements, set(), self._hollowness)
         self.kinds = [self._layout.kind(p.region) for p in self._placements]
         self.patches = [p.patch for p in self._placements]
-        self.looks = [self.looks_at(self._image, patch) for patch in self.patches]
-
-    def looks_at(self, image: Image, patch: Patch) -> Looks:
-        return looks_of(
-            image, patch, self._models.classifier.features(image, patch) if self._models else None
-        )
+        self.looks = [_looks(models, self._image, patch) for patch in self.patches]
 
     def objects(
         self, given: Mapping[int, str], taken: Sequence[str]
@@ -83,8 +71,6 @@ class StillReader:
         return objects, warnings
 
     def _hollowness(self, region: Region) -> Hollowness:
-        if self._models is None:
-            return Hollowness(0, 0, 0)
         return self._models.classifier.hollowness(self._image, region.stays[0].patch)
 
 
@@ -114,16 +100,16 @@ def _standing_on_the_table(regions: Sequence[Region]) -> list[Placement]:
 
 
 def looks_in_boxes(
-    frame: Frame, objects: Sequence[SceneObject], models: Models | None
+    frame: Frame, objects: Sequence[SceneObject], models: Models
 ) -> dict[str, Looks]:
     """Of objects whose boxes in a picture are known, such as those of a demonstration."""
     image, found = frame.image, {}
     for item in objects:
         if item.box is not None:
             patch = Patch.of_box(np.divide(item.box, frame.scale).tolist(), image.shape)
-            if models is not None:
-                patch = outline_box(models.sam, image, patch)
-            found[item.name] = looks_of(
-                image, patch, models.classifier.features(image, patch) if models else None
-            )
+            found[item.name] = _looks(models, image, outline_box(models.sam, image, patch))
     return found
+
+
+def _looks(models: Models, image: Image, patch: Patch) -> Looks:
+    return looks_of(image, patch, models.classifier.features(image, patch))

@@ -7,12 +7,6 @@ import numpy as np
 
 from demo_capture.images import Image, Patch
 from demo_capture.objects.appearance import alike, ground, histogram, outline_contrast, to_lab
-from demo_capture.objects.colour.density import skin_density
-from demo_capture.objects.colour.proposals import (
-    PLAINLY_A_BLOCK,
-    contrast_with_ground,
-    propose_blocks,
-)
 from demo_capture.objects.discovery import bare_table, contents, grounded, is_solid, whole_objects
 from demo_capture.objects.masks import confirmed, distinct, propose, tiles_for, window_around
 from demo_capture.objects.networks.models import Models
@@ -30,7 +24,7 @@ _MARK_QUALITY, _MARK_CONTRAST, _MARK_LIKENESS = 0.9, 9, 0.3
 _TABLE_CENTRE = (0.5, 0.58)
 
 
-def regions_by_network(models: Models, image: Image, hands: Sequence[Patch]) -> list[Region]:
+def whole_regions(models: Models, image: Image, hands: Sequence[Patch]) -> list[Region]:
     sam, lab, (height, width) = models.sam, to_lab(image), image.shape[:2]
 
     def interest(points: Floats) -> Floats:
@@ -54,15 +48,6 @@ def regions_by_network(models: Models, image: Image, hands: Sequence[Patch]) -> 
         )
         for p in (*wholes, *inside)
     ]
-
-
-def regions_by_colour(image: Image, hands: Sequence[Patch]) -> list[Region]:
-    covered = np.zeros(image.shape[:2], np.bool_)
-    for hand in hands:
-        hand.paint(covered, True)
-    patches = propose_blocks(image, skin_density(np.empty((0, 3), np.uint8)), covered)
-    pairs = zip(patches, contrast_with_ground(image, patches), strict=True)
-    return [Region([Stay(patch, 0)]) for patch, contrast in pairs if contrast > PLAINLY_A_BLOCK]
 
 
 def _may_be_object(proposal: Proposal, lab: Image, hands: Sequence[Patch]) -> bool:

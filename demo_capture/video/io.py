@@ -1,4 +1,4 @@
-"""Read video files upright and with their real times."""
+"""Read video files as a player shows them, with their real times."""
 
 import contextlib
 import math
@@ -9,9 +9,9 @@ from typing import Self
 
 import av
 import cv2
-import numpy as np
 
 from demo_capture.images import Image
+from demo_capture.video.display import as_displayed, square_size
 from world_model.errors import InputError
 from world_model.tracks import MAX_DURATION_S
 
@@ -53,6 +53,7 @@ class VideoReader:
         if not self._container.streams.video:
             self._container.close()
             raise InputError(f"{path} has no picture in it. {_FORMATS}")
+        self._stream = self._container.streams.video[0]
 
     def __enter__(self) -> Self:
         return self
@@ -68,18 +69,18 @@ class VideoReader:
             if time_s >= due_s:
                 # The slack keeps 30 fps with jitter from falling to a third of its frames.
                 due_s, skipped = time_s + 0.88 / most_per_s, None
-                yield _upright(time_s, frame)
+                yield self._working(time_s, frame)
         if skipped:
-            yield _upright(*skipped)
+            yield self._working(*skipped)
 
     def pictures(self) -> Iterator[tuple[float, Image]]:
         """Every frame at its own size, with its time."""
         for time_s, frame in self._decoded():
-            yield time_s, _turned(frame.to_ndarray(format="bgr24"), frame)
+            yield time_s, as_displayed(frame, self._stream, square_size(frame, self._stream))
 
     def frame_at(self, time_s: float) -> Frame:
         """The first frame from then on, or else the last. It uses the reader up."""
-        stream, found = self._container.streams.video[0], next(self._decoded())[1]
+        stream, found = self._stream, next(self._decoded())[1]
         if time_s > 0 and found.pts is not None and stream.time_base:
             wanted = found.pts + round(time_s / stream.time_base)
             with contextlib.suppress(av.FFmpegError):
@@ -87,7 +88,12 @@ class VideoReader:
                 for found in self._container.decode(stream):
                     if (found.pts or 0) >= wanted:
                         break
-        return _upright(time_s, found)
+        return self._working(time_s, found)
+
+    def _working(self, time_s: float, frame: av.VideoFrame) -> Frame:
+        size = square_size(frame, self._stream)
+        image = as_displayed(frame, self._stream, working_size(*size))
+        return Frame(time_s, image, max(size) / WORKING_SIDE_PX)
 
     def _promised_s(self, stream: av.VideoStream) -> float:
         """How long the header says that the picture lasts. Sound may well last longer."""
@@ -105,7 +111,7 @@ class VideoReader:
         return 0.0 if self._container.streams.audio else self.duration_s
 
     def _decoded(self) -> Iterator[tuple[float, av.VideoFrame]]:
-        stream = self._container.streams.video[0]
+        stream = self._stream
         stream.thread_type = "AUTO"
         start_s, latest_s, shown_for_s = None, -math.inf, 0.0
         try:
@@ -130,16 +136,6 @@ class VideoReader:
                 self.broke_off_s = latest_s
         if start_s is None:
             raise InputError(f"No frame of {self._path} can be decoded. {_FORMATS}")
-
-
-def _upright(time_s: float, frame: av.VideoFrame) -> Frame:
-    width, height = working_size(frame.width, frame.height)
-    image = frame.to_ndarray(width=width, height=height, format="bgr24", interpolation="AREA")
-    return Frame(time_s, _turned(image, frame), max(frame.width, frame.height) / WORKING_SIDE_PX)
-
-
-def _turned(image: np.typing.ArrayLike, frame: av.VideoFrame) -> Image:
-    return np.ascontiguousarray(np.rot90(image, round(frame.rotation / 90)), np.uint8)
 
 
 def at_working_size(time_s: float, image: Image) -> Frame:

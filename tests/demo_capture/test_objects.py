@@ -76,8 +76,10 @@ def test_objects_are_known_again_elsewhere_in_dimmer_light_and_a_stranger_gets_n
     colours = {"red": (30, 30, 220), "blue": (220, 80, 30), "white": (240, 240, 240)}
     places = [box(50 + 100 * n, 200, 110 + 100 * n, 260) for n in range(4)]
     first = picture(*zip(places, colours.values(), strict=False))
-    known = {name: looks_of(first, at, None) for name, at in zip(colours, places, strict=False)}
+    known = {
+        name: looks_of(first, at, np.ones(1)) for name, at in zip(colours, places, strict=False)
+    }
     later = [colours["white"], (40, 200, 40), colours["red"], colours["blue"]]
     second = picture(*zip(places, later, strict=True), light=0.85)
-    new = {number: looks_of(second, at, None) for number, at in enumerate(places)}
+    new = {number: looks_of(second, at, np.ones(1)) for number, at in enumerate(places)}
     assert pair_up(new, known, 0.8) == {0: "white", 2: "red", 3: "blue"}

@@ -26,14 +26,14 @@ def encode(path, codec, pictures, rotation=0):
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
     if rotation:
-        turn(path, rotation)
+        cos, sin = (round(f(np.radians(rotation))) for f in (np.cos, np.sin))
+        set_matrix(path, cos, -sin, sin, cos)
 
 
-def turn(path, anticlockwise_degrees):
-    """Set the matrix in the track's header, as a phone does. The PyAV for Macs cannot."""
-    angle, data = np.radians(anticlockwise_degrees), bytearray(path.read_bytes())
-    cos, sin = round(np.cos(angle)) << 16, round(np.sin(angle)) << 16
-    struct.pack_into(">5i", data, data.rindex(b"tkhd") + 44, cos, -sin, 0, sin, cos)
+def set_matrix(path, a, b, c, d):
+    """In the track's header, as a phone does. The PyAV for Macs cannot."""
+    data = bytearray(path.read_bytes())
+    struct.pack_into(">5i", data, data.rindex(b"tkhd") + 44, a << 16, b << 16, 0, c << 16, d << 16)
     path.write_bytes(data)
 
 
@@ -62,6 +62,57 @@ def test_rotation_metadata_is_honoured(tmp_path, quarters):
         image = next(reader.frames()).image
     assert image.shape == (640, 480, 3)
     assert image[:150, :110].mean() > 240
+
+
+@pytest.mark.parametrize(
+    ("matrix", "stored"),
+    [
+        ((-1, 0, 0, 1), np.fliplr),
+        ((1, 0, 0, -1), np.flipud),
+        ((0, 1, 1, 0), lambda image: image.swapaxes(0, 1)),
+        ((0, -1, -1, 0), lambda image: image[::-1, ::-1].swapaxes(0, 1)),
+    ],
+)
+def test_a_display_matrix_that_mirrors_is_honoured(tmp_path, matrix, stored):
+    encode(path := tmp_path / "a.mp4", "libx264", [(0, stored(marked(240, 320)))])
+    set_matrix(path, *matrix)
+    with VideoReader(path) as reader:
+        image = next(reader.frames()).image
+    assert image.shape == (640, 480, 3)
+    assert image[:150, :110].mean() > 240
+
+
+@pytest.mark.parametrize("transfer", [16, 18], ids=["PQ", "HLG"])
+def test_hdr_has_the_colours_of_standard_range(tmp_path, transfer):
+    """The signals are ITU-R BT.2408's for 18% grey and white, and BT.2111's for a BT.709 red."""
+    signals = {
+        16: [(0.38,) * 3, (0.58,) * 3, (0.532, 0.325, 0.220)],
+        18: [(0.38,) * 3, (0.75,) * 3, (0.708, 0.266, 0.130)],
+    }[transfer]
+    picture = np.repeat(np.array([signals] * 64) * 65535, 64, axis=1).astype(np.uint16)
+    with av.open(str(tmp_path / "a.mov"), "w") as container:
+        stream = container.add_stream("libx265", 30, {"x265-params": "log-level=none"})
+        stream.width, stream.height, stream.pix_fmt = 192, 64, "yuv420p10le"
+        stream.codec_context.color_trc, stream.codec_context.color_primaries = transfer, 9
+        container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb48le")))
+        container.mux(stream.encode())
+    with VideoReader(tmp_path / "a.mov") as reader:
+        grey, white, red = next(reader.pictures())[1][32, 32::64].tolist()
+    assert grey == pytest.approx([110] * 3, abs=6)
+    assert min(white) > 240
+    assert red[2] > 230 > 40 > max(red[:2])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["hdr-hlg.mov", "mirror-matrix.mp4", "anamorphic.mp4"])
+def test_a_phones_odd_video_gives_its_move(demo2plan, data, name):
+    video = data / "cases" / "video" / name
+    boxes = video.with_suffix(".objects.json")
+    (demo,) = demo2plan("add", video, *["--objects", boxes] * boxes.exists(), "--json").json[
+        "demos"
+    ]
+    assert demo["initial_on"]["green"] == "yellow"
+    assert (demo["moves"][0]["object"], demo["moves"][0]["onto"]) == ("red", "blue")
 
 
 def test_4k_is_read_small_with_its_scale(tmp_path):

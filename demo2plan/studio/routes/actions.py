@@ -36,8 +36,8 @@ def teaching_routes(project: Project, jobs: Jobs) -> APIRouter:
         return jobs.start(Learn(take=await _received(request, project.workspace / "takes", name)))
 
     @router.post("/takes/{name}/learn")
-    def learn(name: str) -> Job:
-        return jobs.start(Learn(take=file_in(project, "takes", name).name))
+    def learn(name: str, by_colour: bool = False) -> Job:
+        return jobs.start(Learn(take=file_in(project, "takes", name).name, by_colour=by_colour))
 
     @router.post("/takes/{name}/delete")
     def delete(name: str) -> None:
@@ -45,7 +45,7 @@ def teaching_routes(project: Project, jobs: Jobs) -> APIRouter:
 
     @router.post("/sample")
     def sample() -> Job:
-        return jobs.start(Learn(take=None))
+        return jobs.start(Learn(take=None, by_colour=True))
 
     @router.post("/demos/{name}/correct")
     def correct(name: str, request: Mend) -> Job:

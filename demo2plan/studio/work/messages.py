@@ -11,6 +11,7 @@ _CURES = {
     Cure.ADD_A_DEMONSTRATION: "Show one on the Demonstrate page.",
     Cure.BOX_THE_OBJECTS: "Click an object on the picture to add it.",
     Cure.NAME_A_SURFACE: "A tray carries many: make it a surface.",
+    Cure.READ_BY_COLOUR: 'For that, press "Read by colour" beside the video.',
     Cure.RUN_OR_GIVE_A_LOG: "Press Run first.",
 }
 """The other cures are options of commands, which the studio has no use for."""

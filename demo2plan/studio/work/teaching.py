@@ -29,7 +29,8 @@ _SAME_TIME_S = 0.2
 class Learn(Request):
     lane, title = Lane.VIDEOS, "Reading"
     take: str | None
-    """None for the sample."""
+    """None for the sample, which like the quickstart's needs no download."""
+    by_colour: bool = False
 
     @property
     def slot(self) -> str:
@@ -47,7 +48,9 @@ class Learn(Request):
                 "This is a photo or a scene file, and no demonstration. Give it on the Plan page."
             )
         earlier = project.find_demo(path)
-        demo = earlier or project.add(path, keep=True)
+        demo = earlier or project.add(
+            path, keep=True, perceiver="colour" if self.by_colour else None
+        )
         if self.take:
             path.unlink(missing_ok=True)  # The demonstration has its own copy.
         if earlier:

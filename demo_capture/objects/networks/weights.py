@@ -1,5 +1,6 @@
 """Where the networks' weights come from: a folder of the user's, or Hugging Face, once."""
 
+import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,7 @@ class Model:
     name: str
     revision: str
     size_bytes: int
+    sha256: str
 
     @property
     def folder_name(self) -> str:
@@ -29,9 +31,17 @@ class Model:
 
 
 SEGMENTER = Model(
-    "facebook/sam2.1-hiera-tiny", "de431c4043854a71d8101e17995dfe596bf101a5", 155_908_064
+    "facebook/sam2.1-hiera-tiny",
+    "de431c4043854a71d8101e17995dfe596bf101a5",
+    155_908_064,
+    "48c14467e5cf9e51870511feb72c89688e82dd74523142c0538b663e193ac2a7",
 )
-CLASSIFIER = Model("microsoft/resnet-50", "34c2154c194f829b11125337b98c8f5f9965ff19", 102_482_854)
+CLASSIFIER = Model(
+    "microsoft/resnet-50",
+    "34c2154c194f829b11125337b98c8f5f9965ff19",
+    102_482_854,
+    "9c6061af1f450bb0847e529fd742aa5066017be379c71bbf5546b198e5b13a1e",
+)
 
 
 @dataclass(frozen=True)
@@ -72,7 +82,8 @@ def _cached(model: Model) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
     cached = try_to_load_from_cache(model.name, _FILE, revision=model.revision)
-    return Path(cached) if isinstance(cached, str) else None
+    is_whole = isinstance(cached, str) and Path(cached).stat().st_size == model.size_bytes
+    return Path(str(cached)) if is_whole else None
 
 
 def _from_hub(model: Model, progress: Progress) -> Path:
@@ -96,11 +107,29 @@ def _from_hub(model: Model, progress: Progress) -> Path:
         get_hf_file_metadata(hf_hub_url(model.name, _FILE, revision=model.revision), token=False)
         progress(task, 0)
         path = hf_hub_download(
-            model.name, _FILE, revision=model.revision, token=False, tqdm_class=Relay
+            model.name,
+            _FILE,
+            revision=model.revision,
+            token=False,
+            force_download=True,
+            tqdm_class=Relay,
         )
     except Exception as error:  # The client's errors have no common base: HTTP, disk, offline.
         raise NoWeightsError(
             f"The model {model.name} is not on this machine, and could not be downloaded from "
             "Hugging Face."
         ) from error
-    return Path(path)
+    return _checked(model, Path(path))
+
+
+def _checked(model: Model, download: Path) -> Path:
+    """A proxy or a hotel's log-in page may answer in the hub's place."""
+    with download.open("rb") as file:
+        if hashlib.file_digest(file, "sha256").hexdigest() == model.sha256:
+            return download
+    download.resolve().unlink()  # The cache links to its files where it can.
+    download.unlink(missing_ok=True)
+    raise NoWeightsError(
+        f"What was downloaded is not the model {model.name}, so it was deleted. Try again, on "
+        "another network if need be."
+    )

@@ -4,6 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from distributed import LocalCluster
@@ -13,16 +15,52 @@ from demo_capture.video.io import VideoReader
 from demo_capture.video.writing import VideoWriter
 
 
-@pytest.mark.slow
-def test_with_no_model_and_no_network_it_says_so_and_reads_by_colour(demo2plan, sample, tmp_path):
+def test_with_no_model_and_no_network_it_refuses_and_names_colour(demo2plan, sample, tmp_path):
     offline = {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
-    (demo,) = demo2plan("add", sample, "--json", **offline).json["demos"]
-    assert demo["moves"]
-    assert "could not be downloaded" in demo["warnings"][0]
-    assert "read by colour" in demo["warnings"][0]
-    seen = demo2plan("scene", "--camera", sample, "--json", **offline).json
-    assert {item["name"] for item in demo["objects"]} <= {item["name"] for item in seen["objects"]}
-    assert "found by colour" in seen["warnings"][0]
+    for command in (("add", sample), ("record", "--camera", sample, "--no-preview")):
+        said = demo2plan(*command, status=2, **offline).err
+        assert "could not be downloaded" in said
+        assert "--perceiver colour" in said
+    assert not list(demo2plan.folder.rglob("*.mp4"))
+    said = demo2plan("scene", "--camera", sample, status=2, **offline).err
+    assert "could not be downloaded" in said
+
+
+@pytest.mark.parametrize("content", [b"weights", b"wrights"])
+def test_a_download_counts_only_if_it_is_the_model(tmp_path, content):
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(200)
+            self.send_header("X-Repo-Commit", "a" * 40)
+            self.send_header("ETag", '"b"')
+            self.send_header("Content-Length", str(len(content)))
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(content)
+
+    code = (
+        "import hashlib; from demo_capture.objects.networks import weights as w; "
+        "w.SEGMENTER = w.CLASSIFIER = "
+        "w.Model('x/y', 'a' * 40, 7, hashlib.sha256(b'weights').hexdigest()); "
+        "print(len(w.missing_models())); w.find_weights(); print(len(w.missing_models()))"
+    )
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        environment = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}", "HOME": str(tmp_path)}
+        first, second = (
+            subprocess.run(
+                [sys.executable, "-c", code], env=environment, capture_output=True, text=True
+            )
+            for _ in range(2)
+        )
+        hub.shutdown()
+    if content == b"weights":
+        assert (first.stdout.split(), second.stdout.split()) == (["2", "0"], ["0", "0"])
+    else:
+        assert "is not the model x/y, so it was deleted" in first.stderr
+        assert second.stdout.split() == ["2"]
 
 
 def test_a_folder_of_models_is_used_as_it_is_or_refused_with_what_it_lacks(demo2plan, sample):
