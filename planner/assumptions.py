@@ -26,7 +26,7 @@ def assumptions(found: Answer, domain: Domain) -> Iterator[str]:
         )
     if task.chosen and not found.why_not:
         taken = [as_clauses((each,)) for each in task.chosen]
-        yield f"any of the goal's alternatives will do. This plan has {_some(taken)}."
+        yield f"any of the goal's alternatives will do. This plan chose: {_some(taken)}."
     used = {step.name for step in found.steps}
     moved = {name for step in found.steps for name in step.arguments}
     named = {p.type for operator in domain.operators for p in operator.parameters}

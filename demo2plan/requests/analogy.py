@@ -76,9 +76,7 @@ class Analogy:
         if not matches:
             raise self._lacking(frame)
         for own in free:
-            if like := [
-                name for name in sorted_things if self._is_like(self.scene.entities[own], name)
-            ]:
+            if like := [name for name in sorted_things if self._is_in_need(own, name)]:
                 matches.append(
                     matches[0] | {min(like, key=lambda name: self._unlikeness(name, own)): own}
                 )
@@ -87,7 +85,7 @@ class Analogy:
         return matches
 
     def _is_sorted(self, name: str) -> bool:
-        """Whether it is typed, and only goes where there is room for many, or changes state."""
+        """Whether it is one of a sort, and only changes state or goes where there is room."""
 
         def is_plain(literal: Literal) -> bool:
             thing, *others = literal.atom.arguments
@@ -99,7 +97,16 @@ class Analogy:
             return literal.atom.predicate in PLACING and thing == name and is_roomy
 
         own = (literal for literal in self.literals if name in literal.atom.arguments)
-        return bool(self.start.entities[name].type) and all(map(is_plain, own))
+        model = self.start.entities[name]
+        is_marked = model.words and any(self._is_in_need(n, name) for n in self.scene.entities)
+        return bool(model.type or is_marked) and all(map(is_plain, own))
+
+    def _is_in_need(self, own: str, shown: str) -> bool:
+        """Of things with no type, only those that are as it was, such as dirty."""
+        entity, model = self.scene.entities[own], self.start.entities[shown]
+        return self._is_like(entity, shown) and bool(
+            model.type or {*model.words} <= {*entity.words}
+        )
 
     def _assigned(self, shown: Sequence[str], free: Sequence[str]) -> _Names | None:
         from scipy.optimize import linear_sum_assignment  # Slow to import, and seldom needed.

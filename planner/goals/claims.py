@@ -24,6 +24,12 @@ class Term:
     quantifier: Quantifier | None = None
     excepted: tuple[str, ...] = ()
 
+    @property
+    def dual(self) -> "Term":
+        """As it reads on the other side of a negation."""
+        other = {Quantifier.ALL: Quantifier.ANY, Quantifier.ANY: Quantifier.ALL, None: None}
+        return replace(self, quantifier=other[self.quantifier])
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -32,11 +38,17 @@ class Claim:
     predicate: str
     terms: tuple[Term, ...]
     positive: bool = True
+    is_commanded: bool = False
+    """As in "open the drawer", which a later command may undo."""
 
     def negated(self) -> "Claim":
-        other = {Quantifier.ALL: Quantifier.ANY, Quantifier.ANY: Quantifier.ALL, None: None}
-        terms = tuple(replace(term, quantifier=other[term.quantifier]) for term in self.terms)
-        return Claim(self.predicate, terms, not self.positive)
+        return Claim(self.predicate, tuple(term.dual for term in self.terms), not self.positive)
+
+    def with_term(self, old: Term, new: Term) -> "Claim":
+        number = self.terms.index(old) if old in self.terms else len(self.terms)
+        return replace(
+            self, terms=tuple(new if n == number else t for n, t in enumerate(self.terms))
+        )
 
     def claims(self) -> Iterator["Claim"]:
         yield self
@@ -47,9 +59,15 @@ class Compound:
     parts: tuple["Claim | Compound", ...]
     is_choice: bool = False
     """Whether one of its parts is enough."""
+    subject: Term | None = None
+    """Each of its members may choose for itself, as in "all fruit in bowl or box"."""
 
     def negated(self) -> "Compound":
-        return Compound(tuple(part.negated() for part in self.parts), not self.is_choice)
+        parts = tuple(part.negated() for part in self.parts)
+        return Compound(parts, not self.is_choice, self.subject and self.subject.dual)
+
+    def with_term(self, old: Term, new: Term) -> "Compound":
+        return Compound(tuple(part.with_term(old, new) for part in self.parts), self.is_choice)
 
     @property
     def has_a_choice(self) -> bool:

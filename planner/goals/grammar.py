@@ -10,6 +10,7 @@ Where two readings are both likely, it raises with both.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -95,7 +96,7 @@ class Parser:
             found = _tower(self._subjects(None)[0], direction)
         elif (state := self._state_verb()) is not None:
             subjects, is_choice = self._subjects(state)
-            found = _joined([self._state(term, state) for term in subjects], is_choice)
+            found = _joined([self._commanded(term, state) for term in subjects], is_choice)
         else:
             is_taking = text.next not in self._lexicon.kinds and text.take_before_a_noun(
                 words.TAKING
@@ -220,7 +221,7 @@ class Parser:
 
         def of_each(about: Callable[[Term], Formula]) -> Formula:
             return _joined(
-                [about(s) if positive else about(s).negated() for s in subjects], is_choice
+                [about(s) if positive else about(s.dual).negated() for s in subjects], is_choice
             )
 
         level, said = text.phrase_at(text.at, words.LEVELS), text.phrase_at(text.at, PREPOSITIONS)
@@ -289,15 +290,18 @@ class Parser:
             return lambda _: Compound(())  # As in "from a to b", where only the end counts.
         self._link = objects if self._goes_on(objects, len(objects) > 1) else []
 
+        is_denied = is_neither or any(noun.is_denied for noun in nouns)
+        groups = [tuple(objects)] if is_whole else [(term,) for term in objects]
+
         def about(subject: Term) -> Formula:
-            groups = [tuple(objects)] if is_whole else [(term,) for term in objects]
+            subject = subject if preposition.positive != is_denied else subject.dual
             parts = [
                 _joined([self._claim(word, terms) for word in preposition.predicates], True)
                 for group in groups
                 for terms in [(*group, subject) if preposition.is_reversed else (subject, *group)]
             ]
             found = _joined(parts, "or" in joints)
-            is_denied = is_neither or any(noun.is_denied for noun in nouns)
+            found = replace(found, subject=subject) if isinstance(found, Compound) else found
             return found if preposition.positive != is_denied else found.negated()
 
         return about
@@ -377,6 +381,11 @@ class Parser:
             tuple(Claim(said.predicates[0], (load, s)) for load in loads for s in subjects)
         )
         return found.negated() if nouns[0].is_denied else found
+
+    def _commanded(self, subject: Term, word: str) -> Formula:
+        is_emptied = word == words.CLEAR and self._lexicon.kinds.get(subject.word) == Kind.CONTAINER
+        found = self._state(subject, words.EMPTY if is_emptied else word)
+        return replace(found, is_commanded=True) if isinstance(found, Claim) else found
 
     def _state(self, subject: Term, word: str) -> Formula:
         kind = self._lexicon.kinds.get(subject.word)

@@ -61,6 +61,8 @@ def goal_in(
     except InputError as error:
         raise error.within("Nothing can be as the goal says") from error
     certain = [claim for part in parts if len(part) == 1 for claim in part[0]]
+    last = {(c.predicate, c.terms): c for c in certain if c.is_commanded}
+    certain = [last[c.predicate, c.terms] if c.is_commanded else c for c in certain]
     if not parts:
         raise InputError(f"The goal does not put any block on anything. {EXAMPLE}")
     _pictured(certain, scene.entities, said.what)
@@ -91,6 +93,8 @@ class _Grounder:
     def ground(self, formula: Formula) -> Formula:
         """With names in place of quantifiers. "The fruit" is all of it, and "in the slot" any."""
         if isinstance(formula, Compound):
+            if formula.subject and self._is_of_many(formula.subject):
+                return self._of_each(formula, formula.subject, is_any=False)
             return replace(formula, parts=tuple(map(self.ground, formula.parts)))
         first, *rest = formula.terms
         is_bare = first == Term(ANYTHING, Quantifier.ALL) and not formula.positive and rest
@@ -101,20 +105,21 @@ class _Grounder:
         ):
             return Claim(CLEAR.name, tuple(rest))
         for number, term in enumerate(formula.terms):
-            if term.quantifier or term.word not in (*self._scene.entities, TABLE):
-                is_any = (
-                    term.quantifier == Quantifier.ANY
-                    if term.quantifier
-                    else number > 0 and formula.positive
-                )
-                names = (n for n in self._members(term) if Term(n) not in formula.terms)
-                terms = (
-                    (*formula.terms[:number], Term(n), *formula.terms[number + 1 :]) for n in names
-                )
-                return Compound(
-                    tuple(self.ground(replace(formula, terms=t)) for t in terms), is_any
-                )
-        return formula
+            if self._is_of_many(term):
+                return self._of_each(formula, term, is_any=number > 0 and formula.positive)
+        return _with_rephrasings(formula)
+
+    def _is_of_many(self, term: Term) -> bool:
+        return bool(term.quantifier) or term.word not in (*self._scene.entities, TABLE)
+
+    def _of_each(self, formula: Formula, term: Term, *, is_any: bool) -> Compound:
+        """`is_any` is for a term with no quantifier."""
+        named = {each for claim in formula.claims() for each in claim.terms}
+        members = (Term(name) for name in self._members(term) if Term(name) not in named)
+        return Compound(
+            tuple(self.ground(formula.with_term(term, member)) for member in members),
+            term.quantifier == Quantifier.ANY if term.quantifier else is_any,
+        )
 
     def _members(self, term: Term) -> list[str]:
         for name in (name for name in term.excepted if name not in self._scene.entities):
@@ -125,6 +130,19 @@ class _Grounder:
         raise InputError(
             f"the scene has nothing of the type {term.word[:64]!r}; its types are {types}"
         )
+
+
+def _with_rephrasings(claim: Claim) -> Formula:
+    """So that a position may be reached by others that were shown."""
+    position = POSITIONS.get(claim.predicate)
+    if position is None or not position.rephrasings:
+        return claim
+    ways = (
+        Compound(tuple(Claim(word, tuple(claim.terms[n] for n in order)) for word, order in way))
+        for way in position.rephrasings
+    )
+    either = Compound((replace(claim, positive=True), *ways), is_choice=True)
+    return either if claim.positive else either.negated()
 
 
 def _conjuncts(formula: Formula) -> Iterator[Formula]:

@@ -1,4 +1,4 @@
-"""Goals as students type them, with their meanings. A model wrote both, blind to the grammar."""
+"""Goals as students type them, with their meanings. A model wrote both."""
 
 from planner.goals.lexicon import Lexicon
 from planner.goals.meaning import goal_in

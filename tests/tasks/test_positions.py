@@ -146,3 +146,9 @@ def test_positions_and_denials_go_to_unified_planning_and_back(tmp_path):
     plan = project.plan("b left of c, a not left of b", "a left of b, c")
     problem, steps = plan.to_unified_planning()
     assert project.plan(problem).moves == project.plan(problem, steps=steps).moves == plan.moves
+
+
+def test_a_thing_comes_between_two_by_the_sides_that_were_shown(table):
+    plan = table.plan("plate on mat, plate between knife and fork")
+    assert len(positions(plan.moves)) == 2
+    assert not table.plan("plate between knife and fork", "@shown").moves

@@ -67,3 +67,11 @@ def test_a_scene_without_the_types_that_were_shown_is_refused(tmp_path):
     cases.sorting(hand := hand_with())
     with pytest.raises(Demo2PlanError, match="if there are a bin and a dish"):
         show(tmp_path, hand)[0].plan("@shown", "a, b")
+
+
+def test_all_that_is_dirty_is_wiped_as_one_thing_was(tmp_path):
+    case = cases.wipe(hand := hand_with())
+    scene = scene_file(tmp_path, [*case.scene, {"name": "ledge", "kind": "surface"}])
+    plan = show(tmp_path, hand)[0].plan("@shown", scene)
+    assert {"mop on hob", "mop on sill"} <= set(places(plan.moves))
+    assert "mop on ledge" not in places(plan.moves)

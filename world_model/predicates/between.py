@@ -20,6 +20,12 @@ def _from_the_left(footprints: Sequence[Footprint], gap: float) -> list[Offset]:
     return [(0, 0), (-(own + first) / 2 - gap, 0), ((own + last) / 2 + gap, 0)]
 
 
+_BY_SIDES = tuple(
+    ((side.name, (first, 0)), (side.converse[0], (last, 0)))
+    for side in (LEFT_OF, IN_FRONT_OF)
+    for first, last in ((1, 2), (2, 1))
+)
+_PHRASES = ("in between", "in middle of")
 BETWEEN = Position(
-    "between", ("in between", "in middle of"), 2, _in_a_row, _from_the_left, ("between", (0, 2, 1))
+    "between", _PHRASES, 2, _in_a_row, _from_the_left, ("between", (0, 2, 1)), _BY_SIDES
 )

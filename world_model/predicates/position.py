@@ -32,6 +32,8 @@ class Position:
     """From the footprints of a thing and its neighbours, and a gap: where their centres go."""
     converse: tuple[str, tuple[int, ...]]
     """The predicate that says the same, and the order of the arguments in it."""
+    rephrasings: tuple[tuple[tuple[str, tuple[int, ...]], ...], ...] = ()
+    """Sets of other positions, given like the converse, each of which implies it."""
 
     def __call__(self, *arguments: str) -> Atom:
         return Atom(self.name, arguments)
