@@ -1,7 +1,7 @@
 PYTHON ?= $(shell command -v python3 || command -v python || echo python3)
 BIN := .venv/bin
 BENCHMARKS ?= real_clips rendered tasks physics full_workspace speed amlgym many_demos planning robot robot_tasks \
-  table_laying activities \
+  table_laying activities nouns \
   filming causal transfer prevention intervals predictors trial_speed policy thresholds \
   single_demos scaling kills wheels installs
 
@@ -39,5 +39,5 @@ tree sample lunchbox screenshots stacking: install-dev
 # PyTorch is large, and only this needs it.
 networks: install
 	$(BIN)/python -m venv .venv-networks
-	.venv-networks/bin/python -m pip install --quiet torch==2.14.1 transformers==5.27.1 onnx==1.24.0 av
+	.venv-networks/bin/python -m pip install --quiet torch==2.14.1 transformers==5.27.1 onnx==1.24.0 av sentencepiece
 	.venv-networks/bin/python -m devtools.build_networks

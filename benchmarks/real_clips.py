@@ -37,7 +37,7 @@ def verdicts(
         with tempfile.TemporaryDirectory() as scratch:
             clip = labelled_clip(source, label, variant, Path(scratch))
             tracks = perceiver(clip.objects).perceive(clip.path)
-        moves = as_triples(read_moves(tracks, shipped_segmenter()).moves)
+        moves = as_triples(in_sequence(read_moves(tracks, shipped_segmenter())).moves)
         results[f"objects file, {variant}"] = "exact" if moves == clip.moves else f"wrong: {moves}"
     return results
 
@@ -46,13 +46,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clips", nargs="*", type=Path)
     parser.add_argument("--colour", action="store_true")
+    parser.add_argument("--further", action="store_true", help="also the clips not tuned on")
     parser.add_argument("--variants", action="store_true")
     options, folder = parser.parse_args(), Path(os.environ["DEMO2PLAN_DATA"], "clips")
     labels = clip_labels(folder.parent)
-    sources = {path.stem: path for path in (*sorted(folder.rglob("*.mp4")), *options.clips)}
+    present = (p for p in folder.rglob("*.mp4") if options.further or p.parent.name != "further")
+    sources = {path.stem: path for path in (*sorted(present), *options.clips)}
     for name, source in sources.items():
         if not source.is_file() or name not in labels:
-            sys.exit(f"{source} must exist, and be named as a clip in labels.json or more.json.")
+            sys.exit(f"{source} must exist, and be named as a clip in one of the label files.")
     boxed = {name for name in sources if (folder / f"{name}.objects.json").exists()}
     variants = VARIANTS if options.variants else VARIANTS[:1]
     with ProcessPoolExecutor(2) as pool:

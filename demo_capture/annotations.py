@@ -117,7 +117,8 @@ def as_entry(item: SceneObject) -> dict[str, object]:
     """As an objects file or a scene file has it."""
     first, *second = item.place.supports
     place = {item.relation.value: [first, *second] if second else first}
-    return {"name": item.name, "kind": item.kind, "box": item.box, **place, "colour": item.colour}
+    looks = {"colour": item.colour, "noun": item.noun}
+    return {"name": item.name, "kind": item.kind, "box": item.box, **place, **looks}
 
 
 @contextmanager

@@ -10,14 +10,18 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
 from torch import Tensor
-from transformers import ResNetForImageClassification, Sam2VideoModel
+from transformers import AutoTokenizer, ResNetForImageClassification, Sam2VideoModel, SiglipModel
 
-from demo_capture.objects.networks.weights import CLASSIFIER, GRAPHS, SEGMENTER
+from demo_capture.objects.networks.nouns import PHRASES
+from demo_capture.objects.networks.weights import CLASSIFIER, GRAPHS, RECOGNISER, SEGMENTER
+from world_model.english import with_article
 
+_CAPTIONS = ("a photo of {}.", "{} on a table.", "a blurry close-up of {}.")
 _OPSET = 17
 _WINDOW = 8
 _MOST_POINTERS = 16
@@ -115,6 +119,24 @@ def memory_attention(
 def classifier(resnet: Any, image: Tensor) -> tuple[Tensor, ...]:
     features = resnet.resnet(image).pooler_output
     return resnet.classifier(features), features.flatten(1)
+
+
+def recogniser(siglip: Any, image: Tensor) -> tuple[Tensor, ...]:
+    features = siglip.vision_model(image).pooler_output
+    return (features / features.norm(dim=-1, keepdim=True) * siglip.logit_scale.exp(),)
+
+
+def embed_nouns(siglip: Any) -> None:
+    """The text half runs only here."""
+    tokenizer = AutoTokenizer.from_pretrained(RECOGNISER.name, revision=RECOGNISER.revision)
+    rows = []
+    for _, phrase in PHRASES:
+        texts = [caption.format(with_article(phrase)) for caption in _CAPTIONS]
+        tokens = tokenizer(texts, padding="max_length", max_length=64, return_tensors="pt")
+        features = siglip.text_model(tokens["input_ids"]).pooler_output
+        mean = (features / features.norm(dim=-1, keepdim=True)).mean(0)
+        rows.append(mean / mean.norm())
+    np.save(GRAPHS / "nouns.npy", torch.stack(rows).numpy().astype(np.float16))
 
 
 def _periods(count: int) -> Tensor:
@@ -222,6 +244,9 @@ def main() -> None:
     resnet = ResNetForImageClassification.from_pretrained(
         CLASSIFIER.name, revision=CLASSIFIER.revision
     )
+    siglip = SiglipModel.from_pretrained(
+        RECOGNISER.name, revision=RECOGNISER.revision, attn_implementation="eager"
+    )
     image = torch.rand(1, 3, 448, 672)
     with torch.no_grad():
         fine, middle, coarse = ((features, "23") for features in image_encoder(sam, image))
@@ -240,6 +265,8 @@ def main() -> None:
         }
         export(sam, memory_attention, {"coarse": coarse, **bank})
         export(resnet, classifier, {"image": (image, "023")})
+        export(siglip, recogniser, {"image": (torch.rand(1, 3, 224, 224), "")})
+        embed_nouns(siglip)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ class Clip:
 
 
 def clip_labels(data: Path) -> dict[str, Any]:
-    files = (data / "clips" / name for name in ("labels.json", "more.json"))
+    files = (data / "clips" / name for name in ("labels.json", "more.json", "further.json"))
     parts = (json.loads(path.read_text(encoding="utf-8"))["clips"] for path in files)
     return {name: label for part in parts for name, label in part.items()}
 

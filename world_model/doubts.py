@@ -22,6 +22,7 @@ class Concern(StrEnum):
     DARK = auto()
     DARK_START = auto()
     BROKEN_OFF = auto()
+    NO_NOUNS = auto()
     NO_POSITION = auto()
     UNKNOWN_COLUMN = auto()
     UNKNOWN_KIND = auto()
@@ -78,6 +79,7 @@ _WORDINGS = {
         "The file is damaged or cut off after {0:.1f} s, and read up to there. Any later move is "
         "missing."
     ),
+    Concern.NO_NOUNS: "Objects are named by colour, for want of the model that gives nouns. {0}",
     Concern.NO_POSITION: "{0} never has a position, so it is left out.",
     Concern.UNKNOWN_COLUMN: "The column {0!r} is ignored. Did you mean {1}?",
     Concern.UNKNOWN_KIND: "The kind {0!r} is read as a type of block. Did you mean {1}?",

@@ -45,6 +45,8 @@ class SceneObject:
     colour: str | None = None
     """The word for it, if a picture showed it."""
     size_error_m: float = 0.0
+    noun: str | None = None
+    """What a picture showed it to be. Unlike a type, it binds no rule."""
 
     @property
     def entity(self) -> Entity:

@@ -1,5 +1,6 @@
 """The commands that show demo2plan a demonstration: `add` and `record`."""
 
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -116,6 +117,10 @@ def record(
 
 def tell_demo(output: Output, project: Project, demo: Demo, verbose: bool = False) -> None:
     output.say([demo.text(verbose=verbose), f"In PDDL: {short(project.workspace / 'domain.pddl')}"])
+    if nouns := [f"--type {o.name}={o.noun}" for o in demo.shown.objects if o.noun and not o.type]:
+        accepting = f"demo2plan correct {demo.name} {' '.join(nouns)}"
+        place = shlex.quote(short(project.workspace))
+        output.say([f"To keep these rules to such things, make them types: {accepting} -w {place}"])
     output.note(*demo.warnings)
     for slip in demo.slips:
         facts = {

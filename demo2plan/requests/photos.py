@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from demo2plan.workspace.naming import recognised
 from demo2plan.workspace.sources import is_track_log
 from demo2plan.workspace.store import Workspace
 from demo_capture.annotations import as_entry
@@ -20,7 +21,7 @@ from world_model.doubts import Concern, Doubt
 from world_model.english import counted
 from world_model.errors import InputError
 from world_model.progress import Progress
-from world_model.recording import History
+from world_model.recording import History, Recording
 from world_model.scene import Scene
 from world_model.tracks import SceneObject
 
@@ -50,7 +51,7 @@ class PhotoReader:
     def __init__(
         self, workspace: Workspace, models_folder: Path | None, progress: Progress
     ) -> None:
-        self._workspace, self._progress = workspace, progress
+        self._workspace, self._models_folder, self._progress = workspace, models_folder, progress
         self._models = load_models(find_weights(models_folder, progress))
 
     def read_file(self, path: Path, scene: SeenScene | None = None) -> SeenScene:
@@ -73,10 +74,22 @@ class PhotoReader:
         if reader.cut_off:
             cut_off = counted(reader.cut_off, "thing")
             doubts.append(Doubt(Concern.CUT_OFF, details=(source, cut_off)))
-        looks = {item.name: own for item, own in zip(objects, reader.looks, strict=True)}
-        return SeenScene(
-            frame, tuple(sorted(objects, key=lambda item: item.name)), looks, tuple(doubts)
+        seen = Recording(
+            times_s=(),
+            block_width=1,
+            hands={},
+            objects=tuple(objects),
+            moves=(),
+            doubts=tuple(doubts),
         )
+        picture = frame.image, frame.scale
+        taken = {*given.values(), *known} - {
+            o.name for n, o in enumerate(objects) if n not in given
+        }
+        seen = recognised(seen, picture, self._models_folder, self._progress, taken=taken)
+        looks = {item.name: own for item, own in zip(seen.objects, reader.looks, strict=True)}
+        by_name = tuple(sorted(seen.objects, key=lambda item: item.name))
+        return SeenScene(frame, by_name, looks, seen.doubts)
 
     @cached_property
     def _shown(self) -> dict[str, Looks]:

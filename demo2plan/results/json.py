@@ -27,6 +27,7 @@ def demo(shown: Demonstration) -> Json:
             {
                 "name": o.name,
                 "kind": o.kind,
+                "noun": o.noun,
                 "box": o.box,
                 "type": o.type,
                 "size": o.size_m,

@@ -27,7 +27,8 @@ def read_all(
     workers = _workers(jobs, len(videos)) if len(videos) > 1 else 1
     if not videos or (workers == 1 and not scheduler):
         threads = min(jobs or 0, os.cpu_count() or 1)
-        yield from (_read(replace(s, threads=threads), segmenter, progress) for s in sources)
+        for source in (replace(each, threads=threads) for each in sources):
+            yield _named(source, _read(source, segmenter, progress), progress)
         return
     from joblib import Parallel, delayed
 
@@ -44,7 +45,10 @@ def read_all(
         read = Parallel(-1 if scheduler else workers, return_as="generator", batch_size=1)(calls)
         for done, source in enumerate(sources):
             progress(f"Reading {len(sources)} files", done / len(sources))
-            yield _read(source, segmenter, no_progress) if is_track_log(source.path) else next(read)
+            seen = (
+                _read(source, segmenter, no_progress) if is_track_log(source.path) else next(read)
+            )
+            yield _named(replace(source, threads=workers), seen, progress)
         next(read, None)  # So that joblib sees its work end.
 
 
@@ -58,7 +62,16 @@ def _workers(jobs: int | None, videos: int) -> int:
 
 def _read(source: Source, segmenter: Segmenter, progress: Progress) -> Recording | InputError:
     try:
-        return source.read(segmenter, progress)
+        return source.perceived(segmenter, progress)
+    except InputError as error:
+        return error
+
+
+def _named(
+    source: Source, seen: Recording | InputError, progress: Progress
+) -> Recording | InputError:
+    try:
+        return seen if isinstance(seen, InputError) else source.named(seen, progress)
     except InputError as error:
         return error
 

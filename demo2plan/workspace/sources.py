@@ -77,7 +77,22 @@ class Source:
         return Reading(sha256, self.objects, None, self.containers, self.types, perceiver)
 
     def read(self, segmenter: Segmenter, progress: Progress) -> Recording:
-        recording = read_moves(self.perceiver.perceive(self.path, progress), segmenter)
+        return self.named(self.perceived(segmenter, progress), progress)
+
+    def perceived(self, segmenter: Segmenter, progress: Progress) -> Recording:
+        return read_moves(self.perceiver.perceive(self.path, progress), segmenter)
+
+    def named(self, recording: Recording, progress: Progress) -> Recording:
+        """A step of its own, so that workers need not each fetch and hold the large model."""
+        if isinstance(self.perceiver, NeuralPerceiver) and not self.objects:
+            from demo2plan.workspace.naming import recognised
+            from demo_capture.video.io import VideoReader
+
+            with VideoReader(self.path) as video:
+                first = next(im for s, im in video.pictures() if s + 1e-3 >= recording.times_s[0])
+            recording = recognised(
+                recording, (first, 1), self.models_folder, progress, threads=self.threads
+            )
         names = [item.name for item in recording.objects]
         for name in (*self.containers, *dict(self.types)):
             if name not in names:

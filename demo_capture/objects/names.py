@@ -39,15 +39,15 @@ def colour_word(red: float, green: float, blue: float) -> str:
 
 
 def with_colour(item: SceneObject, first: Image, scale: float) -> SceneObject:
-    """With the colour of the middle of its box, which `scale` times the picture's pixels give."""
-    if item.box is None:
+    """Without an outline, by the middle of its box, which `scale` times the pixels give."""
+    if item.box is None or item.colour:
         return item
     corners = np.reshape(item.box, (2, 2)) / scale
     middle = Patch.of_box(((corners + corners.mean(axis=0)) / 2).ravel().tolist(), first.shape)
-    return replace(item, colour=_word_for(first, middle))
+    return replace(item, colour=colour_of(first, middle))
 
 
-def _word_for(image: Image, patch: Patch) -> str:
+def colour_of(image: Image, patch: Patch) -> str:
     return colour_word(*np.median(patch.pixels(image), axis=0)[::-1] / 255)
 
 
@@ -58,7 +58,7 @@ def name_by_looks(
     from_left = sorted(range(len(views)), key=lambda number: views[number][1].centre)
     words = []
     for number in from_left:
-        word = _word_for(*views[number])
+        word = colour_of(*views[number])
         words.append(word if kinds[number] == Kind.BLOCK else f"{word}-{kinds[number]}")
     names = dict(
         zip(from_left, numbered([*dict.fromkeys(taken), *words])[len(set(taken)) :], strict=True)

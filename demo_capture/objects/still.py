@@ -1,6 +1,7 @@
 """Read one picture of a table: its objects, their kinds, and what bears each."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from demo_capture.objects.discovery import edges_touched
 from demo_capture.objects.layout import Layout, Placement
 from demo_capture.objects.looks import Looks, looks_of
 from demo_capture.objects.masks import outline_box
-from demo_capture.objects.names import name_by_looks, with_colour
+from demo_capture.objects.names import colour_of, name_by_looks
 from demo_capture.objects.networks.classifier import Hollowness
 from demo_capture.objects.networks.models import Models
 from demo_capture.objects.regions import Region
@@ -66,7 +67,7 @@ class StillReader:
             left, top, right, bottom = (round(edge * scale) for edge in placement.patch.box)
             centre = (left + right) / 2, (top + bottom) / 2
             item = SceneObject(name, kind, TABLE, centre, (left, top, right, bottom)).at(place)
-            objects.append(with_colour(item, self.frame.image, scale))
+            objects.append(replace(item, colour=colour_of(self._image, placement.patch)))
             warnings += filter(None, [close_call])
         return objects, warnings
 

@@ -46,12 +46,13 @@ function askAboutOverlaps() {
   }));
 }
 
-function open(name, { kind = "block", type, box, name: suggested = usualName(kind) }) {
+function open(name, { kind = "block", type, noun, box, name: suggested = usualName(kind) }) {
   editing = name;
   turn += 1;
   document.getElementById(`local object ${demo} `)?.remove();
   for (const part of form.querySelectorAll("[data-if]")) part.hidden = part.disabled = (part.dataset.if === "new") !== (name === "");
   [fields.name.value, fields.kind.value, fields.type.value, fields.box.value] = [name || suggested, kind, type ?? "", box?.join(", ") ?? ""];
+  Object.assign(document.getElementById("noun-as-type"), { hidden: !noun || Boolean(type), textContent: `Use “${noun}”`, onclick: () => (fields.type.value = noun) });
   const isOnTheRight = box && (box[0] + box[2]) / 2 > seen.tracks.size[0] / 2;
   form.className = `panel ${isOnTheRight ? "at-left" : "at-right"}`;
   form.hidden = false;

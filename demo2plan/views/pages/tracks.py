@@ -50,6 +50,7 @@ def tracks_of(workspace: Workspace, demo: StoredDemo) -> dict[str, object]:
             item.name: {
                 "kind": item.kind,
                 "type": item.type,
+                "noun": item.noun,
                 "colour": css_colour(colours[item.name]),
                 "moves": any(move.block == item.name for move in shown.moves),
             }

@@ -42,6 +42,13 @@ CLASSIFIER = Model(
     102_482_854,
     "9c6061af1f450bb0847e529fd742aa5066017be379c71bbf5546b198e5b13a1e",
 )
+RECOGNISER = Model(
+    "google/siglip-base-patch16-224",
+    "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+    812_672_320,
+    "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8",
+)
+"""It is large, and is fetched only once there is something to name."""
 
 
 @dataclass(frozen=True)
@@ -52,10 +59,11 @@ class Weights:
 
 def find_weights(folder: Path | None = None, progress: Progress = no_progress) -> Weights:
     """With a `folder`, nothing is downloaded."""
-    models = SEGMENTER, CLASSIFIER
-    if folder is None:
-        return Weights(*(_from_hub(model, progress) for model in models))
-    return Weights(*(_from_folder(model, folder) for model in models))
+    return Weights(*(weights_of(model, folder, progress) for model in (SEGMENTER, CLASSIFIER)))
+
+
+def weights_of(model: Model, folder: Path | None, progress: Progress) -> Path:
+    return _from_hub(model, progress) if folder is None else _from_folder(model, folder)
 
 
 def missing_models(folder: Path | None = None) -> list[Model]:
@@ -89,9 +97,15 @@ def _cached(model: Model) -> Path | None:
 def _from_hub(model: Model, progress: Progress) -> Path:
     if cached := _cached(model):
         return cached
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub import (
+        get_hf_file_metadata,
+        hf_hub_download,
+        hf_hub_url,
+        try_to_load_from_cache,
+    )
     from tqdm import tqdm
 
+    is_damaged = bool(try_to_load_from_cache(model.name, _FILE, revision=model.revision))
     task = f"Downloading {model.name} from Hugging Face ({model.size_bytes / 1e6:.0f} MB, once)"
 
     class Relay(tqdm):  # type: ignore[misc]
@@ -111,7 +125,7 @@ def _from_hub(model: Model, progress: Progress) -> Path:
             _FILE,
             revision=model.revision,
             token=False,
-            force_download=True,
+            force_download=is_damaged,
             tqdm_class=Relay,
         )
     except Exception as error:  # The client's errors have no common base: HTTP, disk, offline.

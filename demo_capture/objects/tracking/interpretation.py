@@ -8,7 +8,7 @@ import numpy as np
 
 from demo_capture.hands.tracking import grasp_path
 from demo_capture.objects.layout import Layout, Placement
-from demo_capture.objects.names import name_by_looks
+from demo_capture.objects.names import colour_of, name_by_looks
 from demo_capture.objects.regions import Opening, Region
 from demo_capture.objects.tracking.clip import Clip
 from demo_capture.objects.tracking.trails import Carry
@@ -95,7 +95,7 @@ class Interpretation:
                 self._doubts.append(late)
         if region.openings and not region.openings[0].is_opened:
             item = replace(item, words=tuple(sorted({*item.words, OPEN})))
-        return item
+        return replace(item, colour=colour_of(self._clip.image(stay.seen), stay.patch))
 
     def _rests(self, region: Region, item: SceneObject) -> Iterator[Rest]:
         rest = Rest(0.0, 0.0, item.position, item.place, box=item.box)
