@@ -1,7 +1,7 @@
 """The stretches in which the tree finds a hand in contact with an object."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -16,8 +16,9 @@ from world_model.motion import Floats
 from world_model.scene import Manner
 from world_model.tracks import Rest, Tracks
 
+# In block widths.
 _STAYS = 1.0
-"""Block widths."""
+_SETTLED = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,10 @@ class Hold:
     misfit: float
     """How far the hand is from the object, and how unlike their motions are. Lower is likelier."""
     legs_s: Mapping[Rest, tuple[float, float]]
+    grip_s: tuple[float, float]
+    """Without the hand's slow coming and going, which the tree cannot tell from the grip."""
+    gap_at: Callable[[float], float]
+    """From the hand to the object, at a time."""
 
     def overlap_s(self, start_s: float, end_s: float) -> float:
         return min(self.end_s, end_s) - max(self.start_s, start_s)
@@ -42,6 +47,7 @@ def holds_in(tracks: Tracks, segmenter: Segmenter) -> Iterator[Hold]:
     for hand in tracks.hands:
         is_seen = np.array([point is not None for point in tracks.hands[hand]])
         for pair in pairs_of(tracks, hand):
+            gap_at = partial(_gap_at, times_s, pair[Feature.DISTANCE])
             found = segmenter.segments(times_s, is_seen, pair)
             for is_contact, run in groupby(found, partial(_is_contact, segmenter, times_s, pair)):
                 parts, lengths_s = list(run), Counter[Manner | None]()
@@ -59,7 +65,28 @@ def holds_in(tracks: Tracks, segmenter: Segmenter) -> Iterator[Hold]:
                         + (~is_seen[frames]).mean() / 2
                     )
                     manner = max(moving, key=lengths_s.__getitem__, default=Manner.TOUCH)
-                    yield Hold(hand, pair.block, manner, start_s, end_s, float(misfit), pair.legs_s)
+                    grip_s = _grip_s(times_s[frames], pair, frames) or (start_s, end_s)
+                    yield Hold(
+                        hand,
+                        pair.block,
+                        manner,
+                        start_s,
+                        end_s,
+                        float(misfit),
+                        pair.legs_s,
+                        grip_s,
+                        gap_at,
+                    )
+
+
+def _gap_at(times_s: Floats, gaps: Floats, time_s: float) -> float:
+    return float(np.interp(time_s, times_s, gaps))
+
+
+def _grip_s(times_s: Floats, pair: Pair, frames: slice) -> tuple[float, float] | None:
+    is_settled = (pair[Feature.DRIFT][frames] < _SETTLED) | (pair[Feature.SHARED_SPEED][frames] > 0)
+    settled_s = times_s[is_settled].tolist()
+    return (settled_s[0], settled_s[-1]) if settled_s else None
 
 
 def _is_contact(segmenter: Segmenter, times_s: Floats, pair: Pair, part: Segment) -> bool:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
-from itertools import chain, pairwise, product, zip_longest
+from itertools import chain, pairwise, permutations, product, zip_longest
 
 from segmentation.holds import Hold, holds_in
 from segmentation.segments import Segmenter
@@ -18,6 +18,7 @@ from world_model.tracks import Rest, Tracks
 _NUDGE, _STRAIGHTENED = 0.6, 1.5
 """An object that goes less far on a table, or on one block, was only set straight."""
 _DROPPED = 1.0
+_PLAINLY_BETTER = 0.8
 _SLACK_S = 0.25
 _LONGEST_PAUSE_S = 3.0
 _AWAY_S = 0.6
@@ -29,9 +30,8 @@ def read_moves(tracks: Tracks, segmenter: Segmenter) -> Recording:
     holds = list(holds_in(tracks, segmenter))
     reading = _Reading(tracks)
     for name, rests in tracks.rests.items():
-        reading.follow(
-            name, rests, [h for h in holds if h.block == name and h.manner != Manner.TOUCH]
-        )
+        own = [h for h in holds if h.block == name and h.manner != Manner.TOUCH]
+        reading.follow(name, rests, [hold for hold in own if not _is_outdone(hold, own)])
     moves, slides = list[ObservedMove](), list[Touch]()
     for move in sorted(reading.one_at_a_time(), key=lambda move: move.release_s):
         own_s = (event.time_s for event in tracks.events if event.block == move.block)
@@ -149,6 +149,20 @@ class _Reading:
         )
 
 
+def _is_outdone(hold: Hold, holds: Sequence[Hold]) -> bool:
+    """A hand that lies near may seem to hold an object, though another plainly carries it."""
+
+    def is_carried(rest: Rest) -> bool:
+        return any(
+            other.misfit < hold.misfit - _PLAINLY_BETTER
+            and other.start_s <= other.legs_s[rest][0] + _SLACK_S
+            and other.end_s >= other.legs_s[rest][1] - _SLACK_S
+            for other in holds
+        )
+
+    return all(is_carried(rest) for rest, s in hold.legs_s.items() if hold.overlap_s(*s) >= 0)
+
+
 def _is_a_pause(rest: Rest, following: Rest, holds: Sequence[Hold]) -> bool:
     """At a pass, one hand brings it and another takes it over."""
     bringing, taking = (
@@ -165,16 +179,18 @@ def _move(name: str, way: Sequence[Rest], crew: Sequence[Hold]) -> tuple[Observe
     old, new = way[0], way[-1]
 
     def late_s(hold: Hold) -> float:
-        return max(hold.start_s - hold.legs_s[way[1]][0] - _SLACK_S, 0)
+        return max(hold.grip_s[0] - hold.legs_s[way[1]][0] - _SLACK_S, 0)
 
     def early_s(hold: Hold) -> float:
-        return max(hold.legs_s[new][1] - hold.end_s - _SLACK_S, 0)
+        return max(hold.legs_s[new][1] - hold.grip_s[1] - _SLACK_S, 0)
 
     giver = min(crew, key=lambda hold: 3 * late_s(hold) + hold.misfit)
     receiver = min(crew, key=lambda hold: 3 * early_s(hold) + hold.misfit)
     throughout = sorted((h for h in crew if not late_s(h) + early_s(h)), key=lambda h: h.misfit)
     if throughout and giver.hand != receiver.hand:
         giver = receiver = throughout[0]
+    if new.unseen_s and (passing := _passing(way, crew)):
+        (giver, receiver), throughout = passing, []
     helpers = (
         h.hand for h in throughout if h.hand != receiver.hand and h.misfit < receiver.misfit + 0.2
     )
@@ -185,7 +201,7 @@ def _move(name: str, way: Sequence[Rest], crew: Sequence[Hold]) -> tuple[Observe
         (old.place or Place()).support,
         TABLE,
         receiver.hand,
-        grasp_s=round(min(giver.start_s, lift_s), 3),
+        grasp_s=round(min(giver.grip_s[0], lift_s), 3),
         lift_s=round(lift_s, 3),
         land_s=round(land_s, 3),
         release_s=round(max(receiver.end_s, land_s), 3),
@@ -197,6 +213,19 @@ def _move(name: str, way: Sequence[Rest], crew: Sequence[Hold]) -> tuple[Observe
         how=Manner.PUSH if slides else Manner.CARRY,
     )
     return move.to(new.place or Place()), receiver.misfit
+
+
+def _passing(way: Sequence[Rest], crew: Sequence[Hold]) -> tuple[Hold, Hold] | None:
+    """A hidden object is seen only at its two places, so the hands that are there decide."""
+    for giver, receiver in permutations(crew, 2):
+        lift_s, land_s = giver.legs_s[way[1]][0], receiver.legs_s[way[-1]][1]
+        leads = (
+            receiver.gap_at(lift_s) - giver.gap_at(lift_s),
+            giver.gap_at(land_s) - receiver.gap_at(land_s),
+        )
+        if giver.legs_s[way[1]] == receiver.legs_s[way[1]] and min(leads) > _NUDGE:
+            return giver, receiver
+    return None
 
 
 def _is_during(move: ObservedMove, other: ObservedMove) -> bool:

@@ -4,7 +4,8 @@ Each pair is filled in as if that hand were the one at work. For any other hand 
 lie far apart or go different ways, which is for the tree to notice. Lengths are in block widths.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,7 @@ _EARLY_S, _LATE_S = 0.6, 0.3
 _UNSEEN_COST = 1.5
 """A hand that is lost is as likely to be at a place as one that is seen this far from it."""
 _MOST_COST = 6.0
+_PASS_COST, _PASS_GAP, _PASS_S = 0.7, 2.0, 0.4
 _FASTEST = 6.0
 _FIDGET = 0.25
 _LONGEST_LOSS_S = 2.5
@@ -54,22 +56,12 @@ def fill_unseen_leg(
 ) -> tuple[float, float] | None:
     """The object waits until the hand stops nearest it, and goes along to the stop nearest its
     next rest. Both paths are changed in place. Returns when it left and came, if it can have."""
-    old, new = leg
-    latest_s, earliest_s = new.unseen_s or (new.start_s, old.end_s)
-    from_s = max(old.start_s - _LATE_S, min(old.end_s, latest_s) - _EARLY_S)
-    frames = slice(*np.searchsorted(times_s, (from_s, new.start_s + _LATE_S)))
+    frames = _frames_of(times_s, leg)
     times_s, hand, thing = times_s[frames], hand[frames], thing[frames]
     if len(times_s) < 4 or np.isnan(hand).all():
         return None
-    haste = np.minimum(speeds(times_s, hand) / _FASTEST, 1)
-    leaving, coming = (
-        np.where(is_open, np.nan_to_num(gap_to(hand - end, half) + haste, nan=_UNSEEN_COST), np.inf)
-        for end, is_open in zip(
-            ends, (times_s <= max(latest_s, times_s[0]), times_s >= earliest_s), strict=True
-        )
-    )
-    last = 3 + int((np.minimum.accumulate(leaving)[:-3] + coming[3:]).argmin())
-    first = int(leaving[: last - 2].argmin())
+    leaving, coming = _costs(times_s, hand, leg, ends, half)
+    first, last = _stops(leaving, coming)
     if leaving[first] + coming[last] > _MOST_COST:
         return None
     for stop, end, costs in ((first, ends[0], leaving), (last, ends[1], coming)):
@@ -88,6 +80,54 @@ def fill_unseen_leg(
     thing[:first], thing[last:] = ends
     thing[first : last + 1] = way + (1 - shares) * (ends[0] - way[0]) + shares * (ends[1] - way[-1])
     return float(times_s[first]), float(times_s[last])
+
+
+def handed_over(
+    times_s: Floats, hands: Sequence[Floats], leg: tuple[Rest, Rest], ends: Floats, half: Floats
+) -> Floats | None:
+    """The way of one hand and then the other, if that explains the leg better than either alone."""
+    frames = _frames_of(times_s, leg)
+    own_s, seen = times_s[frames], [hand[frames] for hand in hands]
+    if len(own_s) < 4 or len(seen) != 2 or any(np.isnan(hand).all() for hand in seen):
+        return None
+    costs, ways = [_costs(own_s, hand, leg, ends, half) for hand in seen], []
+    for giver, receiver in product(range(2), repeat=2):
+        first, last = _stops(leaving := costs[giver][0], coming := costs[receiver][1])
+        apart = np.nan_to_num(np.linalg.norm(seen[0] - seen[1], axis=1), nan=np.inf)[first:last]
+        meeting = 0 if giver == receiver else _PASS_COST + max(apart.min() - _PASS_GAP, 0)
+        met_s = own_s[first + apart.argmin()]
+        ways.append((leaving[first] + coming[last] + meeting, giver, receiver, met_s))
+    _, giver, receiver, met_s = min(ways)
+    if giver == receiver:
+        return None
+    share = np.clip((times_s - met_s) / _PASS_S + 0.5, 0, 1)[:, None]
+    before, after = (_bridged(times_s, hands[number]) for number in (giver, receiver))
+    return np.asarray((1 - share) * before + share * after)
+
+
+def _frames_of(times_s: Floats, leg: tuple[Rest, Rest]) -> slice:
+    old, new = leg
+    latest_s = new.unseen_s[0] if new.unseen_s else new.start_s
+    from_s = max(old.start_s - _LATE_S, min(old.end_s, latest_s) - _EARLY_S)
+    return slice(*np.searchsorted(times_s, (from_s, new.start_s + _LATE_S)))
+
+
+def _costs(
+    times_s: Floats, hand: Floats, leg: tuple[Rest, Rest], ends: Floats, half: Floats
+) -> list[Floats]:
+    """For each frame, of the hand's taking the object then, and of its setting it down."""
+    latest_s, earliest_s = leg[1].unseen_s or (leg[1].start_s, leg[0].end_s)
+    haste = np.minimum(speeds(times_s, hand) / _FASTEST, 1)
+    is_possible = times_s <= max(latest_s, times_s[0]), times_s >= earliest_s
+    return [
+        np.where(is_open, np.nan_to_num(gap_to(hand - end, half) + haste, nan=_UNSEEN_COST), np.inf)
+        for end, is_open in zip(ends, is_possible, strict=True)
+    ]
+
+
+def _stops(leaving: Floats, coming: Floats) -> tuple[int, int]:
+    last = 3 + int((np.minimum.accumulate(leaving)[:-3] + coming[3:]).argmin())
+    return int(leaving[: last - 2].argmin()), last
 
 
 def _dwelling(path: Floats) -> int:

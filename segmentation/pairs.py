@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segmentation.features import Feature
-from segmentation.occlusion import fill_unseen_leg, gap_to, lost_hand_offsets
+from segmentation.occlusion import fill_unseen_leg, gap_to, handed_over, lost_hand_offsets
 from world_model.motion import Floats, interpolated, velocities
 from world_model.tracks import Rest, SceneObject, Tracks
 
@@ -36,14 +36,17 @@ class Pair:
 
 
 def pairs_of(tracks: Tracks, hand: str) -> Iterator[Pair]:
-    times_s, path = np.array(tracks.times_s), tracks.path(hand)
+    times_s, paths = np.array(tracks.times_s), {name: tracks.path(name) for name in tracks.hands}
     for item in tracks.objects:
-        if len(item.position) == path.shape[1] > 0:
-            yield _pair(tracks, times_s, hand, path.copy(), item)
+        if len(item.position) == paths[hand].shape[1] > 0:
+            yield _pair(tracks, times_s, hand, paths, item)
 
 
-def _pair(tracks: Tracks, times_s: Floats, hand: str, path: Floats, item: SceneObject) -> Pair:
-    width = tracks.block_width
+def _pair(
+    tracks: Tracks, times_s: Floats, hand: str, paths: Mapping[str, Floats], item: SceneObject
+) -> Pair:
+    width, path = tracks.block_width, paths[hand].copy()
+    hands = [own for own in paths.values() if own.shape == path.shape]
     rests = tracks.rests.get(item.name) or (Rest(0, 0, item.position, None),)
     half = np.divide(item.extent(width), 2 * width)
     knots = np.array(
@@ -60,7 +63,11 @@ def _pair(tracks: Tracks, times_s: Floats, hand: str, path: Floats, item: SceneO
     legs_s = {}
     for old, new in pairwise(rests):
         ends = np.divide([old.position, new.position], width)
-        filled_s = new.unseen_s and fill_unseen_leg(times_s, path, thing, (old, new), ends, half)
+        filled_s = None
+        if new.unseen_s:
+            passing = handed_over(times_s, hands, (old, new), ends, half)
+            carrier = path if passing is None else passing
+            filled_s = fill_unseen_leg(times_s, carrier, thing, (old, new), ends, half)
         legs_s[new] = filled_s or (old.end_s, new.start_s)
         if new.unseen_s and not filled_s:  # It has not gone with this hand, so it only turns up.
             thing[slice(*np.searchsorted(times_s, legs_s[new]))] = ends[0]
