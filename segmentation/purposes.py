@@ -19,6 +19,8 @@ from world_model.tracks import SceneObject, StateChange
 
 _UNLIKE = 1.6
 """The ratio of two objects' sides."""
+_SNUG = 0.4
+"""Of the widest gap that a position may have."""
 _WITHIN_USE = 3.0
 """Block widths, from the hand to what it acts on."""
 _JUST_S = 1e-4
@@ -52,12 +54,17 @@ def _position(move: ObservedMove, recording: Recording) -> Atom | None:
     had = positions_in(before, recording.block_width)
     moved_later = {later.block for later in recording.moves if later.lift_s > move.land_s}
     is_shared = move.onto in items and items[move.onto].kind == Kind.BLOCK
+    supports = (name for each in recording.moves for name in (each.source, each.onto))
+    is_stacking = any(name in items and items[name].kind == Kind.BLOCK for name in supports)
+    snug = positions_in(after, _SNUG * recording.block_width)
 
     def is_the_point(atom: Atom) -> bool:
         neighbours = [items[name] for name in atom.arguments[1:] if name != move.source]
         is_unlike = any(_differ(items[move.block], o, recording.block_width) for o in neighbours)
         lasts = moved_later.isdisjoint(atom.arguments)
-        return move.source == move.onto or move.is_meant or is_shared or (is_unlike and lasts)
+        # Among towers, a block is also shifted only to make room.
+        is_aimed = move.source == move.onto and (not is_stacking or (lasts and atom in snug))
+        return is_aimed or move.is_meant or is_shared or (is_unlike and lasts)
 
     def remoteness(atom: Atom) -> tuple[int, float]:
         own, *others = (after.poses[name] for name in atom.arguments)

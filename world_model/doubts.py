@@ -114,7 +114,7 @@ _WORDINGS = {
     Concern.CHANGED_ALONE: ("At {time}, {block} {0} with no hand at work, so that is not learned."),
     Concern.ONLY_SHIFTED: (
         "At {time}, {block} only shifts {place}. That it can be moved is learned. To teach a "
-        "position, put it right next to another object, on one side."
+        "position, put it close to one side of another object."
     ),
     Concern.HELD_ASIDE: (
         "At {0:.1f} s, one hand holds {others} off {supports} while the other moves {block}. A "

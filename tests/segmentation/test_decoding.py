@@ -32,7 +32,7 @@ def test_every_move_teaches_five_operators_however_much_of_the_hand_is_lost(seed
     }
     moves = [
         replace(move, lift_s=move.grasp_s, land_s=move.release_s) if hurried else move
-        for move in recording.moves
+        for move in (replace(move, is_dictated=True) for move in recording.moves)
     ]
     demo = segment("demo", replace(recording, hands=hands, moves=tuple(moves)), shipped_segmenter())
     for hand in hands:

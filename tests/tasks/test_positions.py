@@ -46,6 +46,7 @@ def test_a_cube_that_lands_near_another_by_chance_teaches_no_position(tmp_path):
     hand = hand_with((Entity("b"), None, (0, 0.5)), ("a", Place("b")), "c")
     hand.carry("a", Place(), at=(-0.07, 0.5))
     hand.carry("c", Place("b"))
+    hand.carry("a", Place(), at=(0.11, 0.5))
     project, demo = show(tmp_path, hand)
     assert not positions(demo.moves)
     assert "left-of" not in project.domain().pddl

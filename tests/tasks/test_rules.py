@@ -206,7 +206,7 @@ def test_two_on_a_wide_block_are_learned_and_changes_with_no_hand_are_told(tmp_p
     project, demo = show(tmp_path, hand)
     assert "a became warm with no hand at work" in demo.warnings[0]
     assert not demo.warnings[1:]
-    assert len(project.plan("@shown").moves) == 2
+    assert len(project.plan("a on plank, b on plank").moves) == 2
 
 
 def test_a_word_has_one_meaning_in_a_workspace(tmp_path):
