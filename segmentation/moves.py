@@ -201,7 +201,7 @@ def _move(name: str, way: Sequence[Rest], crew: Sequence[Hold]) -> tuple[Observe
         (old.place or Place()).support,
         TABLE,
         receiver.hand,
-        grasp_s=round(min(giver.grip_s[0], lift_s), 3),
+        grasp_s=round(min(giver.grip_s[0], giver.start_s + _SLACK_S, lift_s), 3),
         lift_s=round(lift_s, 3),
         land_s=round(land_s, 3),
         release_s=round(max(receiver.end_s, land_s), 3),

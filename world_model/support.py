@@ -142,7 +142,9 @@ class SupportJudge:
         for one, other in combinations(filter(could_bear, others) if span.is_raised else (), 2):
             along, aside = share_of_the_way(span.box, one.box, other.box)
             step = one.box.top - other.box.top if is_sized else one.z - other.z
-            is_over = 0.25 < along < 0.75 and aside < max(0.6 * unit, span.half_sides[0])
+            is_over = abs(along - 0.5) < (0.75 if self.touching else 0.25) and aside < max(
+                0.6 * unit, span.half_sides[0]
+            )
             if abs(step) < seated and is_over:
                 misfit = aside + one.box.offset_to(other.box) ** 2 / unit
                 names = sorted([one.entity.name, other.entity.name])

@@ -10,6 +10,8 @@ from world_model.ontology import Kind
 from world_model.tracks import Box, SceneObject
 
 _LEAST_CHANCE = 0.65
+_TO_OVERRULE = 0.8
+"""The chance of a kind that is not the one seen, as when a shallow bowl may be a plate."""
 _SMALL_LOAD = 0.7
 """Of its support's width."""
 
@@ -30,10 +32,13 @@ def nouns_of(
     if Plainness.NONE not in grades.values() and 2 * len(others) <= len(boxes):
         return {}
     recogniser, found = load(), {}
-    for name in others:
-        ((noun, chance),) = recogniser.chances(image, boxes[name]).most_common(1)
-        if chance >= _LEAST_CHANCE and noun in KINDS:
-            found[name] = noun
+    for item in (item for item in objects if item.name in others):
+        chances = recogniser.chances(image, boxes[item.name])
+        ((noun, chance),) = chances.most_common(1)
+        of_its_kind = sum(p for other, p in chances.items() if KINDS.get(other) == KINDS.get(noun))
+        overrules = item.kind != Kind.BLOCK and KINDS.get(noun) not in (None, item.kind)
+        if noun in KINDS and chance >= _LEAST_CHANCE and of_its_kind >= _TO_OVERRULE * overrules:
+            found[item.name] = noun
     return _without_echoes(found, objects)
 
 

@@ -70,7 +70,8 @@ class Sizing:
             self.stages.append(self.stages[-1].with_place(call.object, call.place, call.among))
             self._movers.append(call.object)
         pairs = (CARRIES_TWO.true_of(Snapshot(stage)) for stage in self.stages)
-        self.roomy = {*scene.surfaces, *(name for own in pairs for (name,) in own)}
+        paired = (scene.entities[name] for own in pairs for (name,) in own)
+        self.roomy = {*scene.surfaces, *(e.name for e in paired if e.size_m or e.is_wide)}
         """What has things on it side by side."""
         self._sizes_m: dict[str, Triple] = {}
         self._contents: dict[str, dict[str, None]] = defaultdict(dict)

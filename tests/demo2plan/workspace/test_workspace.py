@@ -32,7 +32,7 @@ def test_bad_input_is_explained_and_leaves_the_domain_as_it_was(taught, sample):
         (["add", "still.mp4"], 1, "still.mp4: none of the blocks found"),
         (["add", sample, "--objects", "outside.json"], 2, "outside the 640 x 480 picture"),
         (["add", "moves.csv", "--name", "../up"], 2, "cannot name a demonstration"),
-        (["plan", "red over blue"], 2, "expected 'on'"),
+        (["plan", "red above blue"], 2, "expected 'on'"),
         (["plan", "red on blue", "--scene", "@move"], 2, "It has moves"),
         (["domain", "-w", "empty"], 1, "Nothing has been learned"),
         (["run", "red on blue", "--video", "moves.csv"], 2, "end its name in .mp4"),
