@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from planner.goals import lexicon as words
 from planner.goals.claims import ANYTHING, Quantifier, Term
@@ -62,6 +63,8 @@ class Words:
             for w in _TOKEN.findall(text.lower().replace("\u2019", "'"))
         )
         self.all = " ".join(word.replace("n't", " not") for word in found).split()
+        self._phrases: dict[int, list[tuple[str, int]]] = {}
+        """Those that begin at each word, longest first. The grammar asks for them many times."""
 
     def __getitem__(self, index: int) -> str:
         return self.all[index] if index < len(self.all) else ""
@@ -72,12 +75,15 @@ class Words:
 
     def phrase_at(self, index: int, phrases: Collection[str]) -> tuple[str, int] | None:
         """The longest that begins there, and the index after it."""
-        found, so_far = None, list[str]()
-        for end in range(index, min(index + _LONGEST_PHRASE, len(self.all))):
-            so_far += [self[end]] * (self[end] != "the")
-            if self[end] != "the" and " ".join(so_far) in phrases:
-                found = " ".join(so_far), end + 1
-        return found
+        if index not in self._phrases:
+            ends = range(index + 1, min(index + _LONGEST_PHRASE, len(self.all)) + 1)
+            kept = [end for end in ends if self[end - 1] != "the"]
+            texts = accumulate((self[end - 1] for end in kept), "{} {}".format)
+            self._phrases[index] = list(zip(texts, kept, strict=True))[::-1]
+        for found in self._phrases[index]:
+            if found[0] in phrases:
+                return found
+        return None
 
     def take(self, phrases: Collection[str]) -> str | None:
         phrase, self.at = self.phrase_at(self.at, phrases) or (None, self.at)
