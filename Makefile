@@ -1,11 +1,11 @@
 PYTHON ?= $(shell command -v python3 || command -v python || echo python3)
 BIN := .venv/bin
-BENCHMARKS ?= real_clips rendered tasks physics full_workspace speed amlgym many_demos planning robot robot_tasks \
+BENCHMARKS ?= real_clips stacking rendered tasks physics full_workspace speed amlgym many_demos planning robot robot_tasks \
   table_laying activities nouns \
   filming causal transfer prevention intervals predictors trial_speed policy thresholds \
   single_demos scaling kills wheels installs
 
-.PHONY: install install-dev quickstart test test-slow lint bench tree sample lunchbox screenshots stacking networks
+.PHONY: install install-dev quickstart test test-slow lint bench tree sample lunchbox screenshots stacking judges networks
 
 quickstart: install
 	@$(BIN)/demo2plan quickstart
@@ -35,6 +35,9 @@ bench: install-dev
 
 tree sample lunchbox screenshots stacking: install-dev
 	$(BIN)/python -m devtools.build_$@
+
+judges: install-dev
+	$(BIN)/python -m devtools.build_judges $(CLIPS)
 
 # PyTorch is large, and only this needs it.
 networks: install

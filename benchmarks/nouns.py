@@ -9,27 +9,19 @@ import os
 import re
 import sys
 from collections import Counter
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from demo_capture.objects.networks.recogniser import Recogniser
-from demo_capture.objects.networks.weights import RECOGNISER, weights_of
-from demo_capture.objects.recognition import nouns_of
+from demo_capture.objects.networks.models import Models
+from demo_capture.objects.nouns.recognition import recognise
 from demo_capture.video.io import VideoReader
 from world_model.ontology import TABLE, Kind
-from world_model.progress import no_progress
 from world_model.tracks import SceneObject
 
 _SETS = {"Tuned on": ("labels.json", "more.json"), "Not tuned on": ("further.json",)}
 _BLOCKS = re.compile("block|cube|cuboid|cylinder|prism|duplo")
 _SAME = {"can": "tin", "packet": "bag", "stove": "hot plate|hob", "cup": "mug", "carton": "box"}
 _LEAST_RIGHT, _LEAST_NAMED = 0.9, 0.5
-
-
-@cache
-def recogniser() -> Recogniser:
-    return Recogniser(weights_of(RECOGNISER, None, no_progress), 0)
 
 
 def tally(clip: Path, label: dict[str, Any]) -> Counter[str]:
@@ -39,7 +31,8 @@ def tally(clip: Path, label: dict[str, Any]) -> Counter[str]:
         if o["box_first"]
     ]
     with VideoReader(clip) as video:
-        nouns, counts = nouns_of(objects, next(video.pictures())[1], 1, recogniser), Counter[str]()
+        nouns, _ = recognise(objects, next(video.pictures())[1], 1, Models())
+    counts = Counter[str]()
     for item in objects:
         own, noun = label["objects"][item.name], nouns.get(item.name)
         told = f"{own.get('noun', '')} {own['description']}".lower()

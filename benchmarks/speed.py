@@ -5,21 +5,23 @@ import statistics
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from itertools import chain, cycle, islice
+from multiprocessing import get_context
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from benchmarks.measuring import demo2plan, measure
-from demo2plan.services.recording_session import RecordingSession
+from demo2plan import Project
 from demo2plan.workspace.store import Workspace
 from demo_capture.video.footage import FRAMES_PER_S
 from demo_capture.video.io import VideoReader
 from demo_capture.video.writing import VideoWriter
 
 _ROUNDS = 3
-_MOST_RATIOS = {"neural": 5.0, "colour": 1.3}
+_MOST_RATIOS = {"neural": 2.0, "colour": 1.3}
+_MOST_WAIT = 0.5
 _ROUND_TRIPS = 2
 _NOISE = 3
 """Of 255: a webcam's, in a lit room."""
@@ -53,29 +55,34 @@ def add_ratio(clip: Path, scratch: Path) -> bool:
     return is_met
 
 
-def recording_rate(clip: Path, scratch: Path) -> bool:
-    camera = scratch / "camera.mp4"
-    with VideoReader(clip) as reader, VideoWriter(camera) as writer:
-        for number, (_, image) in enumerate(reader.pictures()):
-            writer.write(cv2.resize(image[:, 160:-160], (640, 480)), number / 25)
-    told: list[tuple[float, str]] = []
-    session = RecordingSession(
-        Workspace(scratch / "record"),
-        "take",
-        None,
-        lambda text: told.append((time.monotonic(), text)),
-    )
-    take = session.record(str(camera), None, preview=False)
-    started_s = next(time_s for time_s, text in told if text.startswith("Recording"))
-    elapsed_s = time.monotonic() - started_s
-    assert take.path
-    with VideoReader(take.path) as reader:
-        saved = sum(1 for _ in reader.pictures())
-    moves = sum(text.startswith("Saw") for _, text in told)
+def recording(clip: Path, scratch: Path) -> bool:
+    """The clip is played as a camera. The wait is from its last frame to the learned domain."""
+    with VideoReader(clip) as reader:
+        frames, duration_s = sum(1 for _ in reader.pictures()), reader.duration_s
+    waits_s, adds_s, told = [], [], list[tuple[float, str]]()
+    for number in range(_ROUNDS):
+        adds_s.append(demo2plan("add", clip, "-w", scratch / f"added{number}").wall_s)
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
+            told, saved = fresh.submit(_record, clip, scratch / f"recorded{number}").result()
+        started_s = next(time_s for time_s, text in told if text.startswith("Recording"))
+        waits_s.append(told[-1][0] - started_s - duration_s)
+    wait_s, add_s = map(statistics.median, (waits_s, adds_s))
     print(
-        f"record: {saved} of {number + 1} frames, {saved / elapsed_s:.1f} fps; {moves} moves live"
+        f"record: {saved} of {frames} frames saved, {sum(t.startswith('Saw') for _, t in told)} "
+        f"moves live, {told[-1][1]}; a wait of {wait_s:.1f} s, {wait_s / add_s:.2f} times add's "
+        f"{add_s:.1f} s (target {_MOST_WAIT})"
     )
-    return saved == number + 1 and saved / elapsed_s > 24.5
+    return saved == frames and wait_s <= _MOST_WAIT * add_s
+
+
+def _record(clip: Path, workspace: Path) -> tuple[list[tuple[float, str]], int]:
+    told: list[tuple[float, str]] = []
+    demo = Project(workspace).record(
+        camera=str(clip), preview=False, tell=lambda text: told.append((time.monotonic(), text))
+    )
+    told.append((time.monotonic(), f"{len(demo.moves)} learned"))
+    with VideoReader(next(workspace.rglob("*.mp4"))) as reader:
+        return told, sum(1 for _ in reader.pictures())
 
 
 def long_video_memory(clip: Path, scratch: Path) -> bool:
@@ -105,7 +112,7 @@ def long_video_memory(clip: Path, scratch: Path) -> bool:
 def main() -> None:
     clip = Path(os.environ["DEMO2PLAN_DATA"], "clips", "longvil_three_moves_stack.mp4")
     with tempfile.TemporaryDirectory() as scratch:
-        met = [run(clip, Path(scratch)) for run in (add_ratio, recording_rate, long_video_memory)]
+        met = [run(clip, Path(scratch)) for run in (add_ratio, recording, long_video_memory)]
     sys.exit(not all(met))
 
 

@@ -8,7 +8,9 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, cached_property, partial
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import cache, cached_property
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -47,6 +49,7 @@ if TYPE_CHECKING:
     from demo2plan.results.tools import CausalModel, Solution, TracedDomain, Trials
     from demo2plan.views.pages.contents import Contents
     from demo2plan.workspace.lesson_cache import LessonCache
+    from demo2plan.workspace.sources import Source
     from demo2plan.workspace.store import Workspace
     from executor.interfaces import Robot
     from executor.simulation.simulator import Simulator
@@ -124,21 +127,32 @@ class Project:
             raise InputError("A name is for one demonstration, so give it with one file.")
         if jobs is not None and jobs < 1:
             raise InputError("Give at least one job.")
-        stated = parse_facts(each(facts))
+        parse_facts(each(facts))
         with explaining_imports():
-            from demo2plan.results.demos import Demo
             from demo2plan.services.teaching import source_of
-            from demo2plan.workspace.adding import Adding
-            from demo2plan.workspace.batches import read_all
 
             given = objects, block_size_m, containers, types, perceiver, self._models
             sources = [source_of(file, *given) for file in files]
-            adding = Adding(self._workspace, self._lessons, name, stated, keep, self._progress)
-            outcomes = adding.add(
-                sources,
-                lambda new: read_all(
-                    new, self._workspace.segmenter(), jobs, scheduler, self._progress
-                ),
+        return self._add(sources, name, facts, keep=keep, jobs=jobs, scheduler=scheduler)
+
+    def _add(
+        self,
+        sources: Sequence[Source],
+        name: str | None,
+        facts: Texts,
+        *,
+        keep: bool = False,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+    ) -> list[Demo | Demo2PlanError]:
+        with explaining_imports():
+            from demo2plan.results.demos import Demo
+            from demo2plan.workspace.adding import Adding
+            from demo2plan.workspace.batches import read_all
+
+            workspace, progress, stated = self._workspace, self._progress, parse_facts(each(facts))
+            outcomes = Adding(workspace, self._lessons, name, stated, keep, progress).add(
+                sources, lambda new: read_all(new, workspace.segmenter(), jobs, scheduler, progress)
             )
         return [o if isinstance(o, Demo2PlanError) else Demo(o.demonstration, o) for o in outcomes]
 
@@ -172,7 +186,7 @@ class Project:
         """Film a take and learn from it. `tell` hears what is seen meanwhile."""
         with explaining_imports():
             from demo2plan.services.recording_session import record_take
-            from demo2plan.services.teaching import learn_from_take, prepare_for_a_take
+            from demo2plan.services.teaching import learn_from_take, prepare_for_a_take, source_of
             from demo_capture.annotations import read_objects
 
         if seconds is not None and not (math.isfinite(seconds) and seconds > 0):
@@ -182,7 +196,7 @@ class Project:
         name = workspace.free_name("take" if name is None else name, exactly=name is not None)
         with explaining_imports():
             prepare_for_a_take(perceiver, self._models, self._progress)
-            take = record_take(
+            take, live = record_take(
                 workspace,
                 name,
                 known,
@@ -191,8 +205,13 @@ class Project:
                 preview=preview,
                 tell=tell,
             )
-        add = partial(self.add, take, name=name, objects=objects, facts=facts, perceiver=perceiver)
-        return learn_from_take(take, add, self.workspace, tell)
+
+        def add() -> Demo | Demo2PlanError:
+            source = source_of(take, objects, _BLOCK_SIZE_M, (), (), perceiver, self._models)
+            return self._add([replace(source, live=live)], name, facts)[0]
+
+        with live or nullcontext():
+            return learn_from_take(take, add, self.workspace, tell)
 
     def demos(
         self,
@@ -284,13 +303,12 @@ class Project:
         """The object at a pixel of a video's first frame, as an entry of an objects file."""
         with explaining_imports():
             from demo2plan.views.pages.stills import still_frame
-            from demo_capture.objects.networks.models import load_models
-            from demo_capture.objects.networks.weights import find_weights
-            from demo_capture.objects.pointing import object_at
+            from demo_capture.objects.networks.models import Models
+            from demo_capture.objects.outlines.pointing import object_at
 
             demo = self._workspace.demo(self._workspace.find(name))
             frame = still_frame(self._workspace, demo.name, 0)
-            models = load_models(find_weights(self._models, self._progress))
+            models = Models(self._models, self._progress)
             found = object_at(models, frame, point, [o.name for o in demo.demonstration.objects])
         return {"name": found.name, "kind": found.kind.value, "box": found.box}
 

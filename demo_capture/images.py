@@ -31,7 +31,7 @@ class Patch:
         return Patch(left + x, top + y, mask[y : y + height, x : x + width].copy())
 
     @staticmethod
-    def of_box(box: Sequence[float], shape: tuple[int, ...]) -> "Patch":
+    def of_box(box: Sequence[float] | Floats, shape: tuple[int, ...]) -> "Patch":
         """The part of a box that is inside a picture; at least a pixel."""
         left, top = (int(np.clip(round(box[i]), 0, shape[1 - i] - 1)) for i in (0, 1))
         right = int(np.clip(round(box[2]), left + 1, shape[1]))
@@ -49,6 +49,10 @@ class Patch:
 
     def shifted(self, right_px: int, down_px: int) -> "Patch":
         return Patch(self.left + right_px, self.top + down_px, self.mask)
+
+    def stretched(self, factor: float) -> "Patch":
+        size = max(1, round(factor * self.width)), max(1, round(factor * self.height))
+        return Patch(self.left, self.top, cv2.resize(self.mask.astype(np.uint8), size) > 0)
 
     @property
     def width(self) -> int:
@@ -73,6 +77,23 @@ class Patch:
     @property
     def centre(self) -> tuple[float, float]:
         return self.left + self.width / 2, self.top + self.height / 2
+
+    @property
+    def foot(self) -> tuple[float, float]:
+        return self.centre[0], self.bottom
+
+    def box_times(self, scale: float) -> tuple[int, int, int, int]:
+        left, top, right, bottom = (round(edge * scale) for edge in self.box)
+        return left, top, right, bottom
+
+    def edges_touched(self, shape: tuple[int, ...], margin_px: int) -> int:
+        gaps = self.left, self.top, shape[1] - self.right, shape[0] - self.bottom
+        return sum(gap < margin_px for gap in gaps)
+
+    def lowest(self, share: float, least_px: float = 0) -> "Patch":
+        """Of each column, as many pixels as that share of its height."""
+        rows = np.cumsum(self.mask[::-1], axis=0)[::-1]
+        return Patch(self.left, self.top, self.mask & (rows <= max(least_px, share * self.height)))
 
     @cached_property
     def area(self) -> int:
@@ -116,9 +137,8 @@ class Patch:
         picture[self.window()][self.mask] = value
 
     def on_canvas(self, shape: tuple[int, ...]) -> Mask:
-        canvas = np.zeros(shape[:2], np.bool_)
-        self.paint(canvas, True)
-        return canvas
+        """What reaches past the picture's edge is left out."""
+        return Patch(0, 0, np.ones(shape[:2], np.bool_)).overlap(self)
 
     def surroundings(self, shape: tuple[int, ...], near: float, far: float) -> "Patch":
         """The pixels that lie between `near` and `far` pixels away from it."""
@@ -151,10 +171,10 @@ class Patch:
         """It may have no pixels left."""
         return Patch.around(self.mask & ~self.overlap(other), self.left, self.top)
 
-    def is_within(self, shape: tuple[int, ...]) -> bool:
-        return min(self.left, self.top, shape[1] - self.right, shape[0] - self.bottom) >= 0
+    def within(self, other: "Patch") -> "Patch":
+        return Patch(self.left, self.top, self.overlap(other))
 
-    def holds(self, point: Sequence[float]) -> bool:
+    def holds(self, point: Sequence[float] | Floats) -> bool:
         x, y = int(point[0]) - self.left, int(point[1]) - self.top
         return 0 <= x < self.width and 0 <= y < self.height and bool(self.mask[y, x])
 

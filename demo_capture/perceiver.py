@@ -1,14 +1,20 @@
 """The two perceivers for videos. OpenCV, MediaPipe and the networks are imported only for use."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from demo_capture.known_object import KnownObject
+from demo_capture.objects.settings import Settings
 from world_model.errors import Cure, NothingDemonstratedError
 from world_model.progress import Progress, no_progress
 from world_model.tracks import Tracks
+
+if TYPE_CHECKING:
+    from demo_capture.video.footage import Footage
 
 
 class PerceiverName(StrEnum):
@@ -19,6 +25,9 @@ class PerceiverName(StrEnum):
 @dataclass(frozen=True)
 class _VideoPerceiver:
     known: Sequence[KnownObject] | None = None
+    settings: Settings = field(default=Settings(), kw_only=True)
+    live: "Footage | None" = field(default=None, kw_only=True)
+    """What was gathered of the video while it was recorded."""
 
     def check(self, source: Path) -> None:
         from demo_capture.video.io import VideoReader
@@ -56,30 +65,41 @@ class ColourPerceiver(_VideoPerceiver):
 
         return read_video(
             source,
-            lambda footage: read_footage(footage, self.known, progress),
+            lambda footage: read_footage(footage, self.known, self.settings, progress),
             self.known,
             progress,
+            self.live,
         )
 
 
 @dataclass(frozen=True)
 class NeuralPerceiver(_VideoPerceiver):
-    """Outlines and follows any object with SAM 2.1. It raises `NoWeightsError` without a model."""
+    """Outlines whatever comes and goes with SAM 2.1. It raises `NoWeightsError` without a model."""
 
     models_folder: Path | None = None
     threads: int = 0
     """With none, there is one for each core."""
 
+    def load(self, progress: Progress) -> None:
+        """Do now what `perceive` would otherwise make its user wait for."""
+        from demo_capture.objects.networks.models import Models
+
+        _ = Models(self.models_folder, progress, self.threads).sam
+        import_module("demo_capture.objects.tracking.tracker")
+
     def perceive(self, source: Path, progress: Progress = no_progress) -> Tracks:
-        from demo_capture.objects.networks.models import load_models
-        from demo_capture.objects.networks.weights import find_weights
-        from demo_capture.objects.tracking.reading import read_footage
+        from demo_capture.objects.interpretation import Interpretation
+        from demo_capture.objects.networks.models import Models
+        from demo_capture.objects.outlines.masks import Outliner
+        from demo_capture.objects.tracking.clip import Clip
+        from demo_capture.objects.tracking.tracker import Tracker
         from demo_capture.video.reading import read_video
 
-        models = load_models(find_weights(self.models_folder, progress), self.threads)
-        return read_video(
-            source,
-            lambda footage: read_footage(footage, models, self.known, progress),
-            self.known,
-            progress,
-        )
+        outliner = Outliner(Models(self.models_folder, progress, self.threads).sam, self.settings)
+
+        def read_footage(footage: "Footage") -> Tracks:
+            clip = Clip(footage, self.settings)
+            tracker = Tracker(clip, outliner, self.known, progress)
+            return Interpretation(clip, tracker.things).tracks(tracker.doubts)
+
+        return read_video(source, read_footage, self.known, progress, self.live)

@@ -5,7 +5,6 @@ name that it has in the published file, from which the product fills it in.
 """
 
 import io
-import math
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -15,16 +14,15 @@ import onnx
 import torch
 from onnx import helper, numpy_helper
 from torch import Tensor
-from transformers import AutoTokenizer, ResNetForImageClassification, Sam2VideoModel, SiglipModel
+from transformers import AutoTokenizer, Sam2VideoModel, SiglipModel
 
-from demo_capture.objects.networks.nouns import PHRASES
-from demo_capture.objects.networks.weights import CLASSIFIER, GRAPHS, RECOGNISER, SEGMENTER
+from demo_capture.objects.networks.weights import GRAPHS, RECOGNISER, SEGMENTER
+from demo_capture.objects.nouns.vocabulary import PHRASES
 from world_model.english import with_article
 
 _CAPTIONS = ("a photo of {}.", "{} on a table.", "a blurry close-up of {}.")
 _OPSET = 17
 _WINDOW = 8
-_MOST_POINTERS = 16
 _QUANTISED_LEVELS = 63
 """Seven bits, since eight overflow the 16-bit sums of processors that have only AVX2."""
 
@@ -73,54 +71,6 @@ def mask_decoder(
     )
 
 
-def memory_encoder(sam: Any, coarse: Tensor, mask: Tensor) -> tuple[Tensor, ...]:
-    scaled = mask * sam.config.sigmoid_scale_for_mem_enc + sam.config.sigmoid_bias_for_mem_enc
-    return (sam.memory_encoder(coarse, scaled)[0].flatten(2).transpose(1, 2),)
-
-
-def memory_attention(
-    sam: Any, coarse: Tensor, memories: Tensor, pointers: Tensor, ages: Tensor
-) -> tuple[Tensor, ...]:
-    """`ages` counts the steps since each memory, and is 0 for one that was given, not tracked."""
-    attention = sam.memory_attention
-    ones = torch.ones_like(coarse[0, 0])
-    cells = torch.stack([ones.cumsum(1).flatten() - 1, ones.cumsum(0).flatten() - 1], -1)
-    turns = (cells[:, :, None] / _periods(128)).flatten(1)
-    cos, sin = turns.cos(), turns.sin()
-    places = _sine_positions(ones, 64) + sam.memory_temporal_positional_encoding[ages - 1, 0]
-    angles = (ages[:, None] / (_MOST_POINTERS - 1)) / _periods(128)
-    times = sam.temporal_positional_encoding_projection_layer(
-        torch.cat([angles.sin(), angles.cos()], -1)
-    )
-    timed = (pointers.reshape(-1, 4, 64) + times[:, None]).reshape(-1, 64)
-    values = torch.cat([memories.reshape(-1, 64), pointers.reshape(-1, 64)])
-
-    def rotated(rows: Tensor) -> Tensor:
-        turned = torch.stack([-rows[..., 1::2], rows[..., ::2]], -1).flatten(-2)
-        return (rows * cos + turned * sin).reshape(-1, 256)
-
-    def attend(part: Any, rows: Tensor, keys: Tensor) -> Tensor:
-        return torch.softmax((rotated(part.q_proj(rows)) * part.scaling) @ keys.T, -1)
-
-    rows = coarse[0].flatten(1).T + 0.1 * _sine_positions(ones, 256)
-    for layer in attention.layers:
-        own, cross = layer.self_attn, layer.cross_attn_image
-        normed = layer.layer_norm1(rows)
-        weights = attend(own, normed, rotated(own.k_proj(normed)))
-        rows = rows + own.o_proj(weights @ own.v_proj(normed))
-        keys = torch.cat([rotated(cross.k_proj(memories + places)), cross.k_proj(timed)])
-        # The weights sum to one, so values may be mixed while they are still narrow.
-        mixed = attend(cross, layer.layer_norm2(rows), keys) @ values
-        rows = rows + cross.o_proj(cross.v_proj(mixed))
-        rows = rows + layer.linear2(layer.activation(layer.linear1(layer.layer_norm3(rows))))
-    return (attention.layer_norm(rows).T.reshape(coarse.shape),)
-
-
-def classifier(resnet: Any, image: Tensor) -> tuple[Tensor, ...]:
-    features = resnet.resnet(image).pooler_output
-    return resnet.classifier(features), features.flatten(1)
-
-
 def recogniser(siglip: Any, image: Tensor) -> tuple[Tensor, ...]:
     features = siglip.vision_model(image).pooler_output
     return (features / features.norm(dim=-1, keepdim=True) * siglip.logit_scale.exp(),)
@@ -137,18 +87,6 @@ def embed_nouns(siglip: Any) -> None:
         mean = (features / features.norm(dim=-1, keepdim=True)).mean(0)
         rows.append(mean / mean.norm())
     np.save(GRAPHS / "nouns.npy", torch.stack(rows).numpy().astype(np.float16))
-
-
-def _periods(count: int) -> Tensor:
-    return 10000 ** (2 * (torch.arange(count) // 2) / count)
-
-
-def _sine_positions(ones: Tensor, channels: int) -> Tensor:
-    """SAM's code for each cell of a grid of any size; the library's own fixes the size."""
-    phases = torch.arange(channels // 2) % 2 * math.pi / 2
-    shares = (ones.cumsum(axis) / ones.sum(axis, keepdim=True) for axis in (0, 1))
-    angles = (2 * math.pi * share.reshape(-1, 1) / _periods(channels // 2) for share in shares)
-    return torch.cat([(angle + phases).sin() for angle in angles], -1)
 
 
 def export(
@@ -241,9 +179,6 @@ def main() -> None:
     sam = Sam2VideoModel.from_pretrained(
         SEGMENTER.name, revision=SEGMENTER.revision, attn_implementation="eager"
     )
-    resnet = ResNetForImageClassification.from_pretrained(
-        CLASSIFIER.name, revision=CLASSIFIER.revision
-    )
     siglip = SiglipModel.from_pretrained(
         RECOGNISER.name, revision=RECOGNISER.revision, attn_implementation="eager"
     )
@@ -257,14 +192,6 @@ def main() -> None:
             "unconditioned": (torch.ones(1), ""),
         }
         export(sam, mask_decoder, {"fine": fine, "middle": middle, "coarse": coarse, **prompts})
-        export(sam, memory_encoder, {"coarse": coarse, "mask": (image[:, :1], "23")})
-        bank = {
-            "memories": (torch.rand(3, 28 * 42, 64), "01"),
-            "pointers": (torch.rand(3, 256), "0"),
-            "ages": (torch.tensor([0, 2, 1]), "0"),
-        }
-        export(sam, memory_attention, {"coarse": coarse, **bank})
-        export(resnet, classifier, {"image": (image, "023")})
         export(siglip, recogniser, {"image": (torch.rand(1, 3, 224, 224), "")})
         embed_nouns(siglip)
 

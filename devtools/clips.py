@@ -14,6 +14,10 @@ from demo_capture.video.writing import VideoWriter
 from world_model.ontology import Kind
 
 VARIANTS = ("plain", "mirrored", "half size", "15 fps", "boxes shifted", "backwards")
+SET_ASIDE = tuple(
+    f"{owner}/{owner}.github.io" for owner in ("vid2robot", "x-irl", "real2render2real")
+)
+"""Repositories whose clips nothing was tuned on or fitted to."""
 _BOX_SHIFT = 0.15
 
 

@@ -3,6 +3,7 @@
 import math
 import random
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 
@@ -12,6 +13,15 @@ from world_model.motion import Floats
 _SKINS = ((0.93, 0.74, 0.62), (0.86, 0.64, 0.5), (0.74, 0.53, 0.39), (0.56, 0.38, 0.27))
 _TABLES = ((0.86, 0.86, 0.84), (0.8, 0.72, 0.58), (0.5, 0.52, 0.55), (0.25, 0.25, 0.27))
 _LOOK_AT_M = (0.0, 0.07, 0.08)
+
+
+class Finish(Enum):
+    """Of the blocks."""
+
+    PAINTED = auto()
+    ONE_COLOUR = auto()
+    PATTERNED = auto()
+    WOODEN = auto()
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,9 @@ class Look:
     noise: float = 1.5
     fps: float = 15
     size: tuple[int, int] = (640, 480)
+    finish: Finish = Finish.PAINTED
+    palms: bool = False
+    """Whether the hands hold blocks behind their fingers, where the camera cannot see them."""
 
     @property
     def eye_m(self) -> Floats:

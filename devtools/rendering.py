@@ -1,6 +1,7 @@
 """Film a performance: PyBullet draws blocks and capsule hands over a painted table."""
 
 import random
+import tempfile
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
@@ -14,7 +15,8 @@ from demo_capture.images import Image
 from demo_capture.known_object import KnownObject
 from demo_capture.video.writing import VideoWriter
 from devtools import hand_model
-from devtools.looks import Look
+from devtools.finishes import face
+from devtools.looks import Finish, Look
 from devtools.performance import Performance
 from devtools.scripts import BLOCK_M, TRAY_M
 from executor.simulation.physics import Physics, connect
@@ -24,6 +26,7 @@ from world_model.ontology import Kind
 from world_model.tracks import Box
 
 _NEAR_M, _FAR_M = 0.05, 3.0
+_PALMING_M = (0.03, -0.03, -0.005)
 _CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
 _TABLE_CORNERS_M = np.array([(-0.7, -0.35, 0), (0.7, -0.35, 0), (0.7, 0.36, 0), (-0.7, 0.36, 0)])
 
@@ -45,7 +48,7 @@ def known_objects(performance: Performance, look: Look) -> tuple[KnownObject, ..
     """What a careful user would put in an objects file."""
     script = performance.script
     blocks = [
-        KnownObject(name, _box(look, centre + _CORNERS * BLOCK_M), on=script.on[name])
+        KnownObject(name, block_box(look, centre), on=script.on[name])
         for name, centre in performance.first_centres.items()
     ]
     trays = [
@@ -53,6 +56,10 @@ def known_objects(performance: Performance, look: Look) -> tuple[KnownObject, ..
         for name in script.surfaces
     ]
     return *blocks, *trays
+
+
+def block_box(look: Look, centre_m: Floats) -> Box:
+    return _box(look, centre_m + _CORNERS * BLOCK_M)
 
 
 def _box(look: Look, corners_m: Floats) -> Box:
@@ -70,7 +77,7 @@ class _Stage:
         turns = random.Random(script.seed)
         self._blocks = {
             name: (
-                self._add_box((BLOCK_M,) * 3, NAMED_COLOURS[name.partition("-")[0]]),
+                self._add_block(name),
                 Rotation.from_euler("z", turns.uniform(-15, 15), degrees=True).as_quat(),
             )
             for name in script.on
@@ -115,6 +122,10 @@ class _Stage:
     def _pose(self, hand: str, bodies: list[int], time_s: float) -> Floats:
         performance = self._performance
         grasp_point, closure = performance.hand_at(hand, time_s), performance.closure(hand, time_s)
+        if self._look.palms:
+            grasp_point = grasp_point + closure * np.multiply(
+                _PALMING_M, (1 if hand == "right" else -1, 1, 1)
+            )
         joints = hand_model.joints(hand, grasp_point, closure, 62 - self._look.pitch_degrees / 2)
         for body, (a, b, _) in zip(bodies, hand_model.BONES, strict=True):
             along = (joints[b] - joints[a]) / np.linalg.norm(joints[b] - joints[a])
@@ -195,6 +206,29 @@ class _Stage:
 
     def _put(self, body: int, centre_m: Floats | tuple[float, ...], turn: object) -> None:
         self._physics.resetBasePositionAndOrientation(body, centre_m, turn)
+
+    def _add_block(self, name: str) -> int:
+        finish, first = self._look.finish, next(iter(self._performance.script.on))
+        colour = NAMED_COLOURS[(first if finish == Finish.ONE_COLOUR else name).partition("-")[0]]
+        if finish == Finish.PAINTED:
+            return self._add_box((BLOCK_M,) * 3, colour)
+        square = np.array([(-1, -1, 1), (1, -1, 1), (1, 1, 1), (-1, 1, 1)]) * BLOCK_M / 2
+        sides = [(90, turn) for turn in range(0, 360, 90)]
+        turns = Rotation.from_euler("xz", [(0, 0), (180, 0), *sides], degrees=True).as_matrix()
+        body = self._add(
+            self._physics.GEOM_MESH,
+            (1, 1, 1),
+            vertices=(square @ turns.transpose(0, 2, 1)).reshape(-1, 3).tolist(),
+            indices=[4 * side + corner for side in range(6) for corner in (0, 1, 2, 0, 2, 3)],
+            normals=np.repeat(turns[:, :, 2], 4, axis=0).tolist(),
+            uvs=[(0, 0), (0.999, 0), (0.999, 0.999), (0, 0.999)] * 6,
+        )
+        with tempfile.TemporaryDirectory() as scratch:
+            cv2.imwrite(path := f"{scratch}/face.png", face(finish, colour, self._rng))
+            self._physics.changeVisualShape(
+                body, -1, textureUniqueId=self._physics.loadTexture(path)
+            )
+        return body
 
     def _add_box(self, size_m: tuple[float, ...], colour: Rgb) -> int:
         half = [side / 2 for side in size_m]

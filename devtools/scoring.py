@@ -33,7 +33,7 @@ def match_by_box(found: Sequence[SceneObject], true_boxes: Mapping[str, Box]) ->
     """The true name of each object found; `?name` for one that matches none."""
     names = {}
     for item in found:
-        overlaps = {name: _overlap(item.box or box, box) for name, box in true_boxes.items()}
+        overlaps = {name: overlap(item.box or box, box) for name, box in true_boxes.items()}
         best = max(overlaps, key=overlaps.__getitem__)
         names[item.name] = best if overlaps[best] > 0.3 else f"?{item.name}"
     return names
@@ -58,7 +58,7 @@ def _activity_at(demonstration: Demonstration, hand: str, time_s: float) -> str:
     return begun[-1].activity if begun else Activity.IDLE_MOTION
 
 
-def _overlap(one: Box, other: Box) -> float:
+def overlap(one: Box, other: Box) -> float:
     """Intersection over union."""
     sides = np.minimum(one[2:], other[2:]) - np.maximum(one[:2], other[:2])
     shared = np.prod(np.maximum(sides, 0))

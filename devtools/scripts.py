@@ -60,8 +60,13 @@ class Script:
     surfaces: tuple[str, ...] = field(default=())
 
 
-def random_script(seed: int, *, twins: bool = False, tray: bool = False) -> Script:
-    """Three to five blocks and one to four moves. With `twins`, two blocks share a colour."""
+def random_script(
+    seed: int, *, twins: bool = False, tray: bool = False, stacking: float = 0.65
+) -> Script:
+    """Three to five blocks and one to four moves, of which the share `stacking` go onto a block.
+
+    With `twins`, two blocks share a colour.
+    """
     rng = random.Random(seed)
     blocks = rng.sample(_COLOURS, rng.randint(3, 5))
     if twins:
@@ -81,7 +86,7 @@ def random_script(seed: int, *, twins: bool = False, tray: bool = False) -> Scri
         others = [b for b in table.clear() if b != block]
         bases = [b for b in others if table.height(b) < _TALLEST and b != table.on[block]]
         feint_at = rng.choice(others) if others and rng.random() < 0.15 else None
-        onto = rng.choice(bases) if bases and rng.random() < 0.65 else TABLE
+        onto = rng.choice(bases) if bases and rng.random() < stacking else TABLE
         if tray and "tray" not in table.on.values() and rng.random() < 0.5:
             onto = "tray"
         hand = rng.choice(hands)
@@ -100,6 +105,20 @@ def random_script(seed: int, *, twins: bool = False, tray: bool = False) -> Scri
         resting_hands=tuple(idle),
         surfaces=("tray",) if tray else (),
     )
+
+
+def taken_down(seed: int) -> Script:
+    """A tower of three or four blocks is laid out on the table, or its top on another of them."""
+    rng = random.Random(seed)
+    blocks, table = rng.sample(_COLOURS, rng.randint(3, _TALLEST)), _Table(rng, tray=False)
+    for block, below in zip(blocks, [TABLE, *blocks], strict=False):
+        table.place(block, below)
+    on, spots, hand = dict(table.on), dict(table.spots), rng.choice(("left", "right"))
+    acts: list[Act] = []
+    for block in blocks[:0:-1]:
+        onto = acts[-1].block if acts and rng.random() < 0.3 else TABLE
+        acts.append(Act(hand, block, onto, table.place(block, onto)))
+    return Script(on, spots, tuple(acts), rng.choice(list(STYLES.values())), seed)
 
 
 def arrangement(

@@ -18,7 +18,9 @@ class Concern(StrEnum):
     UNHANDED = auto()
     NOT_PUT_DOWN = auto()
     CUT_SHORT = auto()
-    UNEXPLAINED_WORK = auto()
+    UNCLEAR_MOVE = auto()
+    UNEXPLAINED_CHANGE = auto()
+    MOVING_CAMERA = auto()
     DARK = auto()
     DARK_START = auto()
     BROKEN_OFF = auto()
@@ -69,10 +71,9 @@ _WORDINGS = {
         "not counted as a move."
     ),
     Concern.CUT_SHORT: "At {time}, {block} seems to be let go, but the video ends too soon.",
-    Concern.UNEXPLAINED_WORK: (
-        "At {time}, the {0} hand worked where no move was found. It may have moved, opened or only "
-        "touched {others}."
-    ),
+    Concern.UNCLEAR_MOVE: "At {time}, {block} seems to be put down, but its move was hard to see.",
+    Concern.UNEXPLAINED_CHANGE: "Near {time}, a hand changed something, but no move was found.",
+    Concern.MOVING_CAMERA: "The camera moves far, so places may be misread. Stand it on something.",
     Concern.DARK: "The picture is very dark, so objects may be missed. Add light.",
     Concern.DARK_START: "The first {0:.1f} s are dark or fading, and were not read.",
     Concern.BROKEN_OFF: (

@@ -28,6 +28,16 @@ Box = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
+class Estimate:
+    """What a picture suggests of an object. It may be out by half, so no rule rests on it."""
+
+    size_m: tuple[float, ...]
+    position_m: tuple[float, ...]
+    """Of its foot, to the right and away from the viewer."""
+    is_round: bool
+
+
+@dataclass(frozen=True)
 class SceneObject:
     """An object as it was in the first frame."""
 
@@ -47,6 +57,7 @@ class SceneObject:
     size_error_m: float = 0.0
     noun: str | None = None
     """What a picture showed it to be. Unlike a type, it binds no rule."""
+    estimate: Estimate | None = None
 
     @property
     def entity(self) -> Entity:

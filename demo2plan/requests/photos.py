@@ -10,8 +10,8 @@ from demo2plan.workspace.sources import is_track_log
 from demo2plan.workspace.store import Workspace
 from demo_capture.annotations import as_entry
 from demo_capture.objects.looks import Looks, pair_up
-from demo_capture.objects.networks.models import load_models
-from demo_capture.objects.networks.weights import find_weights
+from demo_capture.objects.networks.models import Models
+from demo_capture.objects.settings import Settings
 from demo_capture.objects.still import StillReader, looks_in_boxes
 from demo_capture.photo import open_photo
 from demo_capture.video.exposure import well_lit
@@ -51,8 +51,8 @@ class PhotoReader:
     def __init__(
         self, workspace: Workspace, models_folder: Path | None, progress: Progress
     ) -> None:
-        self._workspace, self._models_folder, self._progress = workspace, models_folder, progress
-        self._models = load_models(find_weights(models_folder, progress))
+        self._workspace, self._progress = workspace, progress
+        self._models, self._settings = Models(models_folder, progress), Settings()
 
     def read_file(self, path: Path, scene: SeenScene | None = None) -> SeenScene:
         return self.read(open_photo(path), str(path), scene)
@@ -60,8 +60,8 @@ class PhotoReader:
     def read(self, frame: Frame, source: str, scene: SeenScene | None = None) -> SeenScene:
         """Objects are named as in `scene` or, without one, as in the demonstrations."""
         self._progress("Finding objects", 0)
-        reader = StillReader(frame, self._models)
-        if not reader.patches:
+        reader = StillReader(frame, self._models, self._settings)
+        if not reader.looks:
             raise InputError(
                 f"No object was found on a table in {source}. Take the photo from above at a "
                 "slant, in good light, with the table filling most of it."
@@ -86,7 +86,7 @@ class PhotoReader:
         taken = {*given.values(), *known} - {
             o.name for n, o in enumerate(objects) if n not in given
         }
-        seen = recognised(seen, picture, self._models_folder, self._progress, taken=taken)
+        seen = recognised(seen, picture, self._models, taken)
         looks = {item.name: own for item, own in zip(seen.objects, reader.looks, strict=True)}
         by_name = tuple(sorted(seen.objects, key=lambda item: item.name))
         return SeenScene(frame, by_name, looks, seen.doubts)
@@ -104,7 +104,10 @@ class PhotoReader:
             if new and not is_track_log(path) and path.is_file() and looked_at < _MOST_DEMOS:
                 with VideoReader(path) as video:
                     found |= looks_in_boxes(
-                        next(well_lit(video.frames(FRAMES_PER_S))), new, self._models
+                        next(well_lit(video.frames(FRAMES_PER_S))),
+                        new,
+                        self._models,
+                        self._settings,
                     )
                 looked_at += 1
         return found

@@ -30,7 +30,8 @@ def demo(shown: Demonstration) -> Json:
                 "noun": o.noun,
                 "box": o.box,
                 "type": o.type,
-                "size": o.size_m,
+                "size": o.size_m or (o.estimate and o.estimate.size_m),
+                "position_m": o.estimate and o.estimate.position_m,
                 "state": o.words,
             }
             for o in shown.objects

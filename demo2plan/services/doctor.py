@@ -104,17 +104,16 @@ def _robot() -> str:
 
 
 def _models(folder: Path | None) -> str:
-    from demo_capture.objects.networks.weights import missing_models
+    from demo_capture.objects.networks.weights import SEGMENTER, is_at_hand
 
     runtime = f"ONNX Runtime {import_module('onnxruntime').__version__}"
-    if missing := missing_models(folder):
-        size_mb = sum(model.size_bytes for model in missing) / 1e6
+    if not is_at_hand(SEGMENTER, folder):
         raise SetupError(
-            f"Not on this machine yet: {' and '.join(model.name for model in missing)}. The first "
-            f"video or photo downloads that from Hugging Face ({size_mb:.0f} MB). With no network, "
-            "only videos of plain blocks can be read, by the colour perceiver."
+            f"Not on this machine yet: {SEGMENTER.name}. The first video or photo downloads that "
+            f"from Hugging Face ({SEGMENTER.size_bytes / 1e6:.0f} MB). With no network, only "
+            "videos of plain blocks can be read, by the colour perceiver."
         )
-    return f"Both are on this machine, and {runtime} is there to run them."
+    return f"{SEGMENTER.name} is on this machine, and {runtime} is there to run it."
 
 
 def _cameras() -> str:

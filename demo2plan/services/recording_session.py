@@ -13,7 +13,7 @@ from demo2plan.workspace.store import Workspace
 from demo_capture.known_object import KnownObject
 from demo_capture.preview.live_reading import LiveReader, LiveReading
 from demo_capture.preview.live_window import Key, LiveWindow
-from demo_capture.video.footage import FRAMES_PER_S
+from demo_capture.video.footage import FRAMES_PER_S, Footage
 from demo_capture.video.reading import check_boxes
 from demo_capture.video.recorder import Recorder
 from segmentation.moves import read_moves
@@ -29,6 +29,8 @@ class Take:
     path: Path | None
     wanted: bool
     """False if the user quit instead of stopping."""
+    footage: Footage | None
+    """What the live reading gathered of it. Whoever takes it closes it."""
 
 
 class RecordingSession:
@@ -45,12 +47,13 @@ class RecordingSession:
         self._known = known
         self._tell = tell
         self._take: Path | None = None
+        self._watched: Path | None = None
         self._reading = LiveReading()
         self._over = threading.Event()
 
     def record(self, camera: str, seconds: float | None, preview: bool) -> Take:
         """With no window, or a set length, the take starts at once. Ctrl-C stops it."""
-        wanted = True
+        wanted, gathered = True, list[Footage | None]()
         with ExitStack() as stack:
             window = stack.enter_context(LiveWindow()) if preview else None
             reader = stack.enter_context(
@@ -60,6 +63,7 @@ class RecordingSession:
             check_boxes(self._known or (), recorder.latest[1], f"camera {camera}")
             watcher = threading.Thread(target=self._watch, args=(recorder, reader), daemon=True)
             watcher.start()
+            stack.callback(lambda: gathered.append(reader.hand_over()))
             stack.callback(watcher.join)
             stack.callback(self._over.set)
             try:
@@ -72,7 +76,8 @@ class RecordingSession:
             raise recorder.failure
         if recorder.cut_off:
             self._tell("The camera stopped sending pictures.")
-        return Take(self._take if self._take and self._take.exists() else None, wanted)
+        path = self._take if self._take and self._take.exists() else None
+        return Take(path, wanted, gathered[0] if self._watched == path else None)
 
     def _attend(self, recorder: Recorder, window: LiveWindow | None) -> bool:
         while not recorder.finished.wait(0 if window else 0.1):
@@ -104,7 +109,7 @@ class RecordingSession:
 
     def _read_live(self, recorder: Recorder, reader: LiveReader) -> None:
         """Read the newest frame, as often as a file's frames are read. Others are only saved."""
-        seen, current, fresh_s, due_s = None, None, 0.0, 0.0
+        seen, fresh_s, due_s = None, 0.0, 0.0
         told: set[tuple[object, str]] = set()
         while not self._over.wait(0.005):
             take, frame = recorder.latest
@@ -112,9 +117,9 @@ class RecordingSession:
             if now_s < due_s or (frame is seen and take is not None):
                 continue
             # Until the take starts, blocks are being laid out, so they are looked for again.
-            if take != current or (take is None and now_s - fresh_s > _LOOK_AFRESH_S):
+            if take != self._watched or (take is None and now_s - fresh_s > _LOOK_AFRESH_S):
                 reader.restart()
-                current, fresh_s = take, now_s
+                self._watched, fresh_s = take, now_s
             seen, due_s = frame, now_s + 0.88 / FRAMES_PER_S
             self._reading = reader.see(frame, now_s)
             # Only once, since a provisional move or warning can go and come back.
@@ -147,8 +152,8 @@ def record_take(
     seconds: float | None,
     preview: bool,
     tell: Callable[[str], None],
-) -> Path:
-    """The video of a take that is to be learned from."""
+) -> tuple[Path, Footage | None]:
+    """The video of a take that is to be learned from, and what was gathered of it meanwhile."""
     take = RecordingSession(workspace, name, known, tell).record(camera, seconds, preview)
     if take.path is None:
         raise NothingDemonstratedError("Nothing was recorded.")
@@ -157,4 +162,4 @@ def record_take(
         raise NothingDemonstratedError(
             message, Cure.ADD_THE_TAKE, take=take.path, workspace=workspace.root
         )
-    return take.path
+    return take.path, take.footage

@@ -9,7 +9,7 @@ from demo2plan.workspace.demos import reread
 from demo2plan.workspace.sources import Source
 from demo2plan.workspace.store import Workspace
 from demo_capture.annotations import objects_in, read_objects
-from demo_capture.perceiver import PerceiverName
+from demo_capture.perceiver import NeuralPerceiver, PerceiverName
 from world_model.errors import Cure, Demo2PlanError, InputError
 from world_model.progress import Progress
 
@@ -41,14 +41,17 @@ def prepare_for_a_take(perceiver: str | None, models: Path | None, progress: Pro
     """So that nobody films, and only then waits for a download or hears that there is none."""
     take = Source(Path(), perceiver_name=_perceiver_called(perceiver), models_folder=models)
     take.fetch_models(progress)
+    if isinstance(take.perceiver, NeuralPerceiver):
+        take.perceiver.load(progress)
 
 
 def learn_from_take(
-    take: Path, add: Callable[[], Demo], root: Path, tell: Callable[[str], None]
+    take: Path, add: Callable[[], Demo | Demo2PlanError], root: Path, tell: Callable[[str], None]
 ) -> Demo:
     """The take is kept unless a demonstration has its own copy of it."""
     try:
-        demo = add()
+        if isinstance(demo := add(), Demo2PlanError):
+            raise demo
     except Demo2PlanError as error:
         kept = f"{error} The video is kept as {take}."
         raise type(error)(kept, Cure.ADD_THE_TAKE, take=take, workspace=root) from error

@@ -3,67 +3,56 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from functools import lru_cache
-from pathlib import Path
 
 from demo2plan.workspace.mends.objects import MakeContainer, Rekind, Rename
 from demo_capture.images import Image
-from demo_capture.objects.networks.nouns import KINDS
-from demo_capture.objects.networks.recogniser import Recogniser
-from demo_capture.objects.networks.weights import RECOGNISER, NoWeightsError, weights_of
-from demo_capture.objects.recognition import nouns_of
+from demo_capture.objects.networks.models import Models
+from demo_capture.objects.networks.weights import NoWeightsError
+from demo_capture.objects.nouns.recognition import recognise
 from world_model.doubts import Concern, Doubt
 from world_model.errors import InputError
 from world_model.names import numbered
 from world_model.ontology import TABLE, Kind
-from world_model.progress import Progress
 from world_model.recording import Recording
 from world_model.tracks import SceneObject
 
 _COVER_WIDTH = 0.85
 """What is so wide beside a vessel lies on it, as a lid or an upturned cup does."""
-_loaded = lru_cache(maxsize=1)(Recogniser)
 
 
 def recognised(
-    recording: Recording,
-    picture: tuple[Image, float],
-    models_folder: Path | None,
-    progress: Progress,
-    *,
-    taken: Collection[str] = (),
-    threads: int = 0,
+    recording: Recording, picture: tuple[Image, float], models: Models, taken: Collection[str] = ()
 ) -> Recording:
     """`picture` is the first frame and its scale. No name that is `taken` is changed or given."""
-
-    def load() -> Recogniser:
-        weights = weights_of(RECOGNISER, models_folder, progress)
-        progress("Naming objects", 0)
-        return _loaded(weights, threads)
-
     hidden = {d.block for d in recording.doubts if d.concern == Concern.FIRST_SEEN_LATE}
     unnamed = [o for o in recording.objects if o.name not in (*taken, *hidden)]
     try:
-        nouns = nouns_of(unnamed, *picture, load)
+        nouns, kinds = recognise(unnamed, *picture, models)
     except (NoWeightsError, InputError) as error:
         doubt = Doubt(Concern.NO_NOUNS, details=(str(error),))
         return replace(recording, doubts=(*recording.doubts, doubt))
-    return with_nouns(recording, nouns, taken)
+    return with_nouns(with_kinds(recording, kinds), nouns, taken)
+
+
+def with_kinds(recording: Recording, kinds: Mapping[str, Kind]) -> Recording:
+    for item in (item for item in recording.objects if item.name in kinds):
+        if _may_be(kind := kinds[item.name], item, recording):
+            rekind = Rekind(item.name, Kind.SURFACE if kind == Kind.SURFACE else Kind.BLOCK)
+            change = MakeContainer(item.name) if kind == Kind.CONTAINER else rekind
+            recording = change.apply(recording)
+    return recording
 
 
 def with_nouns(recording: Recording, nouns: Mapping[str, str], taken: Collection[str]) -> Recording:
     """Objects with one noun are told apart by colour or, from the left, by number."""
     named = sorted((o for o in recording.objects if o.name in nouns), key=lambda o: o.position)
-    for noun in sorted(set(nouns.values())):
-        alike, kind = [item for item in named if nouns[item.name] == noun], KINDS[noun]
-        if kind and all(_may_be(kind, item, recording) for item in alike):
-            for name in (item.name for item in alike):
-                rekind = Rekind(name, Kind.SURFACE if kind == Kind.SURFACE else Kind.BLOCK)
-                change = MakeContainer(name) if kind == Kind.CONTAINER else rekind
-                recording = change.apply(recording)
     colours = Counter(noun for noun, _ in {(nouns[o.name], o.colour) for o in named})
     words = [f"{o.colour}-" * (colours[nouns[o.name]] > 1) + nouns[o.name] for o in named]
-    kept = {*taken, *(o.name for o in recording.objects if o.name not in nouns)}
+    for item in (o for o in recording.objects if o.name not in (*nouns, *taken) and o.colour):
+        word = "-".join([item.colour or "", *[item.kind] * (item.kind != Kind.BLOCK)])
+        if item.name.rstrip("0123456789").rstrip("-") != word:  # Its kind has changed.
+            named, words = [*named, item], [*words, word]
+    kept = {*taken, *(o.name for o in recording.objects if o not in named)}
     names = zip(named, numbered([*kept, *words])[len(kept) :], strict=True)
     objects = (replace(o, noun=nouns.get(o.name)) for o in recording.objects)
     renaming = Rename({item.name: name for item, name in names if name != item.name})

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from demo2plan.files import digest
 from demo2plan.workspace.mends.history import Reading
 from demo2plan.workspace.mends.objects import MakeContainer, Retype
 from demo_capture.known_object import KnownObject
-from demo_capture.objects.networks.weights import NoWeightsError, find_weights
+from demo_capture.objects.networks.weights import SEGMENTER, NoWeightsError, weights_of
 from demo_capture.perceiver import ColourPerceiver, NeuralPerceiver, PerceiverName
 from demo_capture.track_log.perceiver import DEFAULT_BLOCK_SIZE_M, TrackLogPerceiver
 from segmentation.moves import read_moves
@@ -18,6 +19,9 @@ from world_model.names import suggestions
 from world_model.progress import Progress
 from world_model.recording import Recording
 from world_model.tracks import Perceiver
+
+if TYPE_CHECKING:
+    from demo_capture.video.footage import Footage
 
 
 def is_track_log(path: Path) -> bool:
@@ -35,20 +39,22 @@ class Source:
     """For a video. With none, it is the one that read it before, or else the neural one."""
     models_folder: Path | None = None
     threads: int = 0
+    live: "Footage | None" = None
+    """What was gathered of a take while it was recorded."""
 
     @property
     def perceiver(self) -> Perceiver:
         if is_track_log(self.path):
             return TrackLogPerceiver(self.block_size_m, self.containers)
         if self.perceiver_name == PerceiverName.COLOUR:
-            return ColourPerceiver(self.objects)
-        return NeuralPerceiver(self.objects, self.models_folder, self.threads)
+            return ColourPerceiver(self.objects, live=self.live)
+        return NeuralPerceiver(self.objects, self.models_folder, self.threads, live=self.live)
 
     def fetch_models(self, progress: Progress) -> None:
         """Colour is never used in their stead unasked, since it takes a tray for a block."""
         if isinstance(self.perceiver, NeuralPerceiver):
             try:
-                find_weights(self.models_folder, progress)
+                weights_of(SEGMENTER, self.models_folder, progress)
             except NoWeightsError as error:
                 told = f"{error} Plain blocks can be read by their colours, with no model."
                 raise NoWeightsError(told, Cure.READ_BY_COLOUR) from error
@@ -86,13 +92,13 @@ class Source:
         """A step of its own, so that workers need not each fetch and hold the large model."""
         if isinstance(self.perceiver, NeuralPerceiver) and not self.objects:
             from demo2plan.workspace.naming import recognised
+            from demo_capture.objects.networks.models import Models
             from demo_capture.video.io import VideoReader
 
             with VideoReader(self.path) as video:
                 first = next(im for s, im in video.pictures() if s + 1e-3 >= recording.times_s[0])
-            recording = recognised(
-                recording, (first, 1), self.models_folder, progress, threads=self.threads
-            )
+            models = Models(self.models_folder, progress, self.threads)
+            recording = recognised(recording, (first, 1), models)
         names = [item.name for item in recording.objects]
         for name in (*self.containers, *dict(self.types)):
             if name not in names:

@@ -1,16 +1,15 @@
 """Cheap evidence from pixels: what has changed, what has an object's colours, what is in place."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
-from demo_capture.images import Image, Mask, Patch, reshaped
+from demo_capture.images import Image, Patch, reshaped
 from world_model.motion import Floats
 
-_LIGHTNESS_WEIGHT = 0.35
-"""Beside the two axes of hue. It is low because a shadow changes lightness alone."""
-_CHANGED = 7.0
+_WEIGHTS = np.array([0.35, 1, 1], np.float32)
+"""Lightness counts less than the two axes of hue, because a shadow changes it alone."""
+_DEEPEST_SHADE = 0.35
+"""The share of the lightness that a shadow takes."""
 _BINS = (8, 24, 24)
 _RANGES = (0, 256, 56, 200, 56, 200)
 _TEMPLATE_PX = 48
@@ -22,13 +21,22 @@ def to_lab(image: Image) -> Image:
     return np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2Lab))
 
 
-def changed(before: Image, after: Image, slack_px: int = 1) -> Mask:
-    """The pixels of a Lab picture that are like none of those nearby in an earlier one."""
+def colour_distance(one: Image, other: Image) -> Floats:
+    """Between Lab colours, in levels."""
+    return np.asarray(np.abs(one.astype(np.float32) - other) @ _WEIGHTS)
+
+
+def difference(lab: Image, other: Image, slack_px: int, levels: float) -> Floats:
+    """For each pixel: 1 if it is like none nearby in the other, and 0.5 if shade explains that."""
     kernel = np.ones((2 * slack_px + 1,) * 2, np.uint8)
-    under = cv2.subtract(cv2.erode(before, kernel), after)
-    over = cv2.subtract(after, cv2.dilate(before, kernel))
-    distance = cv2.transform(cv2.max(under, over), np.array([[_LIGHTNESS_WEIGHT, 1, 1]]))
-    return np.asarray(distance > _CHANGED)
+    under = cv2.subtract(cv2.erode(other, kernel), lab)
+    over = cv2.subtract(lab, cv2.dilate(other, kernel))
+    lightness, *hues = cv2.split(cv2.max(under, over))
+    hue = cv2.add(*hues)
+    is_changed = cv2.addWeighted(lightness, float(_WEIGHTS[0]), hue, 1, 0) > levels
+    brighter = cv2.max(lab[..., 0], other[..., 0])
+    is_shade = (hue <= levels) & (lightness < cv2.multiply(brighter, (_DEEPEST_SHADE,)))
+    return np.asarray(is_changed * (1 - np.float32(0.5) * is_shade))
 
 
 def histogram(lab: Image, patch: Patch | None = None) -> Floats:
@@ -89,33 +97,27 @@ class Template:
     """An object's edges at its place. Shadows leave them alone, and what hides half takes half."""
 
     def __init__(self, lab: Image, patch: Patch) -> None:
-        self.patch = patch
         self._shrink = max(1.0, max(patch.width, patch.height) / _TEMPLATE_PX)
         self._region = patch.grown(1.5 * self._shrink)
         self._size = tuple(max(3, round(side / self._shrink)) for side in self._region.mask.T.shape)
-        self._edges = self._edges_in(lab, 0, (0, 0))
+        self._edges = self._edges_in(lab, 0)
 
-    def match(
-        self, lab: Image, slack: int = 1, at: tuple[int, int] = (0, 0), hidden: Sequence[Patch] = ()
-    ) -> tuple[float, tuple[int, int]]:
-        """The share of the edges found within `slack` cells of the offset `at`, and where."""
-        visible = self._region.mask
-        for cover in hidden:
-            visible = visible & ~self._region.overlap(cover.grown(2))
-        weights = cv2.resize(visible.astype(np.float32), self._size, interpolation=cv2.INTER_AREA)
-        own = self._edges * weights[..., None]
+    def match(self, lab: Image, slack: int = 1) -> float:
+        """The share of the edges that are found, if it may have shifted by `slack` cells."""
+        mask = cv2.resize(
+            self._region.mask.astype(np.float32), self._size, None, 0, 0, cv2.INTER_AREA
+        )
+        own = self._edges * mask[..., None]
         around = np.lib.stride_tricks.sliding_window_view(  # type: ignore[call-overload]
-            self._edges_in(lab, slack, at), own.shape[:2], axis=(0, 1)
+            self._edges_in(lab, slack), own.shape[:2], axis=(0, 1)
         )
         scores = np.einsum("yxcij,ijc->yx", around, own) / max((own * self._edges).sum(), 1e-3)
-        y, x = np.unravel_index(scores.argmax(), scores.shape)
-        offset = (round(at[n] + (cell - slack) * self._shrink) for n, cell in enumerate((x, y)))
-        return min(1.0, float(scores[y, x])), (next(offset), next(offset))
+        return min(1.0, float(scores.max()))
 
-    def _edges_in(self, lab: Image, slack: int, at: tuple[int, int]) -> Floats:
+    def _edges_in(self, lab: Image, slack: int) -> Floats:
         region, cells = self._region, [side + 2 * (slack + 1) for side in self._size]
         size = [round(cells[n] * region.mask.shape[1 - n] / self._size[n]) for n in (0, 1)]
-        crop = cv2.getRectSubPix(lab, size, np.add(region.centre, at) - 0.5)
+        crop = cv2.getRectSubPix(lab, size, np.subtract(region.centre, 0.5))
         small = cv2.resize(crop, cells, interpolation=cv2.INTER_AREA).astype(np.float32)
         small = cv2.GaussianBlur(small, (3, 3), 0.6) * np.array([0.7, 1.5, 1.5], np.float32)
         edges = np.dstack([cv2.Sobel(small, -1, 1, 0), cv2.Sobel(small, -1, 0, 1)])[1:-1, 1:-1]

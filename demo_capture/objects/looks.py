@@ -28,7 +28,7 @@ Key = TypeVar("Key")
 class Looks:
     colours: Floats
     features: Floats
-    """The classifier's, of unit length."""
+    """The network's, of unit length."""
     position: Floats
     """As shares of the picture's sides."""
 

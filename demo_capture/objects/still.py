@@ -2,115 +2,104 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from demo_capture.hands.detection import HandFinder
 from demo_capture.hands.landmarks import hand_mask
 from demo_capture.images import Image, Patch
-from demo_capture.objects.bearings import standing
-from demo_capture.objects.discovery import edges_touched
-from demo_capture.objects.layout import Layout, Placement
+from demo_capture.objects.appearance import to_lab
+from demo_capture.objects.estimates import with_estimates
+from demo_capture.objects.judge.history import Verdict
+from demo_capture.objects.judge.stances import judge
+from demo_capture.objects.layout import Layout
 from demo_capture.objects.looks import Looks, looks_of
-from demo_capture.objects.masks import outline_box
-from demo_capture.objects.names import colour_of, name_by_looks
-from demo_capture.objects.networks.classifier import Hollowness
 from demo_capture.objects.networks.models import Models
-from demo_capture.objects.regions import Region
-from demo_capture.objects.still_regions import whole_regions
+from demo_capture.objects.nouns.colours import colour_of
+from demo_capture.objects.nouns.recognition import holds_things
+from demo_capture.objects.outlines.masks import Outliner
+from demo_capture.objects.outlines.photos import things_in_a_photo
+from demo_capture.objects.settings import Settings
+from demo_capture.objects.things import Stay, Thing
 from demo_capture.video.io import Frame
 from world_model.doubts import Doubt
 from world_model.ontology import TABLE
 from world_model.tracks import SceneObject
 
-_LEAST_QUALITY, _LEAST_STACKED_QUALITY = 0.72, 0.6
-"""The network doubts the blocks of a tower, since a point on one may mean the tower."""
-_STACKED_WIDTHS = (0.6, 1.6)
 _STALK_AREA = 0.2
 """Beside the thing that it touches, the area of a stalk or a handle."""
 
 
 class StillReader:
-    def __init__(self, frame: Frame, models: Models) -> None:
-        self.frame, self._models, self._image = frame, models, frame.image
+    def __init__(self, frame: Frame, models: Models, settings: Settings) -> None:
+        self._frame, image, outliner = frame, frame.image, Outliner(models.sam, settings)
         with HandFinder() as finder:
-            hands = [
-                Patch.around(hand_mask([h], frame.image.shape)) for h in finder.find(frame.image)
-            ]
-        placements = _standing_on_the_table(whole_regions(models, frame.image, hands))
-        kept = {p.region for p in placements if not edges_touched(p.patch, frame.image.shape)}
-        for placement in reversed(placements):
-            kept |= set(placement.bearing.supports if placement.region in kept else ())
-        self._placements = [p for p in placements if p.region in kept]
-        self.cut_off = len(placements) - len(self._placements)
-        self._layout = Layout(self._placements, set(), self._hollowness)
-        self.kinds = [self._layout.kind(p.region) for p in self._placements]
-        self.patches = [p.patch for p in self._placements]
-        self.looks = [_looks(models, self._image, patch) for patch in self.patches]
+            self._hands = finder.find(image)
+        hands = [Patch.around(hand_mask([hand], image.shape)) for hand in self._hands]
+        things = things_in_a_photo(outliner, image, hands, partial(holds_things, models, image))
+        verdicts = judge(things, lambda _: to_lab(image), settings)
+        standing = _standing_on_the_table(things, verdicts, settings)
+        for thing in standing:
+            thing.is_bystander = not thing.patch.edges_touched(image.shape, settings.edge_px)
+        self._layout = Layout(
+            standing, judge(standing, lambda _: to_lab(image), settings), settings
+        )
+        self.cut_off = len(standing) - len(self._layout.things)
+        self.looks = [_looks(outliner, image, thing.patch) for thing in self._layout.things]
 
     def objects(
         self, given: Mapping[int, str], taken: Sequence[str]
     ) -> tuple[list[SceneObject], list[Doubt]]:
         """The objects and the close calls. Those not `given` a name get none that is `taken`."""
-        free = [number for number in range(len(self.patches)) if number not in given]
-        found = name_by_looks(
-            [(self._image, self.patches[n]) for n in free],
-            [self.kinds[n] for n in free],
-            [*taken, *given.values()],
-        )
-        named = {**given, **dict(zip(free, found, strict=True))}
-        names = {placement.region: named[n] for n, placement in enumerate(self._placements)}
-        objects, warnings = [], list[Doubt]()
-        for placement, kind in zip(self._placements, self.kinds, strict=True):
-            name, scale = names[placement.region], self.frame.scale
-            place, close_call = self._layout.place(placement, names)
-            left, top, right, bottom = (round(edge * scale) for edge in placement.patch.box)
+        layout, image, scale = self._layout, self._frame.image, self._frame.scale
+        names = layout.names(lambda _: image, {layout.things[n]: given[n] for n in given}, taken)
+        objects = {}
+        for thing in layout.things:
+            left, top, right, bottom = box = thing.patch.box_times(scale)
             centre = (left + right) / 2, (top + bottom) / 2
-            item = SceneObject(name, kind, TABLE, centre, (left, top, right, bottom)).at(place)
-            objects.append(replace(item, colour=colour_of(self._image, placement.patch)))
-            warnings += filter(None, [close_call])
-        return objects, warnings
+            item = SceneObject(names[thing], layout.kinds[thing], TABLE, centre, box)
+            item = item.at(layout.place(thing.stays[0], names))
+            objects[replace(item, colour=colour_of(image, thing.patch))] = thing.patch
+        close_calls = (layout.close_call(thing.stays[0], names) for thing in layout.things)
+        span_px = max((hand.span for hand in self._hands), default=None)
+        return with_estimates(objects, span_px), list(filter(None, close_calls))
 
-    def _hollowness(self, region: Region) -> Hollowness:
-        return self._models.classifier.hollowness(self._image, region.stays[0].patch)
 
-
-def _standing_on_the_table(regions: Sequence[Region]) -> list[Placement]:
-    """Lowest first: what is on the table, and what is on or in that."""
-    kept: dict[Region, Placement] = {}
-    patches = [region.stays[0].patch for region in regions]
-    for region in sorted(regions, key=lambda region: -region.stays[0].patch.bottom):
-        patch, bearing = region.stays[0].patch, standing(region, list(kept))
-        widths = [support.stays[0].patch.width for support in bearing.supports]
-        is_stacked = any(
-            _STACKED_WIDTHS[0] < patch.width / width < _STACKED_WIDTHS[1] for width in widths
+def _standing_on_the_table(
+    things: Sequence[Thing], verdicts: Mapping[Stay, Verdict], settings: Settings
+) -> list[Thing]:
+    """And what is on or in those. The network doubts a block of a tower, as it may be a part."""
+    kept: dict[Stay, Thing] = {}
+    for thing in sorted(things, key=lambda thing: -thing.patch.bottom):
+        patch, supports = thing.patch, verdicts[thing.stays[0]].supports
+        is_borne = bool(supports) and all(support in kept for support in supports)
+        is_stacked = is_borne and any(0.6 < patch.width / s.patch.width < 1.6 for s in supports)
+        is_stalk = any(
+            patch.area < _STALK_AREA * other.area
+            and patch.adjoins(other)
+            and patch.top < other.centre[1]
+            and not (is_borne and patch.lowest(0.3).share_in(other.hull) > 0.8)
+            for other in (other.patch for other in things)
         )
-        is_laid = bool(bearing.footing and bearing.footing.is_on and bearing.footing.shared > 0.8)
-        is_stalk = not is_laid and any(
-            patch.area < _STALK_AREA * o.area and patch.adjoins(o) and patch.top < o.centre[1]
-            for o in patches
-        )
-        is_plain = region.quality >= (_LEAST_STACKED_QUALITY if is_stacked else _LEAST_QUALITY)
-        if (
-            is_plain
-            and not is_stalk
-            and (is_stacked or is_laid or (region.is_grounded and not widths))
-        ):
-            kept[region] = Placement(region, patch, bearing)
+        is_plain = is_stacked or thing.quality >= settings.doubted_quality - 0.03
+        if is_plain and not is_stalk and (is_borne or thing.is_on_table):
+            kept[thing.stays[0]] = thing
     return list(kept.values())
 
 
 def looks_in_boxes(
-    frame: Frame, objects: Sequence[SceneObject], models: Models
+    frame: Frame, objects: Sequence[SceneObject], models: Models, settings: Settings
 ) -> dict[str, Looks]:
     """Of objects whose boxes in a picture are known, such as those of a demonstration."""
-    image, found = frame.image, {}
-    for item in objects:
-        if item.box is not None:
-            patch = Patch.of_box(np.divide(item.box, frame.scale).tolist(), image.shape)
-            found[item.name] = _looks(models, image, outline_box(models.sam, image, patch))
-    return found
+    image, outliner = frame.image, Outliner(models.sam, settings)
+    boxes = {o.name: np.divide(o.box, frame.scale) for o in objects if o.box}
+    return {
+        name: _looks(outliner, image, outliner.in_box(image, Patch.of_box(box, image.shape)))
+        for name, box in boxes.items()
+    }
 
 
-def _looks(models: Models, image: Image, patch: Patch) -> Looks:
-    return looks_of(image, patch, models.classifier.features(image, patch))
+def _looks(outliner: Outliner, image: Image, patch: Patch) -> Looks:
+    window = outliner.window_around(patch, image.shape, closeness=2)
+    return looks_of(image, patch, outliner.sam.embed(image, window.box, (1, 1)).features_of(patch))

@@ -1,4 +1,4 @@
-"""A provisional reading of a take while it is being made. The saved file is read again after."""
+"""A provisional reading of a take while it is being made, by colour."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -12,6 +12,7 @@ from demo_capture.hands.landmarks import Hand
 from demo_capture.known_object import KnownObject
 from demo_capture.objects.colour.interpretation import interpret
 from demo_capture.objects.colour.tracker import BlockTracker
+from demo_capture.objects.settings import Settings
 from demo_capture.video.footage import Footage
 from demo_capture.video.io import Frame
 from demo_capture.video.reading import TOO_DARK
@@ -65,6 +66,11 @@ class LiveReader:
             self._footage.__exit__()
         self._footage = None
 
+    def hand_over(self) -> Footage | None:
+        """All that it has seen since it last restarted, which the caller then closes."""
+        footage, self._footage = self._footage, None
+        return footage
+
     def see(self, frame: Frame, clock_s: float) -> LiveReading:
         hands = self._finder.find(frame.image)
         first = self._footage is None
@@ -84,7 +90,10 @@ class LiveReader:
         stays = self._tracker.places.stays
         changes = len(stays), sum(stay.let_go for stay in stays), stays and stays[-1].patch.box
         if changes != self._changes:
-            self._changes, self._recording = changes, self._read(interpret(self._tracker))
+            self._changes, self._recording = (
+                changes,
+                self._read(interpret(self._tracker, Settings())),
+            )
         self._hand_seen_s = clock_s if hands or not self._hand_seen_s else self._hand_seen_s
         return self._reading(footage, frame, hands, clock_s - self._hand_seen_s)
 

@@ -21,7 +21,7 @@ FRAMES_PER_S = 15
 """Looked at, at most. A release takes several such frames, and more cost time and add nothing."""
 
 _MOVED_PX = 1.5
-_THUMBNAIL_CELL_PX = 8
+CELL_PX = 8
 _STIRRED = 7
 """Of 255, in a cell's mean colour. A webcam's noise averages out well below it."""
 _JPEG = (
@@ -44,7 +44,7 @@ class Footage:
         self._skin: list[Image] = []
         self._spool = tempfile.TemporaryFile()  # noqa: SIM115 (closed by __exit__)
         self._extents: list[tuple[int, int]] = []
-        self._thumbnails: list[Image] = []
+        self.thumbnails: list[Image] = []
 
     def __enter__(self) -> Self:
         return self
@@ -68,7 +68,7 @@ class Footage:
         self.hands.append(hands)
         self.views.append(self.stabiliser.to_first)
         self._skin += [hand.skin(image) for hand in hands]
-        self._thumbnails.append(thumbnail(image))
+        self.thumbnails.append(thumbnail(image))
         start = self._spool.seek(0, os.SEEK_END)
         try:
             self._extents.append((start, self._spool.write(cv2.imencode(".jpg", image, _JPEG)[1])))
@@ -81,15 +81,8 @@ class Footage:
         self.times_s.append(time_s)
         self.hands.append(self.hands[-1])
         self.views.append(self.views[-1])
-        self._thumbnails.append(self._thumbnails[-1])
+        self.thumbnails.append(self.thumbnails[-1])
         self._extents.append(self._extents[-1])
-
-    def stirred(self, patch: Patch, one: int, other: int) -> float:
-        """The share of a patch's box that differs between two frames."""
-        left, top, right, bottom = (edge // _THUMBNAIL_CELL_PX for edge in patch.box)
-        cells = slice(max(top, 0), bottom + 1), slice(max(left, 0), right + 1)
-        differing = stirring(self._thumbnails[one][cells], self._thumbnails[other][cells])
-        return float(differing.mean()) if differing.size else 0.0
 
     def image(self, index: int) -> Image:
         start, length = self._extents[index]
@@ -101,8 +94,7 @@ class Footage:
         return tuple(round(value * self.scale, 1) for value in patch.centre)
 
     def box_in_source(self, patch: Patch) -> Box:
-        left, top, right, bottom = (round(edge * self.scale) for edge in patch.box)
-        return left, top, right, bottom
+        return patch.box_times(self.scale)
 
     def camera_moves(self) -> Iterator[tuple[float, tuple[float, ...]]]:
         """As a recording's `views`, in the source's pixels."""
@@ -120,7 +112,7 @@ class Footage:
 
 
 def thumbnail(image: Image) -> Image:
-    shrink = 1 / _THUMBNAIL_CELL_PX
+    shrink = 1 / CELL_PX
     return np.asarray(cv2.resize(image, None, None, shrink, shrink, cv2.INTER_AREA))
 
 

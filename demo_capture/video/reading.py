@@ -1,13 +1,14 @@
 """Decode a video into footage with its hands, have that read, and tell what the file lacked."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from demo_capture.hands.detection import HandFinder
 from demo_capture.known_object import KnownObject
-from demo_capture.objects.names import with_colour
 from demo_capture.video.exposure import well_lit
 from demo_capture.video.footage import FRAMES_PER_S, Footage, stirring, thumbnail
 from demo_capture.video.io import Frame, VideoReader
@@ -19,6 +20,7 @@ from world_model.tracks import Tracks
 TOO_DARK = 40
 """The mean pixel value, of 255, below which colours drown in a webcam's noise."""
 _LONG_LEAD_IN_S = 1.5
+_LONGEST_LIVE_GAP_S = 0.5
 _IDLE_AFTER_S = 0.5
 """The hand model needs a few frames to settle on a hand, even on one that keeps still."""
 
@@ -28,33 +30,49 @@ def read_video(
     read_footage: Callable[[Footage], Tracks],
     known: Sequence[KnownObject] | None,
     progress: Progress,
+    live: Footage | None = None,
 ) -> Tracks:
+    """`live` was gathered while the video was recorded. It serves if it has missed nothing."""
     with VideoReader(path) as reader:
         frames = well_lit(reader.frames(FRAMES_PER_S))
         first = next(frames)
         check_boxes(known or (), first, str(path))
         with Footage(first) as footage:
-            with HandFinder() as finder:
-                still, stirred_s = thumbnail(first.image), first.time_s
-                for frame in chain([first], frames):
-                    small = thumbnail(frame.image)
-                    if small.shape != still.shape or stirring(still, small).any():
-                        still, stirred_s = small, frame.time_s
-                    if frame.time_s - stirred_s > _IDLE_AFTER_S:
-                        footage.repeat(frame.time_s)
-                    else:
-                        footage.append(frame, finder.find(frame.image))
-                    done = frame.time_s / max(reader.duration_s, frame.time_s + 0.1)
-                    progress("Finding hands", done)
-            progress("Finding hands", 1.0)
+            if live and _is_whole(live, first, reader.duration_s):
+                footage = live
+            else:
+                _gather(footage, chain([first], frames), reader.duration_s, progress)
             tracks = replace(read_footage(footage), views=tuple(footage.camera_moves()))
     doubts = [Doubt(Concern.DARK)] if first.image.mean() < TOO_DARK else []
     if first.time_s > _LONG_LEAD_IN_S:
         doubts.append(Doubt(Concern.DARK_START, details=(first.time_s,)))
     if reader.broke_off_s is not None:
         doubts.append(Doubt(Concern.BROKEN_OFF, details=(reader.broke_off_s,)))
-    objects = tuple(with_colour(item, first.image, first.scale) for item in tracks.objects)
-    return replace(tracks, objects=objects, doubts=(*doubts, *tracks.doubts))
+    return replace(tracks, doubts=(*doubts, *tracks.doubts))
+
+
+def _is_whole(live: Footage, first: Frame, duration_s: float) -> bool:
+    """A take that fades in begins later than the live view did."""
+    gaps_s = np.diff([0, *live.times_s, duration_s])
+    is_dense = gaps_s.max() < _LONGEST_LIVE_GAP_S and gaps_s.mean() < 1.5 / FRAMES_PER_S
+    return bool(is_dense and first.time_s <= live.times_s[0])
+
+
+def _gather(
+    footage: Footage, frames: Iterable[Frame], duration_s: float, progress: Progress
+) -> None:
+    with HandFinder() as finder:
+        still, stirred_s = None, 0.0
+        for frame in frames:
+            small = thumbnail(frame.image)
+            if still is None or small.shape != still.shape or stirring(still, small).any():
+                still, stirred_s = small, frame.time_s
+            if frame.time_s - stirred_s > _IDLE_AFTER_S:
+                footage.repeat(frame.time_s)
+            else:
+                footage.append(frame, finder.find(frame.image))
+            progress("Finding hands", frame.time_s / max(duration_s, frame.time_s + 0.1))
+    progress("Finding hands", 1.0)
 
 
 def check_boxes(known: Sequence[KnownObject], first: Frame, source: str) -> None:

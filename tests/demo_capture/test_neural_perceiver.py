@@ -2,10 +2,14 @@
 
 import pytest
 
+from demo2plan.workspace.sources import Source
 from demo_capture.perceiver import NeuralPerceiver
 from devtools.clips import clip_labels, labelled_clip, labelled_deeds
 from devtools.scoring import as_triples, deeds, match_by_box
+from segmentation.segments import shipped_segmenter
+from segmentation.sequencing import in_sequence
 from tests.scenes import read_with
+from world_model.progress import no_progress
 
 pytestmark = pytest.mark.slow
 
@@ -13,7 +17,7 @@ pytestmark = pytest.mark.slow
 def read(data, name):
     label = clip_labels(data)[name]
     (path,) = (data / "clips").rglob(f"{name}.mp4")
-    recording = read_with(NeuralPerceiver(threads=1), path)
+    recording = in_sequence(Source(path, threads=1).read(shipped_segmenter(), no_progress))
     boxes = {name: item["box_first"] for name, item in label["objects"].items()}
     names = match_by_box(recording.objects, boxes)
     assert deeds(recording, names) == labelled_deeds(label)

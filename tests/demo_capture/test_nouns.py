@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from demo2plan import Project
-from demo2plan.workspace.naming import recognised, with_nouns
-from demo_capture.objects.networks.nouns import KINDS, PHRASES
+from demo2plan.workspace.naming import recognised, with_kinds, with_nouns
+from demo_capture.objects.networks.models import Models
 from demo_capture.objects.networks.weights import GRAPHS
-from demo_capture.objects.plainness import Plainness, plainness
+from demo_capture.objects.nouns.plainness import Plainness, plainness
+from demo_capture.objects.nouns.vocabulary import KINDS, PHRASES
 from world_model.names import object_name, type_name
 from world_model.ontology import Kind
-from world_model.progress import no_progress
 from world_model.recording import Recording
 from world_model.scene import Place, Relation
 from world_model.tracks import SceneObject
@@ -61,7 +61,7 @@ def test_a_cube_is_plain_and_a_ball_or_a_label_is_not():
 @pytest.mark.parametrize(("draw", "is_needed"), [(cube, False), (striped, True)])
 def test_the_model_is_looked_for_only_if_something_is_no_plain_block(tmp_path, draw, is_needed):
     seen = still(SceneObject("red", Kind.BLOCK, "table", (100, 100), BOX))
-    named = recognised(seen, (picture(draw), 1), tmp_path, no_progress)
+    named = recognised(seen, (picture(draw), 1), Models(tmp_path))
     assert named.objects == seen.objects
     assert ("siglip-base-patch16-224" in str(named.warnings)) == is_needed
 
@@ -87,9 +87,18 @@ def test_things_of_one_noun_are_told_apart_and_no_name_is_given_twice():
 )
 def test_a_noun_brings_its_kind_and_no_type(noun, load_width, kind, relation):
     seen = still(thing("white", 0, 100), thing("red", 0, load_width, on="white"))
-    below, load = with_nouns(seen, {"white": noun}, ()).objects
+    below, load = with_nouns(
+        with_kinds(seen, {"white": KINDS[noun] or Kind.BLOCK}), {"white": noun}, ()
+    ).objects
     assert (below.name, below.noun, below.kind, below.type) == (noun, noun, kind, None)
     assert load.place == Place(noun, relation)
+
+
+def test_a_thing_that_is_only_known_to_be_hollow_is_named_for_that():
+    seen = still(thing("white", 0, 100), thing("red", 0, 30, on="white"))
+    below, load = with_nouns(with_kinds(seen, {"white": Kind.CONTAINER}), {}, ()).objects
+    assert (below.name, below.noun) == ("white-container", None)
+    assert load.place == Place("white-container", Relation.IN)
 
 
 @pytest.mark.slow

@@ -1,26 +1,29 @@
-"""Both networks, loaded once in a process."""
+"""Both networks. Each is fetched when it is first needed, and loaded once in a process."""
 
-from functools import cached_property, lru_cache
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 
-from demo_capture.objects.networks.classifier import Classifier
+from demo_capture.objects.networks.recogniser import Recogniser
 from demo_capture.objects.networks.sam import Sam
-from demo_capture.objects.networks.weights import Weights
+from demo_capture.objects.networks.weights import RECOGNISER, SEGMENTER, weights_of
+from world_model.progress import Progress, no_progress
+
+_sam, _recogniser = lru_cache(maxsize=1)(Sam), lru_cache(maxsize=1)(Recogniser)
 
 
+@dataclass(frozen=True)
 class Models:
-    def __init__(self, weights: Weights, threads: int) -> None:
-        self._weights, self._threads = weights, threads
+    folder: Path | None = None
+    """With one, nothing is downloaded."""
+    progress: Progress = no_progress
+    threads: int = 0
+    """With none, there is one for each core."""
 
-    @cached_property
+    @property
     def sam(self) -> Sam:
-        return Sam(self._weights.segmenter, self._threads)
+        return _sam(weights_of(SEGMENTER, self.folder, self.progress), self.threads)
 
-    @cached_property
-    def classifier(self) -> Classifier:
-        return Classifier(self._weights.classifier, self._threads)
-
-
-@lru_cache(maxsize=1)
-def load_models(weights: Weights, threads: int = 0) -> Models:
-    """No `threads` means one for each core."""
-    return Models(weights, threads)
+    @property
+    def recogniser(self) -> Recogniser:
+        return _recogniser(weights_of(RECOGNISER, self.folder, self.progress), self.threads)

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from demo_capture.images import Image
-from demo_capture.objects.networks.nouns import PHRASES
 from demo_capture.objects.networks.runtime import Network
 from demo_capture.objects.networks.weights import GRAPHS
+from demo_capture.objects.nouns.vocabulary import PHRASES
 from world_model.tracks import Box
 
 _SIDE_PX = 224

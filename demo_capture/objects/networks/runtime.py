@@ -50,7 +50,7 @@ class Network:
 
 
 def as_input(image: Image, size: tuple[int, int]) -> Array:
-    """The picture at a width and height, in the layout and range that both networks learned."""
+    """The picture at a width and height, in the layout and range that SAM learned."""
     shrinks = size[0] < image.shape[1]
     resized = cv2.resize(image, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC)
     rgb = resized[..., ::-1].astype(np.float32) / 255

@@ -1,4 +1,4 @@
-"""SAM 2.1 on a window of a picture: the masks at given points, or of an object that it recalls."""
+"""SAM 2.1 on a window of a picture: the masks at given points, or in a box."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from world_model.tracks import Box
 TILE_PX = 224
 """The encoder attends within tiles of this side, so any other size pays for padding."""
 _PROMPTS_AT_ONCE = 8
-_ON_OBJECT, _BOX_START, _BOX_END, _NO_POINT = 1, 2, 3, -1
+_ON_OBJECT, _BOX_START, _BOX_END = 1, 2, 3
 _STABILITY_LOGITS = 1.0
 
 
@@ -28,6 +28,14 @@ class Embedding:
     middle: Array
     coarse: Array
 
+    def features_of(self, patch: Patch) -> Array:
+        """What sets a patch apart from the rest of the window, as a vector of unit length."""
+        left, top, right, bottom = self.window
+        mask = patch.shifted(-left, -top).on_canvas((bottom - top, right - left)).astype(np.float32)
+        weights = cv2.resize(mask, self.coarse.shape[:1:-1], interpolation=cv2.INTER_AREA)
+        features = (self.coarse[0] * (weights - weights.mean())).sum(axis=(1, 2))
+        return np.asarray(features / (np.linalg.norm(features) + 1e-6))
+
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
@@ -38,18 +46,10 @@ class Proposal:
     """The share of the mask that a stricter threshold would keep."""
 
 
-@dataclass(frozen=True)
-class Memory:
-    features: Array
-    pointer: Array
-
-
 class Sam:
     def __init__(self, weights: Path, threads: int) -> None:
         self._encoder = Network("image_encoder", weights, threads)
         self._decoder = Network("mask_decoder", weights, threads)
-        self._memory_encoder = Network("memory_encoder", weights, threads)
-        self._attention = Network("memory_attention", weights, threads)
 
     def embed(self, image: Image, box: Sequence[float], tiles: tuple[int, int]) -> Embedding:
         """`tiles` is how many go across and down, and so sets the detail and the cost."""
@@ -64,70 +64,30 @@ class Sam:
         """Up to three masks for each point: a whole, a part, and a part of that."""
         for start in range(0, len(points), _PROMPTS_AT_ONCE):
             batch = points[start : start + _PROMPTS_AT_ONCE, None]
-            logits, qualities, *_ = self._decode(embedding, batch, [_ON_OBJECT])
+            logits, qualities = self._decode(embedding, batch, [_ON_OBJECT])
             for masks, own in zip(logits, qualities, strict=True):
                 yield from _proposals(embedding, masks[1:], own[1:])
 
-    def around(self, embedding: Embedding, points: Array) -> list[Proposal]:
-        """The masks that hold all of `points`."""
-        logits, qualities, *_ = self._decode(embedding, points[None], [_ON_OBJECT] * len(points))
-        return list(_proposals(embedding, logits[0], qualities[0]))
-
-    def in_box(self, embedding: Embedding, box: Box) -> list[Proposal]:
-        corners = np.reshape(box, (1, 2, 2))
-        logits, qualities, *_ = self._decode(embedding, corners, [_BOX_START, _BOX_END])
-        return list(_proposals(embedding, logits[0], qualities[0]))
-
-    def memorise(self, embedding: Embedding, patch: Patch, pointer: Array | None = None) -> Memory:
-        if pointer is None:
-            corners = np.reshape(patch.box, (1, 2, 2))
-            pointer = self._decode(embedding, corners, [_BOX_START, _BOX_END])[3][0, 0]
-        left, top, right, bottom = embedding.window
-        window = Patch(left, top, np.ones((bottom - top, right - left), np.bool_))
-        size = [4 * side for side in embedding.fine.shape[:1:-1]]
-        mask = cv2.resize(window.overlap(patch).astype(np.float32), size)[None, None]
-        return Memory(self._memory_encoder(coarse=embedding.coarse, mask=mask)[0], pointer)
-
-    def recall(
-        self, embedding: Embedding, given: Memory, recent: Sequence[Memory]
-    ) -> tuple[list[Proposal], Array | None]:
-        """Masks for the object of `given`, best first, and a pointer to memorise it by.
-
-        `recent` has the latest sighting last. There are no masks if the object seems absent.
-        """
-        bank = given, *recent
-        (conditioned,) = self._attention(
-            coarse=embedding.coarse,
-            memories=np.concatenate([memory.features for memory in bank]),
-            pointers=np.stack([memory.pointer for memory in bank]),
-            ages=np.array([0, *range(len(recent), 0, -1)], np.int64),
+    def in_box(self, embedding: Embedding, box: Box | Array) -> list[Proposal]:
+        """One mask, or none."""
+        logits, qualities = self._decode(
+            embedding, np.reshape(box, (1, 2, 2)), [_BOX_START, _BOX_END]
         )
-        logits, qualities, presence, pointers = self._decode(
-            embedding, np.zeros((1, 1, 2)), [_NO_POINT], conditioned
-        )
-        if presence[0, 0] <= 0:
-            return [], None
-        order = 1 + np.argsort(-qualities[0, 1:])
-        masks = list(_proposals(embedding, logits[0, order], qualities[0, order]))
-        return masks, pointers[0, order[0]]
+        return list(_proposals(embedding, logits[0, :1], qualities[0, :1]))
 
     def _decode(
-        self,
-        embedding: Embedding,
-        points: Array,
-        labels: Sequence[int],
-        conditioned: Array | None = None,
-    ) -> list[Array]:
+        self, embedding: Embedding, points: Array, labels: Sequence[int]
+    ) -> tuple[Array, Array]:
         start, end = np.reshape(embedding.window, (2, 2))
-        logits, *rest = self._decoder(
+        logits, qualities, *_ = self._decoder(
             fine=embedding.fine,
             middle=embedding.middle,
-            coarse=embedding.coarse if conditioned is None else conditioned,
+            coarse=embedding.coarse,
             points=((points - start) / (end - start)).astype(np.float32),
             labels=np.tile(np.array(labels, np.int64), (len(points), 1)),
-            unconditioned=np.array([conditioned is None], np.float32),
+            unconditioned=np.ones(1, np.float32),
         )
-        return [logits.reshape(len(points), -1, *embedding.fine.shape[2:]), *rest]
+        return logits.reshape(len(points), -1, *embedding.fine.shape[2:]), qualities
 
 
 def _proposals(embedding: Embedding, masks: Array, qualities: Array) -> Iterator[Proposal]:

@@ -36,12 +36,6 @@ SEGMENTER = Model(
     155_908_064,
     "48c14467e5cf9e51870511feb72c89688e82dd74523142c0538b663e193ac2a7",
 )
-CLASSIFIER = Model(
-    "microsoft/resnet-50",
-    "34c2154c194f829b11125337b98c8f5f9965ff19",
-    102_482_854,
-    "9c6061af1f450bb0847e529fd742aa5066017be379c71bbf5546b198e5b13a1e",
-)
 RECOGNISER = Model(
     "google/siglip-base-patch16-224",
     "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
@@ -51,27 +45,14 @@ RECOGNISER = Model(
 """It is large, and is fetched only once there is something to name."""
 
 
-@dataclass(frozen=True)
-class Weights:
-    segmenter: Path
-    classifier: Path
-
-
-def find_weights(folder: Path | None = None, progress: Progress = no_progress) -> Weights:
+def weights_of(model: Model, folder: Path | None = None, progress: Progress = no_progress) -> Path:
     """With a `folder`, nothing is downloaded."""
-    return Weights(*(weights_of(model, folder, progress) for model in (SEGMENTER, CLASSIFIER)))
-
-
-def weights_of(model: Model, folder: Path | None, progress: Progress) -> Path:
     return _from_hub(model, progress) if folder is None else _from_folder(model, folder)
 
 
-def missing_models(folder: Path | None = None) -> list[Model]:
-    """Those that would have to be downloaded. A `folder` that lacks one raises `InputError`."""
-    if folder is not None:
-        find_weights(folder)
-        return []
-    return [model for model in (SEGMENTER, CLASSIFIER) if _cached(model) is None]
+def is_at_hand(model: Model, folder: Path | None = None) -> bool:
+    """A `folder` that lacks it raises `InputError`."""
+    return bool(_cached(model) if folder is None else _from_folder(model, folder))
 
 
 def _from_folder(model: Model, folder: Path) -> Path:

@@ -1,1 +1,1 @@
-"""Follow objects through a video with the networks, and tell what the hands did to them."""
+"""Find what comes and goes in a video, and link that into things that rest and move."""

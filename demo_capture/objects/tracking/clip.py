@@ -1,138 +1,170 @@
-"""Footage as the neural perceiver asks about it, played forwards or backwards."""
+"""Footage as tracking asks about it: colours, hands, and what differs between two frames."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
-from demo_capture.hands.landmarks import Hand
-from demo_capture.hands.tracking import grasp_path, name_hands
-from demo_capture.images import Image, Mask, Patch
-from demo_capture.objects.appearance import alike, changed, ground, histogram, to_lab
-from demo_capture.video.footage import Footage
+from demo_capture.hands.landmarks import hand_mask
+from demo_capture.hands.tracking import name_hands
+from demo_capture.images import Image, Mask, Patch, Window
+from demo_capture.objects import appearance
+from demo_capture.objects.appearance import colour_distance, histogram, to_lab
+from demo_capture.objects.settings import Settings
+from demo_capture.video.footage import CELL_PX, Footage
 from demo_capture.video.stabilisation import transformed
-from world_model.motion import Floats, runs, speeds
+from world_model.motion import Floats, speeds
 
-_FRAMES_KEPT = 48
-_REACH_SPANS = 0.2
-"""How far from an object a fingertip's landmark may be while the finger touches it."""
-_PAUSING_SPANS_PER_S = 1.0
-_SAME_GROUND = 0.6
-_FOREARM_SPANS = 2.5
-
-
-@dataclass(frozen=True)
-class Pause:
-    """A hand keeps nearly still, as it does to grasp or to let go."""
-
-    hand: str
-    start: int
-    end: int
-    point: Floats
+_FRAMES_KEPT, _THUMBNAILS_KEPT = 48, 600
 
 
 class Clip:
-    def __init__(self, footage: Footage, *, backwards: bool = False) -> None:
-        self.footage = footage
-        self.shape = footage.shape
-        self._order = range(len(footage))[:: -1 if backwards else 1]
-        self.times_s: Floats = np.array(footage.times_s)[self._order] * (-1 if backwards else 1)
-        named = name_hands(footage.times_s, footage.hands)
-        self.hands = [named[index] for index in self._order]
-        spans = [hand.span for hands in named for hand in hands.values()]
-        self.hand_span = float(np.median(spans or max(self.shape) / 6))
-        self.last = len(footage) - 1
+    """Moments are frame numbers. Cells are the pixels of a frame's thumbnail."""
+
+    def __init__(self, footage: Footage, settings: Settings, frames: int | None = None) -> None:
+        self.footage, self.settings, self.shape = footage, settings, footage.shape
+        self.times_s: Floats = np.array(footage.times_s[:frames])
+        self.hands = name_hands(footage.times_s[:frames], footage.hands[:frames])
+        spans = [hand.span for hands in self.hands for hand in hands.values()]
+        self.hand_span = float(np.percentile(spans or max(self.shape) / 6, 60))
+        self.last = len(self.times_s) - 1
+        self.corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * self.shape[::-1]
+        self.image = footage.image
+        self.lab = lru_cache(_FRAMES_KEPT)(lambda index: to_lab(footage.image(index)))
+        self.cells = lru_cache(_THUMBNAILS_KEPT)(lambda index: to_lab(footage.thumbnails[index]))
         self.arms = lru_cache(_FRAMES_KEPT)(self._arms)
-        self.lab = lru_cache(_FRAMES_KEPT)(self._lab)
+        self.arm_cells = lru_cache(_THUMBNAILS_KEPT)(lambda i: self._cells_under(self.arms(i)))
+        self.fingers = lru_cache(_FRAMES_KEPT)(self._fingers)
+        self.difference = lru_cache(8)(self.difference_in)
 
     @cached_property
-    def skin(self) -> Floats:
-        """The histogram of the hands' colours."""
-        samples = self.footage.skin()[None]
-        return (
-            histogram(to_lab(samples), Patch(0, 0, np.ones(samples.shape[:2], np.bool_)))
-            if samples.size
-            else np.zeros(1)
-        )
+    def is_idle(self) -> list[bool]:
+        """For each frame, whether it only repeats the one before."""
+        return [False, *(a is b for a, b in pairwise(self.footage.thumbnails[: self.last + 1]))]
 
-    @cached_property
-    def pauses(self) -> list[Pause]:
-        found = []
-        for side in ("left", "right"):
-            path = grasp_path(self.hands, side)
-            speed = speeds(self.times_s, path / self.hand_span)
-            for start, end in runs((speed < _PAUSING_SPANS_PER_S) & ~np.isnan(path[:, 0])):
-                slowest = start + int(speed[start:end].argmin())
-                found.append(Pause(side, start, end - 1, path[slowest]))
-        return sorted(found, key=lambda pause: pause.start)
-
-    def image(self, index: int) -> Image:
-        return self.footage.image(self._order[index])
+    @property
+    def stirring_s(self) -> float:
+        return self.seconds(0, self.last) * (1 - float(np.mean(self.is_idle)))
 
     def after(self, index: int, seconds: float) -> int:
         """The frame so much later, or earlier if negative; at least one away, if there is one."""
         found = int(np.searchsorted(self.times_s, self.times_s[index] + seconds - 0.01))
         found = max(found, index + 1) if seconds > 0 else min(found, index - 1)
-        return int(np.clip(found, 0, self.last))
+        return min(max(found, 0), self.last)
 
     def seconds(self, start: int, end: int) -> float:
         return float(self.times_s[end] - self.times_s[start])
 
+    def camera_travel_px(self, one: int, other: int) -> float:
+        then, now = (transformed(self.corners, self.footage.views[i]) for i in (one, other))
+        return float(np.abs(then - now).max())
+
     def slack_px(self, one: int, other: int) -> int:
         """How far a still thing may seem to shift: stabilising cannot undo parallax."""
-        views = self.footage.views
-        corners = np.array([(0, 0, 1), (*self.shape[::-1], 1)], float).T
-        then, now = (views[self._order[index]] @ corners for index in (one, other))
-        travel = np.abs(then[:2] / then[2] - now[:2] / now[2]).max()
-        return 1 + min(4, int(travel / 12))
+        return 1 + int(4 * min(1, self.camera_travel_px(one, other) / self.settings.far_camera_px))
 
-    def changed(self, before: int, after: int) -> Mask:
-        return changed(self.lab(before), self.lab(after), self.slack_px(before, after))
+    def difference_in(self, index: int, other: int, window: Window = np.s_[:, :]) -> Floats:
+        pictures = self.lab(index)[window], self.lab(other)[window]
+        slack_px = self.slack_px(index, other)
+        return appearance.difference(*pictures, slack_px, self.settings.changed_levels)
 
-    def changed_share(self, patch: Patch, before: int, after: int) -> float:
-        then, now = (self.lab(index)[patch.window()] for index in (before, after))
-        return float(changed(then, now, self.slack_px(before, after))[patch.mask].mean())
+    def changed_share(self, patch: Patch, index: int, other: int) -> float:
+        return float(self.difference_in(index, other, patch.window())[patch.mask].mean())
 
-    def shares_ground(self, patch: Patch, others: Sequence[Patch]) -> bool:
-        """Whether, in the first frame, the colours around its foot are those around theirs."""
-        own = ground(self.lab(0), patch)
-        return any(alike(own, ground(self.lab(0), other)) > _SAME_GROUND for other in others)
+    def touches_edge(self, patch: Patch) -> bool:
+        return bool(patch.edges_touched(self.shape, self.settings.edge_px))
 
-    def camera_has_moved(self, index: int) -> bool:
-        return self.slack_px(0, index) > 1
+    def cells_of(self, patch: Patch) -> Mask:
+        return self._cells_under(patch.on_canvas(self.shape))
 
-    def shows(self, patch: Patch, index: int) -> bool:
-        """False where a camera that has turned no longer looks."""
-        from_first = np.linalg.inv(self.footage.views[self._order[index]])
-        point = transformed(np.array(patch.centre), from_first)
-        return bool(((point >= 0) & (point <= self.shape[::-1])).all())
+    @cached_property
+    def restlessness(self) -> Floats:
+        """For each cell, the share of the time in which it changes, as a person's body does."""
+        steps = pairwise(map(self.cells, range(0, self.last + 1, 3)))
+        stirs = (colour_distance(*step) > self.settings.steady_levels for step in steps)
+        return np.asarray(sum(stirs, np.zeros(self.cells(0).shape[:2])) / max(self.last // 3, 1))
 
-    def stirred(self, patch: Patch, one: int, other: int) -> float:
-        """The share of a patch that differs between two frames, from their thumbnails."""
-        return self.footage.stirred(patch, self._order[one], self._order[other])
+    @cached_property
+    def skin(self) -> Floats:
+        """The histogram of the hands' colours."""
+        if not (samples := self.footage.skin()[None]).size:
+            return np.zeros(1)
+        lab = to_lab(samples)
+        # Landmarks also fall on what is in front of a hand.
+        apart = np.linalg.norm(lab[..., 1:] - np.median(lab[0, :, 1:], axis=0), axis=-1)
+        return histogram(lab, Patch(0, 0, apart <= 2.5 * np.median(apart) + 2))
 
-    def gap_spans(self, hand: Hand, patch: Patch) -> float:
-        """From the nearest fingertip to the patch's box."""
-        tips = np.vstack([hand.landmarks[4::4], hand.grasp_point])
-        return float(patch.distances_to(tips).min()) / hand.span
+    def is_skin(self, colours: Image) -> Mask:
+        return appearance.back_projection(colours, self.skin, self._room) > 0.3
 
-    def touching(self, patch: Patch, index: int, reach_spans: float = _REACH_SPANS) -> list[str]:
-        hands = self.hands[index].items()
-        return [side for side, hand in hands if self.gap_spans(hand, patch) < reach_spans]
+    @cached_property
+    def tips(self) -> dict[str, Floats]:
+        """For each hand and frame, the grasp point and the five fingertips; NaN if it is unseen."""
+        found = {side: np.full((self.last + 1, 6, 2), np.nan) for side in ("left", "right")}
+        for index, hands in enumerate(self.hands):
+            for side, hand in hands.items():
+                found[side][index] = np.vstack([hand.grasp_point, hand.landmarks[4::4]])
+        return found
+
+    @cached_property
+    def speeds(self) -> dict[str, Floats]:
+        """Of each hand in each frame, in spans a second."""
+        paths = {side: tips[:, 0] / self.hand_span for side, tips in self.tips.items()}
+        return {side: np.nan_to_num(speeds(self.times_s, path)) for side, path in paths.items()}
+
+    @cached_property
+    def haste_spans(self) -> dict[str, Floats]:
+        """Those speeds, each as the gap that makes a grasp as unlikely."""
+        slow, haste_s = self.settings.slow_spans_per_s, self.settings.haste_s
+        return {side: np.clip(haste_s * (own - slow), 0, 0.5) for side, own in self.speeds.items()}
+
+    def gaps_spans(self, patch: Patch, frames: Sequence[int]) -> Floats:
+        """In each frame, from the nearest fingertip to the patch's box; infinite with no hand."""
+        gaps = patch.distances_to(np.hstack([tips[frames] for tips in self.tips.values()]))
+        return np.asarray(np.nan_to_num(gaps, nan=np.inf).min(axis=1) / self.hand_span)
+
+    def is_touched(self, patch: Patch, frames: Sequence[int]) -> bool:
+        """In every one of the frames."""
+        return bool((self.gaps_spans(patch, frames) < self.settings.reach_spans).all())
+
+    def stop_gap_spans(self, patch: Patch, first: int, last: int) -> float:
+        """How near a hand comes to stopping at a patch between two frames."""
+        frames, found = slice(first, last + 1), []
+        for side, tips in self.tips.items():
+            gaps = patch.distances_to(tips[frames]) / self.hand_span
+            found.append((gaps[:, 0] + gaps.min(axis=1)) / 2 + self.haste_spans[side][frames])
+        is_lost = np.isnan(found).all(axis=0).mean() > 0.3
+        nearest = float(np.nan_to_num(found, nan=np.inf).min())
+        return min(nearest, self.settings.unseen_hand_spans) if is_lost else nearest
+
+    @cached_property
+    def _room(self) -> Floats:
+        return histogram(self.lab(0)) + 1e-4
+
+    def _cells_under(self, mask: Mask) -> Mask:
+        rows, columns = self.footage.thumbnails[0].shape[:2]
+        middles = mask[CELL_PX // 2 :: CELL_PX, CELL_PX // 2 :: CELL_PX]
+        return np.pad(middles, ((0, 1), (0, 1)))[:rows, :columns]
+
+    def _fingers(self, index: int) -> Mask:
+        """Landmarks also run behind what is held or stands in front, so the colour must agree."""
+        mask = hand_mask(list(self.hands[index].values()), self.shape)
+        if mask.any():
+            mask[mask] = self.is_skin(self.lab(index)[mask])
+        return mask
 
     def _arms(self, index: int) -> Mask:
-        """Roughly where the hands and forearms are."""
+        """Roughly where the hands and forearms are, and what the camera no longer sees."""
         canvas = np.zeros(self.shape, np.uint8)
+        if self.slack_px(0, index) > 1:
+            in_view = transformed(self.corners, self.footage.views[index]).astype(np.int32)
+            canvas = cv2.fillConvexPoly(canvas + 1, in_view, (0,))
         for hand in self.hands[index].values():
             hand.paint(canvas, 1)
             wrist = hand.landmarks[0]
-            way = wrist - hand.centre
-            elbow = wrist + way / (np.linalg.norm(way) + 1e-6) * _FOREARM_SPANS * hand.span
-            ends = np.rint([wrist, elbow]).astype(int).tolist()
-            cv2.line(canvas, *ends, 1, max(2, round(0.4 * hand.span)))
+            way = (wrist - hand.centre) / (np.linalg.norm(wrist - hand.centre) + 1e-6)
+            ends = np.rint([wrist, wrist + way * self.settings.forearm_spans * hand.span])
+            cv2.line(canvas, *ends.astype(int).tolist(), 1, max(2, round(0.4 * hand.span)))
         return canvas.view(np.bool_)
-
-    def _lab(self, index: int) -> Image:
-        return to_lab(self.image(index))

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from distributed import LocalCluster
 
-from demo_capture.objects.networks.weights import CLASSIFIER, SEGMENTER, find_weights
+from demo_capture.objects.networks.weights import SEGMENTER, weights_of
 from demo_capture.video.io import VideoReader
 from demo_capture.video.writing import VideoWriter
 
@@ -42,9 +42,8 @@ def test_a_download_counts_only_if_it_is_the_model(tmp_path, content):
 
     code = (
         "import hashlib; from demo_capture.objects.networks import weights as w; "
-        "w.SEGMENTER = w.CLASSIFIER = "
-        "w.Model('x/y', 'a' * 40, 7, hashlib.sha256(b'weights').hexdigest()); "
-        "print(len(w.missing_models())); w.find_weights(); print(len(w.missing_models()))"
+        "m = w.Model('x/y', 'a' * 40, 7, hashlib.sha256(b'weights').hexdigest()); "
+        "print(w.is_at_hand(m)); w.weights_of(m); print(w.is_at_hand(m))"
     )
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
         threading.Thread(target=hub.serve_forever, daemon=True).start()
@@ -57,10 +56,13 @@ def test_a_download_counts_only_if_it_is_the_model(tmp_path, content):
         )
         hub.shutdown()
     if content == b"weights":
-        assert (first.stdout.split(), second.stdout.split()) == (["2", "0"], ["0", "0"])
+        assert (first.stdout.split(), second.stdout.split()) == (
+            ["False", "True"],
+            ["True", "True"],
+        )
     else:
         assert "is not the model x/y, so it was deleted" in first.stderr
-        assert second.stdout.split() == ["2"]
+        assert second.stdout.split() == ["False"]
 
 
 def test_a_folder_of_models_is_used_as_it_is_or_refused_with_what_it_lacks(demo2plan, sample):
@@ -71,11 +73,9 @@ def test_a_folder_of_models_is_used_as_it_is_or_refused_with_what_it_lacks(demo2
         in demo2plan("add", sample, "--perceiver", "best", status=2).err
     )
     folder = demo2plan.folder / "models"
-    for model in (SEGMENTER, CLASSIFIER):
-        (folder / model.folder_name).mkdir(parents=True)
-        with (folder / model.folder_name / "model.safetensors").open("wb") as file:
-            file.truncate(model.size_bytes)
-    assert find_weights(folder).classifier == folder / "resnet-50" / "model.safetensors"
+    (folder / SEGMENTER.folder_name).mkdir(parents=True)
+    with (folder / SEGMENTER.folder_name / "model.safetensors").open("wb") as file:
+        file.truncate(SEGMENTER.size_bytes)
     said = demo2plan("scene", "--camera", sample, status=2, DEMO2PLAN_MODELS=str(folder)).err
     assert "model.safetensors is damaged" in said
 
@@ -84,12 +84,10 @@ def test_a_folder_of_models_is_used_as_it_is_or_refused_with_what_it_lacks(demo2
 def test_the_runtime_makes_no_identifier_to_report_under(tmp_path):
     code = (
         "import sys; from demo_capture.objects.networks.runtime import Network; "
-        "Network('memory_encoder', sys.argv[1], 1)"
+        "Network('mask_decoder', sys.argv[1], 1)"
     )
     environment = {"HOME": str(tmp_path), "PATH": os.environ["PATH"]}
-    subprocess.run(
-        [sys.executable, "-c", code, find_weights().segmenter], env=environment, check=True
-    )
+    subprocess.run([sys.executable, "-c", code, weights_of(SEGMENTER)], env=environment, check=True)
     assert not list(tmp_path.rglob("*"))
 
 

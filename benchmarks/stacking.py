@@ -1,0 +1,46 @@
+"""Are rendered demonstrations of stacking read exactly, when each is hard in some way?
+
+Lower seeds were used to tune perception and to fit its models. These were not.
+"""
+
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from demo_capture.perceiver import NeuralPerceiver
+from devtools.rendering import film, known_objects
+from devtools.scoring import as_triples, match_by_box
+from devtools.stacking import Hardship, hardships, stacking
+from segmentation.moves import read_moves
+from segmentation.segments import shipped_segmenter
+
+SEEDS = range(9000, 9060)
+_TARGET = 0.95
+
+
+def is_exact(seed: int) -> bool:
+    performance, look = stacking(seed)
+    with tempfile.TemporaryDirectory() as scratch:
+        film(performance, look, path := Path(scratch, "stacking.mp4"))
+        recording = read_moves(NeuralPerceiver(threads=1).perceive(path), shipped_segmenter())
+    boxes = {item.name: item.box for item in known_objects(performance, look)}
+    read = as_triples(recording.moves, match_by_box(recording.objects, boxes))
+    if read != (true := as_triples(performance.moves)):
+        warned = [doubt.concern.value for doubt in recording.doubts] or "SILENTLY"
+        print(f"Seed {seed}: read {read} ({warned}), not {true}", flush=True)
+    return read == true
+
+
+def main() -> None:
+    with ProcessPoolExecutor(2) as pool:
+        exact = dict(zip(SEEDS, pool.map(is_exact, SEEDS), strict=True))
+    for hardship in Hardship:
+        own = [exact[seed] for seed in SEEDS if hardship in hardships(seed)]
+        print(f"With {hardship}: {sum(own)} of {len(own)}")
+    print(f"{sum(exact.values())} of {len(SEEDS)} exact (target {_TARGET:.0%})")
+    sys.exit(sum(exact.values()) < _TARGET * len(SEEDS))
+
+
+if __name__ == "__main__":
+    main()

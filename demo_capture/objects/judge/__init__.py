@@ -1,0 +1,1 @@
+"""Judge what bears what, from outlines: for videos, photos and the live view alike."""

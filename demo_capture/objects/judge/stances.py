@@ -1,0 +1,88 @@
+"""Put each stay before the judge, with each that is near it and what the frames show of both."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from demo_capture.images import Image
+from demo_capture.objects.appearance import alike, difference, ground, histogram
+from demo_capture.objects.judge.history import Verdict, best_history
+from demo_capture.objects.judge.pairs import Pair, Stance, are_near, foot_of, top_of
+from demo_capture.objects.perceptron import shipped
+from demo_capture.objects.settings import Settings
+from demo_capture.objects.things import Outline, Stay, Thing
+from world_model.motion import Floats
+from world_model.ontology import Kind
+from world_model.scene import Relation
+
+Frames = Callable[[int], Image]
+"""Gives a frame in Lab."""
+
+
+def judge(things: Sequence[Thing], frames: Frames, settings: Settings) -> dict[Stay, Verdict]:
+    model, chances = shipped("stances"), {s: dict[Stay, Floats]() for t in things for s in t.stays}
+    for thing, stay, bearer, lower in meetings(things, settings):
+        if thing.known and stay is thing.stays[0]:
+            if bearer.known and bearer.known.name in (thing.known.on, thing.known.also_on):
+                stance = Stance.IN if thing.known.relation == Relation.IN else Stance.ON
+                chances[stay][lower] = np.eye(len(Stance))[stance]
+        elif pairs := list(pairs_of(thing, stay, bearer, lower, frames, settings)):
+            own = np.exp(np.log([model.chances(p.features()) + 1e-6 for p in pairs]).mean(axis=0))
+            own[: Stance.BEHIND] *= 1 if bearer.is_on_table else settings.off_table_chance
+            chances[stay][lower] = own / own.sum()
+    return best_history(things, chances, settings)
+
+
+def meetings(
+    things: Sequence[Thing], settings: Settings
+) -> Iterator[tuple[Thing, Stay, Thing, Stay]]:
+    """Each stay, with each of another thing that is there when it begins."""
+    stays = [(thing, stay) for thing in things for stay in thing.stays]
+    for thing, stay in stays:
+        latest = stay.since + settings.together_frames * bool(stay.since)
+        for bearer, lower in stays:
+            if bearer is not thing and lower.hand_at is None and lower.lasts(stay.since, latest):
+                yield thing, stay, bearer, lower
+
+
+def pairs_of(
+    thing: Thing, stay: Stay, bearer: Thing, lower: Stay, frames: Frames, settings: Settings
+) -> Iterator[Pair]:
+    """As it comes and as it goes, so that the later view can mend the earlier."""
+    elsewhere = next((s.patch for s in thing.stays if s is not stay and s.hand_at is None), None)
+    is_hollow = (
+        bearer.known.kind == Kind.CONTAINER if bearer.known else bool(bearer.openings) or None
+    )
+    bare = [
+        outline
+        for outline in lower.outlines
+        if not stay.lasts(outline.frame, outline.frame) or (thing.is_moved and bearer.is_on_plate)
+    ]
+    for outline in stay.outlines:
+        if outline is not stay.outlines[0] and not lower.lasts(outline.frame, outline.frame):
+            continue
+        under = min(bare or lower.outlines, key=lambda o: abs(o.frame - outline.frame)).patch
+        under = bearer.opened if bearer.opened and bearer.is_open_at(outline.frame) else under
+        if under.size > 0.3 * outline.patch.size and are_near(outline.patch, under):
+            pair = Pair(
+                outline.patch, under, bool(bare), elsewhere, stay.hand_at, is_hollow=is_hollow
+            )
+            yield _with_the_place_empty(pair, outline, frames, settings)
+
+
+def _with_the_place_empty(pair: Pair, outline: Outline, frames: Frames, settings: Settings) -> Pair:
+    if outline.empty is None:
+        return pair
+    full, empty, top = frames(outline.frame), frames(outline.empty), top_of(pair.lower, pair.upper)
+    place = histogram(empty, foot_of(pair.upper))
+    like_lower, like_ground = (
+        alike(place, other) ** 2 + 0.01
+        for other in (histogram(empty, pair.lower), ground(empty, pair.lower))
+    )
+    changed = difference(full[top.window()], empty[top.window()], 1, settings.changed_levels)
+    return replace(
+        pair,
+        repainted=float((changed[top.mask] > 0).mean()) if top.area else None,
+        foot_on_lower=like_lower / (like_lower + like_ground),
+    )

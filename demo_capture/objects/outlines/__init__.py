@@ -1,0 +1,1 @@
+"""Outline what may be an object, in one picture."""

@@ -1,0 +1,121 @@
+"""Tell objects from the other regions proposed: backdrop, shadows, parts and groups."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from demo_capture.images import Image, Patch
+from demo_capture.objects.appearance import alike, histogram, outline_contrast
+from demo_capture.objects.networks.sam import Proposal
+from demo_capture.objects.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    lab: Image
+    settings: Settings
+
+    def edges_touched(self, patch: Patch) -> int:
+        return patch.edges_touched(self.lab.shape, self.settings.edge_px)
+
+    def table(self, proposals: Sequence[Proposal]) -> Patch:
+        """The large, low region that fills most of the middle, with its other pieces."""
+        (height, width), settings = self.lab.shape[:2], self.settings
+        tables = [
+            patch
+            for patch in (proposal.patch for proposal in proposals)
+            if patch.area > settings.table_share * height * width
+            and patch.top + np.nonzero(patch.mask)[0].mean() > settings.highest_table_share * height
+            and patch.bottom > (1 - settings.highest_table_share) * height
+        ] or [Patch.of_box((0, 0, width, height), self.lab.shape)]
+        middle = Patch.of_box(
+            np.multiply((0.2, 0.4, 0.8, 0.95), (width, height) * 2), self.lab.shape
+        )
+        # What runs out of the top of the picture has mostly taken in the wall.
+        main = max(tables, key=lambda t: middle.share_in(t) - 0.3 * (t.top < settings.edge_px))
+        return Patch.union(
+            [
+                piece
+                for piece in tables
+                if piece.share_in(main.hull) > settings.same_mask_share
+                or (piece.top > main.top - main.height / 4 and self.likeness(piece, main) > 0.7)
+            ]
+        )
+
+    def likeness(self, one: Patch, other: Patch) -> float:
+        return alike(histogram(self.lab, one), histogram(self.lab, other))
+
+    def is_solid(self, patch: Patch) -> bool:
+        """Whether it can be a thing, and is no backdrop, shadow, glare or scatter."""
+        lab, settings = self.lab, self.settings
+        is_in_a_corner = self.edges_touched(patch) >= 2
+        most = settings.corner_backdrop_share if is_in_a_corner else settings.backdrop_share
+        if patch.hull.area > most * lab[..., 0].size or patch.solidity < settings.least_solid_share:
+            return False
+        ring = patch.surroundings(lab.shape, 2, 4 + patch.size / 8)
+        inside, outside = (np.median(region.pixels(lab), axis=0) for region in (patch, ring))
+        contrast, crispness = outline_contrast(lab, patch)
+        is_shade = (
+            np.linalg.norm(inside[1:] - outside[1:]) < settings.shade_hue_levels
+            and inside[0] < outside[0]
+            and contrast < settings.strong_edge_levels
+            and crispness < settings.crisp_ratio
+        )
+        return contrast > settings.faint_edge_levels and not is_shade
+
+    def is_top_face(self, patch: Patch, body: Patch) -> bool:
+        """It catches more light than the sides do, and so may be outlined apart."""
+        is_above = patch.top <= body.top and patch.adjoins(body)
+        if not (
+            is_above and patch.height < 0.6 * patch.width and 0.6 < patch.width / body.width < 1.15
+        ):
+            return False
+        own, other = (np.median(p.pixels(self.lab), axis=0)[1:] - 128 for p in (patch, body))
+        slack = self.settings.shade_hue_levels + np.linalg.norm(own) / 2
+        is_convex = Patch.union([patch, body]).solidity > self.settings.convex_share
+        return bool(is_convex and np.linalg.norm(own - other) < slack)
+
+    def whole_objects(self, proposals: Sequence[Proposal]) -> list[Proposal]:
+        """One for each object: a region stands for its parts, unless better ones divide it up."""
+        kept, nested = list[Proposal](), self.settings.nested_share
+        for proposal in sorted(proposals, key=lambda proposal: -proposal.patch.area):
+            is_a_part = any(proposal.patch.share_in(whole.patch) > nested for whole in kept)
+            if not is_a_part and not self._is_group(proposal, proposals):
+                kept.append(proposal)
+        return kept
+
+    def _is_group(self, whole: Proposal, proposals: Sequence[Proposal]) -> bool:
+        members, settings, outer = list[Patch](), self.settings, whole.patch
+        least_quality = whole.quality - (0.03 if whole.quality > settings.plain_quality else 0.12)
+        for proposal in sorted(proposals, key=lambda p: -p.quality * p.patch.size**0.5):
+            patch = proposal.patch
+            if (
+                proposal.quality > least_quality
+                and 0.08 < patch.area / outer.area < settings.same_mask_share
+                and min(patch.solidity, patch.share_in(outer)) > settings.nested_share
+                and all(max(patch.share_in(m.hull), m.share_in(patch.hull)) < 0.4 for m in members)
+            ):
+                members.append(patch)
+        if len(members) < 2 or sum(m.area for m in members) < settings.nested_share * outer.area:
+            return False
+        # Two faces of a cube tile it too, but they are of one colour and fill one convex outline.
+        likeness = min(self.likeness(*pair) for pair in combinations(members, 2))
+        return likeness < settings.other_likeness or outer.solidity < settings.convex_share
+
+
+def grounded(proposals: Sequence[Proposal], table: Patch) -> set[Proposal]:
+    """Those on the table, and those that seem stacked on them, however high."""
+    found: set[Proposal] = set()
+    for proposal in sorted(proposals, key=lambda proposal: -proposal.patch.bottom):
+        upper = proposal.patch
+        is_stacked = (
+            lower.left < upper.centre[0] < lower.right and upper.adjoins(lower)
+            for lower in (other.patch for other in found)
+            if 0.4 < upper.width / lower.width < 1.6 and upper.area < 3 * lower.area
+        )
+        is_low = upper.top > table.top + 0.3 * table.height
+        if is_low or upper.lowest(0.3, least_px=4).share_in(table) > 0.3 or any(is_stacked):
+            found.add(proposal)
+    return found

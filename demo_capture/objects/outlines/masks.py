@@ -1,0 +1,138 @@
+"""Ask SAM for the regions of a picture that may be an object, a part of one, or the table."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from demo_capture.images import Image, Patch, blobs
+from demo_capture.objects.networks.sam import Embedding, Proposal, Sam
+from demo_capture.objects.settings import Settings
+from world_model.motion import Floats
+from world_model.tracks import Box
+
+_SEGMENTATION = {"sigma": 0.6, "k": 120, "min_size": 50}
+"""Of Felzenszwalb's graph cut: fine enough to give a pale object on a pale table its own point."""
+
+
+@dataclass(frozen=True)
+class Outliner:
+    sam: Sam
+    settings: Settings
+
+    def everything(
+        self, image: Image, interest: Callable[[Floats], Floats], most_points: int
+    ) -> list[Proposal]:
+        """Largest first. `interest` ranks points, since not all can be asked about."""
+        height, width = image.shape[:2]
+        tiles = _tiles_for(width, height, self.settings.tiles)
+        embedding = self.sam.embed(image, (0, 0, width, height), tiles)
+        points, radii = _region_centres(image)
+        ranked = points[np.argsort(-interest(points) * np.minimum(radii, 6), kind="stable")]
+        found = self.confirmed(embedding, ranked[:most_points] + 0.5)
+        return sorted(found, key=lambda proposal: -proposal.patch.area)
+
+    def window_around(self, patch: Patch, shape: tuple[int, ...], closeness: float = 1) -> Patch:
+        """A square for the network to look at, with room for the thing's surroundings."""
+        side = self.settings.window_sides / closeness * max(patch.width, patch.height)
+        sides = np.minimum(max(side, self.settings.least_window_px), shape[1::-1])
+        corner = np.clip(np.subtract(patch.centre, sides / 2), 0, shape[1::-1] - sides)
+        return Patch.of_box([*corner, *(corner + sides)], shape)
+
+    def close_up(
+        self, image: Image, window: Patch, points: Floats, boxes: Iterable[Box | Floats]
+    ) -> tuple[list[Proposal], list[Proposal]]:
+        """From the points, and from the boxes. A box gets a mask even where no thing is."""
+        embedding = self.sam.embed(image, window.box, (1, 1))
+        boxed = (p for box in boxes for p in self.sam.in_box(embedding, box))
+        least = self.settings.hopeless_quality
+        return self.sound(self.sam.at_points(embedding, points), least), self.sound(boxed, least)
+
+    def in_box(self, image: Image, box: Patch) -> Patch:
+        """The object in a box that may be drawn loosely; or the box, if there seems to be none."""
+        window = self.window_around(box, image.shape)
+        pointed, boxed = self.close_up(image, window, np.array([box.centre]), [box.box])
+        fits = {
+            p.patch: p.quality * Patch.of_box(p.patch.box, image.shape).likeness(box)
+            for p in (*boxed, *pointed)
+        }
+        return max([box, *fits], key=lambda patch: fits.get(patch, 0.2))
+
+    def confirmed(self, embedding: Embedding, points: Floats) -> list[Proposal]:
+        """A point on a tower may mean a face, a block or the tower, so the network doubts all.
+
+        A box is not ambiguous. A mask that it gives again has the mean of both qualities.
+        """
+        settings = self.settings
+        found = self.sound(self.sam.at_points(embedding, points), settings.hopeless_quality)
+        found, (left, top, right, bottom) = self.distinct(found), embedding.window
+        trusted = [p.patch for p in found if p.quality >= settings.doubted_quality]
+        doubted = [
+            p
+            for p in found
+            if p.quality < settings.doubted_quality < min(p.stability, p.patch.solidity)
+            and p.patch.area < settings.backdrop_share * (right - left) * (bottom - top)
+            and not self._is_explained(p.patch, trusted)
+        ]
+        for old in sorted(doubted, key=lambda p: -p.quality - p.stability)[: len(points) // 6 + 4]:
+            for new in self.sound(self.sam.in_box(embedding, old.patch.box)):
+                if new.patch.likeness(old.patch) > settings.same_mask_share:
+                    found.append(
+                        Proposal(new.patch, (old.quality + new.quality) / 2, new.stability)
+                    )
+        return self.distinct(p for p in found if p.quality >= settings.least_quality)
+
+    def sound(self, proposals: Iterable[Proposal], least_quality: float = 0) -> list[Proposal]:
+        """Those that the network believes in, without their specks."""
+        settings = self.settings
+        return [
+            Proposal(patch, proposal.quality, proposal.stability)
+            for proposal in proposals
+            if proposal.quality >= (least_quality or settings.least_quality)
+            and proposal.stability >= settings.least_stability
+            and (patch := _without_specks(proposal.patch)).area >= settings.least_area_px
+        ]
+
+    def distinct(self, proposals: Iterable[Proposal]) -> list[Proposal]:
+        """The best of each group that outlines the same thing."""
+        kept, same = list[Proposal](), self.settings.same_mask_share
+        for proposal in sorted(proposals, key=lambda proposal: -proposal.quality):
+            alike = (k.patch for k in kept if same < k.patch.area / proposal.patch.area < 1 / same)
+            if all(proposal.patch.likeness(other) < same for other in alike):
+                kept.append(proposal)
+        return kept
+
+    def _is_explained(self, doubted: Patch, trusted: Sequence[Patch]) -> bool:
+        """Whether it is only a large part of a trusted mask, or a group of such masks."""
+        nested = self.settings.nested_share
+        if any(1 < t.area / doubted.area < 10 and doubted.share_in(t) > nested for t in trusted):
+            return True
+        members = [t for t in trusted if t.area < doubted.area and t.share_in(doubted) > nested]
+        return bool(members) and Patch.union(members).area > (1 - nested) * doubted.area
+
+
+def _tiles_for(width: float, height: float, most: int) -> tuple[int, int]:
+    """The grid of at most so many tiles that distorts a window least."""
+    grids = [(across, most // across) for across in range(1, most + 1)]
+    full = [grid for grid in grids if grid[0] * grid[1] > 0.7 * most]
+    return min(full, key=lambda grid: abs(np.log(grid[0] / grid[1] * height / width)))
+
+
+def _without_specks(patch: Patch) -> Patch:
+    """Fingers may cut an object in two, so more than its largest piece is kept."""
+    pieces = blobs(patch.mask, 0, patch.left, patch.top)
+    return Patch.union([piece for piece in pieces if piece.area >= 0.15 * pieces[0].area])
+
+
+def _region_centres(image: Image) -> tuple[Floats, Floats]:
+    """The innermost point of each region of even colour, and how far it is from the edge."""
+    cutter = cv2.ximgproc.segmentation.createGraphSegmentation(**_SEGMENTATION)
+    regions = cutter.processImage(image).astype(np.float32)
+    kernel = np.ones((3, 3), np.uint8)
+    inner = np.pad(cv2.dilate(regions, kernel) == cv2.erode(regions, kernel), 1)
+    depth = cv2.distanceTransform(inner.astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1].ravel()
+    deepest_first = np.argsort(-depth, kind="stable")
+    centres = deepest_first[np.unique(regions.ravel()[deepest_first], return_index=True)[1]]
+    centres = centres[depth[centres] > 1]
+    return np.column_stack(np.divmod(centres, image.shape[1])[::-1]), depth[centres]

@@ -1,0 +1,106 @@
+"""The thresholds by which objects are outlined, followed and judged. Weights are in `fitted/`.
+
+A span is the greatest extent of a hand in the picture, and a size is the side of a square with an
+outline's area. Levels are of 255, in Lab colours. A quality is SAM's guess at a mask's overlap with
+the truth, and a likeness is of two colour histograms. Those two, chances and shares go up to 1.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Settings:
+    # Outlines.
+    tiles: int = 8
+    """Of the network, for a whole picture."""
+    photo_points: int = 128
+    scenery_points: int = 56
+    """Each point costs a run of the decoder."""
+    window_sides: float = 3.0
+    least_window_px: int = 110
+    least_area_px: int = 40
+    least_stability: float = 0.7
+    hopeless_quality: float = 0.3
+    least_quality: float = 0.6
+    doubted_quality: float = 0.75
+    plain_quality: float = 0.87
+    same_mask_share: float = 0.8
+    nested_share: float = 0.7
+    convex_share: float = 0.85
+    least_solid_share: float = 0.4
+    edge_px: int = 6
+    faint_edge_levels: float = 4.1
+    strong_edge_levels: float = 9.0
+    shade_hue_levels: float = 5.0
+    crisp_ratio: float = 2.3
+    """Of an edge's steepness to what a blur leaves of it. For a shadow it is near 1."""
+    other_likeness: float = 0.4
+    same_likeness: float = 0.6
+    skin_likeness: float = 0.85
+    smallest_spans: float = 0.08
+    largest_spans: float = 2.5
+
+    # The table and the room, as shares of the picture.
+    backdrop_share: float = 0.33
+    corner_backdrop_share: float = 0.06
+    table_share: float = 0.08
+    highest_table_share: float = 0.42
+    """How far down the picture the middle of a table is at least. A wall's is higher."""
+    worktop_share: float = 0.05
+    worktop_spans: float = 3.5
+
+    # Hands.
+    reach_spans: float = 0.25
+    """How far from an object a fingertip's landmark may be while the finger touches it."""
+    unseen_hand_spans: float = 0.35
+    """A hand that grips is often missed, so one that is not seen counts as this near."""
+    slow_spans_per_s: float = 0.5
+    stop_spans_per_s: float = 1.2
+    haste_s: float = 0.12
+    """A hand that hurries past counts as so much of its way farther off."""
+    forearm_spans: float = 2.5
+
+    # Changes.
+    steady_s: float = 0.25
+    """A cell that keeps its colour so long shows something at rest."""
+    steady_levels: float = 4.0
+    changed_levels: float = 7.0
+    search_s: float = 3.0
+    """How far from a change its clearest frames are sought."""
+    first_looks: int = 14
+    looks_per_s: float = 2.0
+    """The network looks at `first_looks` changes in any clip, and at so many more."""
+    least_change_chance: float = 0.05
+    drawer_chance: float = 0.3
+    doubt_chance: float = 0.5
+    """A change that no move explains is warned of from this chance on."""
+    plain_chance: float = 0.6
+    sure_change_chance: float = 0.9
+
+    # Carries.
+    least_leg_score: float = 0.3
+    clear_leg_score: float = 0.4
+    good_leg_score: float = 0.65
+    """Under this, a better outline of either end is sought by the other's colours."""
+    long_carry_s: float = 12.0
+    nudge_sizes: float = 0.45
+    nudge_spans: float = 0.3
+    """An object that shifts less than either was only set straight."""
+    same_place_share: float = 0.3
+    same_shape_share: float = 0.68
+    slide_sizes: float = 0.08
+    """How far a thing that is pushed strays from a straight line."""
+    least_drawer_spans: float = 0.7
+    far_camera_px: int = 48
+    least_unit_spans: float = 0.3
+
+    # The judge.
+    least_chance: float = 0.02
+    """No outline rules anything out, since it may be wrong."""
+    off_table_chance: float = 0.1
+    """That something in the room behind bears an object."""
+    sure_chance: float = 0.65
+    roomy_widths: float = 1.5
+    """A thing so much wider than its load has room for another."""
+    together_frames: int = 12
+    """What two hands set down together may be seen at rest in either order."""

@@ -1,0 +1,91 @@
+"""Link carries into things: what leaves a place is what was last put there."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from demo_capture.images import Patch
+from demo_capture.objects.appearance import alike, histogram
+from demo_capture.objects.things import Outline, Stay, Thing
+from demo_capture.objects.tracking.clip import Clip
+
+
+@dataclass(frozen=True)
+class Carry:
+    origin: Stay
+    destination: Stay | None
+    """None if it was not seen to be put down."""
+
+
+def link(
+    carries: Sequence[Carry], first: Sequence[Thing], clip: Clip, *, is_closed: bool
+) -> list[Thing]:
+    """`first` are things as they are at the start. If `is_closed`, there are no others."""
+    things = list(first)
+    for carry in sorted(carries, key=lambda carry: carry.origin.until or 0):
+        origin, movable = carry.origin, [t for t in things if t.is_moved or t.known]
+        fits = {thing: _fit(thing, origin, clip) for thing in movable}
+        thing = max(fits, key=fits.__getitem__, default=None)
+        if thing is None or fits[thing] < clip.settings.same_place_share:
+            if is_closed:
+                continue
+            things.append(thing := Thing([replace(origin, outlines=[])]))
+        stay = thing.stays[-1]
+        if stay.hand_at and origin.hand_at is None:  # It shows at last.
+            stay.outlines, stay.hand_at = [], None
+        if not (stay.outlines and origin.hand_at):
+            stay.outlines += origin.outlines
+        stay.until, stay.gone_by = max(origin.until or 0, stay.since), origin.gone_by
+        place = Patch.union([outline.patch for outline in stay.outlines])
+        if thing.is_moved and clip.is_touched(place, range(stay.since, stay.until + 1)):
+            thing.stays.pop()  # It was only a pause.
+        if carry.destination:
+            thing.stays.append(carry.destination)
+            for other in movable:
+                if other is not thing and all(_fit(other, c.origin, clip) < 0.5 for c in carries):
+                    _take_along(other, origin, carry.destination, clip)
+    return things
+
+
+def _fit(thing: Thing, origin: Stay, clip: Clip) -> float:
+    """How well the thing's latest stay agrees with the place that something leaves."""
+    stay, leaving = thing.stays[-1], origin.outlines[0]
+    if stay.since > (origin.gone_by or clip.last):
+        return 0
+    latest = stay.outlines[-1]
+    own, other = latest.patch, leaving.patch
+    if origin.hand_at:
+        return 0.4 * (
+            stay.hand_at is not None and math.dist(own.centre, other.centre) < clip.hand_span
+        )
+    if stay.hand_at:
+        is_near = math.dist(own.centre, other.centre) < clip.hand_span
+        return 0.5 * is_near * _likeness(thing.seen, leaving, clip)
+    overlap, likeness = own.likeness(other), _likeness(latest, leaving, clip)
+    if thing.is_moved and overlap < clip.settings.same_place_share:
+        has_gone = clip.changed_share(own, latest.frame, leaving.frame) > 0.5
+        if has_gone and clip.changed_share(other, leaving.frame, 0) > 0.5:
+            return 0.45 * likeness  # It has moved on unnoticed.
+    return (overlap + max(own.share_in(other), other.share_in(own))) / 2 * math.sqrt(likeness)
+
+
+def _likeness(one: Outline, other: Outline, clip: Clip) -> float:
+    return alike(*(histogram(clip.lab(outline.frame), outline.patch) for outline in (one, other)))
+
+
+def _take_along(thing: Thing, origin: Stay, landed: Stay, clip: Clip) -> None:
+    """What lies on or in a thing, and is gone from its place with that, has ridden along."""
+    stay, leaving = thing.stays[-1], origin.outlines[0]
+    patch = stay.outlines[-1].patch
+    is_aboard = patch.bottom <= leaving.patch.bottom and patch.adjoins(leaving.patch.hull)
+    if not is_aboard or leaving.empty is None or stay.since > leaving.frame:
+        return
+    is_gone = clip.changed_share(patch, leaving.frame, leaving.empty) > 0.6
+    shift = np.rint(np.subtract(landed.patch.centre, leaving.patch.centre)).astype(int)
+    moved = Patch.around(patch.shifted(*shift).on_canvas(clip.shape))
+    if moved.area and (is_gone or stay.hand_at):
+        stay.until, stay.gone_by = origin.until, origin.gone_by
+        outlines = [Outline(moved, landed.outlines[0].frame)]
+        thing.stays.append(Stay(outlines, landed.since, None, landed.came_after, rode_on=landed))

@@ -1,0 +1,39 @@
+"""Find drawers and hinged lids: parts that come or go alone, at a thing that keeps its place."""
+
+from collections.abc import Sequence
+
+from demo_capture.images import Patch
+from demo_capture.objects.appearance import alike, histogram
+from demo_capture.objects.things import Opening, Thing
+from demo_capture.objects.tracking.changes import Change
+from demo_capture.objects.tracking.clip import Clip
+
+
+def note_opening(change: Change, things: Sequence[Thing], clip: Clip) -> bool:
+    """Note it on the thing that the change is a part of, if there is one."""
+    part, settings = change.patch, clip.settings
+    is_large = part.size > settings.least_drawer_spans * clip.hand_span
+    if not is_large or clip.touches_edge(part) or change.gap_spans > settings.reach_spans:
+        return False
+    fits = {thing: _fit(change, thing, clip) for thing in things}
+    best = max(fits, key=fits.__getitem__, default=None)
+    if best is None or fits[best] < settings.same_likeness:
+        return False
+    best.openings.append(Opening(change.is_arrival, *change.timing.span))
+    best.opened = Patch.union([best.opened or best.patch, part.hull])
+    return True
+
+
+def _fit(change: Change, thing: Thing, clip: Clip) -> float:
+    """The part juts out of the body, has its colours, and makes one convex shape with it."""
+    part, settings = change.patch.hull, clip.settings
+    body = thing.patch.without(part)
+    if thing.openings:
+        is_due = thing.openings[-1].is_opened != change.is_arrival
+    else:
+        is_due = change.chance > settings.drawer_chance and thing.patch.top > settings.edge_px
+    juts_out = thing.known or part.share_in(thing.patch.hull) < settings.same_mask_share
+    if not (is_due and juts_out and 0.4 < body.area / part.area < 6 and body.adjoins(part)):
+        return 0
+    likeness = alike(histogram(clip.lab(change.seen), body), change.colours)
+    return float(thing.quality**0.5 * likeness**0.7 * Patch.union([body, part]).solidity ** 2)

@@ -1,0 +1,148 @@
+"""A place, in a frame that may show an object there and in one that does not."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from demo_capture.images import Mask, Patch, blobs, reshaped
+from demo_capture.objects.appearance import alike, colour_distance, histogram, outline_contrast
+from demo_capture.objects.networks.sam import Proposal
+from demo_capture.objects.outlines.masks import Outliner
+from demo_capture.objects.tracking.clip import Clip
+from demo_capture.objects.tracking.spells import Seed
+from demo_capture.video.footage import CELL_PX
+from world_model.motion import Floats
+from world_model.poses import Point
+from world_model.tracks import Box
+
+_FRAMES_TRIED = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    clip: Clip
+    outliner: Outliner
+    seen: int
+    empty: int
+    blob: Patch
+    """What has changed there."""
+    boxes: tuple[Box, ...] = ()
+    points: tuple[Point, ...] = ()
+    """Further prompts."""
+    with_shade: Patch | None = None
+    like: Patch | None = None
+    """The thing's outline at another place."""
+
+    @cached_property
+    def difference(self) -> Floats:
+        return self.clip.difference(self.seen, self.empty)
+
+    @cached_property
+    def window(self) -> Patch:
+        wider = self.with_shade
+        frame = wider if wider and wider.size < 3 * self.blob.size else self.blob
+        return self.outliner.window_around(frame, self.clip.shape, closeness=1.25)
+
+    @property
+    def may_show_a_thing(self) -> bool:
+        """A quick test that spares the network. A thing's frame has the stronger edges."""
+        clip, blob, settings = self.clip, self.blob, self.clip.settings
+        if blob.size < max(CELL_PX + 1, settings.smallest_spans * clip.hand_span):
+            return False
+        here, there = (outline_contrast(clip.lab(i), blob)[0] for i in (self.seen, self.empty))
+        is_skin = alike(clip.skin, histogram(clip.lab(self.seen), blob)) > settings.skin_likeness
+        is_shade = clip.changed_share(blob, self.seen, self.empty) < 0.6
+        is_edged = here > settings.faint_edge_levels or (here > 0.6 * there and not is_shade)
+        return is_edged and not (is_skin and clip.touches_edge(blob))
+
+    def outlines(self) -> tuple[list[Proposal], list[Proposal]]:
+        """From points, and from boxes."""
+        blob, image = self.blob, self.clip.image(self.seen)
+        points = np.unique(np.array([blob.innermost, *self.points]), axis=0)
+        # Where a block covers another of its colour, nothing changes.
+        boxes = [np.add(blob.box, (-1, -1, 1, down)) for down in (1, 0.3 * blob.width)]
+        shaped = [self.like.stretched(blob.width / self.like.width)] if self.like else []
+        shaped = [
+            Patch.around(Patch(blob.left, blob.top, own.mask).on_canvas(image.shape))
+            for own in shaped
+        ]
+        boxes += (np.array(own.box) for own in shaped)
+        pointed, boxed = self.outliner.close_up(image, self.window, points, [*boxes, *self.boxes])
+        # Nor is there an edge between the two, so its known shape or the change may be best.
+        boxed += (Proposal(own, quality=0.8, stability=0.8) for own in shaped)
+        is_missed = all(p.patch.likeness(blob) < 0.5 for p in (*pointed, *boxed))
+        if is_missed and blob.solidity > self.clip.settings.convex_share:
+            boxed.append(Proposal(blob, quality=0.5, stability=0.8))
+        return pointed, boxed
+
+    def admits(self, patch: Patch) -> bool:
+        """Whether it has changed enough to be worth scoring, and is no hand."""
+        clip, settings = self.clip, self.clip.settings
+        landmarks = (hand.landmarks for hand in clip.hands[self.seen].values())
+        return bool(
+            settings.smallest_spans < patch.size / clip.hand_span < settings.largest_spans
+            and (patch.pixels(self.difference) > 0).mean() > 1 - settings.nested_share
+            and patch.pixels(clip.fingers(self.seen)).mean() < 0.4
+            and all(np.mean([*map(patch.holds, own)]) < settings.nested_share for own in landmarks)
+        )
+
+
+def site_of(seed: Seed, clip: Clip, outliner: Outliner) -> Site:
+    (seen, empty), settings = _clearest(seed, clip), clip.settings
+    reaches_px = CELL_PX / 2, CELL_PX + 0.15 * clip.hand_span, 1.2 * clip.hand_span
+    cell, near, around = (seed.around(reach_px, clip.shape) for reach_px in reaches_px)
+    window, lab = around.window(), clip.lab(seen)
+    difference = clip.difference_in(seen, empty, window)
+    hues = cv2.absdiff(lab[window], (*np.median(cell.pixels(lab), axis=0).tolist(), 0))
+    is_like = cv2.add(hues[..., 1], hues[..., 2]) < 2.5 * settings.changed_levels
+    own, other = (
+        reshaped(clip.fingers(i)[window].copy(), cv2.MORPH_DILATE, 2) for i in (seen, empty)
+    )
+    is_free = ~own & (is_like | ~other)
+
+    def piece(mask: Mask) -> Patch | None:
+        solid = reshaped(reshaped(mask & is_free, cv2.MORPH_OPEN, 1), cv2.MORPH_CLOSE, 1)
+        pieces = blobs(solid, settings.least_area_px, around.left, around.top)
+        return next((piece for piece in pieces if cell.share_in(piece) > 0.2), None)
+
+    if (with_shade := piece(difference > 0)) is None:
+        return Site(clip, outliner, seen, empty, cell)
+    blob = piece(difference == 1) or with_shade
+    of_one_hue, points = piece((difference > 0) & is_like) or blob, (blob.within(near).innermost,)
+    # A blob that runs on into an arm is no guide to the thing's size.
+    runs_on = clip.touches_edge(blob) or blob.solidity < 0.6 or blob.grown(2).share_in(around) < 1
+    if runs_on and of_one_hue.solidity > 0.7 and of_one_hue.size > 0.15 * clip.hand_span:
+        return Site(clip, outliner, seen, empty, of_one_hue, points=points)
+    boxes = (of_one_hue.box,) * (0.25 < of_one_hue.likeness(blob) < settings.same_mask_share)
+    return Site(clip, outliner, seen, empty, blob, boxes, points, with_shade)
+
+
+def _clearest(seed: Seed, clip: Clip) -> tuple[int, int]:
+    """A frame of the spell and one beyond it, around whose cell as little as can be differs."""
+    search_s, levels = clip.settings.search_s, clip.settings.changed_levels
+    way, reach = -1 if seed.is_arrival else 1, max(4, round(0.8 * clip.hand_span / CELL_PX))
+    farthest = np.clip(clip.after(seed.edge, -way * search_s), seed.since, seed.until)
+    within, outside = (
+        np.unique(np.linspace(one, other, _FRAMES_TRIED).round().astype(int))[::way].tolist()
+        for one, other in (
+            (farthest, seed.edge),
+            (seed.beyond, clip.after(seed.beyond, way * search_s)),
+        )
+    )
+    rows, columns = window = tuple(slice(max(at - reach, 0), at + reach + 1) for at in seed.cell)
+    offsets = (np.indices(clip.restlessness.shape).T - seed.cell).T / reach
+    weights = np.exp(-2 * (offsets**2).sum(axis=0))[window]
+    ours, theirs = (np.array([clip.cells(i)[window] for i in own]) for own in (within, outside))
+    our_arms, their_arms = (
+        np.array([(clip.arm_cells(i)[window] * weights).sum() for i in own])
+        for own in (within, outside)
+    )
+    apart = colour_distance(ours[:, None], theirs[None])
+    costs = (np.clip(apart / levels - 0.5, 0, 1.5) * weights).sum(axis=(2, 3))
+    costs += our_arms[:, None] + their_arms + 0.005 * np.abs(np.subtract.outer(within, outside))
+    at_the_cell = apart[:, :, seed.cell[0] - rows.start, seed.cell[1] - columns.start]
+    costs[at_the_cell < 0.7 * min(at_the_cell[-1, 0], 3 * levels)] = np.inf
+    one, other = np.unravel_index(costs.argmin(), costs.shape)
+    return within[one], outside[other]

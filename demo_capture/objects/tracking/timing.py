@@ -1,0 +1,55 @@
+"""When an outlined thing came or went, from the thumbnails."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from demo_capture.images import Patch
+from demo_capture.objects.appearance import colour_distance
+from demo_capture.objects.tracking.clip import Clip
+
+
+@dataclass(frozen=True)
+class Timing:
+    present: int
+    absent: int
+    """It came or went between these frames, the nearest that show it there and not there."""
+    stay: list[int]
+    """The frames nearby that show it there."""
+    is_brief: bool = False
+    """Whether the place also shows empty soon on the other side."""
+    mixed_frames: int = 0
+    """Those in which a part is there and the rest is not, as with a group of things."""
+    returning_share: float = 0.0
+    """How much of it shows again beyond, as it does if it was only hidden."""
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return min(self.present, self.absent), max(self.present, self.absent)
+
+
+def timing_of(patch: Patch, clip: Clip, seen: int, empty: int) -> Timing:
+    """`seen` is a frame that shows it, and `empty` one that shows its place without it."""
+    way, search_s, cells = 1 if empty > seen else -1, clip.settings.search_s, clip.cells_of(patch)
+    if not cells.any():
+        return Timing(seen, empty, [seen])
+    frames = range(clip.after(seen, -way * search_s), clip.after(empty, way * search_s) + way, way)
+    history = np.array([clip.cells(index)[cells] for index in frames])
+    at_seen, at_empty = frames.index(seen), frames.index(empty)
+    apart = colour_distance(history[at_seen], history[at_empty]) + 1e-3
+    there, gone = (
+        np.average(colour_distance(history, history[at]) < 0.35 * apart + 1, axis=1, weights=apart)
+        for at in (at_seen, at_empty)
+    )
+    is_there, is_gone = there > 0.5, gone > 0.6
+    present = np.flatnonzero(is_there[:at_empty]).max(initial=at_seen)
+    absent = present + 1 + is_gone[present + 1 :].argmax()
+    start = np.flatnonzero(is_gone[:at_seen]).max(initial=0)
+    return Timing(
+        frames[present],
+        frames[absent],
+        [frames[at] for at in range(start, present + 1) if is_there[at]],
+        bool(is_gone[start]) and abs(clip.seconds(frames[start], frames[present])) < search_s,
+        int(((np.minimum(there, gone) > 0.25) & (there + gone > 0.85)).sum()),
+        float(there[at_empty:].max()),
+    )

@@ -1,0 +1,141 @@
+"""Find the things of a clip with the network: changes, then carries, then what stays put."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from demo_capture.images import Patch
+from demo_capture.known_object import KnownObject
+from demo_capture.objects.outlines.masks import Outliner
+from demo_capture.objects.things import Outline, Stay, Thing
+from demo_capture.objects.tracking.changes import Change, changes_at, find_changes
+from demo_capture.objects.tracking.clip import Clip
+from demo_capture.objects.tracking.counterparts import hidden_end, sites_like
+from demo_capture.objects.tracking.identity import Carry, link
+from demo_capture.objects.tracking.openings import note_opening
+from demo_capture.objects.tracking.pairing import Leg, pair_up
+from demo_capture.objects.tracking.scenery import Scenery
+from demo_capture.objects.tracking.sites import Site
+from demo_capture.objects.tracking.slides import has_slid
+from world_model.doubts import Concern, Doubt
+from world_model.ontology import Kind
+from world_model.progress import Progress, no_progress
+
+_MOST_VANISHED = 4
+
+
+class Tracker:
+    def __init__(
+        self,
+        clip: Clip,
+        outliner: Outliner,
+        known: Sequence[KnownObject] | None = None,
+        progress: Progress = no_progress,
+    ) -> None:
+        self._clip, self._outliner, self._settings = clip, outliner, clip.settings
+        self.changes: list[Change] = []
+        """Every outline that was scored."""
+        self._add(
+            list(find_changes(outliner, clip, lambda done: progress("Following objects", done)))
+        )
+        progress("Finding objects", 0)
+        first = self._first_things(known)
+        carries = [*map(self._carry, self._legs), *self._unseen_carries(first)]
+        self.things = link(carries, first, clip, is_closed=bool(known))
+        progress("Finding objects", 1)
+
+    @property
+    def doubts(self) -> Iterator[Doubt]:
+        clip = self._clip
+        if clip.camera_travel_px(0, clip.last) > self._settings.far_camera_px:
+            yield Doubt(Concern.MOVING_CAMERA)
+        told: list[Change] = []
+        for change in sorted(self._lone, key=lambda change: change.timing.span):
+            is_likely = change.chance > self._settings.doubt_chance and not change.is_held
+            if is_likely and not any(map(change.adjoins, told)):
+                told.append(change)
+                moment_s = float(clip.times_s[list(change.timing.span)].mean())
+                yield Doubt(Concern.UNEXPLAINED_CHANGE, time_s=moment_s)
+
+    def _add(self, changes: Sequence[Change]) -> None:
+        """Pair all anew. For each plain one that then has no good partner, seek its like."""
+        self.changes += changes
+        self._legs, self._lone = pair_up(self.changes, self._clip)
+        good = [
+            end
+            for leg in self._legs
+            if leg.score * min(1, 1.05 * leg.same_shape) ** 3 > self._settings.good_leg_score
+            for end in leg.ends
+        ]
+        for change in self._handled():
+            if change in changes and change not in good and self._is_plain(change):
+                sites = sites_like(change, good, self._clip, self._outliner)
+                self.changes += (found for site in sites for found in changes_at(site))
+        self._legs, self._lone = pair_up(self.changes, self._clip)
+
+    def _is_plain(self, change: Change) -> bool:
+        return change.chance > self._settings.plain_chance and not change.is_held
+
+    def _handled(self) -> list[Change]:
+        ends = (end for leg in self._legs for end in leg.ends)
+        return sorted([*ends, *filter(self._is_plain, self._lone)], key=lambda c: c.timing.present)
+
+    def _first_things(self, known: Sequence[KnownObject] | None) -> list[Thing]:
+        """Those that stay put, or all that the user has boxed."""
+        clip = self._clip
+        if known:
+            boxes = [Patch.of_box(np.divide(k.box, clip.footage.scale), clip.shape) for k in known]
+            outlines = [Outline(self._outliner.in_box(clip.image(0), box)) for box in boxes]
+            things = [Thing([Stay([own])], item) for own, item in zip(outlines, known, strict=True)]
+            movable = [t.patch for t in things if t.known and t.known.kind != Kind.SURFACE]
+            self._look_at_what_vanished(
+                p for p in movable if clip.changed_share(p, 0, clip.last) > 0.3
+            )
+            self._note_openings(things)
+            return things
+        scenery = Scenery(self._outliner, clip, self._handled())
+        self._look_at_what_vanished(iter(scenery.vanished))
+        self._note_openings(list(scenery.candidates.values()))
+        return scenery.things()
+
+    def _look_at_what_vanished(self, patches: Iterator[Patch]) -> None:
+        """A large thing of the table's colour changes few cells as it goes."""
+        clip, handled = self._clip, self._handled()
+        sites = [
+            Site(clip, self._outliner, 0, clip.last, patch)
+            for patch in patches
+            if clip.stop_gap_spans(patch, 0, clip.last) < self._settings.reach_spans
+            and all(patch.likeness(change.patch) < 0.4 for change in handled)
+        ]
+        if found := [change for site in sites[:_MOST_VANISHED] for change in changes_at(site)]:
+            self._add(found)
+
+    def _note_openings(self, things: Sequence[Thing]) -> None:
+        in_order = sorted(self._lone, key=lambda change: change.timing.present)
+        parts = [change for change in in_order if note_opening(change, things, self._clip)]
+        self._lone = [change for change in self._lone if not any(map(change.adjoins, parts))]
+
+    def _carry(self, leg: Leg) -> Carry:
+        clip, landed = self._clip, leg.arrival.stay()
+        landed.has_slid = has_slid(leg, clip)
+        is_brief = clip.seconds(landed.since, clip.last) < self._settings.steady_s
+        if is_brief and clip.gaps_spans(landed.patch, [clip.last]) < self._settings.reach_spans / 2:
+            if leg.arrival.timing.absent == clip.last - 1:  # It is still in the air.
+                return Carry(leg.departure.stay(), None)
+            landed.concern = Concern.CUT_SHORT
+        if leg.score < self._settings.clear_leg_score:
+            landed.concern = Concern.UNCLEAR_MOVE
+        return Carry(leg.departure.stay(), landed)
+
+    def _unseen_carries(self, things: Sequence[Thing]) -> Iterator[Carry]:
+        """Of the lone changes, which it takes out of those."""
+        screens = [t.opened or t.patch for t in things if t.is_on_table]
+        screens += (leg.arrival.patch for leg in self._legs)
+        for change in [change for change in self._lone if self._is_plain(change)]:
+            other, own = hidden_end(change, screens, self._clip), change.stay()
+            is_taken_away = (
+                not change.is_arrival and change.chance > self._settings.sure_change_chance
+            )
+            if change in self._lone and (other or is_taken_away):
+                yield Carry(other, own) if other and change.is_arrival else Carry(own, other)
+                self._lone = [c for c in self._lone if not c.overlaps(change)]

@@ -1,0 +1,1 @@
+"""What the judge of supports is trained and calibrated on."""
