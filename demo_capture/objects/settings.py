@@ -75,6 +75,8 @@ class Settings:
     doubt_chance: float = 0.5
     """A change that no move explains is warned of from this chance on."""
     plain_chance: float = 0.6
+    lone_chance: float = 0.8
+    """From this chance on, a change is a move even if its other end is not seen."""
     sure_change_chance: float = 0.9
 
     # Carries.
@@ -99,6 +101,8 @@ class Settings:
     """No outline rules anything out, since it may be wrong."""
     off_table_chance: float = 0.1
     """That something in the room behind bears an object."""
+    stacking_odds: float = 2.0
+    """People put a block on its like more often than right behind it."""
     sure_chance: float = 0.65
     roomy_widths: float = 1.5
     """A thing so much wider than its load has room for another."""

@@ -22,7 +22,12 @@ def labelled_features(seed: int, count: int) -> tuple[Floats, Floats]:
         for pair in pairs_of(scene, rng):
             rows.append((pair.features(), scene.stance))
             if scene.stance <= Stance.ACROSS and not pair.is_bare and rng.random() < 0.25:
-                rows.append((Pair(pair.lower, pair.upper).features(), Stance.BESIDE))
+                rows.append(
+                    (
+                        Pair(pair.lower, pair.upper, are_alike=pair.are_alike).features(),
+                        Stance.BESIDE,
+                    )
+                )
     return np.array([row for row, _ in rows], np.float32), np.array([stance for _, stance in rows])
 
 
@@ -35,7 +40,9 @@ def pairs_of(scene: Arrangement, rng: np.random.Generator) -> Iterator[Pair]:
     top_face = camera.silhouette(scene.lower.top)
     screen = {Stance.BEHIND: lower, Stance.IN: lower.without(top_face)}.get(scene.stance)
     shown = sighting = whole.without(screen) if screen else whole
-    let_go_at = None
+    let_go_at, are_alike = None, rng.random() < 0.3
+    if are_alike and not screen and scene.stance <= Stance.ACROSS and rng.random() < 0.5:
+        sighting = whole.without(lower.shifted(0, round(rng.uniform(0, 0.15) * lower.height)))
     if (screen and shown.area < _HIDDEN * whole.area) or rng.random() < 0.03:
         let_go_at = tuple(np.add(whole.centre, rng.normal((0, -0.3), 0.4) * whole.size))
         raised = whole.shifted(*np.rint(rng.normal((0, -0.8), (0.3, 0.5)) * whole.size).astype(int))
@@ -55,6 +62,7 @@ def pairs_of(scene: Arrangement, rng: np.random.Generator) -> Iterator[Pair]:
         elsewhere = _outlined(camera.silhouette(scene.elsewhere.points), rng)
         if min(upper.area, seen.area, elsewhere.area) < _LEAST_AREA_PX or not are_near(upper, seen):
             continue
+        faint = rng.uniform(0.2, 1) if are_alike else 1
         knows_kind = rng.random() < 0.3
         is_moved = is_video and (is_bare or rng.random() < 0.7)
         yield Pair(
@@ -63,11 +71,12 @@ def pairs_of(scene: Arrangement, rng: np.random.Generator) -> Iterator[Pair]:
             is_bare,
             elsewhere if is_moved and rng.random() < 0.9 else None,
             let_go_at,
-            _blurred(top_of(seen, upper).share_in(shown), rng)
+            _blurred(faint * top_of(seen, upper).share_in(shown), rng)
             if is_moved and not let_go_at
             else None,
             _blurred(foot_of(upper).share_in(lower), rng) if is_moved else None,
             scene.lower.is_hollow if knows_kind else None,
+            are_alike,
         )
 
 

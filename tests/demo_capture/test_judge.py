@@ -27,12 +27,13 @@ def solid(*foot, size=(1, 1, 1)):
 
 def photo(**solids):
     """The place of each. They are given from the farthest to the nearest."""
-    patches, names = list(solids.values()), {}
+    patches, names, lab = list(solids.values()), {}, np.full((480, 640, 3), 128, np.uint8)
     for number, (name, patch) in enumerate(solids.items()):
         for nearer in patches[number + 1 :]:
             patch = patch.without(nearer)
         names[Thing([Stay([Outline(patch)])])] = name
-    layout = Layout(list(names), judge(list(names), None, Settings()), Settings())
+        patch.paint(lab, (150, 70 + 30 * number, 190 - 30 * number))
+    layout = Layout(list(names), judge(list(names), lambda _: lab, Settings()), Settings())
     return {name: layout.place(thing.stays[0], names) for thing, name in names.items()}
 
 

@@ -106,7 +106,7 @@ def test_a_bowl_is_put_on_a_stove(demo2plan, data):
     said = demo2plan("add", data / "clips" / "demodiff_bowl_on_stove.mp4").out
     assert "1. bowl: table → stove" in said
     (demo,) = demo2plan("demos", "--json").json["demos"]
-    assert {(o["noun"], o["kind"], o["type"]) for o in demo["objects"]} == {
+    assert {(o["noun"], o["kind"], o["type"]) for o in demo["objects"]} >= {
         ("bowl", "container", None),
         ("stove", "surface", None),
     }

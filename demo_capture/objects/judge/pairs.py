@@ -45,6 +45,8 @@ class Pair:
     """Near 1 if the empty place of the foot has the colours of `lower`, and 0 if the ground's."""
     is_hollow: bool | None = None
     """Of `lower`, if that is known."""
+    are_alike: bool = False
+    """In colour. The outline of one that is on the other may then stop short."""
 
     def features(self) -> Floats:
         upper, lower, hull = self.upper, self.lower, self.lower.hull
@@ -89,7 +91,11 @@ class Pair:
 
     def _video_features(self) -> list[float]:
         upper, lower, other = self.upper, self.lower, self.elsewhere
-        found = [float(self.is_bare), 0.0 if self.is_hollow is None else 2.0 * self.is_hollow - 1]
+        found = [
+            float(self.is_bare),
+            float(self.are_alike),
+            0.0 if self.is_hollow is None else 2.0 * self.is_hollow - 1,
+        ]
         for share in (self.repainted, self.foot_on_lower):
             found += [0, 0] if share is None else [1, 2 * share - 1]
         if other is None:

@@ -30,6 +30,10 @@ def judge(things: Sequence[Thing], frames: Frames, settings: Settings) -> dict[S
         elif pairs := list(pairs_of(thing, stay, bearer, lower, frames, settings)):
             own = np.exp(np.log([model.chances(p.features()) + 1e-6 for p in pairs]).mean(axis=0))
             own[: Stance.BEHIND] *= 1 if bearer.is_on_table else settings.off_table_chance
+            if thing.is_moved and pairs[0].are_alike:
+                own[Stance.ON] *= settings.stacking_odds
+            if thing.is_on_plate and not thing.is_bystander:  # It may be a part of the room.
+                own[Stance.BEHIND] += 2 * settings.off_table_chance
             chances[stay][lower] = own / own.sum()
     return best_history(things, chances, settings)
 
@@ -62,12 +66,15 @@ def pairs_of(
     for outline in stay.outlines:
         if outline is not stay.outlines[0] and not lower.lasts(outline.frame, outline.frame):
             continue
-        under = min(bare or lower.outlines, key=lambda o: abs(o.frame - outline.frame)).patch
+        nearest = min(bare or lower.outlines, key=lambda o: abs(o.frame - outline.frame))
+        under = nearest.patch
         under = bearer.opened if bearer.opened and bearer.is_open_at(outline.frame) else under
         if under.size > 0.3 * outline.patch.size and are_near(outline.patch, under):
             pair = Pair(
                 outline.patch, under, bool(bare), elsewhere, stay.hand_at, is_hollow=is_hollow
             )
+            own, other = (histogram(frames(o.frame), o.patch) for o in (outline, nearest))
+            pair = replace(pair, are_alike=alike(own, other) > settings.same_likeness)
             yield _with_the_place_empty(pair, outline, frames, settings)
 
 
@@ -80,7 +87,9 @@ def _with_the_place_empty(pair: Pair, outline: Outline, frames: Frames, settings
         alike(place, other) ** 2 + 0.01
         for other in (histogram(empty, pair.lower), ground(empty, pair.lower))
     )
-    changed = difference(full[top.window()], empty[top.window()], 1, settings.changed_levels)
+    # A side of one block differs from the top of its like only in shade.
+    levels = settings.changed_levels / (1 + pair.are_alike)
+    changed = difference(full[top.window()], empty[top.window()], 1, levels)
     return replace(
         pair,
         repainted=float((changed[top.mask] > 0).mean()) if top.area else None,

@@ -74,7 +74,7 @@ class Picture:
             return False
         own, other = (np.median(p.pixels(self.lab), axis=0)[1:] - 128 for p in (patch, body))
         slack = self.settings.shade_hue_levels + np.linalg.norm(own) / 2
-        is_convex = Patch.union([patch, body]).solidity > self.settings.convex_share
+        is_convex = Patch.union([patch, body]).solidity > self.settings.nested_share
         return bool(is_convex and np.linalg.norm(own - other) < slack)
 
     def whole_objects(self, proposals: Sequence[Proposal]) -> list[Proposal]:
@@ -105,8 +105,10 @@ class Picture:
         return likeness < settings.other_likeness or outer.solidity < settings.convex_share
 
 
-def grounded(proposals: Sequence[Proposal], table: Patch) -> set[Proposal]:
-    """Those on the table, and those that seem stacked on them, however high."""
+def grounded(
+    proposals: Sequence[Proposal], table: Patch, stackable: Sequence[Proposal]
+) -> set[Proposal]:
+    """Those on the table, and the `stackable` ones that seem stacked on them, however high."""
     found: set[Proposal] = set()
     for proposal in sorted(proposals, key=lambda proposal: -proposal.patch.bottom):
         upper = proposal.patch
@@ -116,6 +118,10 @@ def grounded(proposals: Sequence[Proposal], table: Patch) -> set[Proposal]:
             if 0.4 < upper.width / lower.width < 1.6 and upper.area < 3 * lower.area
         )
         is_low = upper.top > table.top + 0.3 * table.height
-        if is_low or upper.lowest(0.3, least_px=4).share_in(table) > 0.3 or any(is_stacked):
+        if (
+            is_low
+            or upper.lowest(0.3, least_px=4).share_in(table) > 0.3
+            or (proposal in stackable and any(is_stacked))
+        ):
             found.add(proposal)
     return found

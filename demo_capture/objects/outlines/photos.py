@@ -29,7 +29,7 @@ def things_in_a_photo(
     proposals = outliner.everything(image, interest, outliner.settings.photo_points)
     table = picture.table(proposals)
     solid = [p for p in proposals if _may_be_object(p, picture, hands)]
-    solid = list(filter(grounded(solid, table.hull).__contains__, solid))
+    solid = list(filter(grounded(solid, table.hull, solid).__contains__, solid))
     small = [p.patch for p in picture.whole_objects(solid) if p.patch.size < _SMALL_PX]
     closer = [p for patch in small[:_MOST_CLOSE_UPS] for p in _close_up(outliner, image, patch)]
     solid = outliner.distinct([*solid, *(p for p in closer if _may_be_object(p, picture, hands))])

@@ -18,7 +18,7 @@ from demo_capture.objects.tracking.sites import Site
 from world_model.motion import runs
 from world_model.poses import Point
 
-_LOOKS_AWAY_S = (9, 4, 2.4, 1.2)
+_LOOKS_AWAY_S = (4, 2.4, 1.2, 9)
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,7 @@ def of_the_pixels(site: Site, patch: Patch) -> dict[str, float]:
     is_clear = ~ring.pixels(reshaped(arms, cv2.MORPH_DILATE, 0.05 * clip.hand_span))
     around, cells = ring.pixels(site.difference)[is_clear], clip.cells_of(ring)
     contrast, crispness = outline_contrast(lab, patch)
+    skin = alike(clip.skin, colours)
     old_edges = Template(lab, patch).match(bare, clip.slack_px(site.seen, site.empty))
     return {
         "changed": (inside > 0).mean(),
@@ -73,7 +74,10 @@ def of_the_pixels(site: Site, patch: Patch) -> dict[str, float]:
         "restless around": math.sqrt(clip.restlessness[cells].sum() / max(cells.sum(), 1)),
         "on an arm": math.sqrt(patch.pixels(clip.arms(site.seen)).mean()),
         "on fingers": math.sqrt(patch.pixels(clip.fingers(site.seen)).mean()),
-        "like skin": alike(clip.skin, colours) ** 3,
+        "like skin": skin**3,
+        "like a hand": skin**2 * min(1, patch.size / clip.hand_span) * (1.1 - patch.solidity),
+        "on an arm that was missed": skin**2
+        * any(patch.share_in(arm) > 0.3 for arm in site.reaching_in),
     }
 
 

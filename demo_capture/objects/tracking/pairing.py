@@ -68,12 +68,19 @@ def _rival_groups(changes: Iterable[Change]) -> list[list[Change]]:
     """Each has outlines of one change, the best first, without its small parts and contents."""
     groups: list[list[Change]] = []
     for change in sorted(changes, key=lambda change: -change.merit):
-        group = next((g for g in groups if g[0].way == change.way and g[0].overlaps(change)), None)
+        group = next((g for g in groups if _are_rivals(g[0], change)), None)
         if group is None:
             groups.append([change])
         elif len(group) < _OUTLINES_TRIED and change.patch.area > group[0].patch.area / 6:
             group.append(change)
     return groups
+
+
+def _are_rivals(one: Change, other: Change) -> bool:
+    """Where like things follow each other, one change may be given two times."""
+    firsts, lasts = zip(*(sorted((c.seen, c.empty)) for c in (one, other)), strict=True)
+    is_the_same = max(firsts) < min(lasts) and one.patch.likeness(other.patch) > 0.7
+    return one.way == other.way and (is_the_same or one.overlaps(other))
 
 
 def _leg(departure: Change, arrival: Change, clip: Clip) -> Leg:

@@ -27,7 +27,10 @@ class Scenery:
         proposals = outliner.everything(self._plate, self._interest, clip.settings.scenery_points)
         found = list(filter(self._may_be_object, proposals))
         found = outliner.distinct([*found, *filter(self._may_be_object, self._close_ups(found))])
-        self._on_table = grounded(found, self._picture.table(proposals).hull)
+        # Pictures on the wall behind a tower seem stacked on it too.
+        blocks = [p for p in found if self._like_a_mover(p) > 0.8 * clip.settings.same_shape_share]
+        table = self._picture.table(proposals).hull
+        self._on_table = grounded(found, table, blocks if changes else found)
         self.candidates = {p: self._thing(p) for p in found if self._stays_put(p.patch)}
         """With parts and groups."""
         gone = [p for p in found if p in self._on_table and p not in self.candidates]

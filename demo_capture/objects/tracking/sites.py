@@ -40,6 +40,12 @@ class Site:
         return self.clip.difference(self.seen, self.empty)
 
     @cached_property
+    def reaching_in(self) -> list[Patch]:
+        """What has changed all the way to an edge of the picture."""
+        pieces = blobs(reshaped(self.difference == 1, cv2.MORPH_OPEN, 1), self.blob.area / 2)
+        return [piece for piece in pieces if self.clip.touches_edge(piece)]
+
+    @cached_property
     def window(self) -> Patch:
         wider = self.with_shade
         frame = wider if wider and wider.size < 3 * self.blob.size else self.blob

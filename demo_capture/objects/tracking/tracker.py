@@ -38,6 +38,7 @@ class Tracker:
         self._add(
             list(find_changes(outliner, clip, lambda done: progress("Following objects", done)))
         )
+        self._look_for_second_moves()
         progress("Finding objects", 0)
         first = self._first_things(known)
         carries = [*map(self._carry, self._legs), *self._unseen_carries(first)]
@@ -110,6 +111,16 @@ class Tracker:
         if found := [change for site in sites[:_MOST_VANISHED] for change in changes_at(site)]:
             self._add(found)
 
+    def _look_for_second_moves(self) -> None:
+        """Of what was put down, and is not there at the end though it was not seen to leave."""
+        clip, handled = self._clip, self._handled()
+        for come in (leg.arrival for leg in self._legs.copy()):
+            later = [c for c in handled if c.timing.present > come.timing.present]
+            if all(come.patch.share_in(c.patch) < 0.5 for c in later) and (
+                clip.changed_share(come.patch, come.seen, clip.last) > self._settings.nested_share
+            ):
+                self._add(changes_at(Site(clip, self._outliner, come.seen, clip.last, come.patch)))
+
     def _note_openings(self, things: Sequence[Thing]) -> None:
         in_order = sorted(self._lone, key=lambda change: change.timing.present)
         parts = [change for change in in_order if note_opening(change, things, self._clip)]
@@ -131,7 +142,8 @@ class Tracker:
         """Of the lone changes, which it takes out of those."""
         screens = [t.opened or t.patch for t in things if t.is_on_table]
         screens += (leg.arrival.patch for leg in self._legs)
-        for change in [change for change in self._lone if self._is_plain(change)]:
+        likely = (c for c in self._lone if c.chance > self._settings.lone_chance)
+        for change in list(filter(self._is_plain, likely)):
             other, own = hidden_end(change, screens, self._clip), change.stay()
             is_taken_away = (
                 not change.is_arrival and change.chance > self._settings.sure_change_chance
