@@ -85,7 +85,7 @@ class Settings:
     good_leg_score: float = 0.65
     """Under this, a better outline of either end is sought by the other's colours."""
     long_carry_s: float = 12.0
-    nudge_sizes: float = 0.45
+    nudge_sizes: float = 0.55
     nudge_spans: float = 0.3
     """An object that shifts less than either was only set straight."""
     same_place_share: float = 0.3

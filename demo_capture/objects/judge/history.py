@@ -19,7 +19,7 @@ _History = dict[Stay, Supports]
 _BEAM = 40
 _AS_THE_SUPPORT, _AS_A_PIER = (1, 1, 0.3), (0.3, 0, 1)
 """How far on, in and across each agree with being borne so."""
-_RAISED_ON_TABLE = 0.1
+_RAISED_ON_TABLE, _UNDER_ITS_SUPPORT = 0.1, 0.7
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,13 @@ def _options(stay: Stay, chances: Mapping[Stay, Floats]) -> Iterator[Supports]:
         one, other = left.patch, right.patch
         is_abreast = abs(one.top - other.top) < min(one.height, other.height)
         is_apart = one.right - other.left < one.width / 2
-        if is_abreast and is_apart and one.centre[0] < stay.patch.centre[0] < other.centre[0]:
+        if (
+            is_abreast
+            and is_apart
+            and one.centre[0] + one.width / 5
+            < stay.patch.centre[0]
+            < other.centre[0] - other.width / 5
+        ):
             yield left, right
 
 
@@ -101,9 +107,10 @@ def _score(
     for lower, own in chances.items():
         if lower in supports:
             score += math.log(own[: Stance.BEHIND] @ weights + settings.least_chance)
-        elif lower not in below:  # What is under its support may look like anything.
+        else:  # What is under its support may look like anything.
+            least = _UNDER_ITS_SUPPORT if lower in below else 0
             score += math.log(
-                own[Stance.BEHIND :] @ (1, 1, 1 if supports else _RAISED_ON_TABLE)
+                max(least, own[Stance.BEHIND :] @ (1, 1, 1 if supports else _RAISED_ON_TABLE))
                 + settings.least_chance
             )
     for lower in () if stay.rode_on else supports:

@@ -32,8 +32,8 @@ def judge(things: Sequence[Thing], frames: Frames, settings: Settings) -> dict[S
             own[: Stance.BEHIND] *= 1 if bearer.is_on_table else settings.off_table_chance
             if thing.is_moved and pairs[0].are_alike:
                 own[Stance.ON] *= settings.stacking_odds
-            if thing.is_on_plate and not thing.is_bystander:  # It may be a part of the room.
-                own[Stance.BEHIND] += 2 * settings.off_table_chance
+            if thing.is_on_plate:  # It may be a part of the room, and no move has tested it.
+                own[Stance.BEHIND] += settings.off_table_chance * (1 if thing.is_bystander else 4)
             chances[stay][lower] = own / own.sum()
     return best_history(things, chances, settings)
 

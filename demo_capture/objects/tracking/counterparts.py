@@ -18,7 +18,7 @@ from demo_capture.objects.tracking.sites import Site
 from world_model.motion import runs
 from world_model.poses import Point
 
-_LOOKS_AWAY_S = (4, 2.4, 1.2, 9)
+_LOOKS_AWAY_S = (9, 4, 2.4, 1.2)
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ def sites_like(
     for frame in dict.fromkeys(
         clip.after(change.timing.absent, change.way * s) for s in _LOOKS_AWAY_S
     ):
-        mask = back_projection(clip.lab(frame), change.colours, others) > 0.5
-        mask &= (clip.difference(frame, change.seen) > 0) & ~clip.fingers(frame) & is_free
+        is_like = back_projection(clip.lab(frame), change.colours, others) > 0.5
+        mask = is_like & (clip.difference(frame, change.seen) > 0) & ~clip.fingers(frame) & is_free
         mask = reshaped(reshaped(mask, cv2.MORPH_CLOSE, 1 + own.size / 30), cv2.MORPH_OPEN, 1)
         pieces = (
             piece
@@ -53,7 +53,11 @@ def sites_like(
             and all(piece.likeness(site.blob) < 0.6 for site in found)
         )
         if blob := max(pieces, key=lambda p: min(p.area, own.area) * p.solidity, default=None):
-            found.append(Site(clip, outliner, frame, change.seen, blob, like=own))
+            below = Patch.around(blob.shifted(0, blob.height).on_canvas(clip.shape)).without(blob)
+            merges = below.area and below.pixels(is_like).mean() > 0.5
+            found.append(
+                Site(clip, outliner, frame, change.seen, blob, like=own if merges else None)
+            )
     stop = max(_stops(change, clip), key=lambda s: math.dist(s.point, own.centre), default=None)
     if stop and all(stop.patch.likeness(s.blob) < clip.settings.same_place_share for s in found):
         frames = range(stop.far, clip.after(stop.far, change.way * 1.5) + change.way, change.way)

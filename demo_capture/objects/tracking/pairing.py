@@ -34,7 +34,7 @@ class Leg:
 
     @property
     def merit(self) -> float:
-        return self.score * self.departure.fit * self.arrival.fit * self.same_shape
+        return self.score * self.departure.fit * self.arrival.fit * math.sqrt(self.same_shape)
 
 
 def pair_up(changes: Iterable[Change], clip: Clip) -> tuple[list[Leg], list[Change]]:

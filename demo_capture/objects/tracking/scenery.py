@@ -145,7 +145,11 @@ class Scenery:
             return True  # What is put on it hides it, and a camera that moves shifts it.
         # It may be a scrap that painting out has left.
         left = [c.empty for c in near if not c.is_arrival and patch.share_in(c.patch.hull) > 0.4]
-        later = (clip.last, clip.after(clip.last, -0.7), *(c.timing.absent for c in near))
+        later = (
+            clip.last,
+            clip.after(clip.last, -0.7),
+            *(c.timing.absent for c in near if patch.share_in(c.patch) > 0.2),
+        )
         return any(
             template.match(clip.lab(index), 1 + clip.slack_px(0, index)) > 0.5
             for index in ([max(left)] if left else later)

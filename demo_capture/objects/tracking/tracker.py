@@ -70,12 +70,20 @@ class Tracker:
         ]
         for change in self._handled():
             if change in changes and change not in good and self._is_plain(change):
-                sites = sites_like(change, good, self._clip, self._outliner)
+                others = (leg for leg in self._legs if change not in leg.ends)
+                taken = [
+                    end for leg in others for end in leg.ends if end in good or self._is_sure(end)
+                ]
+                sites = sites_like(change, taken, self._clip, self._outliner)
                 self.changes += (found for site in sites for found in changes_at(site))
         self._legs, self._lone = pair_up(self.changes, self._clip)
 
     def _is_plain(self, change: Change) -> bool:
         return change.chance > self._settings.plain_chance and not change.is_held
+
+    def _is_sure(self, change: Change) -> bool:
+        is_an_arm = change.evidence["on an arm that was missed"] > self._settings.other_likeness
+        return change.chance > self._settings.lone_chance and not (change.is_held or is_an_arm)
 
     def _handled(self) -> list[Change]:
         ends = (end for leg in self._legs for end in leg.ends)
@@ -142,8 +150,10 @@ class Tracker:
         """Of the lone changes, which it takes out of those."""
         screens = [t.opened or t.patch for t in things if t.is_on_table]
         screens += (leg.arrival.patch for leg in self._legs)
-        likely = (c for c in self._lone if c.chance > self._settings.lone_chance)
-        for change in list(filter(self._is_plain, likely)):
+        for change in list(filter(self._is_sure, self._lone)):
+            opposites = (c for c in self._lone if c.way != change.way and self._is_plain(c))
+            if any(map(change.overlaps, opposites)):  # It was turned or tipped in its place.
+                continue
             other, own = hidden_end(change, screens, self._clip), change.stay()
             is_taken_away = (
                 not change.is_arrival and change.chance > self._settings.sure_change_chance
