@@ -69,12 +69,14 @@ class Picture:
         """It catches more light than the sides do, and so may be outlined apart."""
         is_above = patch.top <= body.top and patch.adjoins(body)
         if not (
-            is_above and patch.height < 0.6 * patch.width and 0.6 < patch.width / body.width < 1.15
+            is_above
+            and patch.height < 0.6 * min(patch.width, 1.3 * body.height)
+            and 0.6 < patch.width / body.width < 1.15
         ):
             return False
         own, other = (np.median(p.pixels(self.lab), axis=0)[1:] - 128 for p in (patch, body))
         slack = self.settings.shade_hue_levels + np.linalg.norm(own) / 2
-        is_convex = Patch.union([patch, body]).solidity > self.settings.nested_share
+        is_convex = Patch.union([patch, body]).solidity > self.settings.same_mask_share
         return bool(is_convex and np.linalg.norm(own - other) < slack)
 
     def whole_objects(self, proposals: Sequence[Proposal]) -> list[Proposal]:

@@ -1,6 +1,7 @@
 """Find the things of a clip with the network: changes, then carries, then what stays put."""
 
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 
 import numpy as np
 
@@ -85,6 +86,16 @@ class Tracker:
         is_an_arm = change.evidence["on an arm that was missed"] > self._settings.other_likeness
         return change.chance > self._settings.lone_chance and not (change.is_held or is_an_arm)
 
+    def _is_replaced(self, change: Change) -> bool:
+        """By something as large, as when a thing is turned or tipped in its place."""
+        return any(
+            other.way != change.way
+            and other.chance > self._settings.drawer_chance
+            and other.patch.area > change.patch.area / 3
+            and change.overlaps(other)
+            for other in self._lone
+        )
+
     def _handled(self) -> list[Change]:
         ends = (end for leg in self._legs for end in leg.ends)
         return sorted([*ends, *filter(self._is_plain, self._lone)], key=lambda c: c.timing.present)
@@ -130,7 +141,9 @@ class Tracker:
                 self._add(changes_at(Site(clip, self._outliner, come.seen, clip.last, come.patch)))
 
     def _note_openings(self, things: Sequence[Thing]) -> None:
-        in_order = sorted(self._lone, key=lambda change: change.timing.present)
+        in_order = sorted(
+            filterfalse(self._is_replaced, self._lone), key=lambda change: change.timing.present
+        )
         parts = [change for change in in_order if note_opening(change, things, self._clip)]
         self._lone = [change for change in self._lone if not any(map(change.adjoins, parts))]
 
@@ -150,10 +163,7 @@ class Tracker:
         """Of the lone changes, which it takes out of those."""
         screens = [t.opened or t.patch for t in things if t.is_on_table]
         screens += (leg.arrival.patch for leg in self._legs)
-        for change in list(filter(self._is_sure, self._lone)):
-            opposites = (c for c in self._lone if c.way != change.way and self._is_plain(c))
-            if any(map(change.overlaps, opposites)):  # It was turned or tipped in its place.
-                continue
+        for change in [c for c in self._lone if self._is_sure(c) and not self._is_replaced(c)]:
             other, own = hidden_end(change, screens, self._clip), change.stay()
             is_taken_away = (
                 not change.is_arrival and change.chance > self._settings.sure_change_chance
