@@ -1,6 +1,7 @@
 """The two perceivers for videos. OpenCV, MediaPipe and the networks are imported only for use."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from enum import StrEnum
 from importlib import import_module
@@ -14,6 +15,7 @@ from world_model.progress import Progress, no_progress
 from world_model.tracks import Tracks
 
 if TYPE_CHECKING:
+    from demo_capture.objects.outlines.masks import Outliner
     from demo_capture.video.footage import Footage
 
 
@@ -80,26 +82,29 @@ class NeuralPerceiver(_VideoPerceiver):
     threads: int = 0
     """With none, there is one for each core."""
 
-    def load(self, progress: Progress) -> None:
-        """Do now what `perceive` would otherwise make its user wait for."""
-        from demo_capture.objects.networks.models import Models
-
-        _ = Models(self.models_folder, progress, self.threads).sam
-        import_module("demo_capture.objects.tracking.tracker")
-
-    def perceive(self, source: Path, progress: Progress = no_progress) -> Tracks:
-        from demo_capture.objects.interpretation import Interpretation
+    def load(self, progress: Progress = no_progress) -> "Outliner":
+        """Do ahead what `perceive` would otherwise make its user wait for."""
         from demo_capture.objects.networks.models import Models
         from demo_capture.objects.outlines.masks import Outliner
-        from demo_capture.objects.tracking.clip import Clip
-        from demo_capture.objects.tracking.tracker import Tracker
+
+        import_module("demo_capture.objects.tracking.tracker")
+        return Outliner(Models(self.models_folder, progress, self.threads).sam, self.settings)
+
+    def perceive(self, source: Path, progress: Progress = no_progress) -> Tracks:
+        from demo_capture.objects.networks.weights import SEGMENTER, weights_of
         from demo_capture.video.reading import read_video
 
-        outliner = Outliner(Models(self.models_folder, progress, self.threads).sam, self.settings)
-
         def read_footage(footage: "Footage") -> Tracks:
+            outliner = loading.result()
+            from demo_capture.objects.interpretation import Interpretation
+            from demo_capture.objects.tracking.clip import Clip
+            from demo_capture.objects.tracking.tracker import Tracker
+
             clip = Clip(footage, self.settings)
             tracker = Tracker(clip, outliner, self.known, progress)
             return Interpretation(clip, tracker.things).tracks(tracker.doubts)
 
-        return read_video(source, read_footage, self.known, progress, self.live)
+        weights_of(SEGMENTER, self.models_folder, progress)
+        with ThreadPoolExecutor(1) as meanwhile:  # The hand model leaves a core free.
+            loading = meanwhile.submit(self.load)
+            return read_video(source, read_footage, self.known, progress, self.live)

@@ -14,7 +14,7 @@ class Settings:
     tiles: int = 8
     """Of the network, for a whole picture."""
     photo_points: int = 128
-    scenery_points: int = 56
+    scenery_points: int = 48
     """Each point costs a run of the decoder."""
     window_sides: float = 3.0
     least_window_px: int = 110
@@ -70,6 +70,10 @@ class Settings:
     first_looks: int = 14
     looks_per_s: float = 2.0
     """The network looks at `first_looks` changes in any clip, and at so many more."""
+    fruitless_share: float = 0.3
+    """It stops once so many of those in a row have found nothing."""
+    least_hint_share: float = 0.2
+    """Of the best hint's worth. The other end of a move is sought in any case."""
     least_change_chance: float = 0.05
     drawer_chance: float = 0.3
     doubt_chance: float = 0.5

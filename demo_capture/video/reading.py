@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from demo_capture.hands.detection import HandFinder
 from demo_capture.known_object import KnownObject
@@ -33,7 +34,8 @@ def read_video(
     live: Footage | None = None,
 ) -> Tracks:
     """`live` was gathered while the video was recorded. It serves if it has missed nothing."""
-    with VideoReader(path) as reader:
+    # The matrices are small, and more threads for them would only spin.
+    with VideoReader(path) as reader, threadpool_limits(1, "blas"):
         frames = well_lit(reader.frames(FRAMES_PER_S))
         first = next(frames)
         check_boxes(known or (), first, str(path))

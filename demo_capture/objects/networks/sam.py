@@ -68,12 +68,11 @@ class Sam:
             for masks, own in zip(logits, qualities, strict=True):
                 yield from _proposals(embedding, masks[1:], own[1:])
 
-    def in_box(self, embedding: Embedding, box: Box | Array) -> list[Proposal]:
-        """One mask, or none."""
-        logits, qualities = self._decode(
-            embedding, np.reshape(box, (1, 2, 2)), [_BOX_START, _BOX_END]
-        )
-        return list(_proposals(embedding, logits[0, :1], qualities[0, :1]))
+    def in_boxes(self, embedding: Embedding, boxes: Sequence[Box | Array]) -> list[Proposal]:
+        """At most one mask for each."""
+        corners = np.array(boxes).reshape(-1, 2, 2)
+        logits, qualities = self._decode(embedding, corners, [_BOX_START, _BOX_END])
+        return list(_proposals(embedding, logits[:, 0], qualities[:, 0]))
 
     def _decode(
         self, embedding: Embedding, points: Array, labels: Sequence[int]

@@ -41,11 +41,11 @@ class Outliner:
         return Patch.of_box([*corner, *(corner + sides)], shape)
 
     def close_up(
-        self, image: Image, window: Patch, points: Floats, boxes: Iterable[Box | Floats]
+        self, image: Image, window: Patch, points: Floats, boxes: Sequence[Box | Floats]
     ) -> tuple[list[Proposal], list[Proposal]]:
         """From the points, and from the boxes. A box gets a mask even where no thing is."""
         embedding = self.sam.embed(image, window.box, (1, 1))
-        boxed = (p for box in boxes for p in self.sam.in_box(embedding, box))
+        boxed = self.sam.in_boxes(embedding, boxes)
         least = self.settings.hopeless_quality
         return self.sound(self.sam.at_points(embedding, points), least), self.sound(boxed, least)
 
@@ -76,7 +76,7 @@ class Outliner:
             and not self._is_explained(p.patch, trusted)
         ]
         for old in sorted(doubted, key=lambda p: -p.quality - p.stability)[: len(points) // 6 + 4]:
-            for new in self.sound(self.sam.in_box(embedding, old.patch.box)):
+            for new in self.sound(self.sam.in_boxes(embedding, [old.patch.box])):
                 if new.patch.likeness(old.patch) > settings.same_mask_share:
                     found.append(
                         Proposal(new.patch, (old.quality + new.quality) / 2, new.stability)

@@ -82,7 +82,8 @@ def find_changes(
     """Several outlines of each, and many that are none."""
     seeds, settings = Seeds(clip), clip.settings
     looks = most = settings.first_looks + settings.looks_per_s * clip.stirring_s
-    while looks > 0 and (seed := seeds.pop()):
+    patience = most
+    while min(looks, patience) > 0 and (seed := seeds.pop()):
         site = site_of(seed, clip, outliner)
         changes = changes_at(site) if (is_promising := site.may_show_a_thing) else []
         yield from changes
@@ -92,7 +93,12 @@ def find_changes(
         else:
             near = site.blob.within(seed.around(settings.nudge_spans * clip.hand_span, clip.shape))
             seeds.drop(near, seed.is_arrival, site.seen, *sorted((seed.edge, seed.beyond)))
-        looks -= 1 if is_promising else _GLANCE
+        cost = 1 if is_promising else _GLANCE
+        is_fruitful = best and best.chance > settings.drawer_chance
+        looks, patience = (
+            looks - cost,
+            settings.fruitless_share * most if is_fruitful else patience - cost,
+        )
         progress(1 - max(looks, 0) / most)
     progress(1)
 

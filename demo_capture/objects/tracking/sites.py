@@ -58,10 +58,13 @@ class Site:
         if blob.size < max(CELL_PX + 1, settings.smallest_spans * clip.hand_span):
             return False
         here, there = (outline_contrast(clip.lab(i), blob)[0] for i in (self.seen, self.empty))
-        is_skin = alike(clip.skin, histogram(clip.lab(self.seen), blob)) > settings.skin_likeness
         is_shade = clip.changed_share(blob, self.seen, self.empty) < 0.6
-        is_edged = here > settings.faint_edge_levels or (here > 0.6 * there and not is_shade)
-        return is_edged and not (is_skin and clip.touches_edge(blob))
+        if here <= settings.faint_edge_levels and (here <= 0.6 * there or is_shade):
+            return False
+        is_skin = alike(clip.skin, histogram(clip.lab(self.seen), blob)) > settings.skin_likeness
+        is_an_arm = is_skin and any(blob.share_in(arm) > 0.5 for arm in self.reaching_in)
+        gap_spans = clip.stop_gap_spans(blob, *sorted((self.seen, self.empty)))
+        return not is_an_arm and gap_spans < 4 * settings.reach_spans
 
     def outlines(self) -> tuple[list[Proposal], list[Proposal]]:
         """From points, and from boxes."""

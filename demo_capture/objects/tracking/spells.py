@@ -52,6 +52,7 @@ class Seeds:
         worth = lasting_s * (1 + is_bounded) * np.minimum(contrasts, 20) ** 0.5
         worth /= (0.25 + gaps) * (0.3 + unrest)
         order = np.argsort(-worth, kind="stable")
+        order = order[worth[order] >= clip.settings.least_hint_share * worth.max(initial=0)]
         self._left = ends[order, :5].astype(int)
 
     def pop(self) -> Seed | None:
