@@ -76,6 +76,7 @@ class Settings:
     """Of the best hint's worth. The other end of a move is sought in any case."""
     least_change_chance: float = 0.05
     drawer_chance: float = 0.3
+    settled_merit: float = 0.8
     doubt_chance: float = 0.5
     """A change that no move explains is warned of from this chance on."""
     plain_chance: float = 0.6

@@ -1,6 +1,6 @@
 """Outline what has come to a place or gone from it. That it comes away makes it an object."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -71,22 +71,29 @@ class Change:
     def adjoins(self, other: "Change") -> bool:
         return self._is_during(other) and self.patch.adjoins(other.patch.hull)
 
+    def settles(self, site: Site) -> bool:
+        """Whether it is that site's change, and outlined so well that no second look is needed."""
+        first, last = sorted((site.seen, site.empty))
+        return (
+            self.merit > site.clip.settings.settled_merit
+            and self.is_arrival == (site.empty < site.seen)
+            and first <= self.timing.span[0] <= last
+            and self.patch.likeness(site.blob) > 0.5
+        )
+
     def _is_during(self, other: "Change") -> bool:
         firsts, lasts = zip(self.timing.span, other.timing.span, strict=True)
         return bool(max(firsts) <= min(lasts) + _SLACK_FRAMES)
 
 
-def find_changes(
-    outliner: Outliner, clip: Clip, progress: Callable[[float], None]
-) -> Iterator[Change]:
+def find_changes(outliner: Outliner, clip: Clip, progress: Callable[[float], None]) -> list[Change]:
     """Several outlines of each, and many that are none."""
-    seeds, settings = Seeds(clip), clip.settings
-    looks = most = settings.first_looks + settings.looks_per_s * clip.stirring_s
-    patience = most
+    seeds, settings, found = Seeds(clip), clip.settings, list[Change]()
+    looks = patience = most = settings.first_looks + settings.looks_per_s * clip.stirring_s
     while min(looks, patience) > 0 and (seed := seeds.pop()):
         site = site_of(seed, clip, outliner)
-        changes = changes_at(site) if (is_promising := site.may_show_a_thing) else []
-        yield from changes
+        is_promising = not any(c.settles(site) for c in found) and site.may_show_a_thing
+        found += (changes := changes_at(site) if is_promising else [])
         best = max(changes, key=lambda change: change.merit, default=None)
         if best and best.chance > settings.plain_chance:
             seeds.drop(best.patch, seed.is_arrival, site.seen, *best.timing.span)
@@ -101,6 +108,7 @@ def find_changes(
         )
         progress(1 - max(looks, 0) / most)
     progress(1)
+    return found
 
 
 def changes_at(site: Site) -> list[Change]:

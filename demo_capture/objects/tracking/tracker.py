@@ -36,9 +36,7 @@ class Tracker:
         self._clip, self._outliner, self._settings = clip, outliner, clip.settings
         self.changes: list[Change] = []
         """Every outline that was scored."""
-        self._add(
-            list(find_changes(outliner, clip, lambda done: progress("Following objects", done)))
-        )
+        self._add(find_changes(outliner, clip, lambda done: progress("Following objects", done)))
         self._look_for_second_moves()
         progress("Finding objects", 0)
         first = self._first_things(known)
