@@ -1,14 +1,17 @@
 """Are rendered demonstrations of stacking read exactly, when each is hard in some way?
 
 Lower seeds were used to tune perception and to fit its models. These were not.
+Real clips of stacking are reported beside them. Name those that are fetched apart as arguments.
 """
 
+import os
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from demo_capture.perceiver import NeuralPerceiver
+from devtools.clips import clip_labels, labelled_clip
 from devtools.rendering import film, known_objects
 from devtools.scoring import as_triples, match_by_box
 from devtools.stacking import Hardship, hardships, stacking
@@ -16,6 +19,7 @@ from segmentation.moves import read_moves
 from segmentation.segments import shipped_segmenter
 
 SEEDS = range(9000, 9060)
+_REAL = ("longvil_three_moves_stack", "seedo_wood_two_towers")
 _TARGET = 0.95
 
 
@@ -32,8 +36,25 @@ def is_exact(seed: int) -> bool:
     return read == true
 
 
+def is_read_exactly(source: Path, variant: str) -> bool:
+    """With no objects file."""
+    label = clip_labels(Path(os.environ["DEMO2PLAN_DATA"]))[source.stem]
+    with tempfile.TemporaryDirectory() as scratch:
+        clip = labelled_clip(source, label, variant, Path(scratch))
+        recording = read_moves(NeuralPerceiver(threads=1).perceive(clip.path), shipped_segmenter())
+    names = match_by_box(recording.objects, {item.name: item.box for item in clip.objects})
+    if (read := as_triples(recording.moves, names)) != clip.moves:
+        print(f"{source.stem}, {variant}: read {read}, not {clip.moves}", flush=True)
+    return read == clip.moves
+
+
 def main() -> None:
+    folder = Path(os.environ["DEMO2PLAN_DATA"], "clips")
+    clips = [*(folder / f"{name}.mp4" for name in _REAL), *map(Path, sys.argv[1:])]
     with ProcessPoolExecutor(2) as pool:
+        for variant in ("plain", "mirrored", "backwards"):
+            right = sum(pool.map(is_read_exactly, clips, [variant] * len(clips)))
+            print(f"Real clips, {variant}: {right} of {len(clips)} exact", flush=True)
         exact = dict(zip(SEEDS, pool.map(is_exact, SEEDS), strict=True))
     for hardship in Hardship:
         own = [exact[seed] for seed in SEEDS if hardship in hardships(seed)]

@@ -16,7 +16,7 @@ from devtools.judging.examples import of_a_clip, of_a_seed
 from devtools.judging.fitting import calibrate, fit_changes, fit_stances
 from devtools.judging.simulated import labelled_features
 
-_SEEDS, _BATCHES, _PAIRS_A_BATCH = range(30), range(8), 10_000
+_SEEDS, _BATCHES, _PAIRS_A_BATCH = range(48), range(8), 10_000
 
 
 def main() -> None:
