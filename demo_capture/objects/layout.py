@@ -58,7 +58,11 @@ class Layout:
         return Doubt(Concern.CLOSE_CALL, name, 0.0, place, rivals=tuple(rivals)) if rivals else None
 
     def _is_close(self, stay: Stay) -> bool:
-        return self._verdicts[stay].chance < self._settings.sure_chance
+        """Where a video's still things are bears on no move, so it takes more to warn of that."""
+        is_scenery = self._owners[stay].is_on_plate
+        return self._verdicts[stay].chance < (
+            self._settings.sure_scenery_chance if is_scenery else self._settings.sure_chance
+        )
 
     def _inside(self, stay: Stay) -> float:
         """The chance. What rides along keeps its place."""

@@ -109,6 +109,7 @@ class Settings:
     stacking_odds: float = 2.0
     """People put a block on its like more often than right behind it."""
     sure_chance: float = 0.65
+    sure_scenery_chance: float = 0.52
     roomy_widths: float = 1.5
     """A thing so much wider than its load has room for another."""
     together_frames: int = 12

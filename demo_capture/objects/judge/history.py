@@ -17,9 +17,10 @@ Supports = tuple[Stay, ...]
 """Empty for the table, and two for a bridge."""
 _History = dict[Stay, Supports]
 _BEAM = 40
-_AS_THE_SUPPORT, _AS_A_PIER = (1, 1, 0.3), (0.3, 0, 1)
+_AS_THE_SUPPORT, _AS_A_PIER = (1, 1, 0.1), (0.3, 0, 1)
 """How far on, in and across each agree with being borne so."""
-_RAISED_ON_TABLE, _UNDER_ITS_SUPPORT = 0.1, 0.7
+_ACROSS_ALONE, _RAISED_ON_TABLE, _UNDER_ITS_SUPPORT = 0.3, 0.1, 0.7
+"""How far those stances, and any to what is lower in its tower, agree with not being borne."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,11 @@ def _score(
         else:  # What is under its support may look like anything.
             least = _UNDER_ITS_SUPPORT if lower in below else 0
             score += math.log(
-                max(least, own[Stance.BEHIND :] @ (1, 1, 1 if supports else _RAISED_ON_TABLE))
+                max(
+                    least,
+                    own[Stance.ACROSS :]
+                    @ (_ACROSS_ALONE, 1, 1, 1 if supports else _RAISED_ON_TABLE),
+                )
                 + settings.least_chance
             )
     for lower in () if stay.rode_on else supports:

@@ -29,7 +29,9 @@ def judge(things: Sequence[Thing], frames: Frames, settings: Settings) -> dict[S
                 chances[stay][lower] = np.eye(len(Stance))[stance]
         elif pairs := list(pairs_of(thing, stay, bearer, lower, frames, settings)):
             own = np.exp(np.log([model.chances(p.features()) + 1e-6 for p in pairs]).mean(axis=0))
-            own[: Stance.BEHIND] *= 1 if bearer.is_on_table else settings.off_table_chance
+            own[: Stance.BEHIND] *= (
+                bearer.quality if bearer.is_on_table else settings.off_table_chance
+            )
             if thing.is_moved and pairs[0].are_alike:
                 own[Stance.ON] *= settings.stacking_odds
             if thing.is_on_plate:  # It may be a part of the room, and no move has tested it.

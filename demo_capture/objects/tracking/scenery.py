@@ -25,12 +25,12 @@ class Scenery:
         self._picture = Picture(to_lab(self._plate), clip.settings)
         self._arms = reshaped(clip.arms(0), cv2.MORPH_DILATE, 0.06 * clip.hand_span)
         proposals = outliner.everything(self._plate, self._interest, clip.settings.scenery_points)
+        self._table = self._picture.table(proposals).hull
         found = list(filter(self._may_be_object, proposals))
         found = outliner.distinct([*found, *filter(self._may_be_object, self._close_ups(found))])
         # Pictures on the wall behind a tower seem stacked on it too.
         blocks = [p for p in found if self._like_a_mover(p) > 0.8 * clip.settings.same_shape_share]
-        table = self._picture.table(proposals).hull
-        self._on_table = grounded(found, table, blocks if changes else found)
+        self._on_table = grounded(found, self._table, blocks if changes else found)
         self.candidates = {p: self._thing(p) for p in found if self._stays_put(p.patch)}
         """With parts and groups."""
         gone = [p for p in found if p in self._on_table and p not in self.candidates]
@@ -134,7 +134,9 @@ class Scenery:
         shares = hull.area / np.prod(clip.shape) / settings.worktop_share
         feet = [np.subtract(place.foot, (0, 2)) for place in self._places]
         bears_all = len(feet) > 1 and all(map(hull.holds, feet))
-        is_wide = hull.size > settings.worktop_spans * clip.hand_span
+        is_wide = (
+            hull.size > settings.worktop_spans * clip.hand_span or hull.likeness(self._table) > 0.6
+        )
         return bool(shares > 3 or (shares > 1 and (bears_all or is_wide)))
 
     def _stays_put(self, patch: Patch) -> bool:
