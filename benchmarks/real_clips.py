@@ -86,7 +86,7 @@ def main() -> None:
             report(
                 title, [v for v in verdicts if (labels[v.name]["repo"] in SET_ASIDE) == is_aside]
             )
-            for title, is_aside in (("Used in tuning", False), ("Set aside", True))
+            for title, is_aside in (("Used in tuning", False), ("Set aside from fitting", True))
         ]
         for variant in VARIANTS if options.variants else VARIANTS[:1]:
             futures = [pool.submit(with_boxes, sources[n], labels[n], variant) for n in boxed]

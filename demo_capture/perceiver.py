@@ -102,7 +102,7 @@ class NeuralPerceiver(_VideoPerceiver):
 
             clip = Clip(footage, self.settings)
             tracker = Tracker(clip, outliner, self.known, progress)
-            return Interpretation(clip, tracker.things).tracks(tracker.doubts)
+            return Interpretation(clip, tracker.things).tracks(tracker.doubts, tracker.arm_tips)
 
         weights_of(SEGMENTER, self.models_folder, progress)
         with ThreadPoolExecutor(1) as meanwhile:  # The hand model leaves a core free.

@@ -17,7 +17,7 @@ VARIANTS = ("plain", "mirrored", "half size", "15 fps", "boxes shifted", "backwa
 SET_ASIDE = tuple(
     f"{owner}/{owner}.github.io" for owner in ("vid2robot", "x-irl", "real2render2real")
 )
-"""Repositories whose clips nothing was tuned on or fitted to."""
+"""Repositories whose clips no model is fitted to."""
 _BOX_SHIFT = 0.15
 
 

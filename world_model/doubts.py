@@ -20,6 +20,7 @@ class Concern(StrEnum):
     CUT_SHORT = auto()
     UNCLEAR_MOVE = auto()
     UNEXPLAINED_CHANGE = auto()
+    HAND_MISSED = auto()
     MOVING_CAMERA = auto()
     DARK = auto()
     DARK_START = auto()
@@ -73,6 +74,7 @@ _WORDINGS = {
     Concern.CUT_SHORT: "At {time}, {block} seems to be let go, but the video ends too soon.",
     Concern.UNCLEAR_MOVE: "At {time}, {block} seems to be put down, but its move was hard to see.",
     Concern.UNEXPLAINED_CHANGE: "Near {time}, a hand changed something, but no move was found.",
+    Concern.HAND_MISSED: "Near {time}, no hand was recognised, so the end of an arm stands for it.",
     Concern.MOVING_CAMERA: "The camera moves far, so places may be misread. Stand it on something.",
     Concern.DARK: "The picture is very dark, so objects may be missed. Add light.",
     Concern.DARK_START: "The first {0:.1f} s are dark or fading, and were not read.",

@@ -1,12 +1,11 @@
 """Judge the things of a clip, however they were found, and give them as tracks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from demo_capture.hands.tracking import grasp_path
 from demo_capture.images import Patch
 from demo_capture.objects.estimates import with_estimates
 from demo_capture.objects.judge.stances import judge
@@ -15,8 +14,9 @@ from demo_capture.objects.nouns.colours import colour_of
 from demo_capture.objects.things import Stay, Thing
 from demo_capture.objects.tracking.clip import Clip
 from world_model.doubts import Concern, Doubt
-from world_model.motion import without_jumps
+from world_model.motion import Floats, without_jumps
 from world_model.ontology import TABLE
+from world_model.poses import Point
 from world_model.scene import Relation
 from world_model.tracks import Rest, SceneObject, StateChange, Tracks, as_points
 
@@ -29,12 +29,12 @@ class Interpretation:
         self._layout = Layout(things, judge(things, clip.lab, clip.settings), clip.settings)
         self.names = self._layout.names(clip.image, {t: t.known.name for t in things if t.known})
 
-    def tracks(self, doubts: Iterable[Doubt] = ()) -> Tracks:
-        clip, things = self._clip, self._layout.things
-        sides = [side for side in ("left", "right") if any(side in hands for hands in clip.hands)]
-        paths = {s: without_jumps(clip.times_s, grasp_path(clip.hands, s)) for s in sides}
+    def tracks(
+        self, doubts: Iterable[Doubt] = (), arm_tips: Iterable[Mapping[int, Point]] = ()
+    ) -> Tracks:
+        clip, things, paths = self._clip, self._layout.things, self._hand_paths(arm_tips)
         outlines = {self._object(thing): thing.patch for thing in things}
-        estimated = with_estimates(outlines, clip.hand_span if sides else None)
+        estimated = with_estimates(outlines, clip.hand_span if any(clip.hands) else None)
         objects = dict(zip(things, estimated, strict=True))
         events = [
             StateChange(
@@ -55,6 +55,21 @@ class Interpretation:
             events=tuple(sorted(events, key=lambda event: event.time_s)),
             doubts=(*(doubt for thing in things for doubt in self._doubts(thing)), *doubts),
         )
+
+    def _hand_paths(self, arm_tips: Iterable[Mapping[int, Point]]) -> dict[str, Floats]:
+        """An arm fills in for the hand that is near it when seen, or else for a lost one."""
+        paths = {side: self._clip.tips[side][:, 0].copy() for side in ("right", "left")}
+        for tips in arm_tips:
+            frames, points = list(tips), np.array(list(tips.values()))
+            gaps = {
+                s: np.hypot(*(path[frames] - points).T) / self._clip.hand_span
+                for s, path in paths.items()
+            }
+            side = min(gaps, key=lambda side: np.nan_to_num(gaps[side], nan=1).mean())
+            is_lost = np.isnan(gaps[side])[:, None]
+            paths[side][frames] = np.where(is_lost, points, paths[side][frames])
+        seen = sorted(side for side, path in paths.items() if not np.isnan(path).all())
+        return {side: without_jumps(self._clip.times_s, paths[side]) for side in seen}
 
     def _block_width_px(self) -> float:
         """The unit of distance: a block's width, unless a hand's jitter would dwarf that."""

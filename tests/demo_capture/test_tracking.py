@@ -17,6 +17,8 @@ from demo_capture.objects.tracking.tracker import Tracker
 from demo_capture.video.footage import Footage
 from demo_capture.video.io import Frame
 from devtools import hand_model
+from segmentation.moves import read_moves
+from segmentation.segments import shipped_segmenter
 from world_model.doubts import Concern
 
 SETTINGS = Settings(tiles=2, scenery_points=12, first_looks=6, looks_per_s=0.5)
@@ -33,7 +35,7 @@ def draw_cube(image, centre, colour):
     cv2.rectangle(image, (x - 22, y - 26), (x + 22, y - 12), colour, -1)
 
 
-def clip_of(fixed, colour, start, end, *, keep_s=99):
+def clip_of(fixed, colour, start, end, *, keep_s=99, is_found=True):
     """A hand comes, carries one cube from `start` to `end`, and goes."""
     grasps = np.array(
         [HOME, HOME, start, start, np.add(start, end) / 2 - (0, 70), end, end, HOME, HOME]
@@ -46,15 +48,16 @@ def clip_of(fixed, colour, start, end, *, keep_s=99):
         for cube in (*fixed, (held, colour)):
             draw_cube(image, *cube)
         (hand := Hand(JOINTS + grasp - (0, 14), 1)).paint(image, SKIN)
+        cv2.line(image, hand.landmarks[0].astype(int).tolist(), (200, -20), SKIN, 24)
         footage = Footage(Frame(0, image, 1)) if footage is None else footage
-        footage.append(Frame(time_s, image, 1), [hand])
+        footage.append(Frame(time_s, image, 1), [hand] * is_found)
     return Clip(footage, SETTINGS)
 
 
 def tracks_of(clip):
     with clip.footage:
         tracker = Tracker(clip, Outliner(Models(threads=1).sam, SETTINGS))
-        return Interpretation(clip, tracker.things).tracks(tracker.doubts)
+        return Interpretation(clip, tracker.things).tracks(tracker.doubts, tracker.arm_tips)
 
 
 def test_the_likeliest_hints_are_at_both_places_of_a_move_and_not_along_the_way():
@@ -91,6 +94,13 @@ def test_a_block_that_is_still_in_the_air_at_the_end_is_named_in_a_warning():
     tracks = tracks_of(clip_of([], RED, LEFT, RIGHT, keep_s=2.65))
     assert not list(tracks.legs())
     assert [(d.concern, d.block) for d in tracks.doubts] == [(Concern.NOT_PUT_DOWN, "red")]
+
+
+def test_an_arm_stands_for_a_hand_that_is_not_found_and_that_is_said():
+    tracks = tracks_of(clip_of([(RIGHT, BLUE)], RED, LEFT, ON_RIGHT, is_found=False))
+    moves = read_moves(tracks, shipped_segmenter()).moves
+    assert [(move.block, move.onto) for move in moves] == [("red", "blue")]
+    assert [doubt.concern for doubt in tracks.doubts] == [Concern.HAND_MISSED]
 
 
 def test_sizes_and_positions_are_guessed_from_the_hand():

@@ -97,7 +97,6 @@ def _leg(departure: Change, arrival: Change, clip: Clip) -> Leg:
         * min(1, 1.25 * small / large)
         * math.exp(-max(clip.seconds(left.absent, came.absent), 0) / settings.long_carry_s)
         / 2 ** (departure.is_held + arrival.is_held)
-        / (1 + max(departure.gap_spans + arrival.gap_spans - 3 * settings.reach_spans, 0))
     )
     return Leg(departure, arrival, score)
 

@@ -9,6 +9,7 @@ from demo_capture.images import Patch
 from demo_capture.known_object import KnownObject
 from demo_capture.objects.outlines.masks import Outliner
 from demo_capture.objects.things import Outline, Stay, Thing
+from demo_capture.objects.tracking.arms import arm_tips
 from demo_capture.objects.tracking.changes import Change, changes_at, find_changes
 from demo_capture.objects.tracking.clip import Clip
 from demo_capture.objects.tracking.counterparts import hidden_end, sites_like
@@ -42,6 +43,9 @@ class Tracker:
         first = self._first_things(known)
         carries = [*map(self._carry, self._legs), *self._unseen_carries(first)]
         self.things = link(carries, first, clip, is_closed=bool(known))
+        good = (leg for leg in self._legs if leg.score > self._settings.good_leg_score)
+        self.arm_tips = [tips for leg in good if (tips := arm_tips(leg, clip))]
+        """For each carry whose hand was missed, the end of the arm in each frame."""
         progress("Finding objects", 1)
 
     @property
@@ -49,6 +53,8 @@ class Tracker:
         clip = self._clip
         if clip.camera_travel_px(0, clip.last) > self._settings.far_camera_px:
             yield Doubt(Concern.MOVING_CAMERA)
+        for tips in self.arm_tips:
+            yield Doubt(Concern.HAND_MISSED, time_s=float(clip.times_s[list(tips)].mean()))
         told: list[Change] = []
         for change in sorted(self._lone, key=lambda change: change.timing.span):
             is_likely = change.chance > self._settings.doubt_chance and not change.is_held
@@ -143,7 +149,9 @@ class Tracker:
             filterfalse(self._is_replaced, self._lone), key=lambda change: change.timing.present
         )
         parts = [change for change in in_order if note_opening(change, things, self._clip)]
-        self._lone = [change for change in self._lone if not any(map(change.adjoins, parts))]
+        # One that is only opened or only shut, and unclearly, may be something else.
+        doubted = parts if len(parts) == 1 and not self._is_sure(parts[0]) else []
+        self._lone = [c for c in self._lone if c in doubted or not any(map(c.adjoins, parts))]
 
     def _carry(self, leg: Leg) -> Carry:
         clip, landed = self._clip, leg.arrival.stay()
