@@ -19,7 +19,7 @@ def test_doctor_names_each_lack_with_its_cure(demo2plan, no_pybullet):
     assert not checks["robot"][0]
     assert "install.py" in checks["robot"][1]
     assert not checks["models"][0]
-    assert "258 MB" in checks["models"][1]
+    assert "156 MB" in checks["models"][1]
     assert not list(demo2plan.folder.glob("empty/**/*.safetensors"))
 
     (demo2plan.folder / "lacking" / "av.py").write_text("raise ImportError('broken')")
