@@ -68,6 +68,16 @@ def kind_in(domain: Domain, type_name: str) -> Kind | None:
 
 
 @dataclass(frozen=True)
+class Estimate:
+    """What a picture suggests of an object. It may be out by half, so no rule rests on it."""
+
+    size_m: tuple[float, ...]
+    position_m: tuple[float, ...]
+    """Of its foot, to the right and away from the viewer."""
+    is_round: bool
+
+
+@dataclass(frozen=True)
 class Entity:
     """An object, apart from where it is."""
 
@@ -85,6 +95,7 @@ class Entity:
     """Of its width, if a tracker measured that more than once."""
     is_wide: bool = False
     """Whether a block is taken to have room for two things, where no sizes settle that."""
+    estimate: Estimate | None = field(default=None, compare=False)
 
     @property
     def pddl_type(self) -> str:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Protocol
 from world_model.colours import NAMED_COLOURS
 from world_model.doubts import Doubt
 from world_model.errors import NothingDemonstratedError
-from world_model.ontology import Entity, Kind, Size
+from world_model.ontology import Entity, Estimate, Kind, Size
 from world_model.poses import Point
 from world_model.progress import Progress
 from world_model.scene import Place, Relation, Scene
@@ -25,16 +25,6 @@ if TYPE_CHECKING:
 MAX_DURATION_S = 3600
 Box = tuple[float, float, float, float]
 """Left, top, right, bottom."""
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """What a picture suggests of an object. It may be out by half, so no rule rests on it."""
-
-    size_m: tuple[float, ...]
-    position_m: tuple[float, ...]
-    """Of its foot, to the right and away from the viewer."""
-    is_round: bool
 
 
 @dataclass(frozen=True)
@@ -69,8 +59,8 @@ class SceneObject:
             self.size_m,
             self.words,
             colour,
-            None,
-            self.size_error_m,
+            size_error_m=self.size_error_m,
+            estimate=self.estimate,
         )
 
     @property

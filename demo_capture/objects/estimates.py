@@ -8,8 +8,8 @@ import numpy as np
 
 from demo_capture.images import Patch
 from demo_capture.objects.nouns.plainness import is_angular
-from world_model.ontology import TABLE, Kind
-from world_model.tracks import Estimate, SceneObject
+from world_model.ontology import TABLE, Estimate, Kind
+from world_model.tracks import SceneObject
 
 _HAND_SPAN_M = 0.14
 """Of an adult's hand as it works on a table, which is seldom flat to the camera."""

@@ -3,6 +3,7 @@
 Whatever stands on the table has a lane, which it keeps from one scene of a series to the next.
 """
 
+import math
 import statistics
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
@@ -24,6 +25,7 @@ _LETTER_WIDTH, _BESIDE_NAME = 1.4, 8.0
 _CONTAINER_FLOOR = 4.0
 """Thick enough for its name."""
 _LOOSE_LIFT = 4.0
+_COARSEST = CUBE / 2
 
 T = TypeVar("T", bound=Hashable)
 
@@ -99,6 +101,7 @@ class _Forest:
         self.scene = scene
         self.borne: dict[Place, list[str]] = defaultdict(list)
         self.roots = [n for n in scene.entities if scene.places.get(n, Place()).support == TABLE]
+        self.roots.sort(key=lambda name: _seen_at_m(scene.entities[name]))
         self.order: list[str] = []
         """Each after its supports."""
         self.root_of: dict[str, str] = {}
@@ -140,9 +143,8 @@ class _Sizes:
 
     def __init__(self, forests: Sequence[_Forest], room: float, scaled_to: Scene) -> None:
         entities = {name: e for forest in forests for name, e in forest.scene.entities.items()}
-        known = [
-            e.size_m[0] for e in scaled_to.entities.values() if e.size_m and e.kind == Kind.BLOCK
-        ]
+        blocks = (e for e in scaled_to.entities.values() if e.kind == Kind.BLOCK)
+        known = [size_m[0] for size_m in map(_size_m, blocks) if size_m]
         per_m = CUBE / statistics.median(known) if known else 0
         self.own = {name: _own_size(entity, per_m) for name, entity in entities.items()}
         self._footprints: dict[tuple[int, str], float] = {}
@@ -164,14 +166,25 @@ class _Sizes:
         return sum(self.footprint(forest, name) for name in names) + WALL * len(names[1:])
 
 
+def _size_m(entity: Entity) -> Sequence[float] | None:
+    return entity.size_m or (entity.estimate.size_m if entity.estimate else None)
+
+
+def _seen_at_m(entity: Entity) -> float:
+    """From the left. What no picture showed comes last."""
+    return entity.estimate.position_m[0] if entity.estimate else math.inf
+
+
 def _own_size(entity: Entity, per_m: float) -> tuple[float, float]:
     if entity.kind != Kind.BLOCK:
         lettered = _LETTER_WIDTH * len(entity.name) + _BESIDE_NAME
         width = min(max(lettered, _FURNITURE_WIDTHS[0]), _FURNITURE_WIDTHS[1])
         return width, _SURFACE_HEIGHT if entity.kind == Kind.SURFACE else _CONTAINER_HEIGHT
-    if entity.size_m is None or not per_m:
+    if not (size_m := _size_m(entity)) or not per_m:
         return CUBE, CUBE
-    width, _, height = (side_m * per_m for side_m in entity.size_m)
+    width, _, height = (side_m * per_m for side_m in size_m)
+    if not entity.size_m:  # Like blocks are drawn alike, though their estimates differ.
+        width, height = (round(side / _COARSEST) * _COARSEST for side in (width, height))
     return min(max(width, _WIDTHS[0]), _WIDTHS[1]), min(max(height, _HEIGHTS[0]), _HEIGHTS[1])
 
 

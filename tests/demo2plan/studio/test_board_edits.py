@@ -16,7 +16,7 @@ from demo2plan.workspace.store import Workspace
 from devtools.tasks import cases
 from tests.tasks.showing import hand_with, show
 from world_model.errors import InputError
-from world_model.ontology import OBJECT_KINDS, Entity, Kind
+from world_model.ontology import OBJECT_KINDS, Entity, Estimate, Kind
 from world_model.scene import Place, Relation, Scene
 
 KINDS = {
@@ -35,6 +35,17 @@ def test_every_object_is_drawn_however_impossible_the_scene(placed, kinds):
     scene = Scene.of({n: Entity(n, kind) for n, kind in zip(KINDS, kinds, strict=True)}, placed)
     (view,) = side_views([scene])
     assert view.shapes.keys() == KINDS.keys()
+
+
+def test_what_a_picture_showed_is_drawn_in_its_order_and_at_its_rough_size():
+    seen = {"red": (0.042, 0.2), "plank": (0.08, -0.1), "blue": (0.037, 0.0), "green": (0.04, 0.1)}
+    entities = {"new": Entity("new")} | {
+        name: Entity(name, estimate=Estimate((width_m, 0.04, 0.04), (right_m, 0), is_round=False))
+        for name, (width_m, right_m) in seen.items()
+    }
+    (view,) = side_views([Scene.of(entities, dict.fromkeys(entities, Place()))])
+    drawn = [(s.entity.name, s.width) for s in sorted(view.shapes.values(), key=lambda s: s.left)]
+    assert drawn == [("plank", 20), ("blue", 10), ("green", 10), ("red", 10), ("new", 10)]
 
 
 @pytest.fixture(scope="module")
