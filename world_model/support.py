@@ -131,7 +131,10 @@ class SupportJudge:
                 return False
             if is_sized:
                 overlap = span.half_sides[1] + pier.half_sides[1] - offset
-                return overlap > LEVEL * unit and abs(span.box.bottom - pier.box.top) < seated
+                # What is well seated on one thing may still overhang the edge of the next.
+                is_spare = single and single is not pier and single.covers(span, -LEVEL * unit)
+                least = (SEATED if is_spare else LEVEL) * unit
+                return overlap > least and abs(span.box.bottom - pier.box.top) < seated
             return offset < _LONGEST_HALF_SPAN * unit and (
                 single is None
                 or single.entity.kind == Kind.SURFACE
