@@ -107,5 +107,5 @@ def _phases(
         instants += [(Phase.USE, use.time_s) for use in c.uses]
         spans += [(Phase.GRIP, c.start_s, c.lift_s), (Phase.SET_DOWN, c.land_s, c.end_s)]
         spans += [(phase, time_s, time_s + INSTANT_S) for phase, time_s in instants]
-    arrival = [(Phase.ARRIVAL, start_s - 1e-3, start_s)] * (start_s == c.start_s)
+    arrival = [(Phase.ARRIVAL, start_s - 1e-3, start_s)] if start_s == c.start_s else []
     return [*arrival, *((phase, max(a, start_s), min(b, end_s)) for phase, a, b in spans)]

@@ -25,8 +25,8 @@ def _next_to(
         gap = sign * along - sum(lengths) / 2
         widest = max(_WIDEST_GAP * block_width, max(lengths) / 2)
         is_abreast = 2 * abs(across) <= max(*facing, _MOST_STAGGER * sum(facing))
-        if is_abreast and abs(across) - sum(facing) / 2 < gap <= widest:
-            pairs += [(gap, one, other)] * (sign * along > 0)
+        if is_abreast and sign * along > 0 and abs(across) - sum(facing) / 2 < gap <= widest:
+            pairs.append((gap, one, other))
     things, neighbours = set[int](), set[int]()
     for _, one, other in sorted(pairs):
         if one not in things and other not in neighbours:
