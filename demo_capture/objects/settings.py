@@ -14,8 +14,9 @@ class Settings:
     tiles: int = 8
     """Of the network, for a whole picture."""
     photo_points: int = 128
-    scenery_points: int = 48
+    scenery_points: int = 52
     """Each point costs a run of the decoder."""
+    salient_share: float = 0.25
     window_sides: float = 3.0
     least_window_px: int = 110
     least_area_px: int = 40

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from demo_capture.images import Image, Patch, blobs
+from demo_capture.objects.appearance import to_lab
 from demo_capture.objects.networks.sam import Embedding, Proposal, Sam
 from demo_capture.objects.settings import Settings
 from world_model.motion import Floats
@@ -24,13 +25,19 @@ class Outliner:
     def everything(
         self, image: Image, interest: Callable[[Floats], Floats], most_points: int
     ) -> list[Proposal]:
-        """Largest first. `interest` ranks points, since not all can be asked about."""
+        """Largest first. Not all points can be asked about, so `interest` ranks them.
+
+        Bare table may take up all the best ranks. Some points are kept for what stands out.
+        """
         height, width = image.shape[:2]
         tiles = _tiles_for(width, height, self.settings.tiles)
         embedding = self.sam.embed(image, (0, 0, width, height), tiles)
         points, radii = _region_centres(image)
-        ranked = points[np.argsort(-interest(points) * np.minimum(radii, 6), kind="stable")]
-        found = self.confirmed(embedding, ranked[:most_points] + 0.5)
+        worth = interest(points) * np.minimum(radii, 6)
+        ranked = np.argsort(-worth, kind="stable")
+        best, rest = np.split(ranked, [round(most_points * (1 - self.settings.salient_share))])
+        rest = rest[np.argsort(-(worth * _salience(image, points))[rest], kind="stable")]
+        found = self.confirmed(embedding, points[np.append(best, rest)[:most_points]] + 0.5)
         return sorted(found, key=lambda proposal: -proposal.patch.area)
 
     def window_around(self, patch: Patch, shape: tuple[int, ...], closeness: float = 1) -> Patch:
@@ -123,6 +130,14 @@ def _without_specks(patch: Patch) -> Patch:
     """Fingers may cut an object in two, so more than its largest piece is kept."""
     pieces = blobs(patch.mask, 0, patch.left, patch.top)
     return Patch.union([piece for piece in pieces if piece.area >= 0.15 * pieces[0].area])
+
+
+def _salience(image: Image, points: Floats) -> Floats:
+    """How far each point's colour is from the commonest around it, in Lab levels."""
+    lab, (columns, rows) = to_lab(image), points.T.astype(int)
+    around = cv2.medianBlur(lab[::4, ::4].copy(), max(image.shape) // 16 | 1)
+    gaps = lab[rows, columns].astype(float) - around[rows // 4, columns // 4]
+    return np.asarray(np.linalg.norm(gaps, axis=1))
 
 
 def _region_centres(image: Image) -> tuple[Floats, Floats]:
