@@ -122,6 +122,12 @@ class SupportJudge:
         """Two things of one height, with the middle of `span` over the gap between them."""
         unit, is_sized = self.block_width, span.entity.size_m is not None
         seated = 2 * self.touching if self.touching else SEATED * unit
+        # Such a block may overhang the edge of the next, and is no bridge for that.
+        is_seated_on_its_like = (
+            single is not None
+            and single.covers(span, -LEVEL * unit)
+            and span.half_sides[1] < single.half_sides[1] + LEVEL * unit
+        )
 
         def could_bear(pier: Body) -> bool:
             offset = pier.box.offset_to(span.box)
@@ -131,9 +137,7 @@ class SupportJudge:
                 return False
             if is_sized:
                 overlap = span.half_sides[1] + pier.half_sides[1] - offset
-                # What is well seated on one thing may still overhang the edge of the next.
-                is_spare = single and single is not pier and single.covers(span, -LEVEL * unit)
-                least = (SEATED if is_spare else LEVEL) * unit
+                least = (SEATED if is_seated_on_its_like else LEVEL) * unit
                 return overlap > least and abs(span.box.bottom - pier.box.top) < seated
             return offset < _LONGEST_HALF_SPAN * unit and (
                 single is None
