@@ -109,6 +109,8 @@ class Settings:
     """That something in the room behind bears an object."""
     stacking_odds: float = 2.0
     """People put a block on its like more often than right behind it."""
+    plumb_widths: float = 0.35
+    """How far apart the middles of two blocks of one tower may seem."""
     sure_chance: float = 0.65
     sure_scenery_chance: float = 0.52
     roomy_widths: float = 1.5

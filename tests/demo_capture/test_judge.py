@@ -95,3 +95,15 @@ def test_an_even_chance_is_a_close_call_that_names_the_other_place():
 
     assert "red is taken to be on blue, but it may be behind blue" in str(doubt(0.55))
     assert doubt(0.95) is None
+
+
+@pytest.mark.parametrize("is_solid", [True, False])
+def test_a_gap_between_the_outlines_of_like_blocks_is_filled_if_it_has_their_colour(is_solid):
+    lower, upper = solid(0, 0, 0), solid(0, 0, 1)
+    lower = lower.without(upper.grown(15))
+    lab = np.full((480, 640, 3), 128, np.uint8)
+    for patch in (solid(0, 0, 0) if is_solid else lower, upper):
+        patch.paint(lab, (150, 70, 190))
+    base, landed = Stay([Outline(lower)]), Stay([Outline(upper)], since=10)
+    things = [Thing([base]), Thing([Stay([Outline(solid(3, 0, 0))], until=5, gone_by=6), landed])]
+    assert judge(things, lambda _: lab, Settings())[landed].supports == (base,) * is_solid

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from demo_capture.images import Image
+from demo_capture.images import Image, Patch
 from demo_capture.objects.appearance import alike, difference, ground, histogram
 from demo_capture.objects.judge.history import Verdict, best_history
 from demo_capture.objects.judge.pairs import Pair, Stance, are_near, foot_of, top_of
@@ -71,6 +71,8 @@ def pairs_of(
         nearest = min(bare or lower.outlines, key=lambda o: abs(o.frame - outline.frame))
         under = nearest.patch
         under = bearer.opened if bearer.opened and bearer.is_open_at(outline.frame) else under
+        if thing.is_moved and _is_in_line(outline.patch, under, settings):
+            under = _up_to(outline.patch, under, frames(outline.frame), settings)
         if under.size > 0.3 * outline.patch.size and are_near(outline.patch, under):
             pair = Pair(
                 outline.patch, under, bool(bare), elsewhere, stay.hand_at, is_hollow=is_hollow
@@ -78,6 +80,23 @@ def pairs_of(
             own, other = (histogram(frames(o.frame), o.patch) for o in (outline, nearest))
             pair = replace(pair, are_alike=alike(own, other) > settings.same_likeness)
             yield _with_the_place_empty(pair, outline, frames, settings)
+
+
+def _is_in_line(upper: Patch, lower: Patch, settings: Settings) -> bool:
+    narrow, wide = sorted((upper.width, lower.width))
+    is_plumb = abs(upper.centre[0] - lower.centre[0]) < settings.plumb_widths * wide
+    return is_plumb and wide < settings.roomy_widths * narrow and upper.bottom < lower.bottom
+
+
+def _up_to(upper: Patch, lower: Patch, lab: Image, settings: Settings) -> Patch:
+    """In a tower of like blocks an outline may stop short. A gap of their colours is a block's."""
+    if not 0 < lower.top - upper.bottom < lower.width:
+        return lower
+    gap = Patch.union([foot_of(upper), top_of(lower, lower)]).hull.without(upper).without(lower)
+    own, around = histogram(lab, gap), ground(lab, gap)
+    likeness = alike(own, histogram(lab, Patch.union([upper, lower])))
+    is_solid = likeness > max(settings.same_likeness, alike(own, around))
+    return Patch.union([lower, gap]) if is_solid else lower
 
 
 def _with_the_place_empty(pair: Pair, outline: Outline, frames: Frames, settings: Settings) -> Pair:
