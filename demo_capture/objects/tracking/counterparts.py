@@ -75,7 +75,7 @@ def hidden_end(change: Change, screens: Sequence[Patch], clip: Clip) -> Stay | N
     stops = list(_stops(change, clip))
     is_sure = change.is_arrival and change.chance > clip.settings.sure_change_chance
     screened = [stop for stop in stops if any(hull.holds(stop.point) for hull in hulls)]
-    for stop in screened or stops * is_sure:
+    for stop in screened or (stops if is_sure else []):
         outlines, (first, last) = [Outline(stop.patch, stop.near)], sorted((stop.near, stop.far))
         if change.is_arrival:
             return Stay(outlines, until=first, gone_by=clip.after(last, 0.2), hand_at=stop.point)

@@ -57,14 +57,13 @@ class Tracker:
             yield Doubt(Concern.HAND_MISSED, time_s=float(clip.times_s[list(tips)].mean()))
         told: list[Change] = []
         for change in sorted(self._lone, key=lambda change: change.timing.span):
-            is_likely = change.chance > self._settings.doubt_chance and not change.is_held
-            if is_likely and not any(map(change.adjoins, told)):
+            if self._is_likely(change) and not any(map(change.adjoins, told)):
                 told.append(change)
                 moment_s = float(clip.times_s[list(change.timing.span)].mean())
                 yield Doubt(Concern.UNEXPLAINED_CHANGE, time_s=moment_s)
 
     def _add(self, changes: Sequence[Change]) -> None:
-        """Pair all anew. For each plain one that then has no good partner, seek its like."""
+        """Pair all anew. For each likely one that then has no good partner, seek its like."""
         self.changes += changes
         self._legs, self._lone = pair_up(self.changes, self._clip)
         good = [
@@ -73,8 +72,9 @@ class Tracker:
             if leg.score * min(1, 1.05 * leg.same_shape) ** 3 > self._settings.good_leg_score
             for end in leg.ends
         ]
-        for change in self._handled():
-            if change in changes and change not in good and self._is_plain(change):
+        ends = [end for leg in self._legs for end in leg.ends]
+        for change in sorted([*ends, *self._lone], key=lambda change: change.timing.present):
+            if change in changes and change not in good and self._is_likely(change):
                 others = (leg for leg in self._legs if change not in leg.ends)
                 taken = [
                     end for leg in others for end in leg.ends if end in good or self._is_sure(end)
@@ -82,6 +82,9 @@ class Tracker:
                 sites = sites_like(change, taken, self._clip, self._outliner)
                 self.changes += (found for site in sites for found in changes_at(site))
         self._legs, self._lone = pair_up(self.changes, self._clip)
+
+    def _is_likely(self, change: Change) -> bool:
+        return change.chance > self._settings.doubt_chance and not change.is_held
 
     def _is_plain(self, change: Change) -> bool:
         return change.chance > self._settings.plain_chance and not change.is_held
