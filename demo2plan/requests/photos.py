@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from demo2plan.workspace.naming import recognised
+from demo2plan.workspace.naming import recognised, with_kinds
 from demo2plan.workspace.sources import is_track_log
 from demo2plan.workspace.store import Workspace
 from demo_capture.annotations import as_entry
@@ -35,7 +35,7 @@ _MOST_DEMOS = 12
 class SeenScene:
     frame: Frame
     objects: tuple[SceneObject, ...]
-    looks: Mapping[str, Looks]
+    looks: Mapping[SceneObject, Looks]
     doubts: tuple[Doubt, ...]
 
     @property
@@ -66,7 +66,8 @@ class PhotoReader:
                 f"No object was found on a table in {source}. Take the photo from above at a "
                 "slant, in good light, with the table filling most of it."
             )
-        known, least = (scene.looks, _AS_IN_THE_SCENE) if scene else (self._shown, _AS_SHOWN)
+        earlier, least = (scene.looks, _AS_IN_THE_SCENE) if scene else (self._shown, _AS_SHOWN)
+        known = {item.name: looks for item, looks in earlier.items()}
         given = pair_up(dict(enumerate(reader.looks)), known, least)
         objects, close_calls = reader.objects(given, list(known) if scene else [])
         self._progress("Finding objects", 1)
@@ -86,28 +87,27 @@ class PhotoReader:
         taken = {*given.values(), *known} - {
             o.name for n, o in enumerate(objects) if n not in given
         }
+        # What it matches is of the same kind, though an empty bowl looks like no container.
+        matches = {item.name: item for item in earlier if item.name in given.values()}
+        seen = with_kinds(seen, {name: item.kind for name, item in matches.items()})
         seen = recognised(seen, picture, self._models, taken)
-        looks = {item.name: own for item, own in zip(seen.objects, reader.looks, strict=True)}
-        by_name = tuple(sorted(seen.objects, key=lambda item: item.name))
-        return SeenScene(frame, by_name, looks, seen.doubts)
+        objects = [replace(o, noun=matches.get(o.name, o).noun) for o in seen.objects]
+        by_name = tuple(sorted(objects, key=lambda item: item.name))
+        return SeenScene(frame, by_name, dict(zip(objects, reader.looks, strict=True)), seen.doubts)
 
     @cached_property
-    def _shown(self) -> dict[str, Looks]:
+    def _shown(self) -> dict[SceneObject, Looks]:
         """Each name as the first frame of one demonstration shows it."""
-        found: dict[str, Looks] = {}
+        found: dict[SceneObject, Looks] = {}
         looked_at = 0
         for demo in self._workspace.demos():
             path = self._workspace.folder(demo.name) / demo.source
-            new = [
-                item for item in demo.demonstration.objects if item.box and item.name not in found
-            ]
+            names = {item.name for item in found}
+            new = [o for o in demo.demonstration.objects if o.box and o.name not in names]
             if new and not is_track_log(path) and path.is_file() and looked_at < _MOST_DEMOS:
                 with VideoReader(path) as video:
-                    found |= looks_in_boxes(
-                        next(well_lit(video.frames(FRAMES_PER_S))),
-                        new,
-                        self._models,
-                        self._settings,
-                    )
+                    first = next(well_lit(video.frames(FRAMES_PER_S)))
+                looks = looks_in_boxes(first, new, self._models, self._settings)
+                found |= {item: looks[item.name] for item in new}
                 looked_at += 1
         return found

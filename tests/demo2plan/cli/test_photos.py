@@ -85,6 +85,17 @@ def test_one_video_of_a_peach_teaches_to_put_other_things_in_a_bowl(demo2plan, d
 
 
 @pytest.mark.slow
+def test_an_empty_bowl_in_a_photo_is_the_container_that_was_shown(demo2plan, data):
+    clip = data / "clips" / "more" / "v2s_peach_in_bowl.mp4"
+    frames_of(clip)[0].save(demo2plan.folder / "table.png")
+    (shown,) = demo2plan("add", clip, "--name", "shown", "--json").json["demos"]
+    (bowl,) = (item["name"] for item in shown["objects"] if item["kind"] == "container")
+    demo2plan("correct", "shown", "--rename", f"{bowl}=basin")
+    seen = demo2plan("scene", "table.png", "--json").json["objects"]
+    assert [item["kind"] for item in seen if item["name"] == "basin"] == ["container"]
+
+
+@pytest.mark.slow
 def test_a_camera_takes_the_photo(demo2plan, sample):
     seen = demo2plan("scene", "--camera", sample, "--json").json
     assert {"red", "green", "blue"} <= {item["name"] for item in seen["objects"]}
