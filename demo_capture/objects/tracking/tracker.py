@@ -1,6 +1,6 @@
 """Find the things of a clip with the network: changes, then carries, then what stays put."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import filterfalse
 
 import numpy as np
@@ -72,8 +72,7 @@ class Tracker:
             if leg.score * min(1, 1.05 * leg.same_shape) ** 3 > self._settings.good_leg_score
             for end in leg.ends
         ]
-        ends = [end for leg in self._legs for end in leg.ends]
-        for change in sorted([*ends, *self._lone], key=lambda change: change.timing.present):
+        for change in self._handled(self._is_likely):
             if change in changes and change not in good and self._is_likely(change):
                 others = (leg for leg in self._legs if change not in leg.ends)
                 taken = [
@@ -103,9 +102,9 @@ class Tracker:
             for other in self._lone
         )
 
-    def _handled(self) -> list[Change]:
+    def _handled(self, counts_alone: Callable[[Change], bool]) -> list[Change]:
         ends = (end for leg in self._legs for end in leg.ends)
-        return sorted([*ends, *filter(self._is_plain, self._lone)], key=lambda c: c.timing.present)
+        return sorted([*ends, *filter(counts_alone, self._lone)], key=lambda c: c.timing.present)
 
     def _first_things(self, known: Sequence[KnownObject] | None) -> list[Thing]:
         """Those that stay put, or all that the user has boxed."""
@@ -120,14 +119,14 @@ class Tracker:
             )
             self._note_openings(things)
             return things
-        scenery = Scenery(self._outliner, clip, self._handled())
+        scenery = Scenery(self._outliner, clip, self._handled(self._is_plain))
         self._look_at_what_vanished(iter(scenery.vanished))
         self._note_openings(list(scenery.candidates.values()))
         return scenery.things()
 
     def _look_at_what_vanished(self, patches: Iterator[Patch]) -> None:
         """A large thing of the table's colour changes few cells as it goes."""
-        clip, handled = self._clip, self._handled()
+        clip, handled = self._clip, self._handled(self._is_plain)
         sites = [
             Site(clip, self._outliner, 0, clip.last, patch)
             for patch in patches
@@ -139,7 +138,7 @@ class Tracker:
 
     def _look_for_second_moves(self) -> None:
         """Of what was put down, and is not there at the end though it was not seen to leave."""
-        clip, handled = self._clip, self._handled()
+        clip, handled = self._clip, self._handled(self._is_plain)
         for come in (leg.arrival for leg in self._legs.copy()):
             later = [c for c in handled if c.timing.present > come.timing.present]
             if all(come.patch.share_in(c.patch) < 0.5 for c in later) and (
