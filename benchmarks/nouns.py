@@ -25,8 +25,12 @@ _LEAST_RIGHT, _LEAST_NAMED = 0.9, 0.5
 
 
 def tally(clip: Path, label: dict[str, Any]) -> Counter[str]:
+    # Which supports are hollow is kept back, since the labels would give some nouns away.
+    kinds = {"block": Kind.BLOCK, "surface": Kind.SURFACE, "container": Kind.SURFACE}
     objects = [
-        SceneObject(name, Kind(o["kind"]), label["initial_on"].get(name, TABLE), (), o["box_first"])
+        SceneObject(
+            name, kinds[o["kind"]], label["initial_on"].get(name, TABLE), (), o["box_first"]
+        )
         for name, o in label["objects"].items()
         if o["box_first"]
     ]

@@ -10,6 +10,7 @@ from demo_capture.objects.networks.models import Models
 from demo_capture.objects.networks.weights import GRAPHS
 from demo_capture.objects.nouns.plainness import Plainness, plainness
 from demo_capture.objects.nouns.vocabulary import KINDS, PHRASES
+from demo_capture.video.io import VideoReader
 from world_model.names import object_name, type_name
 from world_model.ontology import Kind
 from world_model.recording import Recording
@@ -56,6 +57,11 @@ def test_each_phrase_is_embedded_and_each_noun_can_be_a_name_and_a_type():
 def test_a_cube_is_plain_and_a_ball_or_a_label_is_not():
     grades = [plainness(picture(draw), BOX) for draw in (cube, ball, striped)]
     assert grades == [Plainness.ANGULAR, Plainness.ROUNDED, Plainness.NONE]
+
+
+def test_a_ball_on_a_table_of_its_own_hue_is_not_taken_for_a_cube():
+    ball(image := np.full((200, 200, 3), (20, 25, 90), np.uint8))
+    assert plainness(image, BOX) == Plainness.NONE
 
 
 @pytest.mark.parametrize(("draw", "is_needed"), [(cube, False), (striped, True)])
@@ -121,3 +127,23 @@ def test_a_bent_thing_has_its_own_colour_and_not_the_tables(demo2plan, data):
     demo2plan("add", data / "clips" / "demodiff_banana_on_plate.mp4")
     shown = Project(demo2plan.workspace).demos()[0].shown
     assert [o.colour for o in shown.objects if o.name == "banana"] == ["yellow"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("clip", "box", "seen_as", "kind"),
+    [
+        ("more/v2s_peach_in_bowl", (187, 262, 306, 359), Kind.BLOCK, Kind.SURFACE),
+        ("more/v2s_peach_in_bowl", (187, 262, 306, 359), Kind.CONTAINER, Kind.CONTAINER),
+        ("demodiff_banana_on_plate", (1362, 762, 1680, 999), Kind.CONTAINER, Kind.SURFACE),
+    ],
+)
+def test_what_was_seen_to_hold_a_thing_is_flat_only_if_it_plainly_looks_so(
+    data, clip, box, seen_as, kind
+):
+    with VideoReader(data / "clips" / f"{clip}.mp4") as video:
+        _, first = next(video.pictures())
+    seen = still(SceneObject("dish", seen_as, "table", box[:2], box))
+    (dish,) = recognised(seen, (first, 1), Models()).objects
+    assert dish.kind == kind
+    assert KINDS.get(dish.noun, kind) == kind

@@ -10,11 +10,12 @@ from demo_capture.images import Image
 from demo_capture.objects.networks.runtime import Network
 from demo_capture.objects.networks.weights import GRAPHS
 from demo_capture.objects.nouns.vocabulary import PHRASES
+from world_model.motion import Floats
 from world_model.tracks import Box
 
 _SIDE_PX = 224
-_MARGIN = 1.6
-"""With less of its surroundings, the model cannot tell a bowl from an egg."""
+_CLOSE_SIDES, _WIDE_SIDES = 1.2, 1.6
+"""Of the box. A close crop shows the texture, and only a wide one tells a bowl from an egg."""
 
 
 class Recogniser:
@@ -23,18 +24,23 @@ class Recogniser:
         self._phrases = np.load(GRAPHS / "nouns.npy").astype(np.float32)
 
     def chances(self, image: Image, box: Box) -> Counter[str]:
-        rgb = _crop(image, box)[..., ::-1].astype(np.float32) / 127.5 - 1
-        (features,) = self._network(image=rgb.transpose(2, 0, 1)[None].copy())
-        logits = self._phrases @ features[0]
+        # One is mirrored, so that the two are less likely to err alike.
+        crops = _crop(image, box, _CLOSE_SIDES)[:, ::-1], _crop(image, box, _WIDE_SIDES)
+        logits = self._phrases @ np.mean([self._features(crop) for crop in crops], axis=0)
         odds, found = np.exp(logits - logits.max()), Counter[str]()
         for (noun, _), chance in zip(PHRASES, (odds / odds.sum()).tolist(), strict=True):
             found[noun] += chance
         return found
 
+    def _features(self, crop: Image) -> Floats:
+        rgb = crop[..., ::-1].astype(np.float32) / 127.5 - 1
+        (features,) = self._network(image=rgb.transpose(2, 0, 1)[None].copy())
+        return np.asarray(features[0])
 
-def _crop(image: Image, box: Box) -> Image:
+
+def _crop(image: Image, box: Box, sides: float) -> Image:
     left, top, right, bottom = box
-    side = round(_MARGIN * max(right - left, bottom - top)) + 1
+    side = round(sides * max(right - left, bottom - top)) + 1
     square = cv2.getRectSubPix(image, (side, side), ((left + right) / 2, (top + bottom) / 2))
     how = cv2.INTER_AREA if side > _SIDE_PX else cv2.INTER_CUBIC
     return np.asarray(cv2.resize(square, (_SIDE_PX, _SIDE_PX), interpolation=how))

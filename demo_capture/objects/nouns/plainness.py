@@ -11,8 +11,8 @@ from world_model.tracks import Box
 _SIDE_PX = 64
 _MARGIN = 1.15
 _HUE_DEGREES, _LEAST_SATURATION = 14, 0.35
-_LEAST_FILL = 0.4
-"""Of the crop."""
+_LEAST_FILL, _MOST_FILL = 0.4, 0.88
+"""Of the crop. Under a warm lamp the table has a thing's hue too, and the crop is the outline."""
 _MOST_CORNERS, _LEAST_FIT = 6, 0.91
 """A cuboid's outline is a hexagon. The best hexagon in an ellipse has 83% of its area."""
 _LEAST_SOLIDITY = 0.9
@@ -39,7 +39,9 @@ def plainness(image: Image, box: Box) -> Plainness:
     if not outlines or painted.mean() < _LEAST_FILL:
         return Plainness.NONE
     hull = cv2.fillConvexPoly(0 * painted, cv2.convexHull(max(outlines, key=cv2.contourArea)), (1,))
-    return Plainness((cv2.mean(painted, hull)[0] > _LEAST_SOLIDITY) * (1 + is_angular(hull > 0)))
+    if hull.mean() > _MOST_FILL or cv2.mean(painted, hull)[0] <= _LEAST_SOLIDITY:
+        return Plainness.NONE
+    return Plainness.ANGULAR if is_angular(hull > 0) else Plainness.ROUNDED
 
 
 def is_angular(mask: Mask) -> bool:

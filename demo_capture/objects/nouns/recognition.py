@@ -8,13 +8,15 @@ from demo_capture.images import Image, Patch
 from demo_capture.objects.networks.models import Models
 from demo_capture.objects.networks.weights import NoWeightsError
 from demo_capture.objects.nouns.plainness import Plainness, plainness
-from demo_capture.objects.nouns.vocabulary import HOLDERS, KINDS
+from demo_capture.objects.nouns.vocabulary import HOLDERS, HOLLOW, KINDS
 from world_model.errors import InputError
 from world_model.ontology import Kind
 from world_model.tracks import Box, SceneObject
 
 _LEAST_CHANCE = 0.65
 _MAY_HOLD_THINGS = 0.3
+_SEEN_HOLLOW_ODDS = 4
+"""In favour of a hollow thing's noun, if the judge saw something go into it."""
 _SMALL_LOAD = 0.7
 """Of its support's width."""
 
@@ -27,9 +29,10 @@ def recognise(
     The model is large, so it is not fetched for a set of plain blocks.
     """
     boxes = {o.name: _shrunk(o.box, scale) for o in objects if o.box}
-    blocks = {o.name for o in objects if o.kind == Kind.BLOCK}
+    seen_as = {o.name: o.kind for o in objects}
     grades = {
-        n: plainness(image, box) if n in blocks else Plainness.NONE for n, box in boxes.items()
+        name: plainness(image, box) if seen_as[name] == Kind.BLOCK else Plainness.NONE
+        for name, box in boxes.items()
     }
     others = [name for name, grade in grades.items() if grade != Plainness.ANGULAR]
     if Plainness.NONE not in grades.values() and 2 * len(others) <= len(boxes):
@@ -37,7 +40,8 @@ def recognise(
     recogniser, nouns, kinds = models.recogniser, {}, {}
     for number, name in enumerate(others):
         models.progress("Naming objects", number / len(others))
-        chances, of_kinds = recogniser.chances(image, boxes[name]), Counter[Kind | None]()
+        chances = _given_the_kind(recogniser.chances(image, boxes[name]), seen_as[name])
+        of_kinds = Counter[Kind | None]()
         for noun, chance in chances.items():
             of_kinds[KINDS.get(noun)] += chance
         ((noun, chance),), ((kind, of_kind),) = chances.most_common(1), of_kinds.most_common(1)
@@ -56,6 +60,14 @@ def holds_things(models: Models, image: Image, patch: Patch) -> bool:
             chances = models.recogniser.chances(image, patch.box)
             return sum(chances[noun] for noun in HOLDERS) > _MAY_HOLD_THINGS
     return False
+
+
+def _given_the_kind(chances: Counter[str], seen_as: Kind) -> Counter[str]:
+    """By Bayes's rule. A shallow bowl looks like a plate, so its looks alone must not decide."""
+    odds = _SEEN_HOLLOW_ODDS if seen_as == Kind.CONTAINER else 1
+    weights = {noun: chance * (odds if noun in HOLLOW else 1) for noun, chance in chances.items()}
+    total = sum(weights.values())
+    return Counter({noun: weight / total for noun, weight in weights.items()})
 
 
 def _without_echoes(nouns: dict[str, str], objects: Sequence[SceneObject]) -> dict[str, str]:

@@ -50,7 +50,8 @@ KINDS = {
     for noun in _entries(text)
 }
 """Of each noun that may be a name. What may be shut tells nothing, as things go on it or in it."""
-HOLDERS = (*_entries(_CONTAINERS), *_entries(_SURFACES))
+HOLLOW = tuple(_entries(_CONTAINERS))
+HOLDERS = (*HOLLOW, *_entries(_SURFACES))
 PHRASES = [
     (noun, phrase)
     for text in (*_BY_KIND.values(), _NAMELESS)

@@ -1,5 +1,7 @@
 """Work that ends after the user has gone on to something else leaves that alone."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -124,3 +126,14 @@ def test_looks_at_the_jobs_do_not_pile_up_behind_a_slow_one(logged):
         )
         logged.wait_for_function("() => count('/jobs/0/end') === 40")
     assert 1 <= logged.evaluate("looks") < 10
+
+
+def test_a_button_works_as_soon_as_it_shows_though_its_script_comes_late(logged):
+    def slowly(route):
+        logged.wait_for_timeout(2000)
+        route.continue_()
+
+    logged.route("**/overlay.js", slowly)
+    logged.reload(wait_until="commit")
+    logged.get_by_role("button", name="▶ ").first.click()
+    expect(logged.locator("play-bar output")).to_have_text(re.compile("^[1-9]"), timeout=20_000)

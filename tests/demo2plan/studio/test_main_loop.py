@@ -1,6 +1,7 @@
 """From an empty workspace to a run in three dimensions, with no key pressed."""
 
 import os
+import re
 import shutil
 import socket
 from contextlib import closing
@@ -34,7 +35,9 @@ def test_a_real_clip_through_the_webcam_leads_to_a_plan_from_a_photo(
     page.get_by_role("link", name="Do what I showed").click()
     press(page, "Take the scene from the webcam")
     press(page, "Take the photo")
-    expect(page.locator("#about-scene .box", has_text="container")).to_be_visible()
+    # The dish is so shallow that each take decides anew whether it gets a noun.
+    dish = re.compile("bowl|container")
+    expect(page.locator("#about-scene .box", has_text=dish)).to_be_visible()
     expect(page.locator("#board-scene .container.seen")).to_be_visible()
     press(page, "Plan")
     expect(page.locator("#result h2")).to_contain_text("A plan of 1 move")
