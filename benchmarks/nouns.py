@@ -18,7 +18,7 @@ from demo_capture.video.io import VideoReader
 from world_model.ontology import TABLE, Kind
 from world_model.tracks import SceneObject
 
-_SETS = {"Tuned on": ("labels.json", "more.json"), "Not tuned on": ("further.json",)}
+_SETS = (("labels.json", "more.json"), ("further.json",))
 _BLOCKS = re.compile("block|cube|cuboid|cylinder|prism|duplo")
 _SAME = {"can": "tin", "packet": "bag", "stove": "hot plate|hob", "cup": "mug", "carton": "box"}
 _LEAST_RIGHT, _LEAST_NAMED = 0.9, 0.5
@@ -52,13 +52,14 @@ def tally(clip: Path, label: dict[str, Any]) -> Counter[str]:
 def main() -> None:
     folder, missed = Path(os.environ["DEMO2PLAN_DATA"], "clips"), False
     clips = {path.stem: path for path in (*folder.rglob("*.mp4"), *map(Path, sys.argv[1:]))}
-    for title, files in _SETS.items():
+    for files in _SETS:
         parts = (json.loads((folder / name).read_text(encoding="utf-8"))["clips"] for name in files)
         tallies = [tally(clips[n], own) for part in parts for n, own in part.items() if n in clips]
         counts = sum(tallies, Counter[str]())
         print(
-            f"{title}, {len(tallies)} clips: {counts['right']} of {counts['given']} nouns are "
-            f"right, and {counts['named']} of {counts['everyday']} everyday objects get one"
+            f"{len(tallies)} clips of {' and '.join(files)}: "
+            f"{counts['right']} of {counts['given']} nouns are right, "
+            f"and {counts['named']} of {counts['everyday']} everyday objects get one"
         )
         missed |= counts["right"] < _LEAST_RIGHT * counts["given"]
         missed |= counts["named"] < _LEAST_NAMED * counts["everyday"]
