@@ -172,6 +172,8 @@ def _is_a_pause(rest: Rest, following: Rest, holds: Sequence[Hold]) -> bool:
     is_held = any(b.start_s <= a.end_s for a, b in product(bringing, taking))
     is_left = rest.place != Place() and any(a == b and s > _AWAY_S for (a, b), s in gaps_s.items())
     is_brief = rest.end_s - rest.start_s < _LONGEST_PAUSE_S
+    if not (is_brief or rest.is_aloft or rest.place == Place()):
+        return False  # In a picture, a hand that rests behind a tower seems to hold its top.
     return is_held or (rest.is_aloft and is_brief and bool(bringing or taking) and not is_left)
 
 

@@ -112,6 +112,22 @@ def find_changes(outliner: Outliner, clip: Clip, progress: Callable[[float], Non
 
 
 def changes_at(site: Site) -> list[Change]:
+    """An outline whose parts came or went in turn, as in a tower of like blocks, is of two."""
+    found, plain = _scored(site), site.clip.settings.plain_chance
+    whole = max(found, key=lambda change: change.merit, default=None)
+    if whole is None or whole.timing.halfway is None or whole.chance < plain:
+        return found
+    halves = [
+        [change for change in _scored(half) if change.patch.area < 0.85 * whole.patch.area]
+        for half in site.halves(whole.patch, whole.timing.halfway)
+    ]
+    parts = [max(half, key=lambda change: change.merit) for half in halves if half]
+    parts = [part for part in parts if part.chance > site.clip.settings.doubt_chance]
+    are_two = len(parts) == 2 and parts[0].patch.likeness(parts[1].patch) < 0.5
+    return [*halves[0], *halves[1]] if are_two else found
+
+
+def _scored(site: Site) -> list[Change]:
     clip, (pointed, boxed), found = site.clip, site.outlines(), []
     for proposal in (*site.outliner.distinct(pointed), *site.outliner.distinct(boxed)):
         if not site.admits(patch := proposal.patch):
@@ -127,7 +143,7 @@ def changes_at(site: Site) -> list[Change]:
         none, rough, exact = shipped("changes").chances(np.array([*evidence.values()], float))
         # The model learned from boxes, which do not show a ragged outline. Points give few such.
         fit = (exact + 0.4 * rough) / (exact + rough) * (0.8 + 0.2 * evidence["also from a point"])
-        is_held = timing.is_brief and clip.is_touched(patch, timing.stay)
+        is_held = timing.is_brief and clip.is_held(patch, timing.stay, [site.empty])
         colours = histogram(clip.lab(site.seen), patch)
         seen = patch, site.seen, site.empty, timing, colours
         found.append(Change(*seen, gap_spans, is_held, evidence, 1 - none, fit))

@@ -125,9 +125,14 @@ class Clip:
         gaps = patch.distances_to(np.hstack([tips[frames] for tips in self.tips.values()]))
         return np.asarray(np.nan_to_num(gaps, nan=np.inf).min(axis=1) / self.hand_span)
 
-    def is_touched(self, patch: Patch, frames: Sequence[int]) -> bool:
-        """In every one of the frames."""
-        return bool((self.gaps_spans(patch, frames) < self.settings.reach_spans).all())
+    def is_held(self, patch: Patch, frames: Sequence[int], empty: Sequence[int]) -> bool:
+        """In every one of the frames. A hand that lies there in an `empty` one too only rests."""
+        paths = np.array([tips[:, 0] for tips in self.tips.values()])
+        grasps, idle = paths[:, list(frames)], paths[:, list(empty)].reshape(-1, 2)
+        apart_spans = np.linalg.norm(grasps[:, :, None] - idle, axis=-1) / self.hand_span
+        rests = (apart_spans < self.settings.nudge_spans).any(axis=-1)
+        is_near = patch.distances_to(grasps) < self.settings.reach_spans * self.hand_span
+        return bool((is_near & ~rests).any(axis=0).all())
 
     def stop_gap_spans(self, patch: Patch, first: int, last: int) -> float:
         """How near a hand comes to stopping at a patch between two frames."""

@@ -26,7 +26,7 @@ def link(
     things = list(first)
     for carry in sorted(carries, key=lambda carry: carry.origin.until or 0):
         origin, movable = carry.origin, [t for t in things if t.is_moved or t.known]
-        fits = {thing: _fit(thing, origin, clip) for thing in movable}
+        fits = {thing: _fit(thing, carry, clip) for thing in movable}
         thing = max(fits, key=fits.__getitem__, default=None)
         if thing is None or fits[thing] < clip.settings.same_place_share:
             if is_closed:
@@ -39,29 +39,32 @@ def link(
             stay.outlines += origin.outlines
         stay.until, stay.gone_by = max(origin.until or 0, stay.since), origin.gone_by
         place = Patch.union([outline.patch for outline in stay.outlines])
-        if thing.is_moved and clip.is_touched(place, range(stay.since, stay.until + 1)):
+        empty = [outline.empty for outline in stay.outlines if outline.empty is not None]
+        if thing.is_moved and clip.is_held(place, range(stay.since, stay.until + 1), empty):
             thing.stays.pop()  # It was only a pause.
         if carry.destination:
             thing.stays.append(carry.destination)
             for other in movable:
-                if other is not thing and all(_fit(other, c.origin, clip) < 0.5 for c in carries):
+                if other is not thing and all(_fit(other, c, clip) < 0.5 for c in carries):
                     _take_along(other, origin, carry.destination, clip)
     return things
 
 
-def _fit(thing: Thing, origin: Stay, clip: Clip) -> float:
+def _fit(thing: Thing, carry: Carry, clip: Clip) -> float:
     """How well the thing's latest stay agrees with the place that something leaves."""
-    stay, leaving = thing.stays[-1], origin.outlines[0]
+    stay, origin, leaving = thing.stays[-1], carry.origin, carry.origin.outlines[0]
     if stay.since > (origin.gone_by or clip.last):
         return 0
     latest = stay.outlines[-1]
     own, other = latest.patch, leaving.patch
+    is_near = math.dist(own.centre, other.centre) < clip.hand_span
+    if origin.hand_at and carry.destination and not stay.hand_at:  # Its leaving was missed.
+        come = carry.destination.outlines[0]
+        has_gone = clip.changed_share(own, latest.frame, come.frame) > 0.5
+        return 0.5 * (is_near and has_gone) * _likeness(latest, come, clip)
     if origin.hand_at:
-        return 0.4 * (
-            stay.hand_at is not None and math.dist(own.centre, other.centre) < clip.hand_span
-        )
+        return 0.4 * is_near
     if stay.hand_at:
-        is_near = math.dist(own.centre, other.centre) < clip.hand_span
         return 0.5 * is_near * _likeness(thing.seen, leaving, clip)
     overlap, likeness = own.likeness(other), _likeness(latest, leaving, clip)
     if thing.is_moved and overlap < clip.settings.same_place_share:

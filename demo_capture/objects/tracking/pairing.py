@@ -86,7 +86,7 @@ def _are_rivals(one: Change, other: Change) -> bool:
 def _leg(departure: Change, arrival: Change, clip: Clip) -> Leg:
     left, came, settings = departure.timing, arrival.timing, clip.settings
     likeness = alike(departure.colours, arrival.colours)
-    is_in_order = left.present < came.present and clip.seconds(left.absent, came.present) > -0.5
+    is_in_order = left.present < came.present
     is_covering = likeness < settings.same_likeness and departure.overlaps(arrival)
     if not is_in_order or is_covering or is_a_nudge(departure.patch, arrival.patch, clip):
         return Leg(departure, arrival, 0)
@@ -96,6 +96,8 @@ def _leg(departure: Change, arrival: Change, clip: Clip) -> Leg:
         * (0.25 + 0.75 * likeness)  # It may be turned over.
         * min(1, 1.25 * small / large)
         * math.exp(-max(clip.seconds(left.absent, came.absent), 0) / settings.long_carry_s)
+        # The arm may hide the first place for a while after the landing.
+        * math.exp(min(clip.seconds(left.absent, came.present) + 0.5, 0))
         / 2 ** (departure.is_held + arrival.is_held)
     )
     return Leg(departure, arrival, score)

@@ -140,8 +140,7 @@ class Scenery:
         return bool(shares > 3 or (shares > 1 and (bears_all or is_wide)))
 
     def _stays_put(self, patch: Patch) -> bool:
-        clip, template = self._clip, Template(self._picture.lab, patch)
-        near = [c for c in self._changes if c.patch.adjoins(patch.hull)]
+        clip, near = self._clip, [c for c in self._changes if c.patch.adjoins(patch.hull)]
         loads = (c.patch for c in near if c.is_arrival)
         if any(load.share_in(patch.hull) > 0.6 > patch.share_in(load.hull) for load in loads):
             return True  # What is put on it hides it, and a camera that moves shifts it.
@@ -152,8 +151,12 @@ class Scenery:
             clip.after(clip.last, -0.7),
             *(c.timing.absent for c in near if patch.share_in(c.patch) > 0.2),
         )
+        # A load hides its top and shades its sides.
+        parts = [patch, patch.lowest(0.4)] if near else [patch]
         return any(
-            template.match(clip.lab(index), 1 + clip.slack_px(0, index)) > 0.5
+            Template(self._picture.lab, part).match(clip.lab(index), 1 + clip.slack_px(0, index))
+            > 0.5
+            for part in parts
             for index in ([max(left)] if left else later)
         )
 

@@ -1,5 +1,6 @@
 """A place, in a frame that may show an object there and in one that does not."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -85,6 +86,14 @@ class Site:
         if is_missed and blob.solidity > self.clip.settings.convex_share:
             boxed.append(Proposal(blob, quality=0.5, stability=0.8))
         return pointed, boxed
+
+    def halves(self, whole: Patch, halfway: int) -> Iterator["Site"]:
+        """For what changes of an outline before a frame, and for what changes after it."""
+        for seen, empty in ((self.seen, halfway), (halfway, self.empty)):
+            changed = whole.mask & (self.clip.difference_in(seen, empty, whole.window()) > 0)
+            pieces = blobs(reshaped(changed, cv2.MORPH_OPEN, 1), whole.area / 6, *whole.box[:2])
+            for blob in pieces[:1]:
+                yield Site(self.clip, self.outliner, seen, empty, blob, like=blob)
 
     def admits(self, patch: Patch) -> bool:
         """Whether it has changed enough to be worth scoring, and is no hand."""

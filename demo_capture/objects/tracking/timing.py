@@ -20,6 +20,8 @@ class Timing:
     """Whether the place also shows empty soon on the other side."""
     mixed_frames: int = 0
     """Those in which a part is there and the rest is not, as with a group of things."""
+    halfway: int | None = None
+    """A clear frame between, if a part is there for a while. It may then be two things."""
     returning_share: float = 0.0
     """How much of it shows again beyond, as it does if it was only hidden."""
 
@@ -45,11 +47,20 @@ def timing_of(patch: Patch, clip: Clip, seen: int, empty: int) -> Timing:
     present = np.flatnonzero(is_there[:at_empty]).max(initial=at_seen)
     absent = present + 1 + is_gone[present + 1 :].argmax()
     start = np.flatnonzero(is_gone[:at_seen]).max(initial=0)
+    is_mixed = (np.minimum(there, gone) > 0.25) & (there + gone > 0.85)
+    # The lower of two blocks shows its top meanwhile, which is like neither frame.
+    partly = [
+        at
+        for at in range(at_seen, at_empty)
+        if min(there[at], gone[at]) > 0.15 and clip.arm_cells(frames[at])[cells].mean() < 0.2
+    ]
+    lasts = len(partly) * clip.seconds(0, clip.last) / clip.last > clip.settings.steady_s
     return Timing(
         frames[present],
         frames[absent],
         [frames[at] for at in range(start, present + 1) if is_there[at]],
         bool(is_gone[start]) and abs(clip.seconds(frames[start], frames[present])) < search_s,
-        int(((np.minimum(there, gone) > 0.25) & (there + gone > 0.85)).sum()),
+        int(is_mixed.sum()),
+        frames[partly[(there * gone)[partly].argmax()]] if lasts else None,
         float(there[at_empty:].max()),
     )
