@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import product
 
@@ -10,6 +11,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from executor.motion.poses import Pose, Vector
+from executor.simulation.as_seen import Seen, as_seen
 from executor.simulation.dimensions import (
     BLOCK_SIZE_M,
     MAX_TOWER_BLOCKS,
@@ -41,6 +43,7 @@ _SHOULDER_X_M, _FARTHEST_M = 0.09, 0.705
 _GRID_M = 0.005
 _PUSHING_ROOM_M = 0.06
 _LEAST_PIER_GAP_M = 0.005
+_NOT_AS_SEEN = "The sizes that the picture suggests do not suit the robot, so it uses its own."
 
 
 class _Packing(Enum):
@@ -73,6 +76,7 @@ class _Site:
     height_m: float = 0.0
     worked_m: Vector = field(default_factory=lambda: np.zeros(2))
     """How far from its middle the gripper must work."""
+    wanted_m: Vector | Spot = WORK_CENTRE_M
     centre_m: Vector | None = None
     group: Group | None = None
 
@@ -94,8 +98,22 @@ def layout_for(
     model: RobotModel,
     footprint_m: Callable[[Shape], Vector],
 ) -> Layout:
-    """Raises `InputError` if the robot cannot reach all of it."""
-    sizing = Sizing(scene, calls, model.gripper)
+    """Raises `InputError` if the robot cannot reach all of it, but never because of a guess."""
+    if seen := as_seen(scene):
+        with suppress(InputError):
+            return _layout(scene, calls, model, footprint_m, seen)
+    layout = _layout(scene, calls, model, footprint_m, {})
+    return replace(layout, notes=(*layout.notes, _NOT_AS_SEEN)) if seen else layout
+
+
+def _layout(
+    scene: Scene,
+    calls: Sequence[SkillCall],
+    model: RobotModel,
+    footprint_m: Callable[[Shape], Vector],
+    seen: Mapping[str, Seen],
+) -> Layout:
+    sizing = Sizing(scene, calls, model.gripper, seen)
     tallest_m = max((sizing.top_m(s, n) for s in sizing.stages for n in s.places), default=0)
     if tallest_m > MAX_TOWER_M:
         blocks = max(stage.tallest for stage in sizing.stages)
@@ -116,6 +134,9 @@ def layout_for(
             spots[group.ground][1:],
         )
     sites = _sites(scene, sizing, spots, centres_m, footprint_m)
+    for site in sites:
+        if pictured := [seen[name].centre_m for name in site.members if name in seen]:
+            site.wanted_m = np.mean(pictured, axis=0)
     ways = [
         *product(_GAPS_M, (_Packing.ROWS, _Packing.CENTRED)),
         *product(_TIGHT_GAPS_M, [_Packing.CORNERED]),
@@ -273,7 +294,7 @@ def _pack(
             site.centre_m = given_m
         elif len(free_m := grid_m[_is_free(grid_m, site, taken, gaps_m)]):
             # What is to be pushed goes in line with where it is pushed to.
-            origin_m, weights = (WORK_CENTRE_M, (1, 0.4)) if goal_m is None else (goal_m, (3, 1))
+            origin_m, weights = (site.wanted_m, (1, 0.4)) if goal_m is None else (goal_m, (3, 1))
             if packing == _Packing.CORNERED and goal_m is None:
                 origin_m, weights = (2, 2), (1, 0.2)
             costs = np.linalg.norm((free_m - origin_m) * weights, axis=1).round(6)

@@ -1,8 +1,8 @@
-"""Give each object of a scene a shape. One of unknown size gets a size that suits its use."""
+"""Give each object of a scene a shape. One of unknown size is as seen, or as suits its use."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -11,6 +11,7 @@ import numpy as np
 
 from executor.motion.poses import Vector
 from executor.simulation import shapes
+from executor.simulation.as_seen import Seen
 from executor.simulation.dimensions import BLOCK_SIZE_M, WALL_M
 from executor.simulation.groups import Group, groups_in, stay_of
 from executor.simulation.robots import Gripper
@@ -62,8 +63,10 @@ def _grids(count: int, *, has_post: bool) -> Iterator[_Grid]:
 
 
 class Sizing:
-    def __init__(self, scene: Scene, calls: Sequence[SkillCall], gripper: Gripper) -> None:
-        self._scene, self._calls, self._gripper = scene, calls, gripper
+    def __init__(
+        self, scene: Scene, calls: Sequence[SkillCall], gripper: Gripper, seen: Mapping[str, Seen]
+    ) -> None:
+        self._scene, self._calls, self._gripper, self._seen = scene, calls, gripper, seen
         self.stages, self._movers = [scene], list[str]()
         """The scene, and what it is after each change of place."""
         for call in (c for c in calls if c.place and c.activity != Activity.IDLE_MOTION):
@@ -191,9 +194,12 @@ class Sizing:
         return self._sizes_m[name]
 
     def _suitable_size_m(self, name: str) -> Triple:
-        kinds = self._scene.kinds
-        if kinds[name] != Kind.BLOCK:
-            return self._roomy_size_m(name)
+        seen = self._seen.get(name)
+        if self._scene.kinds[name] != Kind.BLOCK:
+            depth_m, width_m, height_m = np.maximum(
+                self._roomy_size_m(name), seen.size_m if seen else 0
+            ).tolist()
+            return depth_m, width_m, height_m
         if name in self.roomy:
             depth_m, width_m = self._cell_m(name) * (1, self._most_contents(name))
             return depth_m, width_m + _PIER_GAP_M, _SPAN_M
@@ -203,7 +209,9 @@ class Sizing:
         if covered:
             depth_m, width_m, _ = np.max([self._size_m(c) for c in covered], axis=0)
             return depth_m + 2 * _LID_OVERHANG_M, width_m + 2 * _LID_OVERHANG_M, _LID_M
-        return (BLOCK_SIZE_M,) * 3
+        # Beside a close neighbour, the hand has room only for a cube, which it can turn.
+        has_neighbours = any(stage.positions for stage in self.stages)
+        return tuple(seen.size_m.tolist()) if seen and not has_neighbours else (BLOCK_SIZE_M,) * 3
 
     def _roomy_size_m(self, name: str) -> Triple:
         count, cell_m = self._most_contents(name), self._cell_m(name)
