@@ -1,6 +1,6 @@
 """Moves and activities of 40 rendered demonstrations, read by both perceivers.
 
-Lower seeds were used to tune perception and to train the tree. Of these, only 8004 was.
+Lower seeds were used to tune perception and to train the tree. These were not.
 """
 
 import sys
@@ -17,7 +17,7 @@ from devtools.scoring import as_triples, frames_right, match_by_box
 from segmentation.moves import read_moves
 from segmentation.segments import segment, shipped_segmenter
 
-SEEDS = range(8000, 8040)
+SEEDS = range(8100, 8140)
 _TARGET_EXACT, _TARGET_FRAMES = 0.95, 0.90
 _POOR_SHARE = 0.8
 

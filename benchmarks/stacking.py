@@ -18,7 +18,7 @@ from devtools.stacking import Hardship, hardships, stacking
 from segmentation.moves import read_moves
 from segmentation.segments import shipped_segmenter
 
-SEEDS = range(9100, 9160)
+SEEDS = range(9200, 9260)
 _REAL = ("longvil_three_moves_stack", "seedo_wood_two_towers")
 _TARGET = 0.95
 

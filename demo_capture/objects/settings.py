@@ -16,6 +16,12 @@ class Settings:
     photo_points: int = 128
     scenery_points: int = 52
     """Each point costs a run of the decoder."""
+    photo_close_ups: int = 30
+    small_px: int = 90
+    """A smaller thing in a photo gets a close-up."""
+    photo_object_shares: tuple[float, float] = (0.0005, 0.2)
+    stalk_share: float = 0.2
+    """Beside the thing that it touches, the area of a stalk or a handle."""
     salient_share: float = 0.25
     window_sides: float = 3.0
     least_window_px: int = 110
@@ -60,6 +66,10 @@ class Settings:
     haste_s: float = 0.12
     """A hand that hurries past counts as so much of its way farther off."""
     forearm_spans: float = 2.5
+    far_hand_spans: float = 1.5
+    lost_hand_spans: float = 0.7
+    """From a cell, hands count as no farther than the first, and as the second while unseen."""
+    arm_margin_s: float = 0.8
 
     # Changes.
     steady_s: float = 0.25
@@ -71,6 +81,13 @@ class Settings:
     first_looks: int = 14
     looks_per_s: float = 2.0
     """The network looks at `first_looks` changes in any clip, and at so many more."""
+    glance_looks: float = 0.2
+    """The cost of a site that needs no network."""
+    vanished_looks: int = 4
+    looks_away_s: tuple[float, ...] = (9, 4, 2.4, 1.2)
+    """How far from a change its other end is sought."""
+    part_share: float = 0.85
+    """The most of a group's outline that one of its two things has."""
     fruitless_share: float = 0.3
     """It stops once so many of those in a row have found nothing."""
     least_hint_share: float = 0.2
@@ -102,7 +119,38 @@ class Settings:
     far_camera_px: int = 48
     least_unit_spans: float = 0.3
 
+    # Blocks that are known by colour alone. Their levels are of colours with the shade taken out.
+    block_side_shares: tuple[float, float] = (0.015, 0.3)
+    """Of the picture's longer side."""
+    same_paint_levels: float = 11.0
+    same_ground_levels: float = 12.0
+    least_contrast_levels: float = 8.0
+    plain_contrast_levels: float = 22.0
+    """Shadows and creases do not reach it."""
+    like_sizes: float = 2.0
+    blob_reach_spans: float = 0.75
+    alongside_spans: float = 0.45
+    still_s: float = 0.19
+    memory_s: float = 2.0
+    redraw_s: float = 0.3
+    least_exposed_share: float = 0.15
+    present_share: float = 0.55
+    vacated_share: float = 0.35
+    least_blob_areas: float = 0.2
+    most_blob_areas: float = 6.0
+    """Of a block's area when last seen whole. It may be half hidden, or have come much nearer."""
+    most_uncovered_areas: float = 4.0
+    """Of its first area. From a steep camera, a block that carries another shows only a strip."""
+
     # The judge.
+    beam: int = 40
+    as_the_support: tuple[float, float, float] = (1, 1, 0.1)
+    as_a_pier: tuple[float, float, float] = (0.3, 0, 1)
+    """How far on, in and across each agree with being borne so."""
+    across_alone: float = 0.3
+    raised_on_table: float = 0.1
+    under_its_support: float = 0.7
+    """How far those stances, and any to what is lower in its tower, agree with not being borne."""
     least_chance: float = 0.02
     """No outline rules anything out, since it may be wrong."""
     off_table_chance: float = 0.1

@@ -27,9 +27,6 @@ from world_model.doubts import Doubt
 from world_model.ontology import TABLE
 from world_model.tracks import SceneObject
 
-_STALK_AREA = 0.2
-"""Beside the thing that it touches, the area of a stalk or a handle."""
-
 
 class StillReader:
     def __init__(self, frame: Frame, models: Models, settings: Settings) -> None:
@@ -76,7 +73,7 @@ def _standing_on_the_table(
         is_borne = bool(supports) and all(support in kept for support in supports)
         is_stacked = is_borne and any(0.6 < patch.width / s.patch.width < 1.6 for s in supports)
         is_stalk = any(
-            patch.area < _STALK_AREA * other.area
+            patch.area < settings.stalk_share * other.area
             and patch.adjoins(other)
             and patch.top < other.centre[1]
             and not (is_borne and patch.lowest(0.3).share_in(other.hull) > 0.8)

@@ -84,7 +84,7 @@ class LiveReader:
         self._trails.append((frame.time_s, footage.hands[-1]))
         # Blocks are told from skin by its colour, so start over once that is known.
         if first or (hands and self._frames_with_hands == _SKIN_FRAMES):
-            self._tracker = BlockTracker(footage, self._known)
+            self._tracker = BlockTracker(footage, self._known, Settings())
         for _ in range(min(_CATCHING_UP_STEPS, len(footage) - self._tracker.frames_done)):
             self._tracker.step()
         stays = self._tracker.places.stays

@@ -1,11 +1,14 @@
-"""The real networks on real clips, with no objects file."""
+"""The real networks on real and rendered clips, with no objects file."""
 
 import pytest
 
 from demo2plan.workspace.sources import Source
 from demo_capture.perceiver import NeuralPerceiver
 from devtools.clips import clip_labels, labelled_clip, labelled_deeds
+from devtools.demonstrations import seeded
+from devtools.rendering import film, known_objects
 from devtools.scoring import as_triples, deeds, match_by_box
+from devtools.stacking import stacking
 from segmentation.segments import shipped_segmenter
 from segmentation.sequencing import in_sequence
 from tests.scenes import read_with
@@ -55,3 +58,20 @@ def test_a_tower_is_taken_down_with_an_objects_file(data, tmp_path):
     clip = labelled_clip(source, clip_labels(data)[name], "backwards", tmp_path)
     recording = read_with(NeuralPerceiver(clip.objects, threads=1), clip.path)
     assert as_triples(recording.moves) == clip.moves
+
+
+@pytest.mark.parametrize(
+    ("make", "seed"),
+    [
+        pytest.param(seeded, 8001, id="a load covers half of its support"),
+        pytest.param(stacking, 9117, id="a hand rests right behind a tower"),
+        pytest.param(stacking, 9156, id="two like blocks that come in turn have one outline"),
+    ],
+)
+def test_a_hard_stacking_is_read_exactly(tmp_path, make, seed):
+    performance, look = make(seed)
+    film(performance, look, path := tmp_path / "stacking.mp4")
+    recording = read_with(NeuralPerceiver(threads=1), path)
+    boxes = {item.name: item.box for item in known_objects(performance, look)}
+    names = match_by_box(recording.objects, boxes)
+    assert as_triples(recording.moves, names) == as_triples(performance.moves)

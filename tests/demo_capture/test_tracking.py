@@ -80,6 +80,17 @@ def test_a_departure_is_timed_between_the_grasp_and_the_landing():
     assert not timing.is_brief
 
 
+def test_a_hand_that_is_at_a_place_also_while_that_is_empty_holds_nothing_there():
+    clip = clip_of([], RED, LEFT, RIGHT)
+    with clip.footage:
+        at_home, at_left = (
+            Patch.of_box((x - 22, y - 26, x + 22, y + 26), clip.shape) for x, y in (HOME, LEFT)
+        )
+        assert clip.is_held(at_left, [17, 18], empty=[clip.last])
+        assert clip.is_held(at_home, [0, 4], empty=[18])
+        assert not clip.is_held(at_home, [0, 4], empty=[clip.last])
+
+
 @pytest.mark.parametrize("colour", [BLUE, RED])
 def test_a_block_is_stacked_and_taken_down_also_on_its_like(colour):
     for start, end, supports in ((LEFT, ON_RIGHT, [False, True]), (ON_RIGHT, LEFT, [True, False])):

@@ -24,7 +24,7 @@ _CLEAREST_OF = 30
 def read_footage(
     footage: Footage, known: Sequence[KnownObject] | None, settings: Settings, progress: Progress
 ) -> Tracks:
-    tracker = BlockTracker(footage, known)
+    tracker = BlockTracker(footage, known, settings)
     tracker.run(progress)
     return interpret(tracker, settings)
 

@@ -7,22 +7,17 @@ import numpy as np
 
 from demo_capture.images import Image, Mask, Patch, blobs, reshaped
 from demo_capture.objects.colour.density import cells
+from demo_capture.objects.settings import Settings
 from world_model.motion import Floats
 
 MAX_PROPOSALS = 24
-_SIDE_RANGE = (0.015, 0.3)
-"""Of the picture's longer side."""
-_SAME_PAINT = 11.0
-_LEAST_CONTRAST = 8.0
-PLAINLY_A_BLOCK = 22.0
-"""A contrast that shadows and creases do not reach."""
 
 
-def propose_blocks(image: Image, skin: Floats, hands: Mask) -> list[Patch]:
+def propose_blocks(image: Image, skin: Floats, hands: Mask, settings: Settings) -> list[Patch]:
     """Those that stand out most come first. Some will turn out to be no blocks."""
     paint = _paint(image)
-    regions = _merged(_oversegmented(paint), paint)
-    least, most = ((share * max(image.shape)) ** 2 for share in _SIDE_RANGE)
+    regions = _merged(_oversegmented(paint), paint, settings.same_paint_levels)
+    least, most = ((share * max(image.shape)) ** 2 for share in settings.block_side_shares)
     skin_like = (skin > skin.max() * 0.02)[cells(image)]
     near_hands = reshaped(hands, cv2.MORPH_DILATE, 8)
     areas = np.bincount(regions.ravel())
@@ -34,9 +29,13 @@ def propose_blocks(image: Image, skin: Floats, hands: Mask) -> list[Patch]:
             contrast = _contrast(patch, paint)
             # The creases between fingers stand out too, but less than a block in a hand does.
             of_a_hand = patch.pixels(skin_like & near_hands).mean() > 0.5 or (
-                patch.pixels(near_hands).mean() > 0.5 and contrast < PLAINLY_A_BLOCK
+                patch.pixels(near_hands).mean() > 0.5 and contrast < settings.plain_contrast_levels
             )
-            if contrast > _LEAST_CONTRAST and _block_like(patch, image) and not of_a_hand:
+            if (
+                contrast > settings.least_contrast_levels
+                and _block_like(patch, image)
+                and not of_a_hand
+            ):
                 found.append((contrast, patch))
     found.sort(key=lambda candidate: -candidate[0])
     patches = [patch for _, patch in found]
@@ -90,7 +89,9 @@ def _oversegmented(paint: Floats) -> np.typing.NDArray[np.int32]:
     return np.asarray(segmenter.processImage(paint))
 
 
-def _merged(regions: np.typing.NDArray[np.int32], paint: Floats) -> np.typing.NDArray[np.int32]:
+def _merged(
+    regions: np.typing.NDArray[np.int32], paint: Floats, same_levels: float
+) -> np.typing.NDArray[np.int32]:
     """Join neighbouring regions of like paint, the likest first."""
     areas = np.bincount(regions.ravel()).astype(float)
     means = np.stack([np.bincount(regions.ravel(), p.ravel()) for p in cv2.split(paint)], axis=1)
@@ -101,7 +102,7 @@ def _merged(regions: np.typing.NDArray[np.int32], paint: Floats) -> np.typing.ND
     owner = np.arange(len(areas), dtype=np.int32)
     for pair in pairs[np.argsort(_difference(means[pairs[:, 0]], means[pairs[:, 1]]))]:
         one, other = owner[pair]
-        if one != other and _difference(means[one], means[other]) < _SAME_PAINT:
+        if one != other and _difference(means[one], means[other]) < same_levels:
             means[one] = np.average(means[[one, other]], axis=0, weights=areas[[one, other]])
             areas[one] += areas[other]
             owner[owner == other] = one

@@ -15,22 +15,18 @@ from demo_capture.images import Mask, Patch, blobs, reshaped
 from demo_capture.objects.colour.palette import BACKGROUND
 from demo_capture.objects.colour.stays import Stay
 from demo_capture.objects.colour.views import View, grips
+from demo_capture.objects.settings import Settings
 
-_STILL_S = 0.19
-_MEMORY_S = 2.0
 _MOST_FRAMES_CARRIED = 300
-_REDRAW_EVERY_S = 0.3
-_AREA_RANGE = (0.2, 6.0)
-"""Of a block's area when last seen whole. It may be half hidden, or have come much nearer."""
-_MOST_UNCOVERED = 4.0
-"""Of its first area. From a steep camera, a block that carries another shows only a strip."""
 
 _Blobs = dict[int, list[Patch]]
 
 
 class RestingPlaces:
-    def __init__(self, first: View, patches: Sequence[Patch], labels: Sequence[int]) -> None:
-        self._labels = labels
+    def __init__(
+        self, first: View, patches: Sequence[Patch], labels: Sequence[int], settings: Settings
+    ) -> None:
+        self._labels, self._settings = labels, settings
         self._areas = [patch.area for patch in patches]
         self.current = [Stay(n, patch, 0, 0, let_go=True) for n, patch in enumerate(patches)]
         self.stays = list(self.current)
@@ -48,14 +44,16 @@ class RestingPlaces:
         sought = {self._labels[stay.block] for stay in self.current if stay.missing}
         fresh = {label: self._fresh(view, label) for label in sorted(sought)}
         self._recent.append((view, fresh))
-        while view.time_s - self._recent[0][0].time_s > _MEMORY_S:
+        while view.time_s - self._recent[0][0].time_s > self._settings.memory_s:
             self._recent.popleft()
         # Lowest first, so that a tower that is moved whole keeps its order.
         for label, blob in sorted(_each(fresh), key=lambda found: -found[1].bottom):
             still = self._while_still(label, blob, _coincides)
-            if view.time_s - still[0].time_s >= _STILL_S and self._released(blob, still):
+            if view.time_s - still[0].time_s >= self._settings.still_s and self._released(
+                blob, still
+            ):
                 self._settle(label, blob, view, sure=True)
-        if view.time_s - self._redrawn_s >= _REDRAW_EVERY_S:
+        if view.time_s - self._redrawn_s >= self._settings.redraw_s:
             self._redraw(view)
 
     def finish(self) -> None:
@@ -72,16 +70,16 @@ class RestingPlaces:
         for other in self.current:
             if other.since > stay.since:
                 exposed &= ~stay.patch.overlap(other.patch)
-        if np.count_nonzero(exposed) < 0.15 * stay.patch.area:
+        if np.count_nonzero(exposed) < self._settings.least_exposed_share * stay.patch.area:
             return
         window = stay.patch.window()
         present = view.labels[window][exposed] == self._labels[stay.block]
         stay.emptiness = float(np.mean(~present & ~view.hidden[window][exposed]))
-        stay.missing = bool(present.mean() < 0.55)
+        stay.missing = bool(present.mean() < self._settings.present_share)
         if not stay.missing:
             stay.last_seen, stay.vacated = view.index, None
             stay.let_go = stay.let_go or view.clear_of_hands(stay.patch)
-        elif stay.vacated is None and stay.emptiness > 0.35:
+        elif stay.vacated is None and stay.emptiness > self._settings.vacated_share:
             stay.vacated = view.index
         if stay.vacated is None:
             for hand in view.gripping(stay.patch):
@@ -115,13 +113,13 @@ class RestingPlaces:
             if gone.emptiness > 0.6
             and any(s is not gone and not s.missing and s.patch.adjoins(gone.patch) for s in alike)
         ]
-        least = _AREA_RANGE[0] * min(areas)
+        least = self._settings.least_blob_areas * min(areas)
         uncovered = self._claimed(view, uncovering, margin=2)
         return [
             blob
             for blob in blobs(_tidied(mask, min(areas) ** 0.5), least)
             if np.count_nonzero(~blob.pixels(uncovered) & ~blob.pixels(view.hidden)) >= least
-            and blob.area <= _AREA_RANGE[1] * max(areas)
+            and blob.area <= self._settings.most_blob_areas * max(areas)
             and blob.solidity > 0.5
         ]
 
@@ -141,7 +139,7 @@ class RestingPlaces:
         if now.gripping(blob):
             return False
         if now.unfound_hand_at(blob):
-            return now.time_s - still[0].time_s > 0.9 * _MEMORY_S
+            return now.time_s - still[0].time_s > 0.9 * self._settings.memory_s
         return True
 
     def _settle(self, label: int, blob: Patch, view: View, sure: bool) -> None:
@@ -217,7 +215,7 @@ class RestingPlaces:
         mask = _tidied(gained | kept, patch.size)
         parts = blobs(mask, patch.area / 2, window[1].start, window[0].start)
         best = max(parts, key=patch.likeness, default=patch)
-        if best.area < _MOST_UNCOVERED * self._areas[stay.block]:
+        if best.area < self._settings.most_uncovered_areas * self._areas[stay.block]:
             stay.patch = best
 
 

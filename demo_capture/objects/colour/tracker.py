@@ -14,6 +14,7 @@ from demo_capture.objects.colour.palette import SKIN, Palette
 from demo_capture.objects.colour.proposals import overlooked_twins, propose_blocks
 from demo_capture.objects.colour.resting_places import RestingPlaces
 from demo_capture.objects.colour.views import View
+from demo_capture.objects.settings import Settings
 from demo_capture.video.footage import Footage
 from world_model.motion import Floats
 from world_model.ontology import Kind
@@ -23,13 +24,15 @@ from world_model.progress import Progress
 class BlockTracker:
     """Blocks are numbered as in `known`, surfaces left out; without it, as they were proposed."""
 
-    def __init__(self, footage: Footage, known: Sequence[KnownObject] | None) -> None:
+    def __init__(
+        self, footage: Footage, known: Sequence[KnownObject] | None, settings: Settings
+    ) -> None:
         self.footage = footage
         self.known = known
         first, skin = footage.image(0), skin_density(footage.skin())
         hands = hand_mask(footage.hands[0], footage.shape)
         if known is None:
-            found = propose_blocks(first, skin, hands)
+            found = propose_blocks(first, skin, hands, settings)
             self._learn_colours(found, skin, hands)
             labels = self.palette.label(first)
             if twins := overlooked_twins(labels, self.first_patches, self.palette.labels):
@@ -39,7 +42,7 @@ class BlockTracker:
             self._learn_colours(boxes, skin, hands)
         self._lookalikes = reshaped(self.palette.label(first) == SKIN, cv2.MORPH_DILATE, 1)
         self._lookalikes &= ~reshaped(hands, cv2.MORPH_DILATE, 6)
-        self.places = RestingPlaces(self.view(0), self.first_patches, self.palette.labels)
+        self.places = RestingPlaces(self.view(0), self.first_patches, self.palette.labels, settings)
         self.frames_done = 0
 
     def _learn_colours(self, blocks: Sequence[Patch], skin: Floats, hands: Mask) -> None:

@@ -16,11 +16,6 @@ from world_model.motion import Floats
 Supports = tuple[Stay, ...]
 """Empty for the table, and two for a bridge."""
 _History = dict[Stay, Supports]
-_BEAM = 40
-_AS_THE_SUPPORT, _AS_A_PIER = (1, 1, 0.1), (0.3, 0, 1)
-"""How far on, in and across each agree with being borne so."""
-_ACROSS_ALONE, _RAISED_ON_TABLE, _UNDER_ITS_SUPPORT = 0.3, 0.1, 0.7
-"""How far those stances, and any to what is lower in its tower, agree with not being borne."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +49,7 @@ def best_history(
             for option in options
             if stay not in _below(option, history)
         ]
-        beam = sorted(grown, key=lambda scored: -scored[0])[:_BEAM]
+        beam = sorted(grown, key=lambda scored: -scored[0])[: settings.beam]
     verdicts, (top, best) = {}, beam[0]
     for stay, supports in best.items():
         odds = defaultdict[Supports, float](float)
@@ -104,17 +99,17 @@ def _score(
 ) -> float:
     """The logarithm of its likelihood."""
     below, score = _below(supports, history), 0.0
-    weights = _AS_A_PIER if len(supports) == 2 else _AS_THE_SUPPORT
+    weights = settings.as_a_pier if len(supports) == 2 else settings.as_the_support
     for lower, own in chances.items():
         if lower in supports:
             score += math.log(own[: Stance.BEHIND] @ weights + settings.least_chance)
         else:  # What is under its support may look like anything.
-            least = _UNDER_ITS_SUPPORT if lower in below else 0
+            least = settings.under_its_support if lower in below else 0
             score += math.log(
                 max(
                     least,
                     own[Stance.ACROSS :]
-                    @ (_ACROSS_ALONE, 1, 1, 1 if supports else _RAISED_ON_TABLE),
+                    @ (settings.across_alone, 1, 1, 1 if supports else settings.raised_on_table),
                 )
                 + settings.least_chance
             )

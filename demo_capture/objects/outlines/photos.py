@@ -12,26 +12,26 @@ from demo_capture.objects.outlines.masks import Outliner
 from demo_capture.objects.things import Outline, Stay, Thing
 from world_model.motion import Floats
 
-_SMALL_PX = 90
-_MOST_CLOSE_UPS = 30
-_PICTURE_SHARES = (0.0005, 0.2)
 _TABLE_CENTRE = (0.5, 0.58)
 
 
 def things_in_a_photo(
     outliner: Outliner, image: Image, hands: Sequence[Patch], is_hollow: Callable[[Patch], bool]
 ) -> list[Thing]:
-    picture, size = Picture(to_lab(image), outliner.settings), image.shape[1::-1]
+    settings, size = outliner.settings, image.shape[1::-1]
+    picture = Picture(to_lab(image), settings)
 
     def interest(points: Floats) -> Floats:
         return np.asarray(1 / (0.15 + np.abs(points / size - _TABLE_CENTRE).max(axis=1)))
 
-    proposals = outliner.everything(image, interest, outliner.settings.photo_points)
+    proposals = outliner.everything(image, interest, settings.photo_points)
     table = picture.table(proposals)
     solid = [p for p in proposals if _may_be_object(p, picture, hands)]
     solid = list(filter(grounded(solid, table.hull, solid).__contains__, solid))
-    small = [p.patch for p in picture.whole_objects(solid) if p.patch.size < _SMALL_PX]
-    closer = [p for patch in small[:_MOST_CLOSE_UPS] for p in _close_up(outliner, image, patch)]
+    small = [p.patch for p in picture.whole_objects(solid) if p.patch.size < settings.small_px]
+    closer = [
+        p for patch in small[: settings.photo_close_ups] for p in _close_up(outliner, image, patch)
+    ]
     solid = outliner.distinct([*solid, *(p for p in closer if _may_be_object(p, picture, hands))])
     wholes = picture.whole_objects(solid)
     inside = [
@@ -49,7 +49,8 @@ def things_in_a_photo(
 
 def _may_be_object(proposal: Proposal, picture: Picture, hands: Sequence[Patch]) -> bool:
     patch, lab, settings = proposal.patch, picture.lab, picture.settings
-    if not _PICTURE_SHARES[0] < patch.hull.area / lab[..., 0].size < _PICTURE_SHARES[1]:
+    least, most = settings.photo_object_shares
+    if not least < patch.hull.area / lab[..., 0].size < most:
         return False
     is_hand = any(max(hand.share_in(patch), patch.share_in(hand)) > 0.4 for hand in hands)
     is_a_stain = (

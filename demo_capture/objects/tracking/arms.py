@@ -8,13 +8,14 @@ from demo_capture.objects.tracking.clip import Clip
 from demo_capture.objects.tracking.pairing import Leg
 from world_model.poses import Point
 
-_AROUND_S = 0.8
-
 
 def arm_tips(leg: Leg, clip: Clip) -> dict[int, Point]:
     """For the frames of a leg. There are none if a hand was seen at both its ends."""
     first, last = leg.departure.timing.present, leg.arrival.timing.present
-    frames = range(clip.after(first, -_AROUND_S), clip.after(last, _AROUND_S) + 1)
+    frames = range(
+        clip.after(first, -clip.settings.arm_margin_s),
+        clip.after(last, clip.settings.arm_margin_s) + 1,
+    )
     gaps_spans = [clip.gaps_spans(end.patch, frames).min() for end in leg.ends]
     if max(gaps_spans) < 2 * clip.settings.reach_spans:
         return {}

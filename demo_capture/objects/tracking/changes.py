@@ -18,8 +18,6 @@ from demo_capture.objects.tracking.timing import Timing, timing_of
 from world_model.motion import Floats
 
 _SLACK_FRAMES = 3
-_GLANCE = 0.2
-"""The cost of a site that needs no network, in looks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +98,7 @@ def find_changes(outliner: Outliner, clip: Clip, progress: Callable[[float], Non
         else:
             near = site.blob.within(seed.around(settings.nudge_spans * clip.hand_span, clip.shape))
             seeds.drop(near, seed.is_arrival, site.seen, *sorted((seed.edge, seed.beyond)))
-        cost = 1 if is_promising else _GLANCE
+        cost = 1 if is_promising else settings.glance_looks
         is_fruitful = best and best.chance > settings.drawer_chance
         looks, patience = (
             looks - cost,
@@ -113,16 +111,20 @@ def find_changes(outliner: Outliner, clip: Clip, progress: Callable[[float], Non
 
 def changes_at(site: Site) -> list[Change]:
     """An outline whose parts came or went in turn, as in a tower of like blocks, is of two."""
-    found, plain = _scored(site), site.clip.settings.plain_chance
+    found, settings = _scored(site), site.clip.settings
     whole = max(found, key=lambda change: change.merit, default=None)
-    if whole is None or whole.timing.halfway is None or whole.chance < plain:
+    if whole is None or whole.timing.halfway is None or whole.chance < settings.plain_chance:
         return found
     halves = [
-        [change for change in _scored(half) if change.patch.area < 0.85 * whole.patch.area]
+        [
+            change
+            for change in _scored(half)
+            if change.patch.area < settings.part_share * whole.patch.area
+        ]
         for half in site.halves(whole.patch, whole.timing.halfway)
     ]
     parts = [max(half, key=lambda change: change.merit) for half in halves if half]
-    parts = [part for part in parts if part.chance > site.clip.settings.doubt_chance]
+    parts = [part for part in parts if part.chance > settings.doubt_chance]
     are_two = len(parts) == 2 and parts[0].patch.likeness(parts[1].patch) < 0.5
     return [*halves[0], *halves[1]] if are_two else found
 

@@ -18,8 +18,6 @@ from demo_capture.objects.tracking.sites import Site
 from world_model.motion import runs
 from world_model.poses import Point
 
-_LOOKS_AWAY_S = (9, 4, 2.4, 1.2)
-
 
 @dataclass(frozen=True)
 class _Stop:
@@ -40,7 +38,7 @@ def sites_like(
     for other in explained:
         is_free &= (other.way == change.way) | ~other.patch.on_canvas(clip.shape)
     for frame in dict.fromkeys(
-        clip.after(change.timing.absent, change.way * s) for s in _LOOKS_AWAY_S
+        clip.after(change.timing.absent, change.way * s) for s in clip.settings.looks_away_s
     ):
         is_like = back_projection(clip.lab(frame), change.colours, others) > 0.5
         mask = is_like & (clip.difference(frame, change.seen) > 0) & ~clip.fingers(frame) & is_free

@@ -12,9 +12,6 @@ from demo_capture.objects.tracking.clip import Clip
 from demo_capture.video.footage import CELL_PX
 from world_model.motion import Floats
 
-_FAR_SPANS, _UNSEEN_SPANS = 1.5, 0.7
-"""Hands count as no farther than the first, and as far as the second while none is seen."""
-
 
 @dataclass(frozen=True)
 class Seed:
@@ -81,7 +78,7 @@ def _spell_ends(clip: Clip) -> Floats:
     shape = settled.shape[:2]
     centres = (np.moveaxis(np.indices(shape)[::-1], 0, -1) + 0.5).astype(np.float32) * CELL_PX
     since, until, steady_since = np.zeros((3, *shape), int)
-    is_known, gaps = np.zeros(shape, np.bool_), np.full(shape, _FAR_SPANS)
+    is_known, gaps = np.zeros(shape, np.bool_), np.full(shape, settings.far_hand_spans)
     # Of the change that began each cell's spell: the frame before, the hand's gap, the contrast.
     opening, found = np.full((*shape, 3), -1.0), list[Floats]()
 
@@ -99,7 +96,9 @@ def _spell_ends(clip: Clip) -> Floats:
         anchor[stirs], steady_since[stirs] = cells[stirs], index
         lasts = times_s[index] - times_s[steady_since] >= settings.steady_s
         is_steady = is_free & (lasts | (index in (0, clip.last)))
-        gap = np.full(shape, _FAR_SPANS if clip.hands[index] else _UNSEEN_SPANS)
+        gap = np.full(
+            shape, settings.far_hand_spans if clip.hands[index] else settings.lost_hand_spans
+        )
         for side, hand in clip.hands[index].items():
             apart = np.hypot(*(centres - hand.grasp_point).T).T / clip.hand_span
             gap = np.minimum(gap, apart + clip.haste_spans[side][index])

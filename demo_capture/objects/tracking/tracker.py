@@ -23,8 +23,6 @@ from world_model.doubts import Concern, Doubt
 from world_model.ontology import Kind
 from world_model.progress import Progress, no_progress
 
-_MOST_VANISHED = 4
-
 
 class Tracker:
     def __init__(
@@ -133,7 +131,9 @@ class Tracker:
             if clip.stop_gap_spans(patch, 0, clip.last) < self._settings.reach_spans
             and all(patch.likeness(change.patch) < 0.4 for change in handled)
         ]
-        if found := [change for site in sites[:_MOST_VANISHED] for change in changes_at(site)]:
+        if found := [
+            change for site in sites[: self._settings.vanished_looks] for change in changes_at(site)
+        ]:
             self._add(found)
 
     def _look_for_second_moves(self) -> None:
