@@ -125,6 +125,8 @@ class Template:
 
 
 def _bins(lab: Image) -> Floats:
+    if not lab.size:  # Such as the ground of a thing at the picture's edge. OpenCV would give None.
+        return np.zeros(lab.shape[:-1], int)
     return np.asarray(cv2.LUT(lab.reshape(-1, 1, 3), _BIN_OF).sum(2).reshape(lab.shape[:-1]))
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from demo_capture.hands.landmarks import Hand
 from demo_capture.images import Patch
+from demo_capture.objects.appearance import ground
 from demo_capture.objects.interpretation import Interpretation
 from demo_capture.objects.networks.models import Models
 from demo_capture.objects.outlines.masks import Outliner
@@ -122,3 +123,8 @@ def test_sizes_and_positions_are_guessed_from_the_hand():
     assert red.size_m[0] == pytest.approx(44 / 700, rel=0.5)
     apart_m = np.subtract(blue.position_m, red.position_m)
     assert apart_m == pytest.approx((230 / 44 * red.size_m[0], 0), abs=0.03)
+
+
+def test_a_strip_along_the_pictures_foot_has_no_ground():
+    lab = np.full((100, 200, 3), 128, np.uint8)
+    assert not ground(lab, Patch.of_box((0, 80, 200, 100), lab.shape)).any()
