@@ -86,6 +86,8 @@ class Settings:
     vanished_looks: int = 4
     looks_away_s: tuple[float, ...] = (9, 4, 2.4, 1.2)
     """How far from a change its other end is sought."""
+    halfway_s: float = 0.35
+    """While a hand takes one thing, a part of it shows for less than this."""
     part_share: float = 0.85
     """The most of a group's outline that one of its two things has."""
     fruitless_share: float = 0.3

@@ -125,6 +125,7 @@ def changes_at(site: Site) -> list[Change]:
     ]
     parts = [max(half, key=lambda change: change.merit) for half in halves if half]
     parts = [part for part in parts if part.chance > settings.doubt_chance]
+    parts = [part for part in parts if part.timing.halfway is None]
     are_two = len(parts) == 2 and parts[0].patch.likeness(parts[1].patch) < 0.5
     return [*halves[0], *halves[1]] if are_two else found
 

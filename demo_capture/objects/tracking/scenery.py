@@ -152,7 +152,7 @@ class Scenery:
             *(c.timing.absent for c in near if patch.share_in(c.patch) > 0.2),
         )
         # A load hides its top and shades its sides.
-        parts = [patch, patch.lowest(0.4)] if near else [patch]
+        parts = [patch, patch.lowest(0.4)] if near and not left else [patch]
         return any(
             Template(self._picture.lab, part).match(clip.lab(index), 1 + clip.slack_px(0, index))
             > 0.5

@@ -54,7 +54,7 @@ def timing_of(patch: Patch, clip: Clip, seen: int, empty: int) -> Timing:
         for at in range(at_seen, at_empty)
         if min(there[at], gone[at]) > 0.15 and clip.arm_cells(frames[at])[cells].mean() < 0.2
     ]
-    lasts = len(partly) * clip.seconds(0, clip.last) / clip.last > clip.settings.steady_s
+    lasts = len(partly) * clip.seconds(0, clip.last) / clip.last > clip.settings.halfway_s
     return Timing(
         frames[present],
         frames[absent],
