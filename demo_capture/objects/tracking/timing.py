@@ -49,15 +49,18 @@ def timing_of(patch: Patch, clip: Clip, seen: int, empty: int) -> Timing:
     start = np.flatnonzero(is_gone[:at_seen]).max(initial=0)
     is_mixed = (np.minimum(there, gone) > 0.25) & (there + gone > 0.85)
     # The lower of two blocks shows its top meanwhile, which is like neither frame.
-    partly = [at for at in range(at_seen, at_empty) if min(there[at], gone[at]) > 0.15]
+    partly = [
+        at
+        for at in range(at_seen, at_empty)
+        if min(there[at], gone[at]) > 0.15 and clip.arm_cells(frames[at])[cells].mean() < 0.2
+    ]
     lasts = len(partly) * clip.seconds(0, clip.last) / clip.last > clip.settings.halfway_s
-    clear = [at for at in partly if lasts and clip.arm_cells(frames[at])[cells].mean() < 0.2]
     return Timing(
         frames[present],
         frames[absent],
         [frames[at] for at in range(start, present + 1) if is_there[at]],
         bool(is_gone[start]) and abs(clip.seconds(frames[start], frames[present])) < search_s,
         int(is_mixed.sum()),
-        frames[clear[(there * gone)[clear].argmax()]] if clear else None,
+        frames[partly[(there * gone)[partly].argmax()]] if lasts else None,
         float(there[at_empty:].max()),
     )
