@@ -126,7 +126,8 @@ def test_a_bowl_is_put_on_a_stove(demo2plan, data):
 def test_a_bent_thing_has_its_own_colour_and_not_the_tables(demo2plan, data):
     demo2plan("add", data / "clips" / "demodiff_banana_on_plate.mp4")
     shown = Project(demo2plan.workspace).demos()[0].shown
-    assert [o.colour for o in shown.objects if o.noun == "banana"] == ["yellow"]
+    bananas = [(o.name, o.colour) for o in shown.objects if o.noun == "banana"]
+    assert bananas == [("banana", "yellow")]
 
 
 @pytest.mark.slow

@@ -154,9 +154,8 @@ class Scenery:
         # A load hides its top and shades its sides.
         parts = [patch, patch.lowest(0.4)] if near and not left else [patch]
         return any(
-            Template(self._picture.lab, part).match(clip.lab(index), 1 + clip.slack_px(0, index))
-            > 0.5
-            for part in parts
+            template.match(clip.lab(index), 1 + clip.slack_px(0, index)) > 0.5
+            for template in (Template(self._picture.lab, part) for part in parts)
             for index in ([max(left)] if left else later)
         )
 
