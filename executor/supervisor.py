@@ -20,7 +20,7 @@ from executor.poses import with_senses_derived
 from world_model.logic import Step
 from world_model.predicates.hand import HAND_PREDICATES
 from world_model.progress import Progress, no_progress
-from world_model.run_log import CannotGoOnError, Incident, RunLog, Sight
+from world_model.run_log import CannotGoOnError, Incident, RunLog, Sight, outcomes
 from world_model.skill_call import SkillCall, call_of, calls_of
 
 MAX_REPLANS = 5
@@ -124,7 +124,7 @@ class _Supervisor:
         self._look()
         self._estimator.trust_withdrawal(self._monitor.sight)
         self._look()
-        steps = replan(self._monitor.sight)
+        steps = replan(self._monitor.sight, outcomes(self._monitor.done, self._incidents))
         if incident.hindrance and _only_repeats(steps, incident.steps[incident.steps_done - 1]):
             raise CannotGoOnError(incident.hindrance)
         for name in dict.fromkeys(call.target or call.object for call in map(call_of, steps)):

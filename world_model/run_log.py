@@ -36,7 +36,18 @@ class Sight:
         )
 
 
-Replan = Callable[[Sight], Sequence[Step]]
+class Outcome(StrEnum):
+    """How a step went, as far as that was the robot's doing."""
+
+    DONE = "done"
+    DROPPED = "dropped"
+    REFUSED = "refused"
+    """The robot would not make the motion."""
+    FAILED = "failed"
+
+
+Tried = Sequence[tuple[Step, Outcome]]
+Replan = Callable[[Sight, Tried], Sequence[Step]]
 """A plan from what the robot sees to the goal. Raises `CannotGoOnError` if there is none."""
 
 
@@ -70,6 +81,25 @@ class Incident:
     is_after_step: bool = False
     """Set if that error came once the step was over."""
 
+    @property
+    def outcome(self) -> Outcome:
+        """Of the step just done. It is not blamed for a thing that was taken away meanwhile."""
+        gone = {name for name, loss in self.sight.lost.items() if loss == Loss.GONE}
+        own = [
+            breach
+            for breach in self.breaches
+            if (breach.is_effect or breach.broke_s is not None)
+            and gone.isdisjoint(breach.link.condition.atom.arguments)
+        ]
+        if self.error:
+            return Outcome.DONE if self.is_after_step else Outcome.FAILED
+        if self.hindrance:
+            return Outcome.REFUSED
+        lost = (breach.link.condition for breach in own if not breach.is_effect)
+        if any(x.positive and x.atom.predicate == IN_HAND.name for x in lost):
+            return Outcome.DROPPED
+        return Outcome.FAILED if own else Outcome.DONE
+
 
 @dataclass(frozen=True)
 class StepDone:
@@ -78,6 +108,11 @@ class StepDone:
     end_s: float
     before: State
     after: State
+
+
+def outcomes(steps: Sequence[StepDone], incidents: Sequence[Incident]) -> Tried:
+    found = {incident.steps_done: incident.outcome for incident in reversed(incidents)}
+    return [(done.step, found.get(n, Outcome.DONE)) for n, done in enumerate(steps, start=1)]
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,8 @@ class SkillCall:
     among: Atom | None = None
     """The position that the step gives the object, such as (left-of fork plate)."""
     acts_on: str | None = None
+    position: tuple[float, float, float] | None = None
+    """For a robot that gives poses: where the object's centre should go, in the same frame."""
 
     @property
     def target(self) -> str | None:

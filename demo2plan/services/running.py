@@ -29,7 +29,7 @@ from world_model.errors import InputError
 from world_model.logic import Atom
 from world_model.placements import Prevent
 from world_model.progress import Progress
-from world_model.run_log import RunLog
+from world_model.run_log import Replan, RunLog
 from world_model.skill_call import call_of, calls_of
 
 if TYPE_CHECKING:
@@ -95,7 +95,8 @@ def run_and_record(
         return Run(plan=plan), None
     task, steps = plan.grounds[0].task, plan.grounds[0].steps
     calls_of(steps)  # A step that hides its object is refused before anything moves.
-    recovery = partial(replan, planner.domain_for(task), task, find) if options.recover else None
+    again = partial(replan, planner.domain_for(task), task, find)
+    recovery: Replan | None = (lambda sight, _: again(sight)) if options.recover else None
     mission = Mission(task.scene, task.initial, task.goal, steps, recovery)
     if isinstance(robot, GuardedRobot):
         log, name = supervise(robot, mission, WallClock(), progress), type(robot.inner).__name__

@@ -27,8 +27,11 @@ def run(
 ):
     task, find = parse_task(goal, scene, surfaces), partial(plan, kinds, domain=domain)
     found = find(task)
-    again = partial(replan, domain or domain_of(*kinds), task, find) if recover else None
-    mission = Mission(task.scene, task.initial, task.goal, found.steps, again)
+
+    def again(sight, _):
+        return replan(domain or domain_of(*kinds), task, find, sight)
+
+    mission = Mission(task.scene, task.initial, task.goal, found.steps, again if recover else None)
     log = (simulator or Simulator()).run(mission, Faults(parse_faults(faults), **noise))
     if not surfaces:
         assert log.success == is_built(task.goal_supports, log.final_centres_m)
