@@ -18,13 +18,13 @@ from demo2plan.workspace.mends.objects import (
     Retype,
 )
 from demo2plan.workspace.mends.words import DropChange, InsertChange, SetFacts
-from planner.goals.lexicon import PREPOSITIONS, Lexicon
 from planner.goals.meaning import scene_of
 from planner.goals.reading import describe
 from planner.goals.words import Words
 from world_model.demonstration import Demonstration
 from world_model.english import counted, listed
 from world_model.errors import Cure, InputError
+from world_model.lexicon import PREPOSITIONS, Lexicon
 from world_model.logic import Atom
 from world_model.ontology import Entity, Kind
 from world_model.predicates.states import OPEN

@@ -23,7 +23,6 @@ from demo2plan.requests.scenes import (
 from demo2plan.workspace.domain_in_use import DomainInUse
 from demo2plan.workspace.store import Workspace
 from planner.goals.claims import Description
-from planner.goals.lexicon import Lexicon
 from planner.goals.meaning import goal_in
 from planner.goals.reading import describe
 from planner.problem import Task, kinds_of_own_types
@@ -32,6 +31,7 @@ from world_model.doubts import Concern, Doubt
 from world_model.errors import InputError
 from world_model.facts import check_arities, check_objects, fact_word, parse_facts
 from world_model.goal import Choice, Goal
+from world_model.lexicon import Lexicon
 from world_model.logic import Atom, Domain, Literal
 from world_model.names import object_name, parse_types
 from world_model.ontology import OBJECT_KINDS, TABLE, Entity, Kind, kind_in

@@ -8,7 +8,6 @@ from pathlib import Path
 from demo2plan.requests.catalogue import Catalogue
 from demo2plan.requests.question import is_file
 from planner.goals.claims import Description
-from planner.goals.lexicon import Lexicon
 from planner.goals.meaning import is_of_type, scene_of
 from planner.goals.reading import MAX_OBJECTS, describe
 from planner.problem import goal_of
@@ -17,6 +16,7 @@ from world_model.doubts import Concern, Doubt
 from world_model.english import listed
 from world_model.errors import InputError
 from world_model.goal import Choice, Goal
+from world_model.lexicon import Lexicon
 from world_model.logic import Atom, Literal
 from world_model.names import suggestions
 from world_model.ontology import TABLE, Entity, Hierarchy, Kind

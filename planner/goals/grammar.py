@@ -14,11 +14,11 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from planner.goals import lexicon as words
 from planner.goals.claims import ANYTHING, Claim, Compound, Formula, Quantifier, Term
-from planner.goals.lexicon import IN, ON, ON_OR_IN, PREPOSITIONS, Preposition
 from planner.goals.words import STOPS, MisreadingError, Noun, Words
+from world_model import lexicon as words
 from world_model.errors import InputError
+from world_model.lexicon import IN, ON, ON_OR_IN, PREPOSITIONS, Preposition
 from world_model.names import state_name
 from world_model.ontology import TABLE, Kind
 from world_model.predicates.states import OPEN

@@ -5,10 +5,10 @@ from difflib import get_close_matches
 
 from planner.goals.claims import Description
 from planner.goals.grammar import Parser
-from planner.goals.lexicon import PREPOSITIONS, Lexicon
 from planner.goals.words import MisreadingError, Words
 from world_model.english import listed
 from world_model.errors import InputError
+from world_model.lexicon import PREPOSITIONS, Lexicon
 from world_model.predicates.vocabulary import PREDICATES
 
 MAX_OBJECTS = 500

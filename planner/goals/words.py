@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from planner.goals import lexicon as words
 from planner.goals.claims import ANYTHING, Quantifier, Term
-from planner.goals.lexicon import Lexicon
+from world_model import lexicon as words
 from world_model.errors import InputError
+from world_model.lexicon import Lexicon
 from world_model.names import object_name
 from world_model.ontology import TABLE
 

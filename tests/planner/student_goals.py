@@ -1,9 +1,9 @@
 """Goals as students type them, with their meanings. A model wrote both."""
 
-from planner.goals.lexicon import Lexicon
 from planner.goals.meaning import goal_in
 from planner.goals.reading import describe
 from world_model.errors import InputError
+from world_model.lexicon import Lexicon
 from world_model.ontology import Entity, Kind
 from world_model.scene import Place, Scene
 
