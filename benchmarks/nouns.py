@@ -14,6 +14,7 @@ from typing import Any
 
 from demo_capture.objects.networks.models import Models
 from demo_capture.objects.nouns.recognition import recognise
+from demo_capture.objects.settings.judging import NounSettings
 from demo_capture.video.io import VideoReader
 from world_model.ontology import TABLE, Kind
 from world_model.tracks import SceneObject
@@ -35,7 +36,7 @@ def tally(clip: Path, label: dict[str, Any]) -> Counter[str]:
         if o["box_first"]
     ]
     with VideoReader(clip) as video:
-        nouns, _ = recognise(objects, next(video.pictures())[1], 1, Models())
+        nouns, _ = recognise(objects, next(video.pictures())[1], 1, Models(), NounSettings())
     counts = Counter[str]()
     for item in objects:
         own, noun = label["objects"][item.name], nouns.get(item.name)

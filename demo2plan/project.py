@@ -305,11 +305,13 @@ class Project:
             from demo2plan.views.pages.stills import still_frame
             from demo_capture.objects.networks.models import Models
             from demo_capture.objects.outlines.pointing import object_at
+            from demo_capture.objects.settings import Settings
 
             demo = self._workspace.demo(self._workspace.find(name))
             frame = still_frame(self._workspace, demo.name, 0)
             models = Models(self._models, self._progress)
-            found = object_at(models, frame, point, [o.name for o in demo.demonstration.objects])
+            taken = [o.name for o in demo.demonstration.objects]
+            found = object_at(models, frame, point, taken, Settings())
         return {"name": found.name, "kind": found.kind.value, "box": found.box}
 
     def box(self, name: str, objects: Sequence[Mapping[str, object]]) -> Demo:

@@ -68,7 +68,7 @@ class PhotoReader:
             )
         earlier, least = (scene.looks, _AS_IN_THE_SCENE) if scene else (self._shown, _AS_SHOWN)
         known = {item.name: looks for item, looks in earlier.items()}
-        given = pair_up(dict(enumerate(reader.looks)), known, least)
+        given = pair_up(dict(enumerate(reader.looks)), known, least, self._settings.looks)
         objects, close_calls = reader.objects(given, list(known) if scene else [])
         self._progress("Finding objects", 1)
         doubts = [replace(doubt, photo=source) for doubt in close_calls]

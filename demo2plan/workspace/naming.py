@@ -9,6 +9,7 @@ from demo_capture.images import Image
 from demo_capture.objects.networks.models import Models
 from demo_capture.objects.networks.weights import NoWeightsError
 from demo_capture.objects.nouns.recognition import recognise
+from demo_capture.objects.settings.judging import NounSettings
 from world_model.doubts import Concern, Doubt
 from world_model.errors import InputError
 from world_model.names import numbered
@@ -27,7 +28,7 @@ def recognised(
     hidden = {d.block for d in recording.doubts if d.concern == Concern.FIRST_SEEN_LATE}
     unnamed = [o for o in recording.objects if o.name not in (*taken, *hidden)]
     try:
-        nouns, kinds = recognise(unnamed, *picture, models)
+        nouns, kinds = recognise(unnamed, *picture, models, NounSettings())
     except (NoWeightsError, InputError) as error:
         doubt = Doubt(Concern.NO_NOUNS, details=(str(error),))
         return replace(recording, doubts=(*recording.doubts, doubt))

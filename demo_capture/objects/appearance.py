@@ -1,4 +1,7 @@
-"""Cheap evidence from pixels: what has changed, what has an object's colours, what is in place."""
+"""Cheap evidence from pixels: what has changed, what has an object's colours, what is in place.
+
+The numbers here define features of the fitted models, so run `make judges` after changing any.
+"""
 
 import cv2
 import numpy as np
@@ -12,7 +15,12 @@ _DEEPEST_SHADE = 0.35
 """The share of the lightness that a shadow takes."""
 _BINS = (8, 24, 24)
 _RANGES = (0, 256, 56, 200, 56, 200)
-_TEMPLATE_PX = 48
+_SAMPLE_STEP_PX, _MOST_SAMPLES = 3, 5000
+_RIM_PX, _GROUND_PX, _GROUND_SIZES = 2, 5, 0.25
+_CONTRAST_WEIGHTS, _CONTRAST_PERCENTILE = np.array([1, 1.5, 1.5], np.float32), 30
+_FINE_BLUR_PX, _COARSE_BLUR_PX, _NOISE_LEVELS = 0.5, 2.5, 0.3
+_TEMPLATE_PX, _TEMPLATE_MARGIN_CELLS, _TEMPLATE_BLUR_CELLS = 48, 1.5, 0.6
+_TEMPLATE_WEIGHTS = np.array([0.7, 1.5, 1.5], np.float32)
 _FAINT_EDGE = 20.0
 """A Sobel response of this size counts half: a step of about five levels of 255."""
 
@@ -41,8 +49,9 @@ def difference(lab: Image, other: Image, slack_px: int, levels: float) -> Floats
 
 def histogram(lab: Image, patch: Patch | None = None) -> Floats:
     """The share of each colour, spread over its neighbours so that a change of light is no jump."""
-    pixels = lab[::3, ::3].reshape(-1, 3) if patch is None else patch.pixels(lab)
-    bins = _bins(pixels[:: 1 + len(pixels) // 5000])
+    step = _SAMPLE_STEP_PX
+    pixels = lab[::step, ::step].reshape(-1, 3) if patch is None else patch.pixels(lab)
+    bins = _bins(pixels[:: 1 + len(pixels) // _MOST_SAMPLES])
     counts = np.bincount(bins, minlength=np.prod(_BINS)).reshape(_BINS).astype(np.float32)
     for axis in range(3):
         along = counts.swapaxes(0, axis)
@@ -54,7 +63,7 @@ def histogram(lab: Image, patch: Patch | None = None) -> Floats:
 
 def ground(lab: Image, patch: Patch) -> Floats:
     """The colours around the lower half of a patch."""
-    ring = patch.surroundings(lab.shape, 2, 5 + patch.size / 4)
+    ring = patch.surroundings(lab.shape, _RIM_PX, _GROUND_PX + _GROUND_SIZES * patch.size)
     rows = np.arange(ring.top, ring.bottom)[:, None]
     return histogram(lab, Patch(ring.left, ring.top, ring.mask & (rows > patch.centre[1])))
 
@@ -84,13 +93,13 @@ def outline_contrast(lab: Image, patch: Patch) -> tuple[float, float]:
         return 0.0, 0.0
 
     def gradients(blur_px: float) -> Floats:
-        smooth = cv2.GaussianBlur(crop * np.array([1, 1.5, 1.5], np.float32), (0, 0), blur_px)
+        smooth = cv2.GaussianBlur(crop * _CONTRAST_WEIGHTS, (0, 0), blur_px)
         squares = cv2.Sobel(smooth, -1, 1, 0) ** 2 + cv2.Sobel(smooth, -1, 0, 1) ** 2
         nearby = cv2.dilate(np.sqrt(squares.sum(axis=2)) / 8, np.ones((5, 5), np.uint8))
         return np.asarray(nearby[rows[in_view], columns[in_view]])
 
-    fine = gradients(0.5)
-    return float(np.percentile(fine, 30)), float(np.median(fine / (gradients(2.5) + 0.3)))
+    fine, coarse = gradients(_FINE_BLUR_PX), gradients(_COARSE_BLUR_PX) + _NOISE_LEVELS
+    return float(np.percentile(fine, _CONTRAST_PERCENTILE)), float(np.median(fine / coarse))
 
 
 class Template:
@@ -98,7 +107,7 @@ class Template:
 
     def __init__(self, lab: Image, patch: Patch) -> None:
         self._shrink = max(1.0, max(patch.width, patch.height) / _TEMPLATE_PX)
-        self._region = patch.grown(1.5 * self._shrink)
+        self._region = patch.grown(_TEMPLATE_MARGIN_CELLS * self._shrink)
         self._size = tuple(max(3, round(side / self._shrink)) for side in self._region.mask.T.shape)
         self._edges = self._edges_in(lab, 0)
 
@@ -119,7 +128,7 @@ class Template:
         size = [round(cells[n] * region.mask.shape[1 - n] / self._size[n]) for n in (0, 1)]
         crop = cv2.getRectSubPix(lab, size, np.subtract(region.centre, 0.5))
         small = cv2.resize(crop, cells, interpolation=cv2.INTER_AREA).astype(np.float32)
-        small = cv2.GaussianBlur(small, (3, 3), 0.6) * np.array([0.7, 1.5, 1.5], np.float32)
+        small = cv2.GaussianBlur(small, (3, 3), _TEMPLATE_BLUR_CELLS) * _TEMPLATE_WEIGHTS
         edges = np.dstack([cv2.Sobel(small, -1, 1, 0), cv2.Sobel(small, -1, 0, 1)])[1:-1, 1:-1]
         return np.asarray(edges / np.sqrt((edges**2).sum(2, keepdims=True) + _FAINT_EDGE**2))
 

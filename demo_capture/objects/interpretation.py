@@ -34,7 +34,8 @@ class Interpretation:
     ) -> Tracks:
         clip, things, paths = self._clip, self._layout.things, self._hand_paths(arm_tips)
         outlines = {self._object(thing): thing.patch for thing in things}
-        estimated = with_estimates(outlines, clip.hand_span if any(clip.hands) else None)
+        span_px = clip.hand_span if any(clip.hands) else None
+        estimated = with_estimates(outlines, span_px, clip.settings)
         objects = dict(zip(things, estimated, strict=True))
         events = [
             StateChange(
@@ -59,13 +60,14 @@ class Interpretation:
     def _hand_paths(self, arm_tips: Iterable[Mapping[int, Point]]) -> dict[str, Floats]:
         """An arm fills in for the hand that is near it when seen, or else for a lost one."""
         paths = {side: self._clip.tips[side][:, 0].copy() for side in ("right", "left")}
+        unseen_spans = self._clip.settings.hands.unseen_side_spans
         for tips in arm_tips:
             frames, points = list(tips), np.array(list(tips.values()))
             gaps = {
                 s: np.hypot(*(path[frames] - points).T) / self._clip.hand_span
                 for s, path in paths.items()
             }
-            side = min(gaps, key=lambda side: np.nan_to_num(gaps[side], nan=1).mean())
+            side = min(gaps, key=lambda side: np.nan_to_num(gaps[side], nan=unseen_spans).mean())
             is_lost = np.isnan(gaps[side])[:, None]
             paths[side][frames] = np.where(is_lost, points, paths[side][frames])
         seen = sorted(side for side, path in paths.items() if not np.isnan(path).all())
@@ -75,7 +77,8 @@ class Interpretation:
         """The unit of distance: a block's width, unless a hand's jitter would dwarf that."""
         things, span = self._layout.things, self._clip.hand_span
         sizes = [min(t.patch.size, span) for t in [t for t in things if t.is_moved] or things]
-        return max(float(np.median(sizes or 1)), self._clip.settings.least_unit_spans * span)
+        least_px = self._clip.settings.identity.least_unit_spans * span
+        return max(float(np.median(sizes or 1)), least_px)
 
     def _object(self, thing: Thing) -> SceneObject:
         starts_open = bool(thing.openings) and not thing.openings[0].is_opened
@@ -112,6 +115,7 @@ class Interpretation:
             yield Doubt(Concern.NOT_PUT_DOWN, name, self._times_s[last.gone_by])
 
     def _rests(self, thing: Thing, item: SceneObject) -> Iterator[Rest]:
+        settings = self._clip.settings.identity
         times_s = self._times_s
         rest = Rest(0.0, 0.0, item.position, item.place, box=item.box)
         for old, new in pairwise(thing.stays):
@@ -126,8 +130,8 @@ class Interpretation:
                 box=self._footage.box_in_source(new.patch),
                 rise=0.0 if new.has_slid and place == rest.place else None,
                 unseen_s=(
-                    min(left_s + 0.1, came_s - 0.3),
-                    min(times_s[new.came_after], came_s - 0.5),
+                    min(left_s + settings.lift_s, came_s - settings.least_carry_s),
+                    min(times_s[new.came_after], came_s - settings.landing_s),
                 ),
                 doubts=tuple(self._landing_doubts(new, item.name)),
             )

@@ -52,17 +52,16 @@ class Layout:
             )
             rivals += sorted(("behind", names[thing]) for thing in taken - other)
             rivals += sorted(("on", names[thing]) for thing in other - taken if thing in names)
-        if max(inside := self._inside(stay), 1 - inside) < self._settings.sure_chance:
+        if max(inside := self._inside(stay), 1 - inside) < self._settings.judge.sure_chance:
             rivals.append(("on" if place.relation == Relation.IN else "in", None))
         name = names[self._owners[stay]]
         return Doubt(Concern.CLOSE_CALL, name, 0.0, place, rivals=tuple(rivals)) if rivals else None
 
     def _is_close(self, stay: Stay) -> bool:
         """Where a video's still things are bears on no move, so it takes more to warn of that."""
-        is_scenery = self._owners[stay].is_on_plate
-        return self._verdicts[stay].chance < (
-            self._settings.sure_scenery_chance if is_scenery else self._settings.sure_chance
-        )
+        settings = self._settings.judge
+        is_scenery, chance = self._owners[stay].is_on_plate, self._verdicts[stay].chance
+        return chance < (settings.sure_scenery_chance if is_scenery else settings.sure_chance)
 
     def _inside(self, stay: Stay) -> float:
         """The chance. What rides along keeps its place."""
@@ -87,11 +86,10 @@ class Layout:
         if thing.openings or any(self._inside(stay) > 0.5 for stay in loads):
             return Kind.CONTAINER
         own, widths = thing.patch.hull, self._settings.roomy_widths
+        is_flat = own.height < self._settings.judge.flat_height_widths * own.width
         is_roomy = any(
             (own.width > widths * load.width and own.size > widths * load.size)
-            or (
-                own.width > load.width and own.height < 0.6 * own.width and own.height < load.height
-            )
+            or (is_flat and own.width > load.width and own.height < load.height)
             for load in (stay.patch for stay in loads)
         )
         is_fixed = not (thing.is_moved or self._verdicts[thing.stays[0]].supports)

@@ -10,16 +10,8 @@ from scipy.optimize import linear_sum_assignment
 
 from demo_capture.images import Image, Patch
 from demo_capture.objects.appearance import alike
+from demo_capture.objects.settings.judging import LookSettings
 from world_model.motion import Floats
-
-_HUES = 24
-_GREYS = 4
-_VIVID = (0.12, 0.3)
-"""The saturations between which a pixel goes from grey to having a hue."""
-_DARKEST_HUE = 0.12
-_SHAPE_WEIGHT = 0.3
-_POSITION_WEIGHT = 0.05
-"""Only enough to settle a tie between two of a kind."""
 
 Key = TypeVar("Key")
 
@@ -32,39 +24,40 @@ class Looks:
     position: Floats
     """As shares of the picture's sides."""
 
-    def likeness(self, other: "Looks") -> float:
-        colours = alike(self.colours, other.colours)
-        return (1 - _SHAPE_WEIGHT) * colours + _SHAPE_WEIGHT * float(self.features @ other.features)
+    def likeness(self, other: "Looks", settings: LookSettings) -> float:
+        colours, weight = alike(self.colours, other.colours), settings.shape_weight
+        return (1 - weight) * colours + weight * float(self.features @ other.features)
 
 
-def looks_of(image: Image, patch: Patch, features: Floats) -> Looks:
+def looks_of(image: Image, patch: Patch, features: Floats, settings: LookSettings) -> Looks:
     """Hues count in full and brightness hardly, since the light changes that most."""
     pixels = patch.pixels(image)[None].astype(np.float32) / 255
     degrees, saturation, value = cv2.cvtColor(pixels, cv2.COLOR_BGR2HSV)[0].T
-    vivid = np.interp(saturation, _VIVID, (0, 1)) * (value > _DARKEST_HUE)
-    apart = np.abs(
-        (degrees[:, None] / 360 * _HUES - np.arange(_HUES) + _HUES / 2) % _HUES - _HUES / 2
-    )
-    hues = vivid @ _spread(apart)
-    greys = (1 - vivid) @ _spread(np.abs(value[:, None] * (_GREYS - 1) - np.arange(_GREYS)))
-    colours = np.concatenate([hues, greys])
+    is_lit = value > settings.least_hue_brightness
+    vivid = np.interp(saturation, settings.vivid_saturations, (0, 1)) * is_lit
+    hues, greys, blur = settings.hue_bins, settings.grey_bins, settings.blur_bins
+    off_hue = np.abs((degrees[:, None] / 360 * hues - np.arange(hues) + hues / 2) % hues - hues / 2)
+    off_grey = np.abs(value[:, None] * (greys - 1) - np.arange(greys))
+    colours = np.append(vivid @ _spread(off_hue / blur), (1 - vivid) @ _spread(off_grey / blur))
     return Looks(colours / colours.sum(), features, np.divide(patch.centre, image.shape[1::-1]))
 
 
-def pair_up(new: Mapping[Key, Looks], known: Mapping[str, Looks], least: float) -> dict[Key, str]:
+def pair_up(
+    new: Mapping[Key, Looks], known: Mapping[str, Looks], least: float, settings: LookSettings
+) -> dict[Key, str]:
     """The name of each new object that has a like among the known ones. No name is given twice."""
     keys, names = list(new), list(known)
-    likeness = np.array([[new[k].likeness(known[n]) for n in names] for k in keys])
+    likeness = np.array([[new[k].likeness(known[n], settings) for n in names] for k in keys])
     if not likeness.size:
         return {}
     apart = np.array(
         [[np.hypot(*(new[k].position - known[n].position)) for n in names] for k in keys]
     )
-    gains = np.where(likeness >= least, likeness - _POSITION_WEIGHT * apart, 0)
+    gains = np.where(likeness >= least, likeness - settings.position_weight * apart, 0)
     pairs = zip(*linear_sum_assignment(gains, maximize=True), strict=True)
     return {keys[row]: names[column] for row, column in pairs if gains[row, column] > 0}
 
 
-def _spread(bins_apart: Floats) -> Floats:
-    weights = np.exp(-0.5 * (bins_apart / 0.7) ** 2)
+def _spread(deviations: Floats) -> Floats:
+    weights = np.exp(-0.5 * deviations**2)
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))

@@ -31,10 +31,12 @@ from world_model.tracks import SceneObject
 class StillReader:
     def __init__(self, frame: Frame, models: Models, settings: Settings) -> None:
         self._frame, image, outliner = frame, frame.image, Outliner(models.sam, settings)
+        self._settings = settings
         with HandFinder() as finder:
             self._hands = finder.find(image)
         hands = [Patch.around(hand_mask([hand], image.shape)) for hand in self._hands]
-        things = things_in_a_photo(outliner, image, hands, partial(holds_things, models, image))
+        is_hollow = partial(holds_things, models, image, settings=settings.nouns)
+        things = things_in_a_photo(outliner, image, hands, is_hollow)
         verdicts = judge(things, lambda _: to_lab(image), settings)
         standing = _standing_on_the_table(things, verdicts, settings)
         for thing in standing:
@@ -60,7 +62,7 @@ class StillReader:
             objects[replace(item, colour=colour_of(image, thing.patch))] = thing.patch
         close_calls = (layout.close_call(thing.stays[0], names) for thing in layout.things)
         span_px = max((hand.span for hand in self._hands), default=None)
-        return with_estimates(objects, span_px), list(filter(None, close_calls))
+        return with_estimates(objects, span_px, self._settings), list(filter(None, close_calls))
 
 
 def _standing_on_the_table(
@@ -68,18 +70,20 @@ def _standing_on_the_table(
 ) -> list[Thing]:
     """And what is on or in those. The network doubts a block of a tower, as it may be a part."""
     kept: dict[Stay, Thing] = {}
+    least, most = settings.photos.least_tower_widths, settings.discovery.most_stacked_widths
     for thing in sorted(things, key=lambda thing: -thing.patch.bottom):
         patch, supports = thing.patch, verdicts[thing.stays[0]].supports
         is_borne = bool(supports) and all(support in kept for support in supports)
-        is_stacked = is_borne and any(0.6 < patch.width / s.patch.width < 1.6 for s in supports)
+        is_stacked = is_borne and any(least < patch.width / s.patch.width < most for s in supports)
+        foot = patch.lowest(settings.discovery.foot_heights)
         is_stalk = any(
-            patch.area < settings.stalk_share * other.area
+            patch.area < settings.photos.stalk_share * other.area
             and patch.adjoins(other)
             and patch.top < other.centre[1]
-            and not (is_borne and patch.lowest(0.3).share_in(other.hull) > 0.8)
+            and not (is_borne and foot.share_in(other.hull) > settings.photos.borne_foot_share)
             for other in (other.patch for other in things)
         )
-        is_plain = is_stacked or thing.quality >= settings.doubted_quality - 0.03
+        is_plain = is_stacked or thing.quality >= settings.photos.least_lone_quality
         if is_plain and not is_stalk and (is_borne or thing.is_on_table):
             kept[thing.stays[0]] = thing
     return list(kept.values())
@@ -98,5 +102,7 @@ def looks_in_boxes(
 
 
 def _looks(outliner: Outliner, image: Image, patch: Patch) -> Looks:
-    window = outliner.window_around(patch, image.shape, closeness=2)
-    return looks_of(image, patch, outliner.sam.embed(image, window.box, (1, 1)).features_of(patch))
+    settings = outliner.settings.looks
+    window = outliner.window_around(patch, image.shape, closeness=settings.closeness)
+    features = outliner.sam.embed(image, window.box, (1, 1)).features_of(patch)
+    return looks_of(image, patch, features, settings)

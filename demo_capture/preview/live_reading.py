@@ -47,7 +47,7 @@ class LiveReader:
         label: Labeller,
         read: Callable[[Tracks], Recording],
     ) -> None:
-        self._known = known
+        self._known, self._settings = known, Settings()
         self._label, self._read = label, read
         self._finder = HandFinder()
         self._footage: Footage | None = None
@@ -84,7 +84,7 @@ class LiveReader:
         self._trails.append((frame.time_s, footage.hands[-1]))
         # Blocks are told from skin by its colour, so start over once that is known.
         if first or (hands and self._frames_with_hands == _SKIN_FRAMES):
-            self._tracker = BlockTracker(footage, self._known, Settings())
+            self._tracker = BlockTracker(footage, self._known, self._settings)
         for _ in range(min(_CATCHING_UP_STEPS, len(footage) - self._tracker.frames_done)):
             self._tracker.step()
         stays = self._tracker.places.stays
@@ -92,7 +92,7 @@ class LiveReader:
         if changes != self._changes:
             self._changes, self._recording = (
                 changes,
-                self._read(interpret(self._tracker, Settings())),
+                self._read(interpret(self._tracker, self._settings)),
             )
         self._hand_seen_s = clock_s if hands or not self._hand_seen_s else self._hand_seen_s
         return self._reading(footage, frame, hands, clock_s - self._hand_seen_s)

@@ -7,6 +7,7 @@ import numpy as np
 
 from demo_capture.images import Patch
 from demo_capture.objects.judge.pairs import Pair, Stance, are_near, foot_of, top_of
+from demo_capture.objects.settings.judging import JudgeSettings
 from devtools.judging.solids import Arrangement, arrangement
 from world_model.motion import Floats
 
@@ -19,7 +20,7 @@ def labelled_features(seed: int, count: int) -> tuple[Floats, Floats]:
     rng, rows = np.random.default_rng(seed), list[tuple[Floats, Stance]]()
     while len(rows) < count:
         scene = arrangement(rng)
-        for pair in pairs_of(scene, rng):
+        for pair in pairs_of(scene, rng, JudgeSettings()):
             rows.append((pair.features(), scene.stance))
             if scene.stance <= Stance.ACROSS and not pair.is_bare and rng.random() < 0.25:
                 rows.append(
@@ -31,11 +32,13 @@ def labelled_features(seed: int, count: int) -> tuple[Floats, Floats]:
     return np.array([row for row, _ in rows], np.float32), np.array([stance for _, stance in rows])
 
 
-def pairs_of(scene: Arrangement, rng: np.random.Generator) -> Iterator[Pair]:
+def pairs_of(
+    scene: Arrangement, rng: np.random.Generator, settings: JudgeSettings
+) -> Iterator[Pair]:
     """As a photo shows it, and twice as a video may."""
     camera = scene.camera
     whole, lower = (camera.silhouette(solid.points) for solid in (scene.upper, scene.lower))
-    if not are_near(whole, lower):
+    if not are_near(whole, lower, settings):
         return
     top_face = camera.silhouette(scene.lower.top)
     screen = {Stance.BEHIND: lower, Stance.IN: lower.without(top_face)}.get(scene.stance)
@@ -60,7 +63,8 @@ def pairs_of(scene: Arrangement, rng: np.random.Generator) -> Iterator[Pair]:
             continue
         upper, seen = _outlined(sighting, rng), _outlined(seen, rng)
         elsewhere = _outlined(camera.silhouette(scene.elsewhere.points), rng)
-        if min(upper.area, seen.area, elsewhere.area) < _LEAST_AREA_PX or not are_near(upper, seen):
+        is_lost = min(upper.area, seen.area, elsewhere.area) < _LEAST_AREA_PX
+        if is_lost or not are_near(upper, seen, settings):
             continue
         faint = rng.uniform(0.2, 1) if are_alike else 1
         knows_kind = rng.random() < 0.3

@@ -10,6 +10,7 @@ from demo_capture.objects.networks.models import Models
 from demo_capture.objects.networks.weights import GRAPHS
 from demo_capture.objects.nouns.plainness import Plainness, plainness
 from demo_capture.objects.nouns.vocabulary import KINDS, PHRASES
+from demo_capture.objects.settings.judging import NounSettings
 from demo_capture.video.io import VideoReader
 from world_model.names import object_name, type_name
 from world_model.ontology import Kind
@@ -55,13 +56,13 @@ def test_each_phrase_is_embedded_and_each_noun_can_be_a_name_and_a_type():
 
 
 def test_a_cube_is_plain_and_a_ball_or_a_label_is_not():
-    grades = [plainness(picture(draw), BOX) for draw in (cube, ball, striped)]
+    grades = [plainness(picture(draw), BOX, NounSettings()) for draw in (cube, ball, striped)]
     assert grades == [Plainness.ANGULAR, Plainness.ROUNDED, Plainness.NONE]
 
 
 def test_a_ball_on_a_table_of_its_own_hue_is_not_taken_for_a_cube():
     ball(image := np.full((200, 200, 3), (20, 25, 90), np.uint8))
-    assert plainness(image, BOX) == Plainness.NONE
+    assert plainness(image, BOX, NounSettings()) == Plainness.NONE
 
 
 @pytest.mark.parametrize(("draw", "is_needed"), [(cube, False), (striped, True)])

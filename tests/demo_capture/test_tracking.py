@@ -11,6 +11,9 @@ from demo_capture.objects.interpretation import Interpretation
 from demo_capture.objects.networks.models import Models
 from demo_capture.objects.outlines.masks import Outliner
 from demo_capture.objects.settings import Settings
+from demo_capture.objects.settings.changes import ChangeSettings
+from demo_capture.objects.settings.outlines import MaskSettings
+from demo_capture.objects.settings.scenery import ScenerySettings
 from demo_capture.objects.tracking.clip import Clip
 from demo_capture.objects.tracking.spells import Seeds
 from demo_capture.objects.tracking.timing import timing_of
@@ -22,7 +25,11 @@ from segmentation.moves import read_moves
 from segmentation.segments import shipped_segmenter
 from world_model.doubts import Concern
 
-SETTINGS = Settings(tiles=2, scenery_points=12, first_looks=6, looks_per_s=0.5)
+SETTINGS = Settings(
+    masks=MaskSettings(tiles=2),
+    scenery=ScenerySettings(points=12),
+    changes=ChangeSettings(first_looks=6, looks_per_s=0.5),
+)
 RED, BLUE, SKIN = (40, 40, 200), (200, 90, 40), (120, 150, 205)
 JOINTS = hand_model.joints("right", np.zeros(3), 1, 62)[:21, ::2] * (700, -700)
 HOME, LEFT, RIGHT = (200, 20), (80, 200), (310, 200)

@@ -8,30 +8,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from demo_capture.images import Image
+from demo_capture.objects.settings.colour import PaintSettings
 from world_model.motion import Floats
 
 _CELLS = (64, 64, 26)
 _CHROMA_STEP, _LIGHTNESS_STEP = 3, 10
-_MOST_SAMPLES = 20_000
+"""A cell's sides in levels. With them, the cells cover Lab space."""
 
 
 def density(
-    colours: Image, *, weights: Floats | None = None, gains: Sequence[float] = (1.0,)
+    colours: Image, gains: Sequence[float], settings: PaintSettings, weights: Floats | None = None
 ) -> Floats:
     """A share for each cell. `gains` add the same colours as they look in shade and in light."""
-    stride = len(colours) // _MOST_SAMPLES + 1
+    stride = len(colours) // settings.most_samples + 1
     colours = colours[::stride]
     counts = np.zeros(np.prod(_CELLS))
     for gain in gains if len(colours) else ():
         lit = np.clip(colours * np.float32(gain), 0, 255).astype(np.uint8)
         some = None if weights is None else weights[::stride]
         counts += np.bincount(cells(lit), some, len(counts))
-    smooth = cv2.GaussianBlur(counts.reshape(_CELLS).astype(np.float32), (7, 7), 0.9) @ _blur()
+    grid = counts.reshape(_CELLS).astype(np.float32)
+    smooth = cv2.GaussianBlur(grid, (settings.kernel_cells,) * 2, settings.hue_blur_cells)
+    smooth = smooth @ _blur(settings.lightness_blur_cells)
     return np.asarray(smooth.ravel() / max(float(smooth.sum()), 1e-9))
-
-
-def skin_density(colours: Image) -> Floats:
-    return density(colours, gains=(0.8, 1, 1.15))
 
 
 def cells(colours: Image) -> NDArray[np.intp]:
@@ -50,6 +49,6 @@ def resemblance(one: Floats, other: Floats) -> float:
 
 
 @cache
-def _blur() -> Floats:
+def _blur(deviation: float) -> Floats:
     levels = np.arange(_CELLS[2], dtype=np.float32)
-    return np.asarray(np.exp(-((levels[:, None] - levels) ** 2) / 2))
+    return np.asarray(np.exp(-((levels[:, None] - levels) ** 2) / (2 * deviation**2)))

@@ -18,8 +18,6 @@ from world_model.ontology import Kind
 from world_model.progress import Progress
 from world_model.tracks import Tracks
 
-_CLEAREST_OF = 30
-
 
 def read_footage(
     footage: Footage, known: Sequence[KnownObject] | None, settings: Settings, progress: Progress
@@ -74,5 +72,5 @@ def _stays(tracker: BlockTracker, block: int, clip: Clip) -> list[Stay]:
 def _clearest(stay: painted.Stay, landing: painted.Stay, clip: Clip) -> int:
     """The frame of a stay, near the move, in which the hands are farthest from the landing."""
     frames = range(stay.since, max(stay.last_seen, stay.since) + 1)
-    frames = frames[:_CLEAREST_OF] if stay is landing else frames[-_CLEAREST_OF:]
-    return frames[int(clip.gaps_spans(landing.patch, frames).clip(max=1).argmax())]
+    most = clip.settings.rests.clearest_of_frames
+    return clip.clearest(landing.patch, frames[:most] if stay is landing else frames[-most:])

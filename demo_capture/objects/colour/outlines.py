@@ -8,13 +8,8 @@ import numpy as np
 
 from demo_capture.images import Image, Mask, Patch, blobs, reshaped
 from demo_capture.objects.colour.density import cells, density, resemblance
+from demo_capture.objects.settings.colour import PaintSettings
 from world_model.motion import Floats
-
-SHADING = (0.6, 0.72, 0.85, 0.93, 1.0, 1.0, 1.06, 1.15, 1.3, 1.5, 1.7)
-"""Up to a top face that is hidden at first, and much brighter than the sides."""
-SHADOWS = (0.55, 0.7, 0.85, 1.0, 1.0, 1.0)
-_BOX_SLACK = 0.2
-_LIKE_COLOURED = 0.5
 
 
 @dataclass(frozen=True)
@@ -24,39 +19,43 @@ class Outline:
     """Shared by the blocks that colour cannot tell apart; counted from 0."""
 
 
-def outline(image: Image, boxes: Sequence[Patch], skin: Floats, hands: Mask) -> list[Outline]:
+def outline(
+    image: Image, boxes: Sequence[Patch], skin: Floats, hands: Mask, settings: PaintSettings
+) -> list[Outline]:
     """The block in each box: the colours that are common at its middle and rare around it."""
     boxed = np.zeros(image.shape[:2], np.bool_)
     for box in boxes:
         box.paint(boxed, True)
-    grounds = [_ground(image, box, boxed) for box in boxes]
-    settings = [
-        (box, np.maximum(ground, skin / 2), hands | _under_higher_boxes(box, boxes, hands.shape))
+    grounds = [_ground(image, box, boxed, settings) for box in boxes]
+    skin = skin * settings.skin_weight
+    sights = [
+        (box, np.maximum(ground, skin), hands | _under_higher_boxes(box, boxes, hands.shape))
         for box, ground in zip(boxes, grounds, strict=True)
     ]
-    figures = [_figure(image, *setting) for setting in settings]
+    figures = [_figure(image, *sight, settings.focus, settings) for sight in sights]
     # Judged at their middles, since the rim of a box in a tower shows the next block.
-    groups = _like_coloured([_figure(image, *setting, focus=9) for setting in settings])
+    middles = [_figure(image, *sight, settings.middle_focus, settings) for sight in sights]
+    groups = _like_coloured(middles, settings)
     outlines = []
     for index, box in enumerate(boxes):
-        unlike = [f / 2 for f, group in zip(figures, groups, strict=True) if group != groups[index]]
-        rivals = np.maximum.reduce([grounds[index] * 1.5, skin / 2, *unlike])
-        window = box.window(_BOX_SLACK * box.size)
-        mine = (figures[index] > np.maximum(rivals, figures[index].max() * 1e-3))[
-            cells(image[window])
-        ]
+        others = (f for f, group in zip(figures, groups, strict=True) if group != groups[index])
+        unlike = [figure * settings.other_block_weight for figure in others]
+        rivals = np.maximum.reduce([grounds[index] * settings.ground_weight, skin, *unlike])
+        window = box.window(settings.box_slack_sizes * box.size)
+        least = figures[index].max() * settings.least_outline_share
+        mine = (figures[index] > np.maximum(rivals, least))[cells(image[window])]
         alike = [other for other, g in zip(boxes, groups, strict=True) if g == groups[index]]
         rows, columns = np.indices(mine.shape)
         points = np.dstack([columns + window[1].start, rows + window[0].start])
         remoteness = [_remoteness(points, other) for other in alike]
         mine &= _remoteness(points, box) <= np.min(remoteness, axis=0)
-        outlines.append(Outline(_solid(mine, window, box), groups[index]))
+        outlines.append(Outline(_solid(mine, window, box, settings), groups[index]))
     return outlines
 
 
-def _ground(image: Image, box: Patch, boxed: Mask) -> Floats:
-    ring = box.surroundings(image.shape, 0.1 * box.size, 0.7 * box.size)
-    return density(ring.pixels(image)[~ring.pixels(boxed)], gains=SHADOWS)
+def _ground(image: Image, box: Patch, boxed: Mask, settings: PaintSettings) -> Floats:
+    ring = box.surroundings(image.shape, *np.multiply(settings.ground_ring_sizes, box.size))
+    return density(ring.pixels(image)[~ring.pixels(boxed)], settings.shadow_gains, settings)
 
 
 def _under_higher_boxes(box: Patch, boxes: Sequence[Patch], shape: tuple[int, ...]) -> Mask:
@@ -68,16 +67,18 @@ def _under_higher_boxes(box: Patch, boxes: Sequence[Patch], shape: tuple[int, ..
     return covered
 
 
-def _figure(image: Image, box: Patch, rivals: Floats, hidden: Mask, focus: float = 3) -> Floats:
+def _figure(
+    image: Image, box: Patch, rivals: Floats, hidden: Mask, focus: float, settings: PaintSettings
+) -> Floats:
     rows, columns = np.indices(box.mask.shape)
     points = np.dstack([columns + box.left, rows + box.top])
     weights = np.exp(-focus * _remoteness(points, box) ** 2)[box.mask]
-    weights *= np.where(box.pixels(hidden), 0.2, 1)
+    weights *= np.where(box.pixels(hidden), settings.hidden_weight, 1)
     colours = box.pixels(image)
     inside = cells(colours)
-    seen = density(colours, weights=weights)[inside]
-    weights *= (seen / (seen + 2 * rivals[inside])) ** 4
-    return density(colours, weights=weights, gains=SHADING)
+    seen = density(colours, (1.0,), settings, weights)[inside]
+    weights *= (seen / (seen + settings.rival_weight * rivals[inside])) ** settings.rival_power
+    return density(colours, settings.shading_gains, settings, weights)
 
 
 def _remoteness(points: Floats, box: Patch) -> Floats:
@@ -85,17 +86,18 @@ def _remoteness(points: Floats, box: Patch) -> Floats:
     return np.asarray((np.abs(points + 0.5 - box.centre) / (box.width, box.height)).max(-1) * 2)
 
 
-def _like_coloured(figures: Sequence[Floats]) -> list[int]:
+def _like_coloured(figures: Sequence[Floats], settings: PaintSettings) -> list[int]:
     groups = list(range(len(figures)))
     for index, figure in enumerate(figures):
         for earlier in range(index):
-            if resemblance(figure, figures[earlier]) > _LIKE_COLOURED:
+            if resemblance(figure, figures[earlier]) > settings.same_colour_likeness:
                 groups = [groups[earlier] if g == groups[index] else g for g in groups]
     return [sorted(set(groups)).index(group) for group in groups]
 
 
-def _solid(mine: Mask, window: tuple[slice, slice], box: Patch) -> Patch:
+def _solid(mine: Mask, window: tuple[slice, slice], box: Patch, settings: PaintSettings) -> Patch:
     """The main parts of `mine`; or the box, for a block that looks like its surroundings."""
-    mine = reshaped(reshaped(mine, cv2.MORPH_CLOSE, box.size / 30), cv2.MORPH_OPEN, box.size / 30)
-    parts = blobs(mine, box.area * 0.05, window[1].start, window[0].start)
+    speck_px = box.size * settings.speck_sizes
+    mine = reshaped(reshaped(mine, cv2.MORPH_CLOSE, speck_px), cv2.MORPH_OPEN, speck_px)
+    parts = blobs(mine, box.area * settings.least_piece_areas, window[1].start, window[0].start)
     return max(parts, key=lambda part: np.count_nonzero(part.overlap(box)), default=box)

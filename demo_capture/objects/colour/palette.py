@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from demo_capture.images import Image, Mask, reshaped
 from demo_capture.objects.colour.density import cells, density
-from demo_capture.objects.colour.outlines import SHADING, SHADOWS, Outline
+from demo_capture.objects.colour.outlines import Outline
+from demo_capture.objects.settings.colour import PaintSettings
 from world_model.motion import Floats
 
 BACKGROUND, SKIN = 0, 1
@@ -18,24 +19,30 @@ _FIRST_GROUP = 2
 
 class Palette:
     def __init__(
-        self, image: Image, outlines: Sequence[Outline], skin: Floats, hands: Mask
+        self,
+        image: Image,
+        outlines: Sequence[Outline],
+        skin: Floats,
+        hands: Mask,
+        settings: PaintSettings,
     ) -> None:
         self.labels = [_FIRST_GROUP + outline.group for outline in outlines]
         """Each block's label."""
         owner = np.zeros(image.shape[:2], np.uint8)
         for outline, label in zip(outlines, self.labels, strict=True):
             outline.patch.paint(owner, label)
-        behind = ~reshaped((owner > 0) | hands, cv2.MORPH_DILATE, 3)
+        behind = ~reshaped((owner > 0) | hands, cv2.MORPH_DILATE, settings.background_gap_px)
         nearby = np.zeros_like(behind)
         for outline in outlines:
-            nearby[outline.patch.window(outline.patch.size)] = True
-        # The room's colours are spread thin, so each of them counts for more.
+            nearby[outline.patch.window(settings.nearby_sizes * outline.patch.size)] = True
         background = np.maximum(
-            2 * density(image[behind], gains=SHADOWS),
-            density(image[behind & nearby], gains=SHADOWS),
+            settings.room_weight * density(image[behind], settings.shadow_gains, settings),
+            density(image[behind & nearby], settings.shadow_gains, settings),
         )
-        figures = [density(image[owner == n], gains=SHADING) for n in sorted(set(self.labels))]
-        odds = [background + 1e-9, *(d * (d > d.max() * 2e-4) for d in (skin, *figures))]
+        groups = (image[owner == label] for label in sorted(set(self.labels)))
+        figures = [density(colours, settings.shading_gains, settings) for colours in groups]
+        least = settings.least_label_share
+        odds = [background + 1e-9, *(d * (d > d.max() * least) for d in (skin, *figures))]
         self._table = np.argmax(odds, axis=0).astype(np.uint8)[_cells_of_all_colours()]
 
     def label(self, image: Image) -> Image:

@@ -15,16 +15,14 @@ from demo_capture.images import Mask, Patch, blobs, reshaped
 from demo_capture.objects.colour.palette import BACKGROUND
 from demo_capture.objects.colour.stays import Stay
 from demo_capture.objects.colour.views import View, grips
-from demo_capture.objects.settings import Settings
-
-_MOST_FRAMES_CARRIED = 300
+from demo_capture.objects.settings.colour import RestSettings
 
 _Blobs = dict[int, list[Patch]]
 
 
 class RestingPlaces:
     def __init__(
-        self, first: View, patches: Sequence[Patch], labels: Sequence[int], settings: Settings
+        self, first: View, patches: Sequence[Patch], labels: Sequence[int], settings: RestSettings
     ) -> None:
         self._labels, self._settings = labels, settings
         self._areas = [patch.area for patch in patches]
@@ -48,7 +46,7 @@ class RestingPlaces:
             self._recent.popleft()
         # Lowest first, so that a tower that is moved whole keeps its order.
         for label, blob in sorted(_each(fresh), key=lambda found: -found[1].bottom):
-            still = self._while_still(label, blob, _coincides)
+            still = self._while_still(label, blob, self._coincides)
             if view.time_s - still[0].time_s >= self._settings.still_s and self._released(
                 blob, still
             ):
@@ -60,8 +58,8 @@ class RestingPlaces:
         """Accept a block that the hand is just leaving as the video ends."""
         view, fresh = self._recent[-1]
         for label, blob in _each(fresh):
-            still = self._while_still(label, blob, _lies_within)
-            held = view.gripping(blob) and not _hand_withdrew(blob, still)
+            still = self._while_still(label, blob, self._lies_within)
+            held = view.gripping(blob) and not self._hand_withdrew(blob, still)
             if len(still) > 1 and not held and not view.unfound_hand_at(blob):
                 self._settle(label, blob, view, sure=False)
 
@@ -89,7 +87,7 @@ class RestingPlaces:
         """Pixels of a block's colour that are no block."""
         return np.asarray(
             reshaped(view.labels == label, cv2.MORPH_DILATE, 1)
-            & ~self._claimed(view, self._alike(label), margin=3)
+            & ~self._claimed(view, self._alike(label), margin=self._settings.claim_margin_px)
         )
 
     def _alike(self, label: int) -> list[Stay]:
@@ -110,17 +108,17 @@ class RestingPlaces:
         uncovering = [
             gone
             for gone in self.current
-            if gone.emptiness > 0.6
+            if gone.emptiness > self._settings.uncovering_share
             and any(s is not gone and not s.missing and s.patch.adjoins(gone.patch) for s in alike)
         ]
         least = self._settings.least_blob_areas * min(areas)
-        uncovered = self._claimed(view, uncovering, margin=2)
+        uncovered = self._claimed(view, uncovering, margin=self._settings.uncovered_margin_px)
         return [
             blob
-            for blob in blobs(_tidied(mask, min(areas) ** 0.5), least)
+            for blob in blobs(self._tidied(mask, min(areas) ** 0.5), least)
             if np.count_nonzero(~blob.pixels(uncovered) & ~blob.pixels(view.hidden)) >= least
             and blob.area <= self._settings.most_blob_areas * max(areas)
-            and blob.solidity > 0.5
+            and blob.solidity > self._settings.least_blob_solidity
         ]
 
     def _while_still(
@@ -139,7 +137,7 @@ class RestingPlaces:
         if now.gripping(blob):
             return False
         if now.unfound_hand_at(blob):
-            return now.time_s - still[0].time_s > 0.9 * self._settings.memory_s
+            return now.time_s - still[0].time_s > self._settings.still_under_skin_s
         return True
 
     def _settle(self, label: int, blob: Patch, view: View, sure: bool) -> None:
@@ -151,8 +149,10 @@ class RestingPlaces:
         old.until = view.index
         others = [stay for stay in self._alike(label) if stay is not old]
         whole = (view.labels == label) & ~self._clutter[label] & ~self._claimed(view, others)
-        parts = blobs(_tidied(whole, blob.size), blob.area / 2)
-        patch = max(parts, key=blob.likeness, default=blob)
+        least_px = blob.area * self._settings.least_redrawn_areas
+        patch = max(
+            blobs(self._tidied(whole, blob.size), least_px), key=blob.likeness, default=blob
+        )
         self.current[old.block] = Stay(
             old.block, patch, view.index, view.index, cut_short=not sure and view.touches(blob)
         )
@@ -170,23 +170,26 @@ class RestingPlaces:
         gone = [stay for stay in missing if stay.vacated is not None]
         if not gone:
             # The hand may hide the old place. That is no proof if there is a twin, or a mere scrap.
-            whole = [stay for stay in missing if blob.area > 0.6 * self._areas[stay.block]]
+            least = self._settings.whole_areas
+            whole = [stay for stay in missing if blob.area > least * self._areas[stay.block]]
             return whole[0] if len(whole) == 1 and (len(alike) == 1 or not sure) else None
         return max(gone, key=lambda stay: self._frames_gripped(blob, stay) + stay.emptiness)
 
     def _frames_gripped(self, blob: Patch, gone: Stay) -> int:
         """How long the hand that took `gone` was at `blob`, before it took anything else."""
-        start = gone.vacated or 0
+        start, settings = gone.vacated or 0, self._settings
         took_next = [
             stay.vacated
             for stay in self.stays
             if stay.vacated is not None
             and stay.vacated > start
-            and abs(stay.taker_rightness - gone.taker_rightness) < 0.5
+            and abs(stay.taker_rightness - gone.taker_rightness) < settings.same_taker_rightness
         ]
+        meanwhile = self._hands[start : min(took_next, default=None)]
         return sum(
-            grips(hand, blob) and abs(hand.rightness - gone.taker_rightness) < 0.7
-            for hands in self._hands[start : min(took_next, default=None)][-_MOST_FRAMES_CARRIED:]
+            grips(hand, blob, settings)
+            and abs(hand.rightness - gone.taker_rightness) < settings.same_hand_rightness
+            for hands in meanwhile[-settings.most_carried_frames :]
             for hand in hands
         )
 
@@ -206,43 +209,44 @@ class RestingPlaces:
 
     def _outline_again(self, stay: Stay, view: View) -> None:
         label, patch = self._labels[stay.block], stay.patch
-        window = patch.window(0.7 * self._areas[stay.block] ** 0.5)
+        window = patch.window(self._settings.redraw_sizes * self._areas[stay.block] ** 0.5)
         labels, before = view.labels[window], patch.on_canvas(view.labels.shape)[window]
         twins = self._claimed(view, [other for other in self._alike(label) if other is not stay])
         gained = (labels == label) & ~self._first_clutter[label][window] & ~view.hidden[window]
         gained &= _distance_to(before) < _distance_to(twins[window])
         kept = before & ((labels != BACKGROUND) | view.hidden[window])
-        mask = _tidied(gained | kept, patch.size)
-        parts = blobs(mask, patch.area / 2, window[1].start, window[0].start)
+        mask = self._tidied(gained | kept, patch.size)
+        least_px = patch.area * self._settings.least_redrawn_areas
+        parts = blobs(mask, least_px, window[1].start, window[0].start)
         best = max(parts, key=patch.likeness, default=patch)
         if best.area < self._settings.most_uncovered_areas * self._areas[stay.block]:
             stay.patch = best
+
+    def _coincides(self, earlier: Patch, blob: Patch) -> bool:
+        return earlier.likeness(blob) > self._settings.still_overlap
+
+    def _lies_within(self, earlier: Patch, blob: Patch) -> bool:
+        """As it does when a hand uncovers a block that keeps still."""
+        of_earlier, of_blob = self._settings.uncovered_shares
+        least = max(of_earlier * earlier.area, of_blob * blob.area)
+        return np.count_nonzero(earlier.overlap(blob)) > least
+
+    def _tidied(self, mask: Mask, block_px: float) -> Mask:
+        """Without specks, threads and small holes."""
+        closed = reshaped(mask, cv2.MORPH_CLOSE, block_px * self._settings.hole_sizes)
+        return reshaped(closed, cv2.MORPH_OPEN, block_px * self._settings.thread_sizes)
+
+    def _hand_withdrew(self, blob: Patch, still: Sequence[View]) -> bool:
+        """Whether the hand has drawn away or opened while the block kept still."""
+        hands = [hand for view in still for hand in view.gripping(blob)]
+        gaps = [np.linalg.norm(hand.fingertips - blob.centre, axis=1).mean() for hand in hands]
+        gripping = np.quantile(gaps, self._settings.grip_quantile)
+        return bool(gaps[-1] - gripping > self._settings.withdrawn_spans * hands[-1].span)
 
 
 def _each(fresh: _Blobs) -> Iterator[tuple[int, Patch]]:
     return ((label, blob) for label, found in fresh.items() for blob in found)
 
 
-def _coincides(earlier: Patch, blob: Patch) -> bool:
-    return earlier.likeness(blob) > 0.8
-
-
-def _lies_within(earlier: Patch, blob: Patch) -> bool:
-    """As it does when a hand uncovers a block that keeps still."""
-    return np.count_nonzero(earlier.overlap(blob)) > max(0.75 * earlier.area, 0.4 * blob.area)
-
-
-def _tidied(mask: Mask, block_px: float) -> Mask:
-    """Without specks, threads and small holes."""
-    return reshaped(reshaped(mask, cv2.MORPH_CLOSE, block_px / 25), cv2.MORPH_OPEN, block_px / 18)
-
-
 def _distance_to(mask: Mask) -> np.typing.NDArray[np.float32]:
     return np.asarray(cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, 3))
-
-
-def _hand_withdrew(blob: Patch, still: Sequence[View]) -> bool:
-    """Whether the hand has drawn away or opened while the block kept still."""
-    hands = [hand for view in still for hand in view.gripping(blob)]
-    gaps = [np.linalg.norm(hand.fingertips - blob.centre, axis=1).mean() for hand in hands]
-    return bool(gaps[-1] - np.quantile(gaps, 0.2) > 0.06 * hands[-1].span)

@@ -15,7 +15,7 @@ _Leg = tuple[Stay, Stay]
 
 def select_blocks(things: Sequence[Thing], clip: Clip) -> list[Thing]:
     """Those that are no blocks by this test stay in place, in case something is put on them."""
-    settings = clip.settings
+    settings = clip.settings.blocks
     legs = {t: [leg for leg in pairwise(t.stays) if _is_reached(leg, clip)] for t in things}
     # What is carried along with something larger is a part of it, or its shadow.
     parts = [
@@ -28,14 +28,15 @@ def select_blocks(things: Sequence[Thing], clip: Clip) -> list[Thing]:
     ]
     image, kept = clip.image(0), [thing for thing in things if thing not in parts]
     contrasts = dict(
-        zip(things, contrast_with_ground(image, [t.patch for t in things]), strict=True)
+        zip(things, contrast_with_ground(image, [t.patch for t in things], settings), strict=True)
     )
-    grounds = {thing: ground_colour(image, thing.patch) for thing in kept}
+    grounds = {thing: ground_colour(image, thing.patch, settings) for thing in kept}
 
     def belongs(thing: Thing, model: Thing) -> bool:
+        least = min(settings.plain_contrast_levels, settings.like_contrast_share * contrasts[model])
         return bool(
             1 / settings.like_sizes < thing.patch.size / model.patch.size < settings.like_sizes
-            and contrasts[thing] > min(settings.plain_contrast_levels, 0.8 * contrasts[model])
+            and contrasts[thing] > least
             and np.linalg.norm(grounds[thing] - grounds[model]) < settings.same_ground_levels
             and not any(thing.patch.adjoins(part.patch) for part in parts)
         )
@@ -53,27 +54,31 @@ def select_blocks(things: Sequence[Thing], clip: Clip) -> list[Thing]:
 
 def _is_reached(leg: _Leg, clip: Clip) -> bool:
     """Whether a hand came near both its ends, as far as one was seen. If not, it was a shadow."""
-    frames = range(clip.after(leg[0].until or 0, -1), clip.after(leg[1].since, 0.5) + 1)
+    settings = clip.settings.blocks
+    first = clip.after(leg[0].until or 0, -settings.before_leaving_s)
+    frames = range(first, clip.after(leg[1].since, settings.after_landing_s) + 1)
     nearer, farther = sorted(clip.gaps_spans(stay.patch, frames).min() for stay in leg)
     is_lost = not all(clip.hands[index] for index in frames)
     return bool(
-        nearer < clip.settings.blob_reach_spans
-        and (is_lost or farther < 2 * clip.settings.blob_reach_spans)
+        nearer < settings.blob_reach_spans and (is_lost or farther < settings.far_end_reach_spans)
     )
 
 
 def _are_together(one: _Leg, other: _Leg, clip: Clip) -> bool:
     shifts = [np.subtract(new.patch.centre, old.patch.centre) for old, new in (one, other)]
     is_meanwhile = (one[0].until or 0) < other[1].since and (other[0].until or 0) < one[1].since
-    return is_meanwhile and math.dist(*shifts) < clip.settings.alongside_spans * clip.hand_span
+    most_px = clip.settings.blocks.alongside_spans * clip.hand_span
+    return is_meanwhile and math.dist(*shifts) < most_px
 
 
 def _has_really_left(thing: Thing, clip: Clip) -> bool:
     """A patch of wall seems to move when an arm hides it and shade turns another its colour."""
+    settings = clip.settings.blocks
     first, second = clip.image(0), thing.stays[1]
-    frames = np.linspace(second.since, max(second.until or clip.last, second.since), 5)
+    last = max(second.until or clip.last, second.since)
+    frames = np.linspace(second.since, last, settings.frames_checked)
     return all(
-        paint_change(first, image, patch) > clip.settings.least_contrast_levels
+        paint_change(first, image, patch) > settings.least_contrast_levels
         for image in map(clip.image, frames.astype(int).tolist())
         for patch in (thing.patch, second.patch)
     )

@@ -8,7 +8,7 @@ import numpy as np
 from demo_capture.hands.landmarks import hand_mask
 from demo_capture.images import Mask, Patch, reshaped
 from demo_capture.known_object import KnownObject
-from demo_capture.objects.colour.density import skin_density
+from demo_capture.objects.colour.density import density
 from demo_capture.objects.colour.outlines import outline
 from demo_capture.objects.colour.palette import SKIN, Palette
 from demo_capture.objects.colour.proposals import overlooked_twins, propose_blocks
@@ -29,27 +29,31 @@ class BlockTracker:
     ) -> None:
         self.footage = footage
         self.known = known
-        first, skin = footage.image(0), skin_density(footage.skin())
+        self._settings, first = settings, footage.image(0)
+        skin = density(footage.skin(), settings.paint.skin_gains, settings.paint)
         hands = hand_mask(footage.hands[0], footage.shape)
         if known is None:
-            found = propose_blocks(first, skin, hands, settings)
+            found = propose_blocks(first, skin, hands, settings.blocks)
             self._learn_colours(found, skin, hands)
             labels = self.palette.label(first)
-            if twins := overlooked_twins(labels, self.first_patches, self.palette.labels):
+            colours = self.palette.labels
+            if twins := overlooked_twins(labels, self.first_patches, colours, settings.blocks):
                 self._learn_colours([*found, *twins], skin, hands)
         else:
             boxes = [self.patch_of(item) for item in known if item.kind == Kind.BLOCK]
             self._learn_colours(boxes, skin, hands)
         self._lookalikes = reshaped(self.palette.label(first) == SKIN, cv2.MORPH_DILATE, 1)
-        self._lookalikes &= ~reshaped(hands, cv2.MORPH_DILATE, 6)
-        self.places = RestingPlaces(self.view(0), self.first_patches, self.palette.labels, settings)
+        self._lookalikes &= ~reshaped(hands, cv2.MORPH_DILATE, settings.paint.hand_margin_px)
+        self.places = RestingPlaces(
+            self.view(0), self.first_patches, self.palette.labels, settings.rests
+        )
         self.frames_done = 0
 
     def _learn_colours(self, blocks: Sequence[Patch], skin: Floats, hands: Mask) -> None:
         first = self.footage.image(0)
-        outlines = outline(first, blocks, skin, hands)
+        outlines = outline(first, blocks, skin, hands, self._settings.paint)
         self.first_patches = [block.patch for block in outlines]
-        self.palette = Palette(first, outlines, skin, hands)
+        self.palette = Palette(first, outlines, skin, hands, self._settings.paint)
 
     def patch_of(self, item: KnownObject) -> Patch:
         return Patch.of_box(np.divide(item.box, self.footage.scale).tolist(), self.footage.shape)
@@ -57,7 +61,8 @@ class BlockTracker:
     def view(self, index: int) -> View:
         footage = self.footage
         labels = self.palette.label(footage.image(index))
-        return View(index, footage.times_s[index], labels, footage.hands[index], self._lookalikes)
+        time_s, hands = footage.times_s[index], footage.hands[index]
+        return View(index, time_s, labels, hands, self._lookalikes, self._settings.rests)
 
     def step(self) -> None:
         """Look at the next frame of the footage."""

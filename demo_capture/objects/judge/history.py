@@ -37,7 +37,7 @@ def best_history(
     followers = {old: new for thing in things for old, new in pairwise(thing.stays)}
     beam: list[tuple[float, _History]] = [(0.0, {})]
     for stay in stays:
-        options = [(stay.rode_on,)] if stay.rode_on else list(_options(stay, chances[stay]))
+        options = [(stay.rode_on,)] if stay.rode_on else [*_options(stay, chances[stay], settings)]
         carrier = followers[stay].rode_on if stay in followers else None
         rides = {old for old, new in followers.items() if new is carrier}
         grown = [
@@ -49,7 +49,7 @@ def best_history(
             for option in options
             if stay not in _below(option, history)
         ]
-        beam = sorted(grown, key=lambda scored: -scored[0])[: settings.beam]
+        beam = sorted(grown, key=lambda scored: -scored[0])[: settings.judge.beam_histories]
     verdicts, (top, best) = {}, beam[0]
     for stay, supports in best.items():
         odds = defaultdict[Supports, float](float)
@@ -64,20 +64,16 @@ def best_history(
     return verdicts
 
 
-def _options(stay: Stay, chances: Mapping[Stay, Floats]) -> Iterator[Supports]:
+def _options(stay: Stay, chances: Mapping[Stay, Floats], settings: Settings) -> Iterator[Supports]:
     yield ()
     yield from ((lower,) for lower in chances)
     for left, right in combinations(sorted(chances, key=lambda lower: lower.patch.centre), 2):
         one, other = left.patch, right.patch
         is_abreast = abs(one.top - other.top) < min(one.height, other.height)
-        is_apart = one.right - other.left < one.width / 2
-        if (
-            is_abreast
-            and is_apart
-            and one.centre[0] + one.width / 5
-            < stay.patch.centre[0]
-            < other.centre[0] - other.width / 5
-        ):
+        is_apart = one.right - other.left < one.width * settings.judge.piers_overlap_widths
+        inset = settings.judge.pier_inset_widths
+        start, end = one.centre[0] + inset * one.width, other.centre[0] - inset * other.width
+        if is_abreast and is_apart and start < stay.patch.centre[0] < end:
             yield left, right
 
 
@@ -98,26 +94,20 @@ def _score(
     settings: Settings,
 ) -> float:
     """The logarithm of its likelihood."""
-    below, score = _below(supports, history), 0.0
-    weights = settings.as_a_pier if len(supports) == 2 else settings.as_the_support
+    below, score, judging = _below(supports, history), 0.0, settings.judge
+    weights = judging.pier_weights if len(supports) == 2 else judging.support_weights
+    unborne = judging.across_weight, 1, 1, 1 if supports else judging.raised_weight
     for lower, own in chances.items():
         if lower in supports:
-            score += math.log(own[: Stance.BEHIND] @ weights + settings.least_chance)
+            score += math.log(own[: Stance.BEHIND] @ weights + judging.least_chance)
         else:  # What is under its support may look like anything.
-            least = settings.under_its_support if lower in below else 0
-            score += math.log(
-                max(
-                    least,
-                    own[Stance.ACROSS :]
-                    @ (settings.across_alone, 1, 1, 1 if supports else settings.raised_on_table),
-                )
-                + settings.least_chance
-            )
+            least = judging.lower_in_tower_weight if lower in below else 0
+            score += math.log(max(least, own[Stance.ACROSS :] @ unborne) + judging.least_chance)
     for lower in () if stay.rode_on else supports:
         leaves_first = (lower.gone_by or np.inf) < (stay.until or np.inf) and lower not in rides
         is_taken = lower.patch.width < settings.roomy_widths * stay.patch.width and any(
             own == (lower,) and other.lasts(stay.since, stay.since)
             for other, own in history.items()
         )
-        score += (leaves_first + is_taken) * math.log(settings.least_chance)
+        score += (leaves_first + is_taken) * math.log(judging.least_chance)
     return score

@@ -1,4 +1,7 @@
-"""Two outlines, and the numbers from which the judge tells how the one stands to the other."""
+"""Two outlines, and the numbers from which the judge tells how the one stands to the other.
+
+The constants here define those numbers, so run `make judges` after changing any.
+"""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -6,13 +9,13 @@ from enum import IntEnum
 import numpy as np
 
 from demo_capture.images import Patch
+from demo_capture.objects.settings.judging import JudgeSettings
 from world_model.motion import Floats
 from world_model.poses import Point
 
 _COLUMNS = np.array([0.06, 0.28, 0.5, 0.72, 0.94])
 """Shares of an outline's width at which its top and foot are read."""
 _FOOT_HEIGHTS, _TOP_HEIGHTS = 0.15, 0.3
-_NEAR_SIZES = 0.2
 
 
 class Stance(IntEnum):
@@ -109,9 +112,9 @@ class Pair:
         return [*found, 1, 2 * abs(x) / lower.width, y / lower.height]
 
 
-def are_near(upper: Patch, lower: Patch) -> bool:
-    """Whether the one may rest on the other at all. The judge has learned only from such pairs."""
-    reach = 2 + _NEAR_SIZES * min(upper.size, lower.size)
+def are_near(upper: Patch, lower: Patch, settings: JudgeSettings) -> bool:
+    """Whether the one may rest on the other at all."""
+    reach = settings.near_px + settings.near_sizes * min(upper.size, lower.size)
     if (lower.distances_to(np.array(upper.centre)) > max(upper.width, upper.height) + reach).any():
         return False
     return upper.grown(reach).share_in(lower.hull) > 0

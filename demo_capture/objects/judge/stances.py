@@ -16,6 +16,9 @@ from world_model.motion import Floats
 from world_model.ontology import Kind
 from world_model.scene import Relation
 
+_LEAST_LIKENESS = 0.01
+"""It is a part of a feature of the fitted judge."""
+
 Frames = Callable[[int], Image]
 """Gives a frame in Lab."""
 
@@ -30,12 +33,13 @@ def judge(things: Sequence[Thing], frames: Frames, settings: Settings) -> dict[S
         elif pairs := list(pairs_of(thing, stay, bearer, lower, frames, settings)):
             own = np.exp(np.log([model.chances(p.features()) + 1e-6 for p in pairs]).mean(axis=0))
             own[: Stance.BEHIND] *= (
-                bearer.quality if bearer.is_on_table else settings.off_table_chance
+                bearer.quality if bearer.is_on_table else settings.judge.off_table_chance
             )
             if thing.is_moved and pairs[0].are_alike:
-                own[Stance.ON] *= settings.stacking_odds
+                own[Stance.ON] *= settings.judge.stacking_odds
             if thing.is_on_plate:  # It may be a part of the room, and no move has tested it.
-                own[Stance.BEHIND] += settings.off_table_chance * (1 if thing.is_bystander else 4)
+                odds = 1 if thing.is_bystander else settings.judge.room_odds
+                own[Stance.BEHIND] += settings.judge.off_table_chance * odds
             chances[stay][lower] = own / own.sum()
     return best_history(things, chances, settings)
 
@@ -46,7 +50,7 @@ def meetings(
     """Each stay, with each of another thing that is there when it begins."""
     stays = [(thing, stay) for thing in things for stay in thing.stays]
     for thing, stay in stays:
-        latest = stay.since + settings.together_frames * bool(stay.since)
+        latest = stay.since + settings.judge.together_frames * bool(stay.since)
         for bearer, lower in stays:
             if bearer is not thing and lower.hand_at is None and lower.lasts(stay.since, latest):
                 yield thing, stay, bearer, lower
@@ -73,7 +77,8 @@ def pairs_of(
         under = bearer.opened if bearer.opened and bearer.is_open_at(outline.frame) else under
         if thing.is_moved and _is_in_line(outline.patch, under, settings):
             under = _up_to(outline.patch, under, frames(outline.frame), settings)
-        if under.size > 0.3 * outline.patch.size and are_near(outline.patch, under):
+        is_large = under.size > settings.judge.least_support_sizes * outline.patch.size
+        if is_large and are_near(outline.patch, under, settings.judge):
             pair = Pair(
                 outline.patch, under, bool(bare), elsewhere, stay.hand_at, is_hollow=is_hollow
             )
@@ -84,7 +89,7 @@ def pairs_of(
 
 def _is_in_line(upper: Patch, lower: Patch, settings: Settings) -> bool:
     narrow, wide = sorted((upper.width, lower.width))
-    is_plumb = abs(upper.centre[0] - lower.centre[0]) < settings.plumb_widths * wide
+    is_plumb = abs(upper.centre[0] - lower.centre[0]) < settings.judge.plumb_widths * wide
     return is_plumb and wide < settings.roomy_widths * narrow and upper.bottom < lower.bottom
 
 
@@ -105,7 +110,7 @@ def _with_the_place_empty(pair: Pair, outline: Outline, frames: Frames, settings
     full, empty, top = frames(outline.frame), frames(outline.empty), top_of(pair.lower, pair.upper)
     place = histogram(empty, foot_of(pair.upper))
     like_lower, like_ground = (
-        alike(place, other) ** 2 + 0.01
+        alike(place, other) ** 2 + _LEAST_LIKENESS
         for other in (histogram(empty, pair.lower), ground(empty, pair.lower))
     )
     # A side of one block differs from the top of its like only in shade.

@@ -10,12 +10,11 @@ from demo_capture.images import Image
 from demo_capture.objects.networks.runtime import Network
 from demo_capture.objects.networks.weights import GRAPHS
 from demo_capture.objects.nouns.vocabulary import PHRASES
+from demo_capture.objects.settings.judging import NounSettings
 from world_model.motion import Floats
 from world_model.tracks import Box
 
 _SIDE_PX = 224
-_CLOSE_SIDES, _WIDE_SIDES = 1.2, 1.6
-"""Of the box. A close crop shows the texture, and only a wide one tells a bowl from an egg."""
 
 
 class Recogniser:
@@ -23,9 +22,10 @@ class Recogniser:
         self._network = Network("recogniser", weights, threads)
         self._phrases = np.load(GRAPHS / "nouns.npy").astype(np.float32)
 
-    def chances(self, image: Image, box: Box) -> Counter[str]:
+    def chances(self, image: Image, box: Box, settings: NounSettings) -> Counter[str]:
         # One is mirrored, so that the two are less likely to err alike.
-        crops = _crop(image, box, _CLOSE_SIDES)[:, ::-1], _crop(image, box, _WIDE_SIDES)
+        close, wide = (_crop(image, box, sides) for sides in settings.view_sides)
+        crops = close[:, ::-1], wide
         logits = self._phrases @ np.mean([self._features(crop) for crop in crops], axis=0)
         odds, found = np.exp(logits - logits.max()), Counter[str]()
         for (noun, _), chance in zip(PHRASES, (odds / odds.sum()).tolist(), strict=True):

@@ -6,16 +6,11 @@ import cv2
 import numpy as np
 
 from demo_capture.images import Image, Mask
+from demo_capture.objects.settings.judging import NounSettings
 from world_model.tracks import Box
 
-_SIDE_PX = 64
-_MARGIN = 1.15
-_HUE_DEGREES, _LEAST_SATURATION = 14, 0.35
-_LEAST_FILL, _MOST_FILL = 0.4, 0.88
-"""Of the crop. Under a warm lamp the table has a thing's hue too, and the crop is the outline."""
-_MOST_CORNERS, _LEAST_FIT = 6, 0.91
-"""A cuboid's outline is a hexagon. The best hexagon in an ellipse has 83% of its area."""
-_LEAST_SOLIDITY = 0.9
+_CUBOID_CORNERS = 6
+"""A cuboid's outline is a hexagon."""
 
 
 class Plainness(IntEnum):
@@ -25,29 +20,33 @@ class Plainness(IntEnum):
     ANGULAR = 2
 
 
-def plainness(image: Image, box: Box) -> Plainness:
+def plainness(image: Image, box: Box, settings: NounSettings) -> Plainness:
     left, top, right, bottom = box
-    size = round(_MARGIN * (right - left)) + 1, round(_MARGIN * (bottom - top)) + 1
+    sides, side_px = settings.crop_sides, settings.crop_px
+    size = round(sides * (right - left)) + 1, round(sides * (bottom - top)) + 1
     crop = cv2.getRectSubPix(image, size, ((left + right) / 2, (top + bottom) / 2))
-    small = cv2.resize(crop, (_SIDE_PX, _SIDE_PX), interpolation=cv2.INTER_AREA)
+    small = cv2.resize(crop, (side_px, side_px), interpolation=cv2.INTER_AREA)
     degrees, saturation, _ = cv2.split(cv2.cvtColor(small / np.float32(255), cv2.COLOR_BGR2HSV))
-    hues, middle = np.exp(1j * np.radians(degrees)), slice(_SIDE_PX // 3, -_SIDE_PX // 3)
+    hues, middle = np.exp(1j * np.radians(degrees)), slice(side_px // 3, -side_px // 3)
     apart = np.degrees(np.abs(np.angle(hues * hues[middle, middle].sum().conjugate())))
-    least = max(_LEAST_SATURATION, 0.6 * float(np.median(saturation[middle, middle])))
-    painted = ((apart < _HUE_DEGREES) & (saturation > least)).astype(np.uint8)
+    own = float(np.median(saturation[middle, middle]))
+    least = max(settings.least_saturation, settings.own_saturation_share * own)
+    painted = ((apart < settings.same_hue_degrees) & (saturation > least)).astype(np.uint8)
     outlines, _ = cv2.findContours(painted, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    if not outlines or painted.mean() < _LEAST_FILL:
+    if not outlines or painted.mean() < settings.least_fill_share:
         return Plainness.NONE
     hull = cv2.fillConvexPoly(0 * painted, cv2.convexHull(max(outlines, key=cv2.contourArea)), (1,))
-    if hull.mean() > _MOST_FILL or cv2.mean(painted, hull)[0] <= _LEAST_SOLIDITY:
+    solidity = cv2.mean(painted, hull)[0]
+    if hull.mean() > settings.most_fill_share or solidity <= settings.least_solidity:
         return Plainness.NONE
-    return Plainness.ANGULAR if is_angular(hull > 0) else Plainness.ROUNDED
+    return Plainness.ANGULAR if is_angular(hull > 0, settings) else Plainness.ROUNDED
 
 
-def is_angular(mask: Mask) -> bool:
+def is_angular(mask: Mask, settings: NounSettings) -> bool:
     hull = cv2.convexHull(cv2.findNonZero(mask.astype(np.uint8)))
     corners = list(hull[:, 0])
-    while len(corners) > _MOST_CORNERS:  # Visvalingam's method
+    while len(corners) > _CUBOID_CORNERS:  # Visvalingam's method
         ears = zip(np.roll(corners, 1, 0), corners, np.roll(corners, -1, 0), strict=True)
         del corners[int(np.argmin([cv2.contourArea(np.array(ear)) for ear in ears]))]
-    return bool(cv2.contourArea(np.array(corners)) > _LEAST_FIT * cv2.contourArea(hull))
+    hexagon = np.array(corners)
+    return bool(cv2.contourArea(hexagon) > settings.hexagon_share * cv2.contourArea(hull))

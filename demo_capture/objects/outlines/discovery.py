@@ -10,6 +10,7 @@ from demo_capture.images import Image, Patch
 from demo_capture.objects.appearance import alike, histogram, outline_contrast
 from demo_capture.objects.networks.sam import Proposal
 from demo_capture.objects.settings import Settings
+from demo_capture.objects.settings.outlines import DiscoverySettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,7 @@ class Picture:
 
     def table(self, proposals: Sequence[Proposal]) -> Patch:
         """The large, low region that fills most of the middle, with its other pieces."""
-        (height, width), settings = self.lab.shape[:2], self.settings
+        (height, width), settings = self.lab.shape[:2], self.settings.discovery
         tables = [
             patch
             for patch in (proposal.patch for proposal in proposals)
@@ -30,17 +31,17 @@ class Picture:
             and patch.top + np.nonzero(patch.mask)[0].mean() > settings.highest_table_share * height
             and patch.bottom > (1 - settings.highest_table_share) * height
         ] or [Patch.of_box((0, 0, width, height), self.lab.shape)]
-        middle = Patch.of_box(
-            np.multiply((0.2, 0.4, 0.8, 0.95), (width, height) * 2), self.lab.shape
-        )
-        # What runs out of the top of the picture has mostly taken in the wall.
-        main = max(tables, key=lambda t: middle.share_in(t) - 0.3 * (t.top < settings.edge_px))
+        box = np.multiply(settings.middle_box_shares, (width, height) * 2)
+        middle, penalty = Patch.of_box(box, self.lab.shape), settings.wall_penalty_share
+        edge_px = self.settings.edge_px
+        main = max(tables, key=lambda t: middle.share_in(t) - penalty * (t.top < edge_px))
+        highest = main.top - main.height * settings.table_rise_heights
         return Patch.union(
             [
                 piece
                 for piece in tables
-                if piece.share_in(main.hull) > settings.same_mask_share
-                or (piece.top > main.top - main.height / 4 and self.likeness(piece, main) > 0.7)
+                if piece.share_in(main.hull) > self.settings.same_mask_share
+                or (piece.top > highest and self.likeness(piece, main) > settings.table_likeness)
             ]
         )
 
@@ -49,33 +50,34 @@ class Picture:
 
     def is_solid(self, patch: Patch) -> bool:
         """Whether it can be a thing, and is no backdrop, shadow, glare or scatter."""
-        lab, settings = self.lab, self.settings
+        lab, shared, settings = self.lab, self.settings, self.settings.discovery
         is_in_a_corner = self.edges_touched(patch) >= 2
-        most = settings.corner_backdrop_share if is_in_a_corner else settings.backdrop_share
+        most = settings.corner_backdrop_share if is_in_a_corner else shared.backdrop_share
         if patch.hull.area > most * lab[..., 0].size or patch.solidity < settings.least_solid_share:
             return False
-        ring = patch.surroundings(lab.shape, 2, 4 + patch.size / 8)
+        reach_px = settings.ring_px + patch.size * settings.ring_sizes
+        ring = patch.surroundings(lab.shape, shared.rim_px, reach_px)
         inside, outside = (np.median(region.pixels(lab), axis=0) for region in (patch, ring))
         contrast, crispness = outline_contrast(lab, patch)
         is_shade = (
             np.linalg.norm(inside[1:] - outside[1:]) < settings.shade_hue_levels
             and inside[0] < outside[0]
-            and contrast < settings.strong_edge_levels
+            and contrast < shared.strong_edge_levels
             and crispness < settings.crisp_ratio
         )
-        return contrast > settings.faint_edge_levels and not is_shade
+        return contrast > shared.faint_edge_levels and not is_shade
 
     def is_top_face(self, patch: Patch, body: Patch) -> bool:
         """It catches more light than the sides do, and so may be outlined apart."""
+        settings = self.settings.discovery
         is_above = patch.top <= body.top and patch.adjoins(body)
-        if not (
-            is_above
-            and patch.height < 0.6 * min(patch.width, 1.3 * body.height)
-            and 0.6 < patch.width / body.width < 1.15
-        ):
+        side = min(patch.width, settings.top_face_body_heights * body.height)
+        is_flat = patch.height < settings.top_face_height_widths * side
+        least, most = settings.top_face_widths
+        if not (is_above and is_flat and least < patch.width / body.width < most):
             return False
         own, other = (np.median(p.pixels(self.lab), axis=0)[1:] - 128 for p in (patch, body))
-        slack = self.settings.shade_hue_levels + np.linalg.norm(own) / 2
+        slack = settings.shade_hue_levels + np.linalg.norm(own) * settings.top_face_chroma_share
         is_convex = Patch.union([patch, body]).solidity > self.settings.same_mask_share
         return bool(is_convex and np.linalg.norm(own - other) < slack)
 
@@ -90,14 +92,16 @@ class Picture:
 
     def _is_group(self, whole: Proposal, proposals: Sequence[Proposal]) -> bool:
         members, settings, outer = list[Patch](), self.settings, whole.patch
-        least_quality = whole.quality - (0.03 if whole.quality > settings.plain_quality else 0.12)
+        limits, is_plain = settings.discovery, whole.quality > settings.plain_quality
+        slack = limits.plain_group_slack_quality if is_plain else limits.group_slack_quality
         for proposal in sorted(proposals, key=lambda p: -p.quality * p.patch.size**0.5):
             patch = proposal.patch
+            shares = (max(patch.share_in(m.hull), m.share_in(patch.hull)) for m in members)
             if (
-                proposal.quality > least_quality
-                and 0.08 < patch.area / outer.area < settings.same_mask_share
+                proposal.quality > whole.quality - slack
+                and limits.least_member_areas < patch.area / outer.area < settings.same_mask_share
                 and min(patch.solidity, patch.share_in(outer)) > settings.nested_share
-                and all(max(patch.share_in(m.hull), m.share_in(patch.hull)) < 0.4 for m in members)
+                and max(shares, default=0) < limits.members_shared_share
             ):
                 members.append(patch)
         if len(members) < 2 or sum(m.area for m in members) < settings.nested_share * outer.area:
@@ -108,7 +112,10 @@ class Picture:
 
 
 def grounded(
-    proposals: Sequence[Proposal], table: Patch, stackable: Sequence[Proposal]
+    proposals: Sequence[Proposal],
+    table: Patch,
+    stackable: Sequence[Proposal],
+    settings: DiscoverySettings,
 ) -> set[Proposal]:
     """Those on the table, and the `stackable` ones that seem stacked on them, however high."""
     found: set[Proposal] = set()
@@ -117,12 +124,16 @@ def grounded(
         is_stacked = (
             lower.left < upper.centre[0] < lower.right and upper.adjoins(lower)
             for lower in (other.patch for other in found)
-            if 0.4 < upper.width / lower.width < 1.6 and upper.area < 3 * lower.area
+            if settings.least_stacked_widths
+            < upper.width / lower.width
+            < settings.most_stacked_widths
+            and upper.area < settings.most_stacked_areas * lower.area
         )
-        is_low = upper.top > table.top + 0.3 * table.height
+        is_low = upper.top > table.top + settings.table_back_heights * table.height
+        foot = upper.lowest(settings.foot_heights, settings.least_foot_px)
         if (
             is_low
-            or upper.lowest(0.3, least_px=4).share_in(table) > 0.3
+            or foot.share_in(table) > settings.grounded_foot_share
             or (proposal in stackable and any(is_stacked))
         ):
             found.add(proposal)

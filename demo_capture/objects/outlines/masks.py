@@ -10,11 +10,9 @@ from demo_capture.images import Image, Patch, blobs
 from demo_capture.objects.appearance import to_lab
 from demo_capture.objects.networks.sam import Embedding, Proposal, Sam
 from demo_capture.objects.settings import Settings
+from demo_capture.objects.settings.outlines import MaskSettings
 from world_model.motion import Floats
 from world_model.tracks import Box
-
-_SEGMENTATION = {"sigma": 0.6, "k": 120, "min_size": 50}
-"""Of Felzenszwalb's graph cut: fine enough to give a pale object on a pale table its own point."""
 
 
 @dataclass(frozen=True)
@@ -29,21 +27,23 @@ class Outliner:
 
         Bare table may take up all the best ranks. Some points are kept for what stands out.
         """
+        settings = self.settings.masks
         height, width = image.shape[:2]
-        tiles = _tiles_for(width, height, self.settings.tiles)
+        tiles = _tiles_for(width, height, settings)
         embedding = self.sam.embed(image, (0, 0, width, height), tiles)
-        points, radii = _region_centres(image)
-        worth = interest(points) * np.minimum(radii, 6)
+        points, radii = _region_centres(image, settings)
+        worth = interest(points) * np.minimum(radii, settings.full_radius_px)
         ranked = np.argsort(-worth, kind="stable")
-        best, rest = np.split(ranked, [round(most_points * (1 - self.settings.salient_share))])
-        rest = rest[np.argsort(-(worth * _salience(image, points))[rest], kind="stable")]
+        best, rest = np.split(ranked, [round(most_points * (1 - settings.salient_share))])
+        rest = rest[np.argsort(-(worth * _salience(image, points, settings))[rest], kind="stable")]
         found = self.confirmed(embedding, points[np.append(best, rest)[:most_points]] + 0.5)
         return sorted(found, key=lambda proposal: -proposal.patch.area)
 
     def window_around(self, patch: Patch, shape: tuple[int, ...], closeness: float = 1) -> Patch:
         """A square for the network to look at, with room for the thing's surroundings."""
-        side = self.settings.window_sides / closeness * max(patch.width, patch.height)
-        sides = np.minimum(max(side, self.settings.least_window_px), shape[1::-1])
+        settings = self.settings.masks
+        side = settings.window_sides / closeness * max(patch.width, patch.height)
+        sides = np.minimum(max(side, settings.least_window_px), shape[1::-1])
         corner = np.clip(np.subtract(patch.centre, sides / 2), 0, shape[1::-1] - sides)
         return Patch.of_box([*corner, *(corner + sides)], shape)
 
@@ -53,7 +53,7 @@ class Outliner:
         """From the points, and from the boxes. A box gets a mask even where no thing is."""
         embedding = self.sam.embed(image, window.box, (1, 1))
         boxed = self.sam.in_boxes(embedding, boxes)
-        least = self.settings.hopeless_quality
+        least = self.settings.masks.hopeless_quality
         return self.sound(self.sam.at_points(embedding, points), least), self.sound(boxed, least)
 
     def in_box(self, image: Image, box: Patch) -> Patch:
@@ -64,7 +64,8 @@ class Outliner:
             p.patch: p.quality * Patch.of_box(p.patch.box, image.shape).likeness(box)
             for p in (*boxed, *pointed)
         }
-        return max([box, *fits], key=lambda patch: fits.get(patch, 0.2))
+        least = self.settings.masks.least_box_overlap
+        return max([box, *fits], key=lambda patch: fits.get(patch, least))
 
     def confirmed(self, embedding: Embedding, points: Floats) -> list[Proposal]:
         """A point on a tower may mean a face, a block or the tower, so the network doubts all.
@@ -72,7 +73,7 @@ class Outliner:
         A box is not ambiguous. A mask that it gives again has the mean of both qualities.
         """
         settings = self.settings
-        found = self.sound(self.sam.at_points(embedding, points), settings.hopeless_quality)
+        found = self.sound(self.sam.at_points(embedding, points), settings.masks.hopeless_quality)
         found, (left, top, right, bottom) = self.distinct(found), embedding.window
         trusted = [p.patch for p in found if p.quality >= settings.doubted_quality]
         doubted = [
@@ -82,23 +83,24 @@ class Outliner:
             and p.patch.area < settings.backdrop_share * (right - left) * (bottom - top)
             and not self._is_explained(p.patch, trusted)
         ]
-        for old in sorted(doubted, key=lambda p: -p.quality - p.stability)[: len(points) // 6 + 4]:
+        most = len(points) // settings.masks.points_per_recheck + settings.masks.first_rechecks
+        for old in sorted(doubted, key=lambda p: -p.quality - p.stability)[:most]:
             for new in self.sound(self.sam.in_boxes(embedding, [old.patch.box])):
                 if new.patch.likeness(old.patch) > settings.same_mask_share:
                     found.append(
                         Proposal(new.patch, (old.quality + new.quality) / 2, new.stability)
                     )
-        return self.distinct(p for p in found if p.quality >= settings.least_quality)
+        return self.distinct(p for p in found if p.quality >= settings.masks.least_quality)
 
     def sound(self, proposals: Iterable[Proposal], least_quality: float = 0) -> list[Proposal]:
         """Those that the network believes in, without their specks."""
-        settings = self.settings
+        settings, least_px = self.settings, self.settings.least_area_px
         return [
             Proposal(patch, proposal.quality, proposal.stability)
             for proposal in proposals
-            if proposal.quality >= (least_quality or settings.least_quality)
-            and proposal.stability >= settings.least_stability
-            and (patch := _without_specks(proposal.patch)).area >= settings.least_area_px
+            if proposal.quality >= (least_quality or settings.masks.least_quality)
+            and proposal.stability >= settings.masks.least_stability
+            and (patch := _without_specks(proposal.patch, settings.masks)).area >= least_px
         ]
 
     def distinct(self, proposals: Iterable[Proposal]) -> list[Proposal]:
@@ -112,37 +114,40 @@ class Outliner:
 
     def _is_explained(self, doubted: Patch, trusted: Sequence[Patch]) -> bool:
         """Whether it is only a large part of a trusted mask, or a group of such masks."""
-        nested = self.settings.nested_share
-        if any(1 < t.area / doubted.area < 10 and doubted.share_in(t) > nested for t in trusted):
+        nested, most = self.settings.nested_share, self.settings.masks.most_whole_areas
+        if any(1 < t.area / doubted.area < most and doubted.share_in(t) > nested for t in trusted):
             return True
         members = [t for t in trusted if t.area < doubted.area and t.share_in(doubted) > nested]
         return bool(members) and Patch.union(members).area > (1 - nested) * doubted.area
 
 
-def _tiles_for(width: float, height: float, most: int) -> tuple[int, int]:
-    """The grid of at most so many tiles that distorts a window least."""
+def _tiles_for(width: float, height: float, settings: MaskSettings) -> tuple[int, int]:
+    """The grid of tiles that distorts a window least."""
+    most = settings.tiles
     grids = [(across, most // across) for across in range(1, most + 1)]
-    full = [grid for grid in grids if grid[0] * grid[1] > 0.7 * most]
+    full = [grid for grid in grids if grid[0] * grid[1] > settings.least_tiles_share * most]
     return min(full, key=lambda grid: abs(np.log(grid[0] / grid[1] * height / width)))
 
 
-def _without_specks(patch: Patch) -> Patch:
+def _without_specks(patch: Patch, settings: MaskSettings) -> Patch:
     """Fingers may cut an object in two, so more than its largest piece is kept."""
     pieces = blobs(patch.mask, 0, patch.left, patch.top)
-    return Patch.union([piece for piece in pieces if piece.area >= 0.15 * pieces[0].area])
+    return Patch.union([p for p in pieces if p.area >= settings.speck_areas * pieces[0].area])
 
 
-def _salience(image: Image, points: Floats) -> Floats:
+def _salience(image: Image, points: Floats, settings: MaskSettings) -> Floats:
     """How far each point's colour is from the commonest around it, in Lab levels."""
     lab, (columns, rows) = to_lab(image), points.T.astype(int)
-    around = cv2.medianBlur(lab[::4, ::4].copy(), max(image.shape) // 16 | 1)
-    gaps = lab[rows, columns].astype(float) - around[rows // 4, columns // 4]
+    step = settings.salience_step_px
+    side = int(settings.salience_side_share * max(image.shape) / step)
+    around = cv2.medianBlur(lab[::step, ::step].copy(), side | 1)
+    gaps = lab[rows, columns].astype(float) - around[rows // step, columns // step]
     return np.asarray(np.linalg.norm(gaps, axis=1))
 
 
-def _region_centres(image: Image) -> tuple[Floats, Floats]:
+def _region_centres(image: Image, settings: MaskSettings) -> tuple[Floats, Floats]:
     """The innermost point of each region of even colour, and how far it is from the edge."""
-    cutter = cv2.ximgproc.segmentation.createGraphSegmentation(**_SEGMENTATION)
+    cutter = cv2.ximgproc.segmentation.createGraphSegmentation(*settings.graph_cut)
     regions = cutter.processImage(image).astype(np.float32)
     kernel = np.ones((3, 3), np.uint8)
     inner = np.pad(cv2.dilate(regions, kernel) == cv2.erode(regions, kernel), 1)

@@ -9,29 +9,28 @@ from demo_capture.objects.appearance import alike, ground, histogram, outline_co
 from demo_capture.objects.networks.sam import Proposal
 from demo_capture.objects.outlines.discovery import Picture, grounded
 from demo_capture.objects.outlines.masks import Outliner
+from demo_capture.objects.settings.outlines import PhotoSettings
 from demo_capture.objects.things import Outline, Stay, Thing
 from world_model.motion import Floats
-
-_TABLE_CENTRE = (0.5, 0.58)
 
 
 def things_in_a_photo(
     outliner: Outliner, image: Image, hands: Sequence[Patch], is_hollow: Callable[[Patch], bool]
 ) -> list[Thing]:
-    settings, size = outliner.settings, image.shape[1::-1]
-    picture = Picture(to_lab(image), settings)
+    settings, size = outliner.settings.photos, image.shape[1::-1]
+    picture = Picture(to_lab(image), outliner.settings)
 
     def interest(points: Floats) -> Floats:
-        return np.asarray(1 / (0.15 + np.abs(points / size - _TABLE_CENTRE).max(axis=1)))
+        apart = np.abs(points / size - settings.table_centre_shares).max(axis=1)
+        return np.asarray(1 / (settings.interest_reach_share + apart))
 
-    proposals = outliner.everything(image, interest, settings.photo_points)
+    proposals = outliner.everything(image, interest, settings.points)
     table = picture.table(proposals)
     solid = [p for p in proposals if _may_be_object(p, picture, hands)]
-    solid = list(filter(grounded(solid, table.hull, solid).__contains__, solid))
+    on_table = grounded(solid, table.hull, solid, outliner.settings.discovery)
+    solid = [proposal for proposal in solid if proposal in on_table]
     small = [p.patch for p in picture.whole_objects(solid) if p.patch.size < settings.small_px]
-    closer = [
-        p for patch in small[: settings.photo_close_ups] for p in _close_up(outliner, image, patch)
-    ]
+    closer = [p for patch in small[: settings.close_ups] for p in _close_up(outliner, image, patch)]
     solid = outliner.distinct([*solid, *(p for p in closer if _may_be_object(p, picture, hands))])
     wholes = picture.whole_objects(solid)
     inside = [
@@ -41,7 +40,7 @@ def things_in_a_photo(
         Thing(
             [Stay([Outline(p.patch)])],
             quality=p.quality,
-            is_on_table=_has_table_around(p.patch, table, image.shape),
+            is_on_table=_has_table_around(p.patch, table, image.shape, settings),
         )
         for p in (*wholes, *inside)
     ]
@@ -49,14 +48,15 @@ def things_in_a_photo(
 
 def _may_be_object(proposal: Proposal, picture: Picture, hands: Sequence[Patch]) -> bool:
     patch, lab, settings = proposal.patch, picture.lab, picture.settings
-    least, most = settings.photo_object_shares
+    least, most = settings.photos.object_shares
     if not least < patch.hull.area / lab[..., 0].size < most:
         return False
-    is_hand = any(max(hand.share_in(patch), patch.share_in(hand)) > 0.4 for hand in hands)
+    shares = (max(hand.share_in(patch), patch.share_in(hand)) for hand in hands)
+    is_hand = max(shares, default=0) > settings.photos.hand_share
     is_a_stain = (
-        proposal.quality < 0.9
+        proposal.quality < settings.photos.most_stain_quality
         and outline_contrast(lab, patch)[0] < settings.strong_edge_levels
-        and alike(histogram(lab, patch), ground(lab, patch)) > 0.3
+        and alike(histogram(lab, patch), ground(lab, patch)) > settings.photos.stain_likeness
     )
     return not (is_hand or is_a_stain) and picture.is_solid(patch)
 
@@ -64,10 +64,11 @@ def _may_be_object(proposal: Proposal, picture: Picture, hands: Sequence[Patch])
 def _close_up(outliner: Outliner, image: Image, patch: Patch) -> list[Proposal]:
     """A small thing has too few cells in the whole picture's embedding for a true outline."""
     window = outliner.window_around(patch, image.shape)
-    column = [(patch.centre[0], patch.top + share * patch.height) for share in (0.15, 0.5, 0.85)]
+    heights = outliner.settings.photos.close_up_point_heights
+    column = [(patch.centre[0], patch.top + share * patch.height) for share in heights]
     embedding = outliner.sam.embed(image, window.box, (1, 1))
     found = outliner.confirmed(embedding, np.array([patch.innermost, *column]))
-    return [p for p in found if p.patch.grown(2).share_in(window) == 1]
+    return [p for p in found if p.patch.grown(outliner.settings.rim_px).share_in(window) == 1]
 
 
 def _contents(
@@ -77,21 +78,26 @@ def _contents(
     is_hollow: Callable[[Patch], bool],
 ) -> list[Proposal]:
     """Objects in a bowl or on a plate that its outline has taken in."""
+    settings = picture.settings.photos
     inside = [
         p
         for p in proposals
-        if p.quality > 0.8
-        and 0.02 < p.patch.area / outer.area < 0.45
-        and p.patch.width < 0.75 * outer.width
-        and p.patch.centre[1] < outer.top + 0.7 * outer.height
+        if p.quality > settings.least_content_quality
+        and settings.least_content_areas < p.patch.area / outer.area < settings.most_content_areas
+        and p.patch.width < settings.most_content_widths * outer.width
+        and p.patch.centre[1] < outer.top + settings.lowest_content_heights * outer.height
         and p.patch.share_in(outer) > picture.settings.nested_share
         and picture.likeness(p.patch, outer.without(p.patch)) < picture.settings.other_likeness
     ]
     return picture.whole_objects(inside) if inside and is_hollow(outer) else []
 
 
-def _has_table_around(patch: Patch, table: Patch, shape: tuple[int, ...]) -> bool:
-    ring = patch.hull.surroundings(shape, 3, 7 + patch.size / 4)
+def _has_table_around(
+    patch: Patch, table: Patch, shape: tuple[int, ...], settings: PhotoSettings
+) -> bool:
+    reach_px = settings.ring_px + patch.size * settings.ring_sizes
+    ring = patch.hull.surroundings(shape, settings.ring_gap_px, reach_px)
     rows = np.arange(ring.top, ring.bottom)[:, None]
-    below = Patch(ring.left, ring.top, ring.mask & (rows > patch.top + 0.7 * patch.height))
-    return below.share_in(table) > 0.35
+    is_low = rows > patch.top + settings.ring_top_heights * patch.height
+    below = Patch(ring.left, ring.top, ring.mask & is_low)
+    return below.share_in(table) > settings.ring_table_share

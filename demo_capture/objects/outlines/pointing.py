@@ -18,36 +18,29 @@ from world_model.ontology import TABLE, Kind
 from world_model.poses import Point
 from world_model.tracks import SceneObject
 
-_LARGEST_SHARE = 0.3
-"""Of the picture. A larger region is the table or a wall."""
-_TILES = (2, 2)
-_AS_GOOD = 0.08
-"""Of outlines whose qualities are so close, the largest is taken: the bowl, and not its bottom."""
 
-
-def object_at(models: Models, frame: Frame, point: Point, taken: Sequence[str]) -> KnownObject:
+def object_at(
+    models: Models, frame: Frame, point: Point, taken: Sequence[str], settings: Settings
+) -> KnownObject:
     """With a likely kind, and a name that is not `taken`. `point` is in the source's pixels."""
     image, at = frame.image, np.divide(point, frame.scale)
     height, width = image.shape[:2]
-    embedding = models.sam.embed(image, (0, 0, width, height), _TILES)
+    embedding = models.sam.embed(image, (0, 0, width, height), settings.pointing.tiles)
     found = [
         proposal
-        for proposal in Outliner(models.sam, Settings()).sound(
+        for proposal in Outliner(models.sam, settings).sound(
             models.sam.at_points(embedding, at[None])
         )
-        if proposal.patch.area < _LARGEST_SHARE * width * height
+        if proposal.patch.area < settings.pointing.largest_share * width * height
     ]
     if not found:
         raise InputError("No object stands out there. Drag a box around it instead.")
-    best = max(proposal.quality for proposal in found)
-    patch = max(
-        (proposal.patch for proposal in found if proposal.quality > best - _AS_GOOD),
-        key=lambda patch: patch.area,
-    )
+    least = max(proposal.quality for proposal in found) - settings.pointing.slack_quality
+    patch = max((p.patch for p in found if p.quality > least), key=lambda patch: patch.area)
     kind, box = Kind.BLOCK, patch.box_times(frame.scale)
     with suppress(NoWeightsError, InputError):
         _, kinds = recognise(
-            [SceneObject("it", kind, TABLE, point, box)], image, frame.scale, models
+            [SceneObject("it", kind, TABLE, point, box)], image, frame.scale, models, settings.nouns
         )
         kind = kinds.get("it", kind)
     (name,) = name_by_looks([(image, patch)], [kind], taken)

@@ -11,18 +11,17 @@ from world_model.poses import Point
 
 def arm_tips(leg: Leg, clip: Clip) -> dict[int, Point]:
     """For the frames of a leg. There are none if a hand was seen at both its ends."""
+    settings, margin_s = clip.settings.hands, clip.settings.hands.arm_margin_s
     first, last = leg.departure.timing.present, leg.arrival.timing.present
-    frames = range(
-        clip.after(first, -clip.settings.arm_margin_s),
-        clip.after(last, clip.settings.arm_margin_s) + 1,
-    )
+    frames = range(clip.after(first, -margin_s), clip.after(last, margin_s) + 1)
     gaps_spans = [clip.gaps_spans(end.patch, frames).min() for end in leg.ends]
-    if max(gaps_spans) < 2 * clip.settings.reach_spans:
+    if max(gaps_spans) < clip.settings.near_spans:
         return {}
     ends, tips = np.array([end.patch.centre for end in leg.ends]), dict[int, Point]()
     for index in frames:
         is_new = np.minimum(*(clip.difference(index, end.seen) for end in leg.ends))
-        pieces = blobs(reshaped(is_new == 1, cv2.MORPH_CLOSE, 3), leg.departure.patch.area)
+        mask = reshaped(is_new == 1, cv2.MORPH_CLOSE, settings.arm_gap_px)
+        pieces = blobs(mask, leg.departure.patch.area)
         arms = [piece for piece in pieces if clip.touches_edge(piece)]
         if arm := min(arms, key=lambda arm: arm.distances_to(ends).min(), default=None):
             tips[index] = _tip(arm, clip)

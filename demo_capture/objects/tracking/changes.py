@@ -17,8 +17,6 @@ from demo_capture.objects.tracking.spells import Seeds
 from demo_capture.objects.tracking.timing import Timing, timing_of
 from world_model.motion import Floats
 
-_SLACK_FRAMES = 3
-
 
 @dataclass(frozen=True, eq=False)
 class Change:
@@ -38,6 +36,8 @@ class Change:
     """That a thing came or went there."""
     fit: float
     """How well the outline then fits that thing, up to 1."""
+    slack_frames: int
+    """How far its timing may be off."""
 
     @property
     def is_arrival(self) -> bool:
@@ -73,21 +73,22 @@ class Change:
         """Whether it is that site's change, and outlined so well that no second look is needed."""
         first, last = sorted((site.seen, site.empty))
         return (
-            self.merit > site.clip.settings.settled_merit
+            self.merit > site.clip.settings.changes.settled_merit
             and self.is_arrival == (site.empty < site.seen)
             and first <= self.timing.span[0] <= last
-            and self.patch.likeness(site.blob) > 0.5
+            and self.patch.likeness(site.blob) > site.clip.settings.same_overlap
         )
 
     def _is_during(self, other: "Change") -> bool:
         firsts, lasts = zip(self.timing.span, other.timing.span, strict=True)
-        return bool(max(firsts) <= min(lasts) + _SLACK_FRAMES)
+        return bool(max(firsts) <= min(lasts) + self.slack_frames)
 
 
 def find_changes(outliner: Outliner, clip: Clip, progress: Callable[[float], None]) -> list[Change]:
     """Several outlines of each, and many that are none."""
-    seeds, settings, found = Seeds(clip), clip.settings, list[Change]()
-    looks = patience = most = settings.first_looks + settings.looks_per_s * clip.stirring_s
+    seeds, found = Seeds(clip), list[Change]()
+    settings, budget = clip.settings, clip.settings.changes
+    looks = patience = most = budget.first_looks + budget.looks_per_s * clip.stirring_s
     while min(looks, patience) > 0 and (seed := seeds.pop()):
         site = site_of(seed, clip, outliner)
         is_promising = not any(c.settles(site) for c in found) and site.may_show_a_thing
@@ -98,12 +99,10 @@ def find_changes(outliner: Outliner, clip: Clip, progress: Callable[[float], Non
         else:
             near = site.blob.within(seed.around(settings.nudge_spans * clip.hand_span, clip.shape))
             seeds.drop(near, seed.is_arrival, site.seen, *sorted((seed.edge, seed.beyond)))
-        cost = 1 if is_promising else settings.glance_looks
+        cost = 1 if is_promising else budget.glance_looks
         is_fruitful = best and best.chance > settings.drawer_chance
-        looks, patience = (
-            looks - cost,
-            settings.fruitless_share * most if is_fruitful else patience - cost,
-        )
+        looks -= cost
+        patience = budget.fruitless_share * most if is_fruitful else patience - cost
         progress(1 - max(looks, 0) / most)
     progress(1)
     return found
@@ -115,29 +114,28 @@ def changes_at(site: Site) -> list[Change]:
     whole = max(found, key=lambda change: change.merit, default=None)
     if whole is None or whole.timing.halfway is None or whole.chance < settings.plain_chance:
         return found
+    most_px = settings.changes.part_share * whole.patch.area
     halves = [
-        [
-            change
-            for change in _scored(half)
-            if change.patch.area < settings.part_share * whole.patch.area
-        ]
+        [change for change in _scored(half) if change.patch.area < most_px]
         for half in site.halves(whole.patch, whole.timing.halfway)
     ]
     parts = [max(half, key=lambda change: change.merit) for half in halves if half]
     parts = [part for part in parts if part.chance > settings.doubt_chance]
     parts = [part for part in parts if part.timing.halfway is None]
-    are_two = len(parts) == 2 and parts[0].patch.likeness(parts[1].patch) < 0.5
+    are_two = len(parts) == 2 and parts[0].patch.likeness(parts[1].patch) < settings.same_overlap
     return [*halves[0], *halves[1]] if are_two else found
 
 
 def _scored(site: Site) -> list[Change]:
+    settings, margin_s = site.clip.settings.changes, site.clip.settings.changes.hand_margin_s
     clip, (pointed, boxed), found = site.clip, site.outlines(), []
     for proposal in (*site.outliner.distinct(pointed), *site.outliner.distinct(boxed)):
         if not site.admits(patch := proposal.patch):
             continue
         timing = timing_of(patch, clip, site.seen, site.empty)
         first, last = timing.span
-        gap_spans = clip.stop_gap_spans(patch, clip.after(first, -0.5), clip.after(last, 0.5))
+        start, end = clip.after(first, -margin_s), clip.after(last, margin_s)
+        gap_spans = clip.stop_gap_spans(patch, start, end)
         evidence = (
             of_the_mask(site, proposal, pointed, boxed)
             | of_the_pixels(site, patch)
@@ -145,9 +143,10 @@ def _scored(site: Site) -> list[Change]:
         )
         none, rough, exact = shipped("changes").chances(np.array([*evidence.values()], float))
         # The model learned from boxes, which do not show a ragged outline. Points give few such.
-        fit = (exact + 0.4 * rough) / (exact + rough) * (0.8 + 0.2 * evidence["also from a point"])
+        fit = (exact + settings.rough_weight * rough) / (exact + rough)
+        fit *= 1 - settings.pointed_weight + settings.pointed_weight * evidence["also from a point"]
         is_held = timing.is_brief and clip.is_held(patch, timing.stay, [site.empty])
         colours = histogram(clip.lab(site.seen), patch)
-        seen = patch, site.seen, site.empty, timing, colours
-        found.append(Change(*seen, gap_spans, is_held, evidence, 1 - none, fit))
+        seen = patch, site.seen, site.empty, timing, colours, gap_spans, is_held
+        found.append(Change(*seen, evidence, 1 - none, fit, settings.slack_frames))
     return found

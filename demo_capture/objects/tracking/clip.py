@@ -17,7 +17,11 @@ from demo_capture.video.footage import CELL_PX, Footage
 from demo_capture.video.stabilisation import transformed
 from world_model.motion import Floats, speeds
 
-_FRAMES_KEPT, _THUMBNAILS_KEPT = 48, 600
+_FRAMES_KEPT, _THUMBNAILS_KEPT, _DIFFERENCES_KEPT = 48, 600, 8
+_JITTER_S = 0.01
+"""Frames' times are rounded by less than this."""
+_RESTLESS_STEP = 3
+"""In frames. It defines a feature of the fitted model of changes."""
 
 
 class Clip:
@@ -28,7 +32,8 @@ class Clip:
         self.times_s: Floats = np.array(footage.times_s[:frames])
         self.hands = name_hands(footage.times_s[:frames], footage.hands[:frames])
         spans = [hand.span for hands in self.hands for hand in hands.values()]
-        self.hand_span = float(np.percentile(spans or max(self.shape) / 6, 60))
+        usual_px = max(self.shape) * settings.hands.usual_span_share
+        self.hand_span = float(np.percentile(spans or usual_px, settings.hands.span_percentile))
         self.last = len(self.times_s) - 1
         self.corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * self.shape[::-1]
         self.image = footage.image
@@ -37,7 +42,7 @@ class Clip:
         self.arms = lru_cache(_FRAMES_KEPT)(self._arms)
         self.arm_cells = lru_cache(_THUMBNAILS_KEPT)(lambda i: self._cells_under(self.arms(i)))
         self.fingers = lru_cache(_FRAMES_KEPT)(self._fingers)
-        self.difference = lru_cache(8)(self.difference_in)
+        self.difference = lru_cache(_DIFFERENCES_KEPT)(self.difference_in)
 
     @cached_property
     def is_idle(self) -> list[bool]:
@@ -50,7 +55,7 @@ class Clip:
 
     def after(self, index: int, seconds: float) -> int:
         """The frame so much later, or earlier if negative; at least one away, if there is one."""
-        found = int(np.searchsorted(self.times_s, self.times_s[index] + seconds - 0.01))
+        found = int(np.searchsorted(self.times_s, self.times_s[index] + seconds - _JITTER_S))
         found = max(found, index + 1) if seconds > 0 else min(found, index - 1)
         return min(max(found, 0), self.last)
 
@@ -63,7 +68,8 @@ class Clip:
 
     def slack_px(self, one: int, other: int) -> int:
         """How far a still thing may seem to shift: stabilising cannot undo parallax."""
-        return 1 + int(4 * min(1, self.camera_travel_px(one, other) / self.settings.far_camera_px))
+        travel = min(1, self.camera_travel_px(one, other) / self.settings.far_camera_px)
+        return 1 + int(self.settings.changes.most_parallax_px * travel)
 
     def difference_in(self, index: int, other: int, window: Window = np.s_[:, :]) -> Floats:
         pictures = self.lab(index)[window], self.lab(other)[window]
@@ -82,22 +88,26 @@ class Clip:
     @cached_property
     def restlessness(self) -> Floats:
         """For each cell, the share of the time in which it changes, as a person's body does."""
-        steps = pairwise(map(self.cells, range(0, self.last + 1, 3)))
+        steps = pairwise(map(self.cells, range(0, self.last + 1, _RESTLESS_STEP)))
         stirs = (colour_distance(*step) > self.settings.steady_levels for step in steps)
-        return np.asarray(sum(stirs, np.zeros(self.cells(0).shape[:2])) / max(self.last // 3, 1))
+        counts = sum(stirs, np.zeros(self.cells(0).shape[:2]))
+        return np.asarray(counts / max(self.last // _RESTLESS_STEP, 1))
 
     @cached_property
     def skin(self) -> Floats:
         """The histogram of the hands' colours."""
+        settings = self.settings.hands
         if not (samples := self.footage.skin()[None]).size:
             return np.zeros(1)
         lab = to_lab(samples)
         # Landmarks also fall on what is in front of a hand.
         apart = np.linalg.norm(lab[..., 1:] - np.median(lab[0, :, 1:], axis=0), axis=-1)
-        return histogram(lab, Patch(0, 0, apart <= 2.5 * np.median(apart) + 2))
+        most = settings.skin_spread_medians * np.median(apart) + settings.skin_spread_levels
+        return histogram(lab, Patch(0, 0, apart <= most))
 
     def is_skin(self, colours: Image) -> Mask:
-        return appearance.back_projection(colours, self.skin, self._room) > 0.3
+        chances = appearance.back_projection(colours, self.skin, self._room)
+        return chances > self.settings.hands.skin_chance
 
     @cached_property
     def tips(self) -> dict[str, Floats]:
@@ -117,13 +127,19 @@ class Clip:
     @cached_property
     def haste_spans(self) -> dict[str, Floats]:
         """Those speeds, each as the gap that makes a grasp as unlikely."""
-        slow, haste_s = self.settings.slow_spans_per_s, self.settings.haste_s
-        return {side: np.clip(haste_s * (own - slow), 0, 0.5) for side, own in self.speeds.items()}
+        settings = self.settings.hands
+        slow, haste_s, most = settings.slow_spans_per_s, settings.haste_s, settings.most_haste_spans
+        return {side: np.clip(haste_s * (own - slow), 0, most) for side, own in self.speeds.items()}
 
     def gaps_spans(self, patch: Patch, frames: Sequence[int]) -> Floats:
         """In each frame, from the nearest fingertip to the patch's box; infinite with no hand."""
         gaps = patch.distances_to(np.hstack([tips[frames] for tips in self.tips.values()]))
         return np.asarray(np.nan_to_num(gaps, nan=np.inf).min(axis=1) / self.hand_span)
+
+    def clearest(self, patch: Patch, frames: Sequence[int]) -> int:
+        """The first of the frames in which the hands are well away from a patch, or farthest."""
+        gaps = np.minimum(self.gaps_spans(patch, frames), self.settings.hands.away_spans)
+        return frames[int(gaps.argmax())]
 
     def is_held(self, patch: Patch, frames: Sequence[int], empty: Sequence[int]) -> bool:
         """In every one of the frames. A hand that lies there in an `empty` one too only rests."""
@@ -136,13 +152,14 @@ class Clip:
 
     def stop_gap_spans(self, patch: Patch, first: int, last: int) -> float:
         """How near a hand comes to stopping at a patch between two frames."""
+        settings = self.settings.hands
         frames, found = slice(first, last + 1), []
         for side, tips in self.tips.items():
             gaps = patch.distances_to(tips[frames]) / self.hand_span
             found.append((gaps[:, 0] + gaps.min(axis=1)) / 2 + self.haste_spans[side][frames])
-        is_lost = np.isnan(found).all(axis=0).mean() > 0.3
+        is_lost = np.isnan(found).all(axis=0).mean() > settings.lost_frames_share
         nearest = float(np.nan_to_num(found, nan=np.inf).min())
-        return min(nearest, self.settings.unseen_hand_spans) if is_lost else nearest
+        return min(nearest, settings.unseen_hand_spans) if is_lost else nearest
 
     @cached_property
     def _room(self) -> Floats:
@@ -162,6 +179,7 @@ class Clip:
 
     def _arms(self, index: int) -> Mask:
         """Roughly where the hands and forearms are, and what the camera no longer sees."""
+        settings = self.settings.hands
         canvas = np.zeros(self.shape, np.uint8)
         if self.slack_px(0, index) > 1:
             in_view = transformed(self.corners, self.footage.views[index]).astype(np.int32)
@@ -170,6 +188,7 @@ class Clip:
             hand.paint(canvas, 1)
             wrist = hand.landmarks[0]
             way = (wrist - hand.centre) / (np.linalg.norm(wrist - hand.centre) + 1e-6)
-            ends = np.rint([wrist, wrist + way * self.settings.forearm_spans * hand.span])
-            cv2.line(canvas, *ends.astype(int).tolist(), 1, max(2, round(0.4 * hand.span)))
+            ends = np.rint([wrist, wrist + way * settings.forearm_spans * hand.span])
+            width_px = max(2, round(settings.forearm_width_spans * hand.span))
+            cv2.line(canvas, *ends.astype(int).tolist(), 1, width_px)
         return canvas.view(np.bool_)

@@ -33,22 +33,24 @@ def sites_like(
     change: Change, explained: Sequence[Change], clip: Clip, outliner: Outliner
 ) -> list[Site]:
     """Where its colours show, before it came or after it went, and did not while it was there."""
+    settings = clip.settings.counterparts
     own, found = change.patch, list[Site]()
-    others, is_free = histogram(clip.lab(change.empty)) + clip.skin / 2, np.ones(clip.shape, bool)
+    others = histogram(clip.lab(change.empty)) + clip.skin * settings.skin_weight
+    is_free, least_px = np.ones(clip.shape, bool), own.area * clip.settings.least_part_areas
     for other in explained:
         is_free &= (other.way == change.way) | ~other.patch.on_canvas(clip.shape)
     for frame in dict.fromkeys(
-        clip.after(change.timing.absent, change.way * s) for s in clip.settings.looks_away_s
+        clip.after(change.timing.absent, change.way * s) for s in settings.looks_away_s
     ):
         is_like = back_projection(clip.lab(frame), change.colours, others) > 0.5
         mask = is_like & (clip.difference(frame, change.seen) > 0) & ~clip.fingers(frame) & is_free
-        mask = reshaped(reshaped(mask, cv2.MORPH_CLOSE, 1 + own.size / 30), cv2.MORPH_OPEN, 1)
+        mask = reshaped(mask, cv2.MORPH_CLOSE, 1 + own.size * settings.gap_sizes)
         pieces = (
             piece
-            for piece in blobs(mask, own.area / 6)
-            if piece.area < 4 * own.area
+            for piece in blobs(reshaped(mask, cv2.MORPH_OPEN, 1), least_px)
+            if piece.area < settings.most_blob_areas * own.area
             and not is_a_nudge(own, piece, clip)
-            and all(piece.likeness(site.blob) < 0.6 for site in found)
+            and all(piece.likeness(site.blob) < settings.same_site_overlap for site in found)
         )
         if blob := max(pieces, key=lambda p: min(p.area, own.area) * p.solidity, default=None):
             below = Patch.around(blob.shifted(0, blob.height).on_canvas(clip.shape)).without(blob)
@@ -58,8 +60,8 @@ def sites_like(
             )
     stop = max(_stops(change, clip), key=lambda s: math.dist(s.point, own.centre), default=None)
     if stop and all(stop.patch.likeness(s.blob) < clip.settings.same_place_share for s in found):
-        frames = range(stop.far, clip.after(stop.far, change.way * 1.5) + change.way, change.way)
-        clearest = frames[int(np.minimum(clip.gaps_spans(stop.patch, frames), 1).argmax())]
+        last = clip.after(stop.far, change.way * settings.clearing_s)
+        clearest = clip.clearest(stop.patch, range(stop.far, last + change.way, change.way))
         found.append(Site(clip, outliner, clearest, change.seen, stop.patch))
     return [site for site in found if (site.empty - site.seen) * change.way < 0]
 
@@ -73,18 +75,21 @@ def hidden_end(change: Change, screens: Sequence[Patch], clip: Clip) -> Stay | N
     stops = list(_stops(change, clip))
     is_sure = change.is_arrival and change.chance > clip.settings.sure_change_chance
     screened = [stop for stop in stops if any(hull.holds(stop.point) for hull in hulls)]
+    margin_s = clip.settings.counterparts.stop_margin_s
     for stop in screened or (stops if is_sure else []):
         outlines, (first, last) = [Outline(stop.patch, stop.near)], sorted((stop.near, stop.far))
+        before, after = clip.after(first, -margin_s), clip.after(last, margin_s)
         if change.is_arrival:
-            return Stay(outlines, until=first, gone_by=clip.after(last, 0.2), hand_at=stop.point)
-        return Stay(outlines, since=last, came_after=clip.after(first, -0.2), hand_at=stop.point)
+            return Stay(outlines, until=first, gone_by=after, hand_at=stop.point)
+        return Stay(outlines, since=last, came_after=before, hand_at=stop.point)
     return None
 
 
 def _stops(change: Change, clip: Clip) -> Iterator[_Stop]:
     """Of the hand that was at the change, the nearest in time first."""
     (first, last), way, settings = change.timing.span, change.way, clip.settings
-    frames = np.arange(clip.after(first, -0.3), clip.after(last, 0.3) + 1)
+    margin_s = settings.counterparts.grasp_margin_s
+    frames = np.arange(clip.after(first, -margin_s), clip.after(last, margin_s) + 1)
     gaps = {
         side: change.patch.distances_to(tips[frames, 0]) / clip.hand_span
         + clip.haste_spans[side][frames]
@@ -93,7 +98,7 @@ def _stops(change: Change, clip: Clip) -> Iterator[_Stop]:
     gap, side, at = min(
         (g.min(), s, g.argmin()) for s in gaps for g in [np.nan_to_num(gaps[s], nan=np.inf)]
     )
-    if gap > 2 * settings.reach_spans:
+    if gap > settings.near_spans:
         return
     grasped, path = int(frames[at]), clip.tips[side][:, 0]
     is_stopped = (clip.speeds[side] < settings.stop_spans_per_s) & ~np.isnan(path[:, 0])

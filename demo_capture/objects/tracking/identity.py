@@ -23,7 +23,7 @@ def link(
     carries: Sequence[Carry], first: Sequence[Thing], clip: Clip, *, is_closed: bool
 ) -> list[Thing]:
     """`first` are things as they are at the start. If `is_closed`, there are no others."""
-    things = list(first)
+    things, own_score = list(first), clip.settings.identity.own_carry_score
     for carry in sorted(carries, key=lambda carry: carry.origin.until or 0):
         origin, movable = carry.origin, [t for t in things if t.is_moved or t.known]
         fits = {thing: _fit(thing, carry, clip) for thing in movable}
@@ -45,32 +45,33 @@ def link(
         if carry.destination:
             thing.stays.append(carry.destination)
             for other in movable:
-                if other is not thing and all(_fit(other, c, clip) < 0.5 for c in carries):
+                if other is not thing and all(_fit(other, c, clip) < own_score for c in carries):
                     _take_along(other, origin, carry.destination, clip)
     return things
 
 
 def _fit(thing: Thing, carry: Carry, clip: Clip) -> float:
     """How well the thing's latest stay agrees with the place that something leaves."""
+    settings = clip.settings.identity
     stay, origin, leaving = thing.stays[-1], carry.origin, carry.origin.outlines[0]
     if stay.since > (origin.gone_by or clip.last):
         return 0
     latest = stay.outlines[-1]
     own, other = latest.patch, leaving.patch
-    is_near = math.dist(own.centre, other.centre) < clip.hand_span
+    is_near = math.dist(own.centre, other.centre) < settings.same_place_spans * clip.hand_span
     if origin.hand_at and carry.destination and not stay.hand_at:  # Its leaving was missed.
         come = carry.destination.outlines[0]
-        has_gone = clip.changed_share(own, latest.frame, come.frame) > 0.5
-        return 0.5 * (is_near and has_gone) * _likeness(latest, come, clip)
+        has_gone = clip.changed_share(own, latest.frame, come.frame) > settings.gone_share
+        return settings.unseen_end_score * (is_near and has_gone) * _likeness(latest, come, clip)
     if origin.hand_at:
-        return 0.4 * is_near
+        return settings.unseen_origin_score * is_near
     if stay.hand_at:
-        return 0.5 * is_near * _likeness(thing.seen, leaving, clip)
+        return settings.unseen_end_score * is_near * _likeness(thing.seen, leaving, clip)
     overlap, likeness = own.likeness(other), _likeness(latest, leaving, clip)
     if thing.is_moved and overlap < clip.settings.same_place_share:
-        has_gone = clip.changed_share(own, latest.frame, leaving.frame) > 0.5
-        if has_gone and clip.changed_share(other, leaving.frame, 0) > 0.5:
-            return 0.45 * likeness  # It has moved on unnoticed.
+        has_gone = clip.changed_share(own, latest.frame, leaving.frame) > settings.gone_share
+        if has_gone and clip.changed_share(other, leaving.frame, 0) > settings.gone_share:
+            return settings.unnoticed_move_score * likeness  # It has moved on unnoticed.
     return (overlap + max(own.share_in(other), other.share_in(own))) / 2 * math.sqrt(likeness)
 
 
@@ -85,10 +86,10 @@ def _take_along(thing: Thing, origin: Stay, landed: Stay, clip: Clip) -> None:
     is_aboard = patch.bottom <= leaving.patch.bottom and patch.adjoins(leaving.patch.hull)
     if not is_aboard or leaving.empty is None or stay.since > leaving.frame:
         return
-    is_gone = clip.changed_share(patch, leaving.frame, leaving.empty) > 0.6
+    changed = clip.changed_share(patch, leaving.frame, leaving.empty)
     shift = np.rint(np.subtract(landed.patch.centre, leaving.patch.centre)).astype(int)
     moved = Patch.around(patch.shifted(*shift).on_canvas(clip.shape))
-    if moved.area and (is_gone or stay.hand_at):
+    if moved.area and (changed > clip.settings.identity.rider_gone_share or stay.hand_at):
         stay.until, stay.gone_by = origin.until, origin.gone_by
         outlines = [Outline(moved, landed.outlines[0].frame)]
         thing.stays.append(Stay(outlines, landed.since, None, landed.came_after, rode_on=landed))

@@ -1,5 +1,6 @@
 """Find drawers and hinged lids: parts that come or go alone, at a thing that keeps its place."""
 
+import math
 from collections.abc import Sequence
 
 from demo_capture.images import Patch
@@ -33,7 +34,9 @@ def _fit(change: Change, thing: Thing, clip: Clip) -> float:
     else:
         is_due = change.chance > settings.drawer_chance and thing.patch.top > settings.edge_px
     juts_out = thing.known or part.share_in(thing.patch.hull) < settings.same_mask_share
-    if not (is_due and juts_out and 0.4 < body.area / part.area < 6 and body.adjoins(part)):
+    least, most = settings.openings.body_areas
+    if not (is_due and juts_out and least < body.area / part.area < most and body.adjoins(part)):
         return 0
     likeness = alike(histogram(clip.lab(change.seen), body), change.colours)
-    return float(thing.quality**0.5 * likeness**0.7 * Patch.union([body, part]).solidity ** 2)
+    signs = thing.quality, likeness, Patch.union([body, part]).solidity
+    return math.prod(map(pow, signs, settings.openings.fit_powers))

@@ -10,10 +10,10 @@ from scipy.optimize import linear_sum_assignment
 
 from demo_capture.images import Patch
 from demo_capture.objects.appearance import alike
+from demo_capture.objects.settings import Settings
+from demo_capture.objects.settings.carries import CarrySettings
 from demo_capture.objects.tracking.changes import Change
 from demo_capture.objects.tracking.clip import Clip
-
-_OUTLINES_TRIED = 10
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Leg:
 
 def pair_up(changes: Iterable[Change], clip: Clip) -> tuple[list[Leg], list[Change]]:
     """The legs in order of arrival, and the changes that no leg accounts for."""
-    groups = _rival_groups(c for c in changes if c.chance > clip.settings.least_change_chance)
+    groups = _rival_groups(changes, clip.settings)
     departures, arrivals = ([g for g in groups if g[0].way == way] for way in (1, -1))
     best = [
         [
@@ -50,7 +50,7 @@ def pair_up(changes: Iterable[Change], clip: Clip) -> tuple[list[Leg], list[Chan
     ]
     # Squared, so that one plain carry is not given up for two doubtful ones.
     scores = np.reshape([leg.score for row in best for leg in row], (len(best), len(arrivals)))
-    gains = np.maximum(scores**2 - clip.settings.least_leg_score**2, 0)
+    gains = np.maximum(scores**2 - clip.settings.carries.least_leg_score**2, 0)
     chosen = zip(*linear_sum_assignment(gains, maximize=True), strict=True)
     legs = [best[row][column] for row, column in chosen if gains[row, column]]
     unpaired = (g[0] for g in groups if not any(end in g for leg in legs for end in leg.ends))
@@ -64,55 +64,57 @@ def is_a_nudge(origin: Patch, destination: Patch, clip: Clip) -> bool:
     return math.dist(origin.centre, destination.centre) < least_px
 
 
-def _rival_groups(changes: Iterable[Change]) -> list[list[Change]]:
+def _rival_groups(changes: Iterable[Change], settings: Settings) -> list[list[Change]]:
     """Each has outlines of one change, the best first, without its small parts and contents."""
     groups: list[list[Change]] = []
-    for change in sorted(changes, key=lambda change: -change.merit):
-        group = next((g for g in groups if _are_rivals(g[0], change)), None)
+    possible = (c for c in changes if c.chance > settings.carries.least_change_chance)
+    for change in sorted(possible, key=lambda change: -change.merit):
+        group = next((g for g in groups if _are_rivals(g[0], change, settings.carries)), None)
         if group is None:
             groups.append([change])
-        elif len(group) < _OUTLINES_TRIED and change.patch.area > group[0].patch.area / 6:
+        elif change.patch.area > settings.least_part_areas * group[0].patch.area:
             group.append(change)
-    return groups
+    return [group[: settings.carries.outlines_tried] for group in groups]
 
 
-def _are_rivals(one: Change, other: Change) -> bool:
+def _are_rivals(one: Change, other: Change, settings: CarrySettings) -> bool:
     """Where like things follow each other, one change may be given two times."""
     firsts, lasts = zip(*(sorted((c.seen, c.empty)) for c in (one, other)), strict=True)
-    is_the_same = max(firsts) < min(lasts) and one.patch.likeness(other.patch) > 0.7
+    is_meanwhile = max(firsts) < min(lasts)
+    is_the_same = is_meanwhile and one.patch.likeness(other.patch) > settings.rival_overlap
     return one.way == other.way and (is_the_same or one.overlaps(other))
 
 
 def _leg(departure: Change, arrival: Change, clip: Clip) -> Leg:
-    left, came, settings = departure.timing, arrival.timing, clip.settings
+    left, came, settings = departure.timing, arrival.timing, clip.settings.carries
     likeness = alike(departure.colours, arrival.colours)
     is_in_order = left.present < came.present
-    is_covering = likeness < settings.same_likeness and departure.overlaps(arrival)
+    is_covering = likeness < clip.settings.same_likeness and departure.overlaps(arrival)
     if not is_in_order or is_covering or is_a_nudge(departure.patch, arrival.patch, clip):
         return Leg(departure, arrival, 0)
     small, large = sorted((departure.patch.size, arrival.patch.size))
+    carry_s = max(clip.seconds(left.absent, came.absent), 0)
     score = (
         math.sqrt(departure.chance * arrival.chance)
-        * (0.25 + 0.75 * likeness)  # It may be turned over.
-        * min(1, 1.25 * small / large)
-        * math.exp(-max(clip.seconds(left.absent, came.absent), 0) / settings.long_carry_s)
-        # The arm may hide the first place for a while after the landing.
-        * math.exp(min(clip.seconds(left.absent, came.present) + 0.5, 0))
-        / 2 ** (departure.is_held + arrival.is_held)
+        * (1 - settings.colour_weight + settings.colour_weight * likeness)
+        * min(1, settings.free_growth_sizes * small / large)
+        * math.exp(-carry_s / clip.settings.long_carry_s)
+        * math.exp(min(clip.seconds(left.absent, came.present) + settings.hidden_origin_s, 0))
+        / settings.held_penalty_ratio ** (departure.is_held + arrival.is_held)
     )
     return Leg(departure, arrival, score)
 
 
 def _accounts_for(leg: Leg, change: Change, clip: Clip) -> bool:
     """As a shadow, as what it covers or uncovers, as a pause, or as a last adjustment."""
+    settings = clip.settings.carries
     (first, last), (left, came) = change.timing.span, (end.timing for end in leg.ends)
     is_sure = change.chance > clip.settings.sure_change_chance
     is_its_own = is_sure and change.evidence["repainted"] > clip.settings.nested_share
     if any(change.overlaps(end) if is_its_own else change.adjoins(end) for end in leg.ends):
         return True
-    near = leg.arrival.patch.grown(0.3 * leg.arrival.patch.size)
+    near = leg.arrival.patch.grown(settings.set_straight_sizes * leg.arrival.patch.size)
     is_on_the_way = left.present <= last and first <= came.present and not is_sure
     is_set_straight = came.absent <= last <= clip.after(came.present, clip.settings.search_s)
-    return (is_on_the_way or (is_set_straight and change.patch.share_in(near) > 0.5)) and alike(
-        change.colours, leg.arrival.colours
-    ) > 0.5
+    is_like = alike(change.colours, leg.arrival.colours) > settings.pause_likeness
+    return is_like and (is_on_the_way or (is_set_straight and change.patch.share_in(near) > 0.5))

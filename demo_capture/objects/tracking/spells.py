@@ -40,16 +40,19 @@ class Seeds:
     """The likeliest first: plain and lasting changes of a quiet cell, at which a hand stopped."""
 
     def __init__(self, clip: Clip) -> None:
+        settings = clip.settings.hints
         self._clip, ends = clip, _spell_ends(clip)
         rows, columns, since, until, _ = ends[:, :5].astype(int).T
         gaps, contrasts = ends[:, 5:].T
         is_bounded = (since == 0) | (until == clip.last)
-        lasting_s = np.minimum(clip.times_s[until] - clip.times_s[since] + is_bounded, 3)
-        unrest = cv2.blur(clip.restlessness, (3, 3))[rows, columns]
-        worth = lasting_s * (1 + is_bounded) * np.minimum(contrasts, 20) ** 0.5
-        worth /= (0.25 + gaps) * (0.3 + unrest)
+        lasting_s = clip.times_s[until] - clip.times_s[since] + is_bounded * settings.unfilmed_s
+        unrest = cv2.blur(clip.restlessness, (settings.unrest_cells,) * 2)[rows, columns]
+        worth = np.minimum(lasting_s, settings.full_worth_s)
+        worth[is_bounded] *= settings.clip_end_weight
+        worth *= np.sqrt(np.minimum(contrasts, settings.full_worth_levels))
+        worth /= (settings.half_worth_spans + gaps) * (settings.half_worth_unrest_share + unrest)
         order = np.argsort(-worth, kind="stable")
-        order = order[worth[order] >= clip.settings.least_hint_share * worth.max(initial=0)]
+        order = order[worth[order] >= settings.least_hint_share * worth.max(initial=0)]
         self._left = ends[order, :5].astype(int)
 
     def pop(self) -> Seed | None:
@@ -78,7 +81,8 @@ def _spell_ends(clip: Clip) -> Floats:
     shape = settled.shape[:2]
     centres = (np.moveaxis(np.indices(shape)[::-1], 0, -1) + 0.5).astype(np.float32) * CELL_PX
     since, until, steady_since = np.zeros((3, *shape), int)
-    is_known, gaps = np.zeros(shape, np.bool_), np.full(shape, settings.far_hand_spans)
+    far_spans, lost_spans = settings.hints.far_hand_spans, settings.hints.lost_hand_spans
+    is_known, gaps = np.zeros(shape, np.bool_), np.full(shape, far_spans)
     # Of the change that began each cell's spell: the frame before, the hand's gap, the contrast.
     opening, found = np.full((*shape, 3), -1.0), list[Floats]()
 
@@ -96,9 +100,7 @@ def _spell_ends(clip: Clip) -> Floats:
         anchor[stirs], steady_since[stirs] = cells[stirs], index
         lasts = times_s[index] - times_s[steady_since] >= settings.steady_s
         is_steady = is_free & (lasts | (index in (0, clip.last)))
-        gap = np.full(
-            shape, settings.far_hand_spans if clip.hands[index] else settings.lost_hand_spans
-        )
+        gap = np.full(shape, far_spans if clip.hands[index] else lost_spans)
         for side, hand in clip.hands[index].items():
             apart = np.hypot(*(centres - hand.grasp_point).T).T / clip.hand_span
             gap = np.minimum(gap, apart + clip.haste_spans[side][index])

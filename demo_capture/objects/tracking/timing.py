@@ -8,6 +8,9 @@ from demo_capture.images import Patch
 from demo_capture.objects.appearance import colour_distance
 from demo_capture.objects.tracking.clip import Clip
 
+_MIXED_EACH, _MIXED_IN_ALL = 0.25, 0.85
+"""Shares of an outline. They define a feature of the fitted model of changes."""
+
 
 @dataclass(frozen=True)
 class Timing:
@@ -32,6 +35,7 @@ class Timing:
 
 def timing_of(patch: Patch, clip: Clip, seen: int, empty: int) -> Timing:
     """`seen` is a frame that shows it, and `empty` one that shows its place without it."""
+    settings = clip.settings.timing
     way, search_s, cells = 1 if empty > seen else -1, clip.settings.search_s, clip.cells_of(patch)
     if not cells.any():
         return Timing(seen, empty, [seen])
@@ -39,22 +43,24 @@ def timing_of(patch: Patch, clip: Clip, seen: int, empty: int) -> Timing:
     history = np.array([clip.cells(index)[cells] for index in frames])
     at_seen, at_empty = frames.index(seen), frames.index(empty)
     apart = colour_distance(history[at_seen], history[at_empty]) + 1e-3
+    slack = settings.same_contrast_share * apart + settings.noise_levels
     there, gone = (
-        np.average(colour_distance(history, history[at]) < 0.35 * apart + 1, axis=1, weights=apart)
+        np.average(colour_distance(history, history[at]) < slack, axis=1, weights=apart)
         for at in (at_seen, at_empty)
     )
-    is_there, is_gone = there > 0.5, gone > 0.6
+    is_there, is_gone = there > settings.there_share, gone > settings.gone_share
     present = np.flatnonzero(is_there[:at_empty]).max(initial=at_seen)
     absent = present + 1 + is_gone[present + 1 :].argmax()
     start = np.flatnonzero(is_gone[:at_seen]).max(initial=0)
-    is_mixed = (np.minimum(there, gone) > 0.25) & (there + gone > 0.85)
+    is_mixed = (np.minimum(there, gone) > _MIXED_EACH) & (there + gone > _MIXED_IN_ALL)
     # The lower of two blocks shows its top meanwhile, which is like neither frame.
     partly = [
         at
         for at in range(at_seen, at_empty)
-        if min(there[at], gone[at]) > 0.15 and clip.arm_cells(frames[at])[cells].mean() < 0.2
+        if min(there[at], gone[at]) > settings.partly_share
+        and clip.arm_cells(frames[at])[cells].mean() < settings.most_arm_share
     ]
-    lasts = len(partly) * clip.seconds(0, clip.last) / clip.last > clip.settings.halfway_s
+    lasts = len(partly) * clip.seconds(0, clip.last) / clip.last > settings.halfway_s
     return Timing(
         frames[present],
         frames[absent],

@@ -41,7 +41,7 @@ class Tracker:
         first = self._first_things(known)
         carries = [*map(self._carry, self._legs), *self._unseen_carries(first)]
         self.things = link(carries, first, clip, is_closed=bool(known))
-        good = (leg for leg in self._legs if leg.score > self._settings.good_leg_score)
+        good = (leg for leg in self._legs if leg.score > clip.settings.carries.good_leg_score)
         self.arm_tips = [tips for leg in good if (tips := arm_tips(leg, clip))]
         """For each carry whose hand was missed, the end of the arm in each frame."""
         progress("Finding objects", 1)
@@ -64,12 +64,7 @@ class Tracker:
         """Pair all anew. For each likely one that then has no good partner, seek its like."""
         self.changes += changes
         self._legs, self._lone = pair_up(self.changes, self._clip)
-        good = [
-            end
-            for leg in self._legs
-            if leg.score * min(1, 1.05 * leg.same_shape) ** 3 > self._settings.good_leg_score
-            for end in leg.ends
-        ]
+        good = [end for leg in filter(self._is_well_outlined, self._legs) for end in leg.ends]
         for change in self._handled(self._is_likely):
             if change in changes and change not in good and self._is_likely(change):
                 others = (leg for leg in self._legs if change not in leg.ends)
@@ -80,6 +75,11 @@ class Tracker:
                 self.changes += (found for site in sites for found in changes_at(site))
         self._legs, self._lone = pair_up(self.changes, self._clip)
 
+    def _is_well_outlined(self, leg: Leg) -> bool:
+        settings = self._settings.carries
+        same_shape = min(1, settings.free_stretch_ratio * leg.same_shape)
+        return leg.score * same_shape**settings.stretch_power > settings.good_leg_score
+
     def _is_likely(self, change: Change) -> bool:
         return change.chance > self._settings.doubt_chance and not change.is_held
 
@@ -88,14 +88,16 @@ class Tracker:
 
     def _is_sure(self, change: Change) -> bool:
         is_an_arm = change.evidence["on an arm that was missed"] > self._settings.other_likeness
-        return change.chance > self._settings.lone_chance and not (change.is_held or is_an_arm)
+        is_likely = change.chance > self._settings.carries.lone_chance
+        return is_likely and not (change.is_held or is_an_arm)
 
     def _is_replaced(self, change: Change) -> bool:
         """By something as large, as when a thing is turned or tipped in its place."""
+        least_px = change.patch.area * self._settings.carries.least_replacement_areas
         return any(
             other.way != change.way
             and other.chance > self._settings.drawer_chance
-            and other.patch.area > change.patch.area / 3
+            and other.patch.area > least_px
             and change.overlaps(other)
             for other in self._lone
         )
@@ -112,8 +114,9 @@ class Tracker:
             outlines = [Outline(self._outliner.in_box(clip.image(0), box)) for box in boxes]
             things = [Thing([Stay([own])], item) for own, item in zip(outlines, known, strict=True)]
             movable = [t.patch for t in things if t.known and t.known.kind != Kind.SURFACE]
+            least = self._settings.carries.vanished_share
             self._look_at_what_vanished(
-                p for p in movable if clip.changed_share(p, 0, clip.last) > 0.3
+                p for p in movable if clip.changed_share(p, 0, clip.last) > least
             )
             self._note_openings(things)
             return things
@@ -124,15 +127,16 @@ class Tracker:
 
     def _look_at_what_vanished(self, patches: Iterator[Patch]) -> None:
         """A large thing of the table's colour changes few cells as it goes."""
+        settings = self._settings.carries
         clip, handled = self._clip, self._handled(self._is_plain)
         sites = [
             Site(clip, self._outliner, 0, clip.last, patch)
             for patch in patches
             if clip.stop_gap_spans(patch, 0, clip.last) < self._settings.reach_spans
-            and all(patch.likeness(change.patch) < 0.4 for change in handled)
+            and all(patch.likeness(change.patch) < settings.handled_overlap for change in handled)
         ]
         if found := [
-            change for site in sites[: self._settings.vanished_looks] for change in changes_at(site)
+            change for site in sites[: settings.vanished_looks] for change in changes_at(site)
         ]:
             self._add(found)
 
@@ -156,14 +160,15 @@ class Tracker:
         self._lone = [c for c in self._lone if c in doubted or not any(map(c.adjoins, parts))]
 
     def _carry(self, leg: Leg) -> Carry:
+        settings = self._settings.carries
         clip, landed = self._clip, leg.arrival.stay()
         landed.has_slid = has_slid(leg, clip)
         is_brief = clip.seconds(landed.since, clip.last) < self._settings.steady_s
-        if is_brief and clip.gaps_spans(landed.patch, [clip.last]) < self._settings.reach_spans / 2:
+        if is_brief and clip.gaps_spans(landed.patch, [clip.last]) < settings.still_held_spans:
             if leg.arrival.timing.absent == clip.last - 1:  # It is still in the air.
                 return Carry(leg.departure.stay(), None)
             landed.concern = Concern.CUT_SHORT
-        if leg.score < self._settings.clear_leg_score:
+        if leg.score < settings.clear_leg_score:
             landed.concern = Concern.UNCLEAR_MOVE
         return Carry(leg.departure.stay(), landed)
 
