@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from demo2plan.observer import Observer
     from demo2plan.project import Project
     from demo2plan.results.demos import ActivityTree, Demo, Domain, Removal, Types
+    from demo2plan.results.experience import Experience
     from demo2plan.results.exports import CompactDomain, Evaluation, Export
     from demo2plan.results.machine import Checkup
     from demo2plan.results.plans import Plan
@@ -33,6 +34,7 @@ __all__ = [
     "Demo2PlanWarning",
     "Domain",
     "Evaluation",
+    "Experience",
     "Export",
     "Observer",
     "PhotoScene",
@@ -56,6 +58,7 @@ _HOMES = {
         ("ActivityTree", "Demo", "Domain", "Removal", "Types"), "demo2plan.results.demos"
     ),
     **dict.fromkeys(("CompactDomain", "Evaluation", "Export"), "demo2plan.results.exports"),
+    "Experience": "demo2plan.results.experience",
     "Plan": "demo2plan.results.plans",
     "Run": "demo2plan.results.runs",
     **dict.fromkeys(

@@ -41,6 +41,7 @@ if TYPE_CHECKING:
 
     from demo2plan.requests.photos import PhotoReader
     from demo2plan.results.demos import ActivityTree, Demo, Domain, Removal, Types
+    from demo2plan.results.experience import Experience
     from demo2plan.results.exports import CompactDomain, Evaluation, Export
     from demo2plan.results.machine import Checkup
     from demo2plan.results.plans import Plan
@@ -450,6 +451,7 @@ class Project:
         types: Typings = (),
         robot: str | Robot | Simulator | None = None,
         on_table: bool = False,
+        experience: bool = True,
     ) -> Plan:
         """A problem brings its own scene, objects and facts, and so does a plan to make again.
 
@@ -457,6 +459,7 @@ class Project:
         your own, there is no search: they are checked against the domain. They may be those of the
         compact domain, or the path of a plan file. A plan for a simulated
         `robot` is buildable. With a robot of your own and no scene, the scene is what it observes.
+        Unless `experience` is unset, the plan heeds what that robot has learned of itself.
         With `on_table`, the goal's towers stand on the table unless it gives them another place.
         """
         from demo2plan.requests import unified_planning
@@ -466,19 +469,21 @@ class Project:
         from world_model.validation import InvalidPlanError
 
         options = Options(optimal, timeout_s, engine)
-        planner = Planner(self._workspace, self._photo_reader)
+        competence = None
         if not isinstance(scene, str | PathLike | None):
             raise InputError("Give a scene as text, or as the path of a scene file or a photo.")
         if robot is not None:
-            from demo2plan.services.running import robot_from
-            from executor.user_robot import DEFAULT_TIMEOUT_S, GuardedRobot
+            from demo2plan.services.robots import competence_of, is_simulated, known_robot
+            from executor.user_robot import GuardedRobot
 
-            performer = robot_from(robot, DEFAULT_TIMEOUT_S)
+            performer = known_robot(self._workspace, robot)
+            competence = competence_of(self._workspace, performer) if experience else None
             if not isinstance(performer, GuardedRobot):
-                buildable = True
+                buildable |= is_simulated(performer)
             elif scene is None and isinstance(goal, str | PathLike) and (seen := performer.look()):
                 scene, surfaces = str(seen.scene), (*each(surfaces), *seen.scene.surfaces)
                 facts = (*each(facts), *(str(fact)[1:-1] for fact in seen.facts))
+        planner = Planner(self._workspace, self._photo_reader, competence=competence)
         about = _circumstances(scene, surfaces, facts, containers, types)
         if isinstance(goal, str | PathLike):
             goal = Question(os.fspath(goal), *about, on_table=on_table)
@@ -510,16 +515,19 @@ class Project:
         sensor_noise_mm: float = 0.0,
         video_size: str | tuple[int, int] = DEFAULT_SIZE_PX,
         step_timeout_s: float = 60.0,
+        experience: bool = True,
     ) -> Run:
         """Have a robot carry out a plan, or first plan for a goal.
 
         `robot` is "tiago", "panda", "MODULE:CLASS", a `Simulator`, or a `Robot` of your own. Each
         call of your own robot may take `step_timeout_s`. `prevent` may be a function that corrects
-        placements in place of the causal model.
+        placements in place of the causal model. Without `experience`, the plans ignore what the
+        robot has learned, though it still learns from this run.
         """
         from demo2plan.services.planning import Planner
         from demo2plan.services.records import with_video
-        from demo2plan.services.running import RunOptions, check_options, robot_from, run_and_record
+        from demo2plan.services.robots import competence_of, robot_from
+        from demo2plan.services.running import RunOptions, check_options, run_and_record
         from executor.faults import Faults, parse_faults
 
         wanted = Faults(parse_faults(each(faults)), noise_cm, seed, sensor_noise_mm)
@@ -528,8 +536,9 @@ class Project:
         check_options(performer, options, workspace := self._workspace)
         if video is not None:
             check_video_path(Path(video))
-        found = self._planned(plan, scene, performer)
-        planner = Planner(workspace, self._photo_reader, found.grounds[1])
+        competence = competence_of(workspace, performer) if experience else None
+        found = self._planned(plan, scene, performer, experience=experience)
+        planner = Planner(workspace, self._photo_reader, found.grounds[1], competence)
         with explaining_imports():
             run, animation = run_and_record(
                 workspace, planner, found, performer, options, self._progress
@@ -540,6 +549,35 @@ class Project:
 
             film(Path(video), run, animation, size_px, self._progress)
         return with_video(workspace, run, Path(video))
+
+    def experience(
+        self,
+        robot: str | Robot | Simulator | None = None,
+        *,
+        output: PathName | None = None,
+        forget: bool = False,
+    ) -> Experience:
+        """What a robot has learned from its runs. `output` is a table to write of its tries."""
+        from demo2plan.services.experience import look_up
+
+        return look_up(self._workspace, robot, None if output is None else Path(output), forget)
+
+    def practise(
+        self,
+        runs: int = 20,
+        *,
+        robot: str | Simulator = "tiago",
+        seed: int = 0,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+    ) -> Experience:
+        """Have a simulated robot gain experience in random tasks like the demonstrated ones."""
+        with explaining_imports():
+            from demo2plan.services.practice import practise
+            from demo2plan.services.robots import robot_from
+
+        workspace = self._taught_workspace()
+        return practise(workspace, robot_from(robot), runs, seed, jobs, scheduler, self._progress)
 
     def film(
         self,
@@ -567,9 +605,15 @@ class Project:
         folder: PathName,
         plan: Plan | PathName | None = None,
         scene: PathName | None = None,
+        *,
+        robot: str | Robot | Simulator | None = None,
     ) -> Export:
-        """Write "compact", "strips", "plansys2" or "behavior-tree", with a plan or for a goal."""
+        """Write "compact", "strips", "plansys2" or "behavior-tree", with a plan or for a goal.
+
+        With a `robot`, the domain is that robot's own.
+        """
         from demo2plan.services.exporting import Format, check_folder, export, format_called
+        from demo2plan.services.robots import competence_of, known_robot
 
         form, workspace = format_called(format), self._taught_workspace()
         check_folder(Path(folder), workspace)
@@ -577,8 +621,10 @@ class Project:
             raise InputError(
                 f"{'A scene' if scene else 'A behaviour tree'} needs a goal. Give one."
             )
-        found = None if plan is None else self._planned(plan, scene)
-        return export(workspace, form, Path(folder), found)
+        performer = None if robot is None else known_robot(workspace, robot)
+        found = None if plan is None else self._planned(plan, scene, performer)
+        competence = None if performer is None else competence_of(workspace, performer)
+        return export(workspace, form, Path(folder), found, competence)
 
     def evaluate(
         self,
@@ -746,12 +792,18 @@ class Project:
         plan: Plan | PathName | Problem,
         scene: PathName | None,
         robot: str | Robot | Simulator | None = None,
+        *,
+        experience: bool = True,
     ) -> Plan:
         from demo2plan.results.plans import Plan
 
         if isinstance(plan, Plan) and scene is not None:
             raise InputError("A plan has its own scene. Give a scene only with a goal.")
-        return plan if isinstance(plan, Plan) else self.plan(plan, scene, robot=robot)
+        return (
+            plan
+            if isinstance(plan, Plan)
+            else self.plan(plan, scene, robot=robot, experience=experience)
+        )
 
 
 def _circumstances(

@@ -117,7 +117,7 @@ class _Supervisor:
             raise CannotGoOnError("I was told to stop at the first failure.")
         if self._replans == MAX_REPLANS:
             raise CannotGoOnError(f"I have planned again {MAX_REPLANS} times, which is my limit.")
-        alike = Counter(i.steps[i.steps_done - 1] for i in self._incidents if i.steps_done)
+        alike = Counter(str(i.steps[i.steps_done - 1]) for i in self._incidents if i.steps_done)
         if max(alike.values(), default=0) == _MOST_ALIKE:
             raise CannotGoOnError(f"The same step has gone wrong {_MOST_ALIKE} times.")
         self._robot.withdraw()
@@ -142,4 +142,4 @@ class _Supervisor:
 def _only_repeats(steps: Sequence[Step], hindered: Step) -> bool:
     """Whether a plan comes to a step again before it has moved any other object."""
     name = call_of(hindered).object
-    return hindered in takewhile(lambda step: call_of(step).object == name, steps)
+    return str(hindered) in map(str, takewhile(lambda step: call_of(step).object == name, steps))

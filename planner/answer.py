@@ -26,6 +26,8 @@ class NoPlan:
     """Objects of no type, each with a type, with all of which there would be a plan."""
     unmet: frozenset[Atom] = field(default_factory=frozenset)
     """The states that the explanation finds wanting."""
+    is_from_experience: bool = False
+    """Whether there would be a plan but for what the robot has learned of itself."""
 
 
 class Verdict:
@@ -62,6 +64,8 @@ class Answer(Verdict):
     optimal: bool = False
     """True only when it is proven that no plan is cheaper."""
     why_not: NoPlan | None = None
+    lessons: tuple[str, ...] = ()
+    """What of the robot's experience has made it differ from the demonstrated domain's plan."""
 
     @property
     def cost(self) -> int | None:

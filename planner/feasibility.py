@@ -10,17 +10,22 @@ from world_model.acts import acts_in, after
 from world_model.logic import Literal, Step
 from world_model.ontology import Kind
 from world_model.physics.laws import Physics, can_hinder
-from world_model.physics.obstacles import Obstacle
+from world_model.physics.obstacles import Law, Obstacle
 from world_model.predicates.hand import PRESSING
 from world_model.predicates.states import OPEN, SHUT_WORDS, state_word
 from world_model.predicates.support import ON_TOP
 from world_model.scene import PLACING, Move, Scene, place_atoms
+from world_model.skill_call import call_of
 
 if TYPE_CHECKING:
     from planner.grounding import Relaxation
 
 
 def obstacle_to(step: Step, scene: Scene, physics: Physics) -> Obstacle | None:
+    if physics.height_limits:
+        call = call_of(step)
+        if any(limit.bars(call, scene) for limit in physics.height_limits):
+            return Obstacle(Law.TOO_HIGH, thing := scene.entities[call.object], (thing,))
     touched = (
         e.atom.arguments[1]
         for e in step.effects
@@ -53,7 +58,7 @@ def scene_after(step: Step, scene: Scene) -> Scene:
 def first_obstacle(steps: Sequence[Step], task: Task) -> tuple[int, Obstacle] | None:
     """With the number of the step that meets it."""
     scene = task.scene
-    if can_hinder(scene) or any(_is_bridging(step) for step in steps):
+    if can_hinder(scene) or task.physics.height_limits or any(_is_bridging(step) for step in steps):
         for number, step in enumerate(steps, start=1):
             if found := obstacle_to(step, scene, task.physics):
                 return number, found

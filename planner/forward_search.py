@@ -17,6 +17,7 @@ from world_model.physics.laws import can_hinder
 from world_model.predicates.hand import HAND_PREDICATES, PRESSING
 from world_model.predicates.vocabulary import PREDICATES
 from world_model.scene import PLACING, Scene, places_in
+from world_model.skill_call import skill_of
 
 MOST_STATES = 1_500_000
 """That are generated. They take about 300 MB."""
@@ -127,12 +128,13 @@ class StateSpace:
         moved = (Literal(Atom(_MOVED, (name,))) for name in self._piers.intersection(placed))
         has_words = any(e.atom.predicate not in PREDICATES for e in changes)
         presses = any(e.positive and e.atom.predicate == PRESSING.name for e in step.effects)
+        may_be_hindered = self._can_hinder and bool(placing or has_words or presses)
+        is_limited = any(x.barred_skill == skill_of(step) for x in self._task.physics.height_limits)
         return _Action(
             step,
             *self._masks(step.preconditions),
             *self._masks([*step.effects, *moved]),
-            self._heeds_physics
-            and (len(placed) > 1 or (self._can_hinder and bool(placing or has_words or presses))),
+            self._heeds_physics and (len(placed) > 1 or may_be_hindered or is_limited),
             bool(placed or has_words),
         )
 

@@ -20,9 +20,12 @@ if TYPE_CHECKING:
 
 
 def find_plan(
-    query: Query, learner: "Learner", options: Options, *, is_edited: bool = False
+    query: Query, learner: "Learner | None", options: Options, *, is_edited: bool = False
 ) -> Answer:
-    """The cheapest plan if that is asked for or quick to prove."""
+    """The cheapest plan if that is asked for or quick to prove.
+
+    With no `learner`, the lack of a plan is not explained.
+    """
     task, deadline = query.task, Deadline(options.timeout_s)
     effort = Effort.CHEAPEST if options.optimal else Effort.CHEAP
     try:
@@ -36,6 +39,8 @@ def find_plan(
     if result.status == Status.UNSOLVABLE:
         from planner.explain.no_plan import explain
 
+        if learner is None:
+            return Answer(Status.UNSOLVABLE, task, why_not=NoPlan("There is no plan."))
         why_not = explain(query, result.obstacle, learner, deadline, is_edited=is_edited)
         return Answer(Status.UNSOLVABLE, task, why_not=why_not)
     steps: Sequence[Step] = replay(query.domain, task.problem(), result.calls)

@@ -21,6 +21,7 @@ class Cure(Enum):
     GIVE_A_VALUE = auto()
     GIVE_ONE_CORRECTION = auto()
     IGNORE_A_COLUMN = auto()
+    IGNORE_EXPERIENCE = auto()
     LEARN_A_MODEL = auto()
     NAME_A_SURFACE = auto()
     READ_BY_COLOUR = auto()

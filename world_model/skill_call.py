@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from world_model.errors import InputError
-from world_model.logic import Atom, Literal, Step
+from world_model.logic import Atom, Literal, Operator, Step
 from world_model.ontology import GRIPPER, TABLE, Activity
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import ACTED_ON, GRASPABLE, IN_HAND, PRESSING
@@ -65,7 +65,7 @@ class SkillCall:
 
 def call_of(step: Step) -> SkillCall:
     """Raises `InputError` if an edit to the domain has hidden what the step is about."""
-    activity = step.skill or activity_named_by(step.name)
+    activity = skill_of(step)
     placed = _place_in(step.effects)
     if placed:
         return SkillCall(step, activity, *placed, among=position_given(step.effects, placed[0]))
@@ -96,6 +96,10 @@ def calls_of(steps: Iterable[Step], steps_done: int = 0) -> list[SkillCall]:
         )
         calls.append(replace(call, number=number, place=call.place or left_at))
     return [replace(call, coming=calls[index + 1 :]) for index, call in enumerate(calls)]
+
+
+def skill_of(action: Operator | Step) -> str:
+    return action.skill or activity_named_by(action.name)
 
 
 def activity_named_by(operator_name: str) -> str:

@@ -33,6 +33,7 @@ _TEXTS = {
         "--kind NAME=KIND, --forget NAME, --undo and --redo."
     ),
     Cure.IGNORE_A_COLUMN: "The option is --ignore.",
+    Cure.IGNORE_EXPERIENCE: "To have it try all the same, use `run --no-experience`.",
     Cure.LEARN_A_MODEL: "`demo2plan causal learn` makes more.",
     Cure.NAME_A_SURFACE: "(A tray carries many: name it with --surface.)",
     Cure.READ_BY_COLOUR: "For that, add --perceiver colour. A folder of models goes in --models.",

@@ -1,5 +1,7 @@
 """`export` and `evaluate`: the domain for other tools, and how much each demonstration teaches."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +13,7 @@ from demo2plan.cli.options import (
     FactOption,
     JsonOption,
     ModelsOption,
+    PlannedRobotOption,
     SceneOption,
     SurfaceOption,
     TypeOption,
@@ -41,13 +44,14 @@ def export(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     json: JsonOption = False,
     models: ModelsOption = None,
+    robot: PlannedRobotOption = None,
 ) -> None:
     from demo2plan.services.exporting import format_called
 
     output, form = Output(json), format_called(form)
-    with output.project(workspace, models) as project:
+    with redirect_stdout(sys.stderr), output.project(workspace, models) as project:
         if goal is None:
-            done = project.export(form, folder, scene=scene)
+            done = project.export(form, folder, scene=scene, robot=robot)
         else:
             found = project.plan(
                 goal,
@@ -58,6 +62,7 @@ def export(
                 types=types or (),
                 optimal=optimal,
                 timeout_s=timeout,
+                robot=robot,
             )
             done = project.export(form, folder, found)
     output.note(*done.warnings)

@@ -45,6 +45,8 @@ _COMMANDS = {
         "plan",
         "Plan, and have a robot carry it out, tell what fails, and recover.",
     ),
+    "practise": ("experience", "Have a simulated robot learn its weaknesses in random tasks."),
+    "experience": ("experience", "Show what a robot has learned from its runs, or forget it."),
     "film": ("plan", "Draw an earlier run of a simulated robot as a video."),
     "export": (
         "export",

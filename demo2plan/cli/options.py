@@ -31,6 +31,10 @@ ModelsOption = Annotated[
         help="A folder with the networks' weights, in place of a download.",
     ),
 ]
+PlannedRobotOption = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Heed this robot's experience: tiago, panda, or your own."),
+]
 JobsOption = Annotated[int | None, Option(min=1, metavar="N", help="Cores to use [all].")]
 SchedulerOption = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask cluster's.")]
 DemoArgument = Annotated[str, Argument(help="A demonstration, as `demos` lists it.")]

@@ -17,6 +17,7 @@ from demo2plan.cli.options import (
     GoalArgument,
     JsonOption,
     ModelsOption,
+    PlannedRobotOption,
     SceneOption,
     SurfaceOption,
     TypeOption,
@@ -41,6 +42,7 @@ _SENSOR_NOISE_HELP = "The standard deviation of every position that the robot me
 _ROBOT_HELP = "tiago or panda, which are simulated, or your own as MODULE:CLASS or FILE.py:CLASS."
 _STEP_TIMEOUT_HELP = "How long your own robot may take over one step."
 _PLAN_HELP = "Follow this plan, of the full or the compact domain, in place of searching for one."
+_NO_EXPERIENCE_HELP = "Plan as if the robot had learned nothing. It still learns from this run."
 _DEFAULT_SIZE = "x".join(map(str, DEFAULT_SIZE_PX))
 
 SizeOption = Annotated[str, Option(metavar="WxH", help="The video's size, as 1280x720 or 720p.")]
@@ -60,9 +62,10 @@ def plan(
     json: JsonOption = False,
     models: ModelsOption = None,
     verbose: VerboseOption = False,
+    robot: PlannedRobotOption = None,
 ) -> None:
     output = Output(json)
-    with _planning(output, workspace, models, goal, scene) as project:
+    with redirect_stdout(sys.stderr), _planning(output, workspace, models, goal, scene) as project:
         found = project.plan(
             goal,
             scene,
@@ -73,6 +76,7 @@ def plan(
             optimal=optimal,
             timeout_s=timeout,
             engine=engine,
+            robot=robot,
         )
     output.note(*found.warnings)
     found = _cured(found)
@@ -105,8 +109,9 @@ def run(
     video_size: SizeOption = _DEFAULT_SIZE,
     step_timeout: Annotated[float, Option(metavar="S", help=_STEP_TIMEOUT_HELP)] = 60.0,
     plan_file: Annotated[Path | None, Option("--plan", metavar="FILE", help=_PLAN_HELP)] = None,
+    no_experience: Annotated[bool, Option("--no-experience", help=_NO_EXPERIENCE_HELP)] = False,
 ) -> None:
-    from demo2plan.services.running import robot_from
+    from demo2plan.services.robots import robot_from
     from executor.faults import Faults, parse_faults
 
     output = Output(json)
@@ -125,6 +130,7 @@ def run(
             types=types or (),
             robot=performer,
             steps=plan_file,
+            experience=not no_experience,
         )
     output.note(*found.warnings)
     output.say([str(_cured(found))])
@@ -141,11 +147,17 @@ def run(
             robot=performer,
             sensor_noise_mm=sensor_noise,
             video_size=video_size,
+            experience=not no_experience,
         )
     output.note(*done.warnings)
     if done.record:
         output.say(
-            [str(done), f"Record: {short(done.record)}", *([f"Video: {video}"] if video else [])]
+            [
+                str(done),
+                *done.lessons,
+                f"Record: {short(done.record)}",
+                *([f"Video: {video}"] if video else []),
+            ]
         )
     output.result(done.to_json() | {"plan": _cured(found).to_json()})
     raise Exit(EXIT_STATUS[Status(found.status)] or int(not done.success))
@@ -188,4 +200,5 @@ def _cured(found: Plan) -> Plan:
     lacks = {Cure.STATE_FACTS: found.missing_facts, Cure.STATE_TYPES: found.missing_types}
     advice = [cure_text(cure, {"facts": facts}) for cure, facts in lacks.items() if facts]
     advice += [cure_text(Cure.ALLOW_MORE_TIME, {})] * (found.status == Status.TIMEOUT)
+    advice += [cure_text(Cure.IGNORE_EXPERIENCE, {})] * why_not.is_from_experience
     return replace(found, why_not=replace(why_not, text=" ".join([why_not.text, *advice])))

@@ -49,6 +49,8 @@ class Plan(Result, Verdict):
     optimal: bool = False
     why_not: NoPlan | None = None
     assumptions: tuple[str, ...] = ()
+    lessons: tuple[str, ...] = ()
+    """What of the robot's experience has changed the plan."""
     doubts: tuple[Doubt, ...] = ()
     files: tuple[str, ...] = ()
     """The photos and the scene file that it was read from."""
@@ -99,6 +101,7 @@ class Plan(Result, Verdict):
             "plan_file": None if self.why_not else str(self.folder / "plan.txt"),
             "explanation": self.explanation,
             "assumptions": list(self.assumptions),
+            "experience": list(self.lessons),
             "demonstrate": list(map(move_json, self.demonstrate)),
             "events": _events_json(self.acts),
             "demonstrate_events": _events_json(self.advice),
@@ -138,7 +141,7 @@ class Plan(Result, Verdict):
             deeds += [f"{counted(changes, 'change')} of state"] * bool(changes)
             yield f"A plan of {listed(deeds)} (cost {self.cost}{proof}):"
             yield from _numbered(acts_in_english(self.acts, self.scene))
-        yield from self.assumptions
+        yield from (*self.assumptions, *(f"From experience: {text}" for text in self.lessons))
 
     def _details(self) -> Iterable[str]:
         yield from [f"Its {counted(len(self.steps), 'step')}:"] * bool(self.steps)

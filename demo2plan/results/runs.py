@@ -66,6 +66,8 @@ class Run(Result):
     warnings: tuple[str, ...] = ()
     video: WorkspacePath | None = None
     record: Unstored[Path | None] = None
+    lessons: Unstored[tuple[str, ...]] = ()
+    """The rules of the robot's experience that this run has made or ended."""
 
     def to_json(self) -> dict[str, object]:
         return {

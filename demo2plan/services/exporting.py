@@ -16,6 +16,7 @@ from operator_gen.learning import LearnedDomain
 from planner.answer import Answer
 from planner.compact.domain import CompactDomain, compact, compact_for
 from planner.compact.plans import contracted
+from planner.experience.competence import Competence
 from planner.export.behavior_tree import behavior_tree_xml
 from planner.export.plansys2 import durative_domain_pddl, terminal_commands, timed_plan
 from planner.export.strips import as_strips
@@ -27,7 +28,7 @@ from world_model.logic import Domain
 from world_model.ontology import Activity
 from world_model.pddl.plans import plan_text
 from world_model.pddl.writer import domain_pddl, problem_pddl
-from world_model.skill_call import activity_named_by
+from world_model.skill_call import skill_of
 
 _HEADING = "Learned by demo2plan, and exported as {}."
 _UNSHOWN_S, _SHORTEST_S = 1.0, 0.1
@@ -59,13 +60,25 @@ def check_folder(folder: Path, workspace: Workspace) -> None:
         raise InputError(f"{folder} is a file. Give a folder to write into.")
 
 
-def export(workspace: Workspace, form: Format, folder: Path, plan: Plan | None) -> Export:
+def export(
+    workspace: Workspace,
+    form: Format,
+    folder: Path,
+    plan: Plan | None,
+    competence: Competence | None,
+) -> Export:
+    """A plan brings the competence of the robot that it was made for."""
     found, in_use = (
         plan.grounds if plan else (None, domain_in_use(workspace, LessonCache(workspace)))
     )
-    full = in_use.domain
+    competence = in_use.competence if plan else competence
+    full = competence.domain(in_use.domain) if competence else in_use.domain
     seconds = _demonstrated_seconds(workspace, in_use.learned, full)
     paths, warnings = _write(folder, _texts(form, full, found, seconds))
+    warnings += (
+        f"Warning: STRIPS cannot count, so the exported domain lacks this rule: {limit.text}"
+        for limit in (competence.height_limits if competence else ())
+    )
     return Export(paths, plan, warnings)
 
 
@@ -134,7 +147,7 @@ def _demonstrated_seconds(
         seen_s["activity", item.activity] += own_s
     seconds = {}
     for operator in full.operators:
-        activity = operator.skill or activity_named_by(operator.name)
+        activity = skill_of(operator)
         own_s = seen_s["operator", operator.name] or seen_s["activity", activity] or [_UNSHOWN_S]
         seconds[operator.name] = statistics.median(own_s)
         # A hand may then rest for any time, so drawing back takes no longer than reaching did.

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,17 +25,22 @@ from operator_gen.rules import rules_of
 from planner.answer import Answer
 from planner.assumptions import assumptions, joined_towers
 from planner.choices import met_by
+from planner.experience.competence import Competence
+from planner.experience.heeding import heeding
 from planner.feasibility import first_obstacle
 from planner.lint.files import PddlFile
 from planner.problem import Task, fitted
+from planner.replan import replan
 from planner.solve import find_plan
 from planner.solver import Options, Query, Status
 from world_model.acts import Act
 from world_model.errors import InputError
-from world_model.logic import Domain
+from world_model.experience.record import Record
+from world_model.logic import Domain, Step
 from world_model.ontology import GRIPPER
 from world_model.pddl.plans import plan_text
 from world_model.predicates.vocabulary import PREDICATES
+from world_model.run_log import CannotGoOnError, Sight, Tried
 from world_model.scene import Scene
 from world_model.validation import InvalidPlanError, replay
 
@@ -54,7 +59,10 @@ class Planner:
         workspace: Workspace,
         photos: Callable[[], "PhotoReader"],
         in_use: DomainInUse | None = None,
+        competence: Competence | None = None,
     ) -> None:
+        """With a robot's `competence`, plans are in that robot's own domain."""
+        self.competence = competence or Competence(Record(""))
         self._workspace, lessons = workspace, LessonCache(workspace)
         self.in_use = in_use or domain_in_use(workspace, lessons)
         self.resolver = Resolver(workspace, self.in_use, cache(photos))
@@ -87,14 +95,16 @@ class Planner:
         else:
             resolved = self.resolver.resolve(asked)
         task = resolved.task
-        query = self._query(self.domain_for(task), task)
+        domain, in_use = self.domain_for(task), self.in_use
         if calls is None:
-            found = find_plan(query, self._learner, options, is_edited=self.in_use.is_edited)
-            found = self.kept_buildable(found) if buildable else found
+            found = self.find(task, self.competence, options, buildable=buildable)
+            domain, in_use = (
+                self.competence.domain(domain),
+                replace(in_use, competence=self.competence),
+            )
         else:
             found = _replayed(calls, self.in_use.domain, task)
-        task = found.task
-        query = replace(query, task=task)
+        query = self._query(domain, task := found.task)
         folder, is_stored = _write_pddl(self._workspace, query, found)
         remarks = [f"The workspace is read-only, so the plan's files are in {folder}."]
         plan = Plan(
@@ -113,29 +123,59 @@ class Planner:
                 f"It is assumed that {x}"
                 for x in (*resolved.assumed, *assumptions(found, query.domain))
             ),
+            lessons=found.lessons,
             doubts=(*resolved.doubts, *joined_towers(found)),
             files=resolved.question.files,
             basis=basis,
             has_waited=self._had_no_plan(resolved.question),
             remarks=(*self._remarks(), *remarks * (not is_stored)),
-            _grounds=(found, self.in_use),
+            _grounds=(found, in_use),
         )
         if is_stored:
             save(self._workspace.last_plan_path, Plan, plan, root=self._workspace.root)
         return plan
 
-    def find(self, domain: Domain, task: Task, options: Options = _DEFAULT_OPTIONS) -> Answer:
-        """`domain` is the one for this task, or a variant of it."""
-        return find_plan(
-            self._query(domain, task), self._learner, options, is_edited=self.in_use.is_edited
-        )
+    def find(
+        self,
+        task: Task,
+        competence: Competence,
+        options: Options = _DEFAULT_OPTIONS,
+        *,
+        buildable: bool,
+    ) -> Answer:
+        """A `buildable` plan has no tower on the way that is too high for a simulated robot."""
 
-    def kept_buildable(self, found: Answer) -> Answer:
-        """With no tower on the way that is too high for a simulated robot."""
-        from executor.simulation.dimensions import MAX_TOWER_BLOCKS
-        from planner.low_towers import kept_low
+        def search(query: Query, learner: _Learner | None = None) -> Answer:
+            found = find_plan(query, learner, options, is_edited=self.in_use.is_edited)
+            if not buildable:
+                return found
+            from executor.simulation.dimensions import MAX_TOWER_BLOCKS
+            from planner.low_towers import kept_low
 
-        return kept_low(found, self.domain_for(found.task), MAX_TOWER_BLOCKS, self.find)
+            return kept_low(found, query.domain, MAX_TOWER_BLOCKS, again)
+
+        def again(domain: Domain, stricter: Task) -> Answer:
+            return find_plan(Query(domain, stricter), None, _DEFAULT_OPTIONS)
+
+        task = replace(task, physics=replace(task.physics, height_limits=()))
+        shown = self._query(self.domain_for(task), task)
+        found = search(shown, self._learner)
+        is_new = competence == Competence(Record(competence.record.robot))
+        return found if is_new else heeding(competence, shown, found, search)
+
+    def recover(self, task: Task, sight: Sight, tried: Tried, *, buildable: bool) -> Sequence[Step]:
+        """A new plan in the midst of a run. It does without what keeps failing, if it can."""
+
+        def steps(competence: Competence) -> Sequence[Step]:
+            find = partial(self.find, competence=competence, buildable=buildable)
+            own = competence.task(task)
+            known = replace(sight, state=sight.state | (set(own.facts) - set(task.facts)))
+            return replan(competence.domain(self.domain_for(task)), own, find, known)
+
+        if (wary := self.competence.after(tried)) != self.competence:
+            with suppress(CannotGoOnError):
+                return steps(wary)
+        return steps(self.competence)
 
     def _remarks(self) -> list[str]:
         if self.in_use.is_edited:

@@ -2,40 +2,34 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, cast
 
 from demo2plan.results.base import as_warnings
 from demo2plan.results.plans import Plan
 from demo2plan.results.runs import Run, RunStep
+from demo2plan.services.experience import gather
 from demo2plan.services.planning import Planner
 from demo2plan.services.records import save_run
+from demo2plan.services.robots import Performer, is_simulated, name_of
 from demo2plan.workspace.store import Workspace
 from executor.faults import Faults, check_blocks
-from executor.interfaces import Mission, Robot
+from executor.interfaces import Mission
 from executor.supervisor import supervise
-from executor.user_robot import GuardedRobot, WallClock, load_robot
+from executor.user_robot import GuardedRobot, WallClock
 from explainer.causal import towers
 from explainer.failures import report
 from explainer.policy.robot.decisions import decisions_of
 from explainer.policy.robot.deeds import deeds_of
-from planner.answer import Answer
-from planner.problem import Task
-from planner.replan import replan
 from world_model.animation import Animation
 from world_model.english import listed
 from world_model.errors import InputError
+from world_model.experience.attempts import attempts_in
 from world_model.logic import Atom
 from world_model.placements import Prevent
 from world_model.progress import Progress
-from world_model.run_log import Replan, RunLog
+from world_model.run_log import RunLog
 from world_model.skill_call import call_of, calls_of
-
-if TYPE_CHECKING:
-    from executor.simulation.simulator import Simulator
-
-_SIMULATED = ("tiago", "panda")
 
 
 @dataclass(frozen=True)
@@ -47,23 +41,7 @@ class RunOptions:
     gui: bool
 
 
-def robot_from(
-    given: "str | Robot | Simulator", timeout_s: float
-) -> "str | GuardedRobot | Simulator":
-    """A simulated robot's name stays a name, so that PyBullet is loaded only for a run."""
-    if isinstance(given, str) and given.strip().lower() in _SIMULATED:
-        return given.strip().lower()
-    robot = load_robot(given.strip()) if isinstance(given, str) else given
-    if isinstance(robot, GuardedRobot) or (
-        hasattr(robot, "furnish") and not isinstance(robot, type)
-    ):
-        return cast("GuardedRobot | Simulator", robot)
-    return GuardedRobot(cast(Robot, robot), timeout_s)
-
-
-def check_options(
-    robot: "str | GuardedRobot | Simulator", options: RunOptions, workspace: Workspace
-) -> None:
+def check_options(robot: Performer, options: RunOptions, workspace: Workspace) -> None:
     if isinstance(robot, GuardedRobot) and (options.faults or options.is_filmed or options.gui):
         raise InputError(
             "Faults, noise, a video and the viewer all need a simulated robot. Leave them out "
@@ -80,26 +58,22 @@ def run_and_record(
     workspace: Workspace,
     planner: Planner,
     plan: Plan,
-    robot: "str | GuardedRobot | Simulator",
+    robot: Performer,
     options: RunOptions,
     progress: Progress,
 ) -> tuple[Run, Animation | None]:
     """`planner` has the plan's domain, so all plans of one run are in the same."""
-
-    def find(task: Task) -> Answer:
-        found = planner.find(planner.domain_for(task), task)
-        return found if isinstance(robot, GuardedRobot) else planner.kept_buildable(found)
-
     check_blocks(options.faults.events, plan.scene.places)
     if plan.why_not:
         return Run(plan=plan), None
     task, steps = plan.grounds[0].task, plan.grounds[0].steps
     calls_of(steps)  # A step that hides its object is refused before anything moves.
-    again = partial(replan, planner.domain_for(task), task, find)
-    recovery: Replan | None = (lambda sight, _: again(sight)) if options.recover else None
-    mission = Mission(task.scene, task.initial, task.goal, steps, recovery)
+    recover = partial(planner.recover, task, buildable=is_simulated(robot))
+    mission = Mission(
+        task.scene, task.initial, task.goal, steps, recover if options.recover else None
+    )
     if isinstance(robot, GuardedRobot):
-        log, name = supervise(robot, mission, WallClock(), progress), type(robot.inner).__name__
+        log, name = supervise(robot, mission, WallClock(), progress), name_of(robot)
     else:
         from executor.simulation.simulator import Simulator  # Only this needs PyBullet.
 
@@ -113,7 +87,13 @@ def run_and_record(
             progress=progress,
         )
         name = simulator.model
-    return save_run(workspace, _run_of(plan, log, name, options), log.animation), log.animation
+    run = save_run(workspace, _run_of(plan, log, name, options), log.animation)
+    return run if options.faults else _learned_from(workspace, run, log, robot), log.animation
+
+
+def _learned_from(workspace: Workspace, run: Run, log: RunLog, robot: Performer) -> Run:
+    attempts = list(attempts_in(log, run.plan.scene))
+    return replace(run, lessons=tuple(gather(workspace, name_of(robot), [attempts]).changes))
 
 
 def _run_of(plan: Plan, log: RunLog, robot: str, options: RunOptions) -> Run:

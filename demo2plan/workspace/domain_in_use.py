@@ -8,6 +8,7 @@ from demo2plan.workspace.lesson_cache import LessonCache
 from demo2plan.workspace.store import Workspace
 from operator_gen.domain_file import domain_text
 from operator_gen.learning import LearnedDomain
+from planner.experience.competence import Competence
 from world_model.logic import Domain
 from world_model.ontology import Entity
 
@@ -20,6 +21,8 @@ class DomainInUse:
     learned: LearnedDomain
     shown: Mapping[str, Entity]
     """The objects of the demonstrations, which a plan then need not read."""
+    competence: Competence | None = None
+    """Of the robot that a plan was made for."""
 
 
 def domain_in_use(workspace: Workspace, lessons: LessonCache) -> DomainInUse:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -55,6 +56,12 @@ class Simulator:
         if model not in MODELS:
             raise InputError(f"There is no simulated {model}. Choose {listed(list(MODELS), 'or')}.")
         self.model = model
+
+    @cached_property
+    def name(self) -> str:
+        """Its experience is kept under it. A subclass may behave otherwise, so it has its own."""
+        own = type(self).__name__
+        return self.model if type(self) is Simulator else own + "-panda" * (self.model == "panda")
 
     def footprint_m(self, shape: Shape) -> Vector:
         """The depth and width of table that an object needs."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from world_model.experience.weakness import Weakness
 from world_model.ontology import Entity, Kind
 from world_model.physics.geometry import Geometry
 from world_model.physics.obstacles import Law, Obstacle
@@ -16,6 +17,8 @@ class Physics:
     """The containers that are shut unless they are open."""
     precedents: tuple[Obstacle, ...] = ()
     """What boxes could not do, but the real things were seen to, as tapered cups nest."""
+    height_limits: tuple[Weakness, ...] = ()
+    """One robot's. Like the laws, they are beyond what STRIPS can say."""
 
     def to_reach(self, name: str, scene: Scene, *, into: bool = False) -> Obstacle | None:
         """No hand passes through a container that is covered or shut, at any depth."""

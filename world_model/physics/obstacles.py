@@ -29,6 +29,8 @@ class Law(StrEnum):
     """A bridge; its two piers."""
     TOO_SHORT = "too short"
     """A bridge; its two piers."""
+    TOO_HIGH = "too high"
+    """A thing that this robot fails to move at such a height; the same."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ class Obstacle:
                 return f"no hand can reach into {host.name} while it is shut"
             case Law.CARRIES_ITSELF:
                 return f"{host.name} itself carries {first.name}"
+            case Law.TOO_HIGH:
+                return f"the robot fails to move {host.name} at such a height"
             case Law.TOO_LARGE:
                 return f"{self._sized(first)} does not fit into {self._sized(host)}"
             case Law.NO_ROOM:

@@ -1,0 +1,101 @@
+"""Random tasks with things like those of a demonstration, each with steps that carry it out."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from random import Random
+
+from demo2plan.requests.knowledge import informed
+from demo2plan.workspace.domain_in_use import DomainInUse
+from planner.feasibility import first_obstacle
+from planner.problem import Task, fitted
+from planner.random_walk import goal_reached, random_walk
+from world_model.demonstration import Demonstration
+from world_model.logic import Step
+from world_model.ontology import TABLE, Entity, Kind, Size, kinds_of_types
+from world_model.predicates.size import width_m
+from world_model.scene import Place, Relation, Scene, scenes_along
+from world_model.validation import InvalidPlanError, replay
+
+_BLOCKS = (3, 5)
+_SHUFFLES, _MOVES = (0, 3), (2, 4)
+_WIDTHS_MM, _HEIGHTS_MM = (30, 95), (25, 55)
+_SHARE_OBLONG = 0.25
+
+
+def random_task(
+    in_use: DomainInUse, shown: Demonstration, random: Random
+) -> tuple[Task, tuple[Step, ...]] | None:
+    """None if this draw has come to nothing."""
+
+    def task_in(scene: Scene) -> Task:
+        facts = tuple(f for f in shown.facts if {*f.arguments} <= {*scene.entities, TABLE})
+        supertypes = in_use.learned.hierarchy.supertypes(kinds_of_types(scene.entities.values()))
+        return informed(Task(scene, (), facts, supertypes), domain, in_use.learned, start=shown)
+
+    domain, scene = in_use.domain, _varied(shown, random)
+    bridges = {(move.block, move.place) for move in shown.moves}
+    _, shuffled = random_walk(domain, task_in(scene), random.randint(*_SHUFFLES), bridges, random)
+    # Where things only go one way, as into a bin, a shuffle may leave nothing to do.
+    for task in map(task_in, (shuffled, scene)):
+        walk, end = random_walk(domain, task, random.randint(*_MOVES), bridges, random)
+        task, calls = goal_reached(task, walk, end), [(s.name, *s.arguments) for s in walk]
+        try:
+            steps = replay(fitted(domain, task), task.problem(), calls)
+        except InvalidPlanError:
+            continue
+        if steps and not first_obstacle(steps, task):
+            return task, steps
+    return None
+
+
+def _varied(shown: Demonstration, random: Random) -> Scene:
+    """Its start, with more or fewer loose blocks, of other sizes and states. What must fit
+    another thing, such as a lid, a pier or a container, is left to the simulator to size."""
+    first, fitting = shown.first_scene, _fitting(shown)
+    places = dict(first.places)
+    loose = [e for e in first.entities.values() if e.name in first.on and e.name not in fitting]
+    spare = [e for e in loose if e.name not in first.on.values() and places[e.name] == Place()]
+    wanted = random.randint(*_BLOCKS)
+    for entity in random.sample(spare, min(max(len(loose) - wanted, 0), len(spare))):
+        loose.remove(entity)
+        del places[entity.name]
+    for number in range(wanted - len(loose) if spare else 0):
+        model = random.choice(spare)
+        loose.append(replace(model, name=f"{model.name}-copy{number + 1}"))
+        places[loose[-1].name] = Place()
+    # The order of their widths stays, so that the start keeps to a size rule.
+    loose.sort(key=lambda entity: (round(width_m(entity) or 0, 2), random.random()))
+    sizes_m = sorted(_size_m(random) for _ in loose)
+    entities = {
+        name: Entity(name, e.kind, e.type, words=e.words, colour=e.colour, is_wide=e.is_wide)
+        for name, e in first.entities.items()
+        if name in places or e.kind == Kind.SURFACE
+    }
+    for entity, size_m in zip(loose, sizes_m, strict=True):
+        words = tuple(word for word in _words_of(entity, loose) if random.random() < 0.5)
+        entities[entity.name] = Entity(entity.name, Kind.BLOCK, entity.type, size_m, words)
+    return Scene.of(entities, places)
+
+
+def _fitting(shown: Demonstration) -> Collection[str]:
+    names = set()
+    for scene in scenes_along(shown.first_scene, shown.moves):
+        supports = [place.support for place in scene.places.values()]
+        names |= {name for name in supports if supports.count(name) > 1}
+        for name, place in scene.places.items():
+            is_lid = (
+                place.relation == Relation.ON and scene.kinds.get(place.support) == Kind.CONTAINER
+            )
+            names |= {name, *place.supports} if is_lid or place.also_on else set()
+    return names
+
+
+def _size_m(random: Random) -> Size:
+    width_mm = random.randint(*_WIDTHS_MM)
+    is_oblong = random.random() < _SHARE_OBLONG
+    depth_mm = random.randint(_WIDTHS_MM[0], width_mm) if is_oblong else width_mm
+    return width_mm / 1000, depth_mm / 1000, random.randint(*_HEIGHTS_MM) / 1000
+
+
+def _words_of(entity: Entity, others: Sequence[Entity]) -> list[str]:
+    return sorted({word for other in others if other.type == entity.type for word in other.words})

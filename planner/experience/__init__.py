@@ -1,0 +1,1 @@
+"""Plan for one robot, with what its own runs have taught it."""

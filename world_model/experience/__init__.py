@@ -1,0 +1,1 @@
+"""What a robot has tried, and what that shows it cannot do."""
