@@ -469,7 +469,7 @@ class Project:
         from world_model.validation import InvalidPlanError
 
         options = Options(optimal, timeout_s, engine)
-        competence = None
+        planner = Planner(self._workspace, self._photo_reader)
         if not isinstance(scene, str | PathLike | None):
             raise InputError("Give a scene as text, or as the path of a scene file or a photo.")
         if robot is not None:
@@ -477,13 +477,15 @@ class Project:
             from executor.user_robot import GuardedRobot
 
             performer = known_robot(self._workspace, robot)
-            competence = competence_of(self._workspace, performer) if experience else None
-            if not isinstance(performer, GuardedRobot):
-                buildable |= is_simulated(performer)
-            elif scene is None and isinstance(goal, str | PathLike) and (seen := performer.look()):
+            buildable |= is_simulated(performer)
+            if experience:
+                planner.competence = competence_of(self._workspace, performer)
+            is_asked = scene is None and isinstance(goal, str | PathLike)
+            told = Question("", *_circumstances(None, surfaces, facts, containers, types))
+            named = planner.resolver.catalogue(told).named
+            if is_asked and isinstance(performer, GuardedRobot) and (seen := performer.look(named)):
                 scene, surfaces = str(seen.scene), (*each(surfaces), *seen.scene.surfaces)
                 facts = (*each(facts), *(str(fact)[1:-1] for fact in seen.facts))
-        planner = Planner(self._workspace, self._photo_reader, competence=competence)
         about = _circumstances(scene, surfaces, facts, containers, types)
         if isinstance(goal, str | PathLike):
             goal = Question(os.fspath(goal), *about, on_table=on_table)

@@ -52,7 +52,7 @@ def check_observation(atoms: State, scene: Scene) -> None:
     _check_places(atoms, scene)
 
 
-def table_in(atoms: State) -> SeenTable:
+def table_in(atoms: State, surfaces: Iterable[str] = ()) -> SeenTable:
     """What bears others and has no place of its own is a surface, unless it has contents."""
     for atom in (atom for atom in atoms if atom.predicate == IN_HAND.name):
         raise InputError(
@@ -62,7 +62,7 @@ def table_in(atoms: State) -> SeenTable:
     places = places_in(atoms)
     named = {name for item, place in places.items() for name in (item, *place.supports)}
     entities = {}
-    for name in sorted(named - {TABLE}):
+    for name in sorted(named.union(surfaces) - {TABLE}):
         kind = Kind.BLOCK if name in places else Kind.SURFACE
         words = sorted(a.predicate for a in atoms if a.arguments == (name,))
         try:

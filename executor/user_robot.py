@@ -19,7 +19,9 @@ from weakref import finalize
 
 from executor.interfaces import HinderedError, Robot, RobotLostError, RobotWrapper, StepError
 from executor.observations import SeenTable, read_atoms, table_in
+from executor.poses import POSES, first_scene
 from world_model.errors import InputError
+from world_model.ontology import Entity
 from world_model.scene import PLACING
 from world_model.skill_call import SkillCall
 
@@ -50,6 +52,8 @@ class GuardedRobot(RobotWrapper):
         if not timeout_s > 0:
             raise InputError(f"The time limit of a step is {timeout_s:g} s. Give more than 0.")
         self._senses, self._timeout_s = _senses_of(robot), timeout_s
+        if POSES in self._senses and not hasattr(robot, POSES):
+            raise InputError("The robot's `senses` has `poses`, so it needs a method `poses()`.")
         self._loss: RobotLostError | None = None
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
         threading.Thread(target=_work, args=(self._jobs,), daemon=True).start()
@@ -59,14 +63,18 @@ class GuardedRobot(RobotWrapper):
     def senses(self) -> Collection[str]:
         return self._senses
 
-    def look(self) -> SeenTable | None:
+    def look(self, named: Callable[[str], Entity]) -> SeenTable | None:
         """None if it cannot say what is on the table. A run with it then reports any error."""
-        if self._senses.isdisjoint(PLACING):
+        if self._senses.isdisjoint((*PLACING, POSES)):
             return None
         try:
-            return table_in(read_atoms(self.observe(), self._senses))
-        except RobotLostError as error:
-            self._loss = error
+            atoms = read_atoms(self.observe(), self._senses)
+            if POSES not in self._senses:
+                return table_in(atoms)
+            scene = first_scene(self.poses(), named)
+            return table_in(atoms | scene.atoms, scene.surfaces)
+        except (RobotLostError, StepError) as error:
+            self._loss = RobotLostError(str(error))
             return None
 
     def observe(self) -> Iterable[str]:
@@ -94,10 +102,15 @@ class GuardedRobot(RobotWrapper):
 
     def poses(self) -> Mapping[str, tuple[float, float, float]]:
         given = super().poses
-        return self._call(
-            "poses",
-            lambda: {str(n): (float(x), float(y), float(z)) for n, (x, y, z) in given().items()},
-        )
+
+        def checked() -> dict[str, tuple[float, float, float]]:
+            found = {
+                str(n).lower(): (float(x), float(y), float(z)) for n, (x, y, z) in given().items()
+            }
+            # A tracker gives NaN for what it has lost sight of.
+            return {name: m for name, m in found.items() if all(map(math.isfinite, m))}
+
+        return self._call("poses", checked)
 
     def _call(self, method: str, call: Callable[[], T]) -> T:
         if self._loss:

@@ -23,7 +23,11 @@ _Excursion = tuple[tuple[Step, ...], State, Scene]
 
 
 def random_walk(
-    domain: Domain, task: Task, excursions: int, bridges: Container[tuple[str, Place]], random: Random
+    domain: Domain,
+    task: Task,
+    excursions: int,
+    bridges: Container[tuple[str, Place]],
+    random: Random,
 ) -> tuple[list[Step], Scene]:
     """The steps, and the scene that they leave. It is shorter if nothing more can be done.
 

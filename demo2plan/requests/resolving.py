@@ -137,6 +137,9 @@ class Resolver:
         )
         return self._completed(restated, Task(scene, goal), (), None, None)
 
+    def catalogue(self, question: Question) -> Catalogue:
+        return _catalogue(question, self.in_use)
+
     def pictured(self, seen: Scene, photo: str) -> Scene:
         return seen_scene(seen, photo, _catalogue(Question(""), self.in_use))
 

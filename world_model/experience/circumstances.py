@@ -9,7 +9,7 @@ from world_model.ontology import TABLE, Activity, Entity
 from world_model.scene import Place, Relation, Scene
 from world_model.skill_call import SkillCall
 
-Value = float | str
+Value = int | float | str
 Circumstances = Mapping[str, Value]
 """By a feature's name, or `is_WORD` for a state that holds. What is not known is left out."""
 STATE_PREFIX = "is_"
