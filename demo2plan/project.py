@@ -480,12 +480,13 @@ class Project:
             buildable |= is_simulated(performer)
             if experience:
                 planner.competence = competence_of(self._workspace, performer)
-            is_asked = scene is None and isinstance(goal, str | PathLike)
-            told = Question("", *_circumstances(None, surfaces, facts, containers, types))
-            named = planner.resolver.catalogue(told).named
-            if is_asked and isinstance(performer, GuardedRobot) and (seen := performer.look(named)):
-                scene, surfaces = str(seen.scene), (*each(surfaces), *seen.scene.surfaces)
-                facts = (*each(facts), *(str(fact)[1:-1] for fact in seen.facts))
+            if isinstance(performer, GuardedRobot):
+                told = Question("", *_circumstances(None, surfaces, facts, containers, types))
+                is_asked = scene is None and isinstance(goal, str | PathLike)
+                if is_asked and (seen := performer.look(planner.resolver.catalogue(told).named)):
+                    scene, surfaces = str(seen.scene), (*each(surfaces), *seen.scene.surfaces)
+                    facts = (*each(facts), *(str(fact)[1:-1] for fact in seen.facts))
+                planner.positions_m = performer.positions_m()
         about = _circumstances(scene, surfaces, facts, containers, types)
         if isinstance(goal, str | PathLike):
             goal = Question(os.fspath(goal), *about, on_table=on_table)

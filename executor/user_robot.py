@@ -77,6 +77,13 @@ class GuardedRobot(RobotWrapper):
             self._loss = RobotLostError(str(error))
             return None
 
+    def positions_m(self) -> dict[str, tuple[float, float]]:
+        """Ahead and to the left, if it gives poses. A run with it reports any error."""
+        with suppress(RobotLostError, StepError):
+            poses = self.poses() if POSES in self._senses else {}
+            return {name: (ahead, left) for name, (ahead, left, _) in poses.items()}
+        return {}
+
     def observe(self) -> Iterable[str]:
         def listed() -> list[str]:
             atoms = self.inner.observe()

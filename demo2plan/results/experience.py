@@ -32,6 +32,10 @@ class Experience(Result):
         return dict(sorted(tallies.items(), key=lambda pair: -pair[1].failures / pair[1].tries))
 
     @property
+    def failures(self) -> int:
+        return sum(attempt.has_failed for attempt in self.record.attempts)
+
+    @property
     def rules(self) -> list[Weakness]:
         return self.record.rules
 
@@ -63,7 +67,7 @@ class Experience(Result):
         elif not steps:
             yield f"{robot} has no experience. It gains some in each run with no injected fault."
         else:
-            tries, failures = len(self.record.attempts), sum(t.failures for t in steps.values())
+            tries, failures = len(self.record.attempts), self.failures
             yield (
                 f"In {counted(self.record.runs, 'run')}, {robot} has tried "
                 f"{counted(tries, 'step')}, and {failures or 'none'} failed."

@@ -3,7 +3,7 @@
 import errno
 import hashlib
 import tempfile
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -41,7 +41,7 @@ from world_model.ontology import GRIPPER
 from world_model.pddl.plans import plan_text
 from world_model.predicates.vocabulary import PREDICATES
 from world_model.run_log import CannotGoOnError, Sight, Tried
-from world_model.scene import Scene
+from world_model.scene import Place, Scene
 from world_model.validation import InvalidPlanError, replay
 
 if TYPE_CHECKING:
@@ -63,6 +63,8 @@ class Planner:
     ) -> None:
         """With a robot's `competence`, plans are in that robot's own domain."""
         self.competence = competence or Competence(Record(""))
+        self.positions_m: Mapping[str, tuple[float, float]] = {}
+        """Where a robot sees things stand, which says whether a bridge can span them."""
         self._workspace, lessons = workspace, LessonCache(workspace)
         self.in_use = in_use or domain_in_use(workspace, lessons)
         self.resolver = Resolver(workspace, self.in_use, cache(photos))
@@ -94,7 +96,7 @@ class Planner:
             basis = plan_basis(self._workspace, *resolved.question.files)
         else:
             resolved = self.resolver.resolve(asked)
-        task = resolved.task
+        task = replace(resolved.task, scene=self._as_it_stands(resolved.task.scene))
         domain, in_use = self.domain_for(task), self.in_use
         if calls is None:
             found = self.find(task, self.competence, options, buildable=buildable)
@@ -176,6 +178,14 @@ class Planner:
             with suppress(CannotGoOnError):
                 return steps(wary)
         return steps(self.competence)
+
+    def _as_it_stands(self, scene: Scene) -> Scene:
+        seen = {
+            name: replace(scene.entities[name], position_m=at_m)
+            for name, at_m in self.positions_m.items()
+            if scene.places.get(name) == Place()
+        }
+        return replace(scene, entities={**scene.entities, **seen}) if seen else scene
 
     def _remarks(self) -> list[str]:
         if self.in_use.is_edited:

@@ -30,10 +30,14 @@ def save_record(workspace: Workspace, record: Record) -> None:
     save(record_path(workspace, record.robot), Record, record, indent=None)
 
 
+def experience_paths(workspace: Workspace) -> list[Path]:
+    return sorted(workspace.root.glob(f"{FOLDER}/*.json"))
+
+
 def all_names(workspace: Workspace) -> list[str]:
     """A damaged record goes by its file's name, so that it can still be forgotten."""
     names = []
-    for path in sorted(workspace.root.glob(f"{FOLDER}/*.json")):
+    for path in experience_paths(workspace):
         try:
             names.append(load(path, Record).robot)
         except InputError:

@@ -72,7 +72,9 @@ def _strongest(cases: Sequence[Attempt], causes: Collection[str]) -> Weakness | 
             [case for case, truth in zip(cases, truths, strict=True) if truth is wanted]
             for wanted in (True, False)
         )
-        tested = _tested(condition, covered, others, level)
+        # A known cause was not picked from many, so one success does not take it away again.
+        own_level = _CHANCE_LEVEL if condition.feature in causes else level
+        tested = _tested(condition, covered, others, own_level)
         candidates += ((p_value, condition.feature, weakness) for p_value, weakness in tested)
     best: dict[str, Weakness] = {}
     for _, feature, weakness in sorted(candidates, key=lambda candidate: candidate[0]):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 from planner.problem import Task
 from world_model.experience.circumstances import OF_THE_TOWER, Condition, Feature, of_entity
@@ -17,6 +18,7 @@ _FAILURE_COST = 100
 """As much as the rarest demonstrated operator costs."""
 _MOST_ADDED = 2000
 _KEEPS_FAILING = 2
+_AVOIDED = "keeps-failing-{}"
 _HEADING = """\
 The domain of the robot {robot}: the demonstrated one, with what its own runs have taught it.
 An operator costs {cost} more for each failure that is expected before it succeeds.
@@ -114,7 +116,12 @@ class Competence:
 
     @property
     def _avoidances(self) -> list[Atom]:
-        return [Atom(f"keeps-failing-{n}", gist[1:]) for n, gist in enumerate(self.avoided, 1)]
+        """A bridge's piers may come in either order."""
+        return [
+            Atom(_AVOIDED.format(number), (*gist[1:2], *others))
+            for number, gist in enumerate(self.avoided, start=1)
+            for others in permutations(gist[2:])
+        ]
 
     def _operator(self, operator: Operator) -> Operator:
         lifted = operator.ground(
@@ -122,8 +129,8 @@ class Competence:
         )
         skill, *terms = gist_of(lifted)
         needs = [
-            Literal(Atom(atom.predicate, tuple(terms)), False)
-            for gist, atom in zip(self.avoided, self._avoidances, strict=True)
+            Literal(Atom(_AVOIDED.format(number), tuple(terms)), False)
+            for number, gist in enumerate(self.avoided, start=1)
             if (gist[0], len(gist) - 1) == (skill, len(terms))
         ]
         for rule in self.record.rules:
@@ -143,7 +150,8 @@ class Competence:
 
 def gist_of(step: Step) -> tuple[str, ...]:
     """Its skill and its objects. Operators that share them ask the same of the robot."""
-    return skill_of(step), *(name for name in step.arguments if name != GRIPPER)
+    names = [name for name in step.arguments if name != GRIPPER]
+    return skill_of(step), *names[:1], *sorted(names[1:])
 
 
 def _word_for(condition: Condition) -> str:

@@ -4,6 +4,7 @@ import pytest
 
 from devtools.tasks.table_laying import is_laid, show_one_place, two_places
 from examples.own_robot import Arm
+from tests.executor.test_posed_robot import Obedient
 from tests.tasks.showing import hand_with, scene_file, show
 from world_model.ontology import Entity
 from world_model.scene import Place
@@ -153,3 +154,9 @@ def test_a_thing_comes_between_two_by_the_sides_that_were_shown(table):
     plan = table.plan("plate on mat, plate between knife and fork")
     assert len(positions(plan.moves)) == 2
     assert not table.plan("plate between knife and fork", "@shown").moves
+
+
+def test_a_robot_that_gives_poses_is_told_where_a_position_is(tmp_path):
+    robot = Obedient({"cup": (0.5, -0.3, 0.025), "jar": (0.5, 0.0, 0.025)})
+    assert beside(tmp_path)[0].run("cup left of jar", robot=robot).success
+    assert robot.at["cup"] == (0.5, 0.08, 0.025)

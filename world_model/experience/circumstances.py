@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from world_model.english import counted, with_article
+from world_model.english import with_article
 from world_model.ontology import TABLE, Activity, Entity
 from world_model.scene import Place, Relation, Scene
 from world_model.skill_call import SkillCall
@@ -37,9 +37,9 @@ _COMPARISONS: dict[str, tuple[str, str]] = {
     Feature.WIDTH: ("things wider than {}", "things up to {} wide"),
     Feature.DEPTH: ("things wider than {} both ways", "things up to {} wide one way"),
     Feature.HEIGHT: ("things taller than {}", "things up to {} tall"),
-    Feature.TO_LEVEL: ("things that go onto a tower higher than {}", ""),
+    Feature.TO_LEVEL: ("things that go onto a tower {} or more high", ""),
     Feature.TO_ELEVATION: ("things that go higher than {} above the table", ""),
-    Feature.FROM_LEVEL: ("things that stand on a tower higher than {}", ""),
+    Feature.FROM_LEVEL: ("things that stand on a tower {} or more high", ""),
     Feature.FROM_ELEVATION: ("things that stand higher than {} above the table", ""),
 }
 
@@ -74,7 +74,7 @@ class Condition:
             target = "the table" if self.value == TABLE else with_article(self.value)
             return f"things that go to {target}"
         is_length = self.feature.endswith("_cm")
-        amount = f"{self.value:g} cm" if is_length else counted(int(self.value), "thing")
+        amount = f"{self.value:g} cm" if is_length else int(self.value) + 1
         return _COMPARISONS[self.feature][self.is_negated].format(amount)
 
 

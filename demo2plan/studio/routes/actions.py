@@ -10,6 +10,7 @@ from demo2plan.project import Project
 from demo2plan.studio.boards.draft import Board
 from demo2plan.studio.routes.data import file_in
 from demo2plan.studio.work.domain import DeclareType, EditDomain, Export
+from demo2plan.studio.work.experience import Forget, Practise
 from demo2plan.studio.work.jobs import Job, Jobs
 from demo2plan.studio.work.media import DrawOverlay, Film, MakePlayable
 from demo2plan.studio.work.messages import explained
@@ -108,6 +109,14 @@ def using_routes(project: Project, jobs: Jobs) -> APIRouter:
     @router.post("/runs/{number}/film")
     def film(number: int) -> Job:
         return jobs.start(Film(run=number))
+
+    @router.post("/experience/practise")
+    def practise(request: Practise) -> Job:
+        return jobs.start(request)
+
+    @router.post("/experience/forget")
+    def forget(request: Forget) -> Job:
+        return jobs.start(request)
 
     @router.post("/ask")
     def ask(request: Ask) -> Job:

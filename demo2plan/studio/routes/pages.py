@@ -24,7 +24,7 @@ from world_model.ontology import Kind
 
 _WATCHED = (
     *("*.json", "domain.pddl", "demos/*/demo.json", "plans/last.json", "runs/*.json"),
-    *("takes/[!.]*", "videos/[!.]*"),
+    *("experience/*.json", "takes/[!.]*", "videos/[!.]*"),
 )
 
 

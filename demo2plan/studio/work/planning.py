@@ -90,6 +90,7 @@ class RunRobot(TaskForm, _AboutTheLatest):
     robot: Literal["tiago", "panda"] = "tiago"
     recover: bool = True
     prevent: bool = True
+    experience: bool = True
 
     @property
     def slot(self) -> str:
@@ -97,7 +98,7 @@ class RunRobot(TaskForm, _AboutTheLatest):
 
     def perform(self, project: Project) -> Finished:
         run = project.run(
-            project.plan(self.question(), robot=self.robot),
+            project.plan(self.question(), robot=self.robot, experience=self.experience),
             faults=list(filter(str.strip, self.faults)),
             noise_cm=self.noise,
             sensor_noise_mm=self.sensor_noise_mm,
@@ -105,10 +106,16 @@ class RunRobot(TaskForm, _AboutTheLatest):
             robot=self.robot,
             recover=self.recover,
             prevent=self.prevent,
+            experience=self.experience,
         )
         if run.record is None:
-            return Finished(f"The robot did not start. {run.plan.explanation}", "/plan#result")
-        return Finished()
+            why_not = run.plan.why_not
+            cure = ' To have it try, untick "Use its experience".'
+            cure *= bool(why_not and why_not.is_from_experience)
+            return Finished(
+                f"The robot did not start. {run.plan.explanation}{cure}", "/plan#result"
+            )
+        return Finished(" ".join(run.lessons) or None)
 
 
 class Ask(Request):

@@ -7,6 +7,7 @@ from typing import NoReturn, TypeVar
 
 from demo2plan.requests.resolving import Resolver
 from demo2plan.results import text as as_text
+from demo2plan.results.experience import Experience
 from demo2plan.results.plans import Plan
 from demo2plan.results.runs import Run
 from demo2plan.services.records import animation_path, load_run, record_paths, stored_run
@@ -16,6 +17,7 @@ from demo2plan.views.pages.operator_cards import Card, card_of
 from demo2plan.views.pages.run_view import poses
 from demo2plan.views.pages.thumbnails import Crop, demo_crops, latest_crops
 from demo2plan.workspace.domain_in_use import DomainInUse, domain_in_use
+from demo2plan.workspace.experience import experience_paths
 from demo2plan.workspace.lesson_cache import LessonCache
 from demo2plan.workspace.provenance import domain_digest, plan_basis, teaching_digest
 from demo2plan.workspace.relearning import LastChange
@@ -32,6 +34,7 @@ from segmentation.tree import Tree
 from world_model.animation import Animation
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
+from world_model.experience.record import Record
 from world_model.ontology import Entity
 from world_model.progress import Progress, no_progress
 
@@ -159,6 +162,11 @@ class Contents:
             if self.plan.folder == self.run.plan.folder
             else "It is not a run of the latest plan."
         )
+
+    @cached_property
+    def experiences(self) -> list[Experience]:
+        paths = experience_paths(self._workspace)
+        return [Experience(own) for path in paths if (own := self._optional(path, Record))]
 
     @cached_property
     def poses_path(self) -> Path | None:

@@ -1,5 +1,6 @@
 """The Run page, and the report."""
 
+import json
 import re
 from datetime import date
 
@@ -139,3 +140,38 @@ def test_no_page_overflows_a_phone_or_names_an_option(taught, studio, browser):
     page.get_by_label("Switch between light and dark").click()
     page.reload()
     assert paper() != light
+
+
+def test_the_conditions_outlast_a_reload_and_the_seed_is_shown(taught, studio, browser):
+    page = browser(studio(taught), path="run")
+    type_task(page, "red on green")
+    page.get_by_text("Choose the robot").click()
+    page.get_by_label("Robot", exact=True).select_option("panda")
+    page.get_by_label("Seed").fill("7")
+    page.get_by_label("Recover from failures").uncheck()
+    press(page, "Add a fault")
+    page.get_by_label("The object that the fault strikes").select_option("red")
+    page.get_by_label("The fault", exact=True).select_option("offset")
+    page.get_by_label("cm to the right").fill("-4")
+    page.reload()
+    press(page, "Run")
+    expect(page.locator("#result .outcome > .aside")).to_contain_text(
+        re.compile(r"Panda.*seed 7", re.S)
+    )
+    record = json.loads((taught.workspace / "runs" / "0001.json").read_text())
+    assert (record["faults"], record["recover"]) == (["offset:red:-4,0,0"], False)
+
+
+def test_practice_shows_as_experience_which_can_be_forgotten(taught, studio, browser):
+    page = browser(studio(taught), path="run")
+    page.get_by_text("What the robot has learned").click()
+    page.get_by_label("How many tasks").fill("2")
+    press(page, "Practise")
+    expect(page.locator(".experience h3")).to_contain_text(
+        re.compile("TIAGo has tried .* in 2 runs")
+    )
+    report = browser(f"file://{taught('report', '--json').json['path']}")
+    expect(report.locator("#experience h3")).to_contain_text("in 2 runs")
+    press(page, "Forget")
+    expect(page.locator("#no-experience")).to_be_visible()
+    expect(page.locator("#experience .job")).to_contain_text("is kept in removed")
