@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from explainer.causal.columns import Floats
 
@@ -78,7 +79,11 @@ def booster() -> Any:
 
 def fit_boosted(features: Floats, successes: Floats, is_in: NDArray[np.bool_]) -> Boosted:
     """`is_in` says, by member, which rows it learns from."""
-    return Boosted(tuple(forest_of(booster().fit(features[r], successes[r])) for r in is_in))
+    members = [booster() for _ in is_in]
+    # OpenMP's threads stall on busy cores. A limit binds only the libraries that are loaded by now.
+    with threadpool_limits(1):
+        fitted = (m.fit(features[r], successes[r]) for m, r in zip(members, is_in, strict=True))
+        return Boosted(tuple(map(forest_of, fitted)))
 
 
 def nodes_of(fitted: Any) -> list[NDArray[Any]]:

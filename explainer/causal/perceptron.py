@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from explainer.causal.columns import Floats
 from explainer.causal.gate_fitting import stored
@@ -22,7 +23,10 @@ def fit_perceptrons(features: Floats, successes: Floats, is_in: NDArray[np.bool_
     from sklearn.exceptions import ConvergenceWarning
 
     # Held-out trials judge it, converged or not.
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    with (
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+        threadpool_limits(1),
+    ):
         return as_gates([perceptron().fit(features[rows], successes[rows]) for rows in is_in])
 
 

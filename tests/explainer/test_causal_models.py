@@ -5,8 +5,10 @@ from itertools import product
 import numpy as np
 import pyagrum
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from devtools.made_up_tasks import TASKS, MadeUpTask, write_table
+from explainer.causal import boosting
 from explainer.causal.bif import bif_text
 from explainer.causal.binned_search import THRESHOLD, BinnedSearch
 from explainer.causal.bins import binned
@@ -148,3 +150,18 @@ def test_a_prior_is_trusted_as_far_as_the_trials_agree(models, tmp_path):
     misled = model_of(opposite, tmp_path, 200, prior)
     assert misled.mechanisms[0].prior_trials == 0
     assert accuracy(opposite, misled) > 0.9
+
+
+def test_boosting_keeps_to_one_thread_since_more_stall_on_busy_cores(monkeypatch):
+    kind, threads = type(boosting.booster()), set()
+    fit = kind.fit
+
+    def counting(model, *data):
+        threads.update(p["num_threads"] for p in threadpool_info() if p["user_api"] == "openmp")
+        return fit(model, *data)
+
+    monkeypatch.setattr(kind, "fit", counting)
+    features = np.arange(40.0)[:, None]
+    with threadpool_limits(2):
+        boosting.fit_boosted(features, features[:, 0] > 20, np.ones((1, 40), bool))
+    assert threads == {1}
