@@ -4,7 +4,8 @@ import csv
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -15,6 +16,7 @@ from world_model.errors import InputError
 
 MAX_BYTES, MAX_LINE_CHARACTERS = 200_000_000, 100_000
 _MOST_LINES_ABOVE_HEADER, _MOST_HEADER_LINES = 30, 400
+_SEPARATORS, _SAMPLE_CHARACTERS = ",;\t|", 30_000
 _AMBIGUOUS = re.compile(r"[-+\N{MINUS SIGN}]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = re.compile(
     r"[-+]?[1-9]\d{0,2}(?P<gap>[.,'\u2019 \u00a0\u202f])\d{3}"
@@ -91,31 +93,57 @@ class Row:
         )
 
 
-def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:
-    """The rows below the header that has `columns`. Other columns may be there too."""
+def read_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line number and its cells, blank rows too, for files with several headers."""
+    with _opened(path) as (head, rest, separator):
+        yield from _rows(chain(head, rest), separator)
+
+
+def read_table(
+    path: Path, columns: Sequence[str], on_surplus: Callable[[InputError], None] | None = None
+) -> Iterator[Row]:
+    """The rows below the header that has `columns`. Other columns may be there too.
+
+    A row with more cells than the header is refused, or else left out and told to `on_surplus`.
+    """
+    with _opened(path) as (head, rest, separator):
+        header_line, typed = _find_header(head, separator, columns, path)
+        header = [name.lower() for name in typed]
+        for line, cells in _rows(chain(head[header_line:], rest), separator):
+            named = dict(zip(header, cells, strict=False))
+            row = Row(path, header_line + line, named, typed, separator)
+            if any(cells[len(header) :]):
+                error = row.error(f"it has {len(cells)} cells, but the header has {len(header)}")
+                if on_surplus is None:
+                    raise error
+                on_surplus(error)
+            elif any(cells) and [cell.lower() for cell in cells] != header:
+                yield row
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[list[str], Iterator[str], str]]:
+    """The first lines, the others, and the separator."""
+    from clevercsv import Detector  # A plan reads no table, and should not wait for it.
+
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is over {MAX_BYTES // 10**6} MB, which is the limit.")
         with path.open(encoding="utf-8-sig", newline="") as file:
             lines = _lines(file, path)
             head = list(islice(lines, _MOST_LINES_ABOVE_HEADER + _MOST_HEADER_LINES))
-            header_line, separator, typed = _find_header(head, columns, path)
-            header = [name.lower() for name in typed]
-            reader = csv.reader(
-                chain(head[header_line:], lines), delimiter=separator, skipinitialspace=True
-            )
-            for cells in reader:
-                cells = list(map(tidied, cells))
-                named = dict(zip(header, cells, strict=False))
-                row = Row(path, header_line + reader.line_num, named, typed, separator)
-                if any(cells[len(header) :]):
-                    raise row.error(f"it has {len(cells)} cells, but the header has {len(header)}")
-                if any(cells) and [cell.lower() for cell in cells] != header:
-                    yield row
+            sample = "".join(head)[:_SAMPLE_CHARACTERS].replace("\0", "")
+            dialect = Detector().detect(sample, delimiters=list(_SEPARATORS))
+            yield head, lines, (dialect and dialect.delimiter) or ","
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except (UnicodeDecodeError, csv.Error) as error:
         raise InputError(f"{path} is not UTF-8 text in columns. Save it as CSV UTF-8.") from error
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return ((reader.line_num, list(map(tidied, cells))) for cells in reader)
 
 
 def tidied(text: str) -> str:
@@ -138,23 +166,21 @@ def _lines(file: TextIO, path: Path) -> Iterator[str]:
 
 
 def _find_header(
-    lines: Sequence[str], columns: Sequence[str], path: Path
-) -> tuple[int, str, tuple[str, ...]]:
+    lines: Sequence[str], separator: str, columns: Sequence[str], path: Path
+) -> tuple[int, tuple[str, ...]]:
+    """Each line is tried afresh, since a title may open a quotation and never close it."""
     missing, likeliest = list(columns), list[str]()
     for above in range(min(len(lines), _MOST_LINES_ABOVE_HEADER)):
-        for separator in ",;\t|":
-            reader = csv.reader(lines[above:], delimiter=separator, skipinitialspace=True)
-            try:
-                cells = list(map(heading, next(reader)))
-            except csv.Error:  # A title has opened a quotation, and never closes it.
-                continue
-            header = [cell.lower() for cell in cells]
-            likeliest = max(likeliest, list(filter(None, cells)), key=len)
+        with suppress(csv.Error):
+            length, cells = next(_rows(lines[above:], separator))
+            typed = tuple(map(heading, cells))
+            header = [cell.lower() for cell in typed]
+            likeliest = max(likeliest, list(filter(None, typed)), key=len)
             missing = min(missing, [name for name in columns if name not in header], key=len)
             if twice := [name for name in columns if header.count(name) > 1 and not missing]:
                 raise InputError(f"{path} has two columns called {twice[0]}. Keep one.")
             if not missing:
-                return above + reader.line_num, separator, tuple(cells)
+                return above + length, typed
     raise MissingColumnsError(
         f"{path} has no column {', '.join(missing)}. Its header must be like {','.join(columns)}",
         missing,

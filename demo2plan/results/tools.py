@@ -133,7 +133,16 @@ class CausalModel(Result):
         by_outcome = {mechanism.outcome: mechanism for mechanism in model.mechanisms}
         return {
             "parents": self.parents,
-            "causes": {n: model.names(model.root_causes(m)) for n, m in by_outcome.items()},
+            "causes": {
+                outcome: model.names(
+                    [n for cause in model.root_causes(m) for n in model.group(cause)]
+                )
+                for outcome, m in by_outcome.items()
+            },
+            "move_together": [
+                model.names(model.group(n)) for n in model.causes if model.group(n)[1:]
+            ],
+            "left_out": model.left_out,
             "method": model.method,
             "held_out": {
                 n: {"smooth": asdict(m.smooth), "binned": asdict(m.binned), "trials": m.trials}
@@ -151,7 +160,7 @@ class CausalModel(Result):
         return {
             column.name: max(m.missed_effects[n] for m in model.mechanisms)
             for n, column in enumerate(model.columns)
-            if n not in model.causes
+            if all(n not in model.group(cause) for cause in model.causes)
         }
 
     def _lines(self) -> Iterable[str]:
@@ -172,6 +181,7 @@ class CausalModel(Result):
             if self._has_prior:
                 worth = f"is worth {m.prior_trials:g} trials" if m.prior_trials else "did not help"
                 yield f"  The prior {worth}."
+        yield from model.caveats
         missed = self._missed_effects()
         if missed and model.leaks:
             yield f"Any effect of {listed(list(missed))} is hidden by {listed(model.leaks)}."

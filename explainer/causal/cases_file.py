@@ -9,13 +9,13 @@ import numpy as np
 from explainer.causal.columns import Column, Value
 from explainer.causal.contrasts import Given
 from explainer.causal.model import CausalModel
+from explainer.quantities import amount_in, parted
 from explainer.table_columns import BLANKS, named
 from world_model.english import listed
 from world_model.errors import Cure, InputError
 from world_model.tables import (
     MissingColumnsError,
     is_ambiguous,
-    number_in,
     read_table,
     tidied,
     truth_in,
@@ -61,14 +61,18 @@ def read_cases(model: CausalModel, path: Path | None, values: Mapping[str, objec
 
 
 def _given(model: CausalModel, texts: Mapping[str, str], source: str) -> Given:
-    codes, values = [], dict[str, Value]()
+    codes, values = list[float](), dict[str, Value]()
+    twins = {twin.column: twin for twin in model.twins}
     for number, column in enumerate(model.columns):
         text = texts.get(column.name, "")
         code = _code(column, text)
         if code is None and number in model.causes:
-            wanted = f"one of {listed(column.labels, 'or')}" if column.labels else "a number"
+            amount = f"a number in {column.unit}" if column.unit else "a plain number"
+            wanted = f"one of {listed(column.labels, 'or')}" if column.labels else amount
             found = repr(text[:30]) if text else "blank"
             raise InputError(f"{source}: {column.name} is {found}, but must be {wanted}.")
+        if code is None and number in twins:  # Its leader comes before it.
+            code = float(column.allowed(twins[number].code_at(codes[twins[number].leader]))[0])
         codes.append(column.typical if code is None else code)
         values[column.name] = column.value(codes[-1])
         if code is None and text.lower() not in BLANKS:
@@ -92,9 +96,9 @@ def _code(column: Column, text: str) -> float | None:
 
 def _number(column: Column, text: str) -> float | None:
     """The like of 2,500 is read in the one way that lies among the trials."""
-    if not (is_ambiguous(text) and "," in text):
-        return number_in(text)
-    readings = np.array([number_in(text, mark) for mark in ".,"], dtype=float)
+    if not (is_ambiguous(parted(text)[0]) and "," in text) or amount_in(text, column.unit) is None:
+        return amount_in(text, column.unit)
+    readings = np.array([amount_in(text, column.unit, mark) for mark in ".,"], dtype=float)
     is_near = abs(column.code(readings) - (column.low + column.high) / 2) <= 0.55 * column.span
     if is_near.sum() != 1:
         raise InputError(

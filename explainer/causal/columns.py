@@ -30,6 +30,8 @@ class Column:
     """To which a suggested number is rounded."""
     log_from: float | None = None
     """For numbers of many magnitudes: their scale is logarithmic above this size."""
+    unit: str = ""
+    """If its cells had one."""
 
     @property
     def span(self) -> float:

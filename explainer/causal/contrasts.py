@@ -16,6 +16,7 @@ from world_model.placements import direction_of, offset_and_level
 from world_model.progress import Progress, no_progress
 
 _EVEN = 0.5
+_APART_SPANS = 0.15
 _UNKNOWN_WIDTH = 0.99
 _TOO_FEW = "There are too few trials like this one to tell"
 
@@ -68,6 +69,10 @@ def explain(
 
 
 def _case(model: CausalModel, given: Given, closest: Floats, method: Method) -> Case:
+    closest = closest.copy()
+    for twin in (t for t in model.twins if closest[t.leader] != given.setting[t.leader]):
+        own = model.columns[twin.column].allowed(twin.code_at(closest[twin.leader]))
+        closest[twin.column] = own[0]
     before, after = chances_of(model, np.vstack([given.setting, closest]), method)
     changes = tuple(
         _change(model.columns[n], given.setting[n], closest[n])
@@ -88,7 +93,9 @@ def _case(model: CausalModel, given: Given, closest: Floats, method: Method) -> 
         text = f"It is likely to succeed: the chance is {before}. {advice}."
     else:
         text = _hopeless(model, given, before, after)
-    text = " ".join([text, *_beyond_the_trials(model, given.setting), *_leaks(model)])
+    text = " ".join(
+        [text, *_beyond_the_trials(model, given.setting), *_leaks(model), *model.caveats]
+    )
     corrected = {**given.values, **{change.variable: change.corrected for change in changes}}
     after = after if changes else before
     intervals = (before.low, before.high), (after.low, after.high)
@@ -127,7 +134,10 @@ def _hopeless(model: CausalModel, given: Given, before: Chance, best: Chance) ->
     if not model.causes:
         return f"{start} No column was found to matter, so there is no advice."
     fixed = [
-        f"{n} at {told(given.values[n])}" for n in model.names(model.causes) if n in model.fixed
+        f"{name} at {told(given.values[name])}"
+        for cause in model.causes
+        for name in model.names(model.group(cause))
+        if name in model.fixed
     ]
     held = f" with {listed(fixed)}, which may not change" if fixed else ""
     most = percent(max(before.likeliest, best.likeliest))
@@ -141,6 +151,11 @@ def _beyond_the_trials(model: CausalModel, setting: Floats) -> Iterator[str]:
                 f"The trials had {column.name} from {told(column.value(column.low))} to "
                 f"{told(column.value(column.high))}, so a chance outside that is a guess."
             )
+    for twin in model.twins:
+        usual, column = twin.code_at(setting[twin.leader])[0], model.columns[twin.column]
+        if abs(setting[twin.column] - usual) > (0 if column.labels else _APART_SPANS * column.span):
+            pair = listed(model.names([twin.leader, twin.column]))
+            yield f"No trial had such values of {pair} together, so the chance as given is a guess."
 
 
 def _leaks(model: CausalModel) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Learn a causal model from trials: structure, then causes, then tables and smooth models."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -51,7 +51,8 @@ def learn(
     _check(trials, prior)
     # The matrices are too small for threads to help.
     with threadpool_limits(1):
-        found = _find(trials, prior, progress)
+        shortlist, twins = shortlisted(trials)
+        found = _find(trials, shortlist, prior, progress)
         bins = fitting_bins(trials.columns, trials.settings, [item.fit.causes for item in found])
         mechanisms = tuple(_mechanism(item, bins) for item in found)
     smooth_loss = sum(m.smooth.log_loss * m.trials for m in mechanisms)
@@ -62,9 +63,11 @@ def learn(
     examples = tuple(map(tuple, successful[:_MOST_EXAMPLES].tolist()))
     progress("Learning", 1)
     leaks = tuple(dict.fromkeys(names[n] for item in found for n in item.leaks))
-    return CausalModel(
+    model = CausalModel(
         trials.columns, bins, tuple(sorted(fixed)), mechanisms, method, examples, leaks
     )
+    of_causes = tuple(twin for twin in twins if twin.leader in model.causes)
+    return replace(model, twins=of_causes, left_out=trials.left_out)
 
 
 def _check(trials: Trials, prior: CausalModel | None) -> None:
@@ -90,9 +93,10 @@ def _check(trials: Trials, prior: CausalModel | None) -> None:
         )
 
 
-def _find(trials: Trials, prior: CausalModel | None, progress: Progress) -> list[_Found]:
+def _find(
+    trials: Trials, shortlist: Sequence[int], prior: CausalModel | None, progress: Progress
+) -> list[_Found]:
     inputs, settings = len(trials.columns), trials.settings
-    shortlist = shortlisted(trials)
     arcs = _arcs(trials, shortlist)
     entangled = {n for arc in arcs if max(arc) < inputs for n in arc}
     found, needed = list[_Found](), list[set[int]]()

@@ -11,6 +11,8 @@ from explainer.causal.bins import Bins, binned
 from explainer.causal.boosting import Boosted
 from explainer.causal.columns import Column, Floats, features_of
 from explainer.causal.gates import Gates
+from explainer.causal.twins import Twin
+from world_model.english import listed
 
 
 class Method(StrEnum):
@@ -87,6 +89,10 @@ class CausalModel:
     """Settings with which every outcome succeeded."""
     leaks: tuple[str, ...] = ()
     """Columns that give an outcome away, and so may have been measured after it."""
+    twins: tuple[Twin, ...] = ()
+    """Of the causes."""
+    left_out: tuple[str, ...] = ()
+    """The table's columns that could not be used."""
 
     @cached_property
     def causes(self) -> tuple[int, ...]:
@@ -94,7 +100,24 @@ class CausalModel:
 
     @cached_property
     def changeable(self) -> tuple[int, ...]:
-        return tuple(n for n in self.causes if self.columns[n].name not in self.fixed)
+        return tuple(
+            n for n in self.causes if set(self.fixed).isdisjoint(self.names(self.group(n)))
+        )
+
+    def group(self, column: int) -> list[int]:
+        """The column, and those that always moved with it."""
+        return [column, *(twin.column for twin in self.twins if twin.leader == column)]
+
+    @property
+    def caveats(self) -> list[str]:
+        """What no use of the model should leave unsaid."""
+        groups = (self.names(self.group(n)) for n in self.causes if self.group(n)[1:])
+        together = [
+            f"{listed(names)} always moved together, so the trials cannot tell which is the cause."
+            for names in groups
+        ]
+        unread = f"This leaves out {listed(self.left_out)}, which may hide a cause."
+        return [*together, *[unread] * bool(self.left_out)]
 
     def names(self, indices: Sequence[int]) -> list[str]:
         return [self.columns[n].name for n in indices]

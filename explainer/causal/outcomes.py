@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from explainer.causal.columns import Floats
+from explainer.quantities import amount_in
 from explainer.table_columns import Cells, named, read_cells
 from world_model.english import listed
 from world_model.errors import InputError
 from world_model.progress import Progress
-from world_model.tables import MissingColumnsError, heading, number_in, read_table
+from world_model.tables import MissingColumnsError, heading, read_table
 
 _COMPARISONS: dict[str, np.ufunc] = {
     "<=": np.less_equal,
@@ -78,23 +79,25 @@ class Outcome:
                 f"In {path}, {self.column} is {listed(labels[:30], 'or')}. Test for one of those, "
                 f"as in '{self.column}={labels[0]}'."
             )
-        if (value := keys.index(wanted) if labels else number_in(self.value, ".")) is None:
+        if (
+            value := keys.index(wanted) if labels else amount_in(self.value, cells.unit, ".")
+        ) is None:
             raise InputError(f"In {path}, {self.column} is a number, and {self.value!r} is not.")
         return np.where(np.isnan(values), np.nan, compare(values, value))
 
 
 def read_with_outcomes(
     path: Path, outcomes: Sequence[str], failures: Sequence[str], progress: Progress
-) -> tuple[dict[str, Cells], Sequence[int], list[Outcome]]:
+) -> tuple[dict[str, Cells], Sequence[int], list[Outcome], list[str]]:
     if not (typed := [*outcomes, *failures]):
         raise InputError(f"Say which column of {path} is the outcome, or the failure.")
     whole = [Outcome(text, is_failure=text in failures) for text in typed]
     wanted = [_as_test(outcome) for outcome in whole]
     if wanted != whole and _is_header(path, typed):
         wanted = whole
-    cells, lines = read_cells(path, [outcome.column for outcome in wanted], progress)
+    cells, lines, warnings = read_cells(path, [outcome.column for outcome in wanted], progress)
     spelt = [replace(o, column=named(o.column, cells, str(path))) for o in wanted]
-    return cells, lines, list({outcome.name: outcome for outcome in spelt}.values())
+    return cells, lines, list({outcome.name: outcome for outcome in spelt}.values()), warnings
 
 
 def _as_test(outcome: Outcome) -> Outcome:
@@ -105,7 +108,7 @@ def _as_test(outcome: Outcome) -> Outcome:
 def _is_header(path: Path, names: Sequence[str]) -> bool:
     """A column's own name may look like a test."""
     try:
-        next(read_table(path, [heading(name).lower() for name in names]), None)
+        next(read_table(path, [heading(name).lower() for name in names], lambda _: None), None)
     except MissingColumnsError:
         return False
     return True

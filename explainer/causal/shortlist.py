@@ -6,6 +6,7 @@ import numpy as np
 
 from explainer.causal.boosting import booster, nodes_of
 from explainer.causal.trials_file import Trials
+from explainer.causal.twins import Twin, twins_in
 
 _MOST_SEARCHED, _EACH_OUTCOME = 30, 20
 _MOST_ROWS = 20_000
@@ -13,19 +14,25 @@ _INDEX = re.compile(r"(?<![a-z])(?:id|index|no|nr|row|run|trial|episode|attempt)
 _LONGEST_SWEEP = 500
 
 
-def shortlisted(trials: Trials) -> list[int]:
-    """The search takes time with the square of the columns, and boosting in proportion to them."""
+def shortlisted(trials: Trials) -> tuple[list[int], list[Twin]]:
+    """With the columns for which another stands.
+
+    The search takes time with the square of the columns, and boosting in proportion to them.
+    """
     count = len(trials.columns)
     eligible = [n for n in range(count) if not _numbers_the_rows(trials, n)]
+    twins = list(twins_in(trials.columns, trials.settings, eligible))
+    eligible = sorted({*eligible} - {twin.column for twin in twins})
     if count <= _MOST_SEARCHED:
-        return eligible
+        return eligible, twins
     rows, kept = np.random.default_rng(0).permutation(len(trials.settings))[:_MOST_ROWS], set[int]()
     for successes in trials.successes[rows].T:
         nodes = np.concatenate(nodes_of(booster().fit(trials.settings[rows], successes)))
         splits = nodes[nodes["is_leaf"] == 0]
         gains = np.bincount(splits["feature_idx"], splits["gain"], count)
         kept.update(np.argsort(-gains, kind="stable")[:_EACH_OUTCOME].tolist())
-    return sorted(kept.intersection(eligible))
+    kept |= {twin.leader for twin in twins if twin.column in kept}
+    return sorted(kept.intersection(eligible)), twins
 
 
 def _numbers_the_rows(trials: Trials, column: int) -> bool:

@@ -32,9 +32,12 @@ def answer(behaviour: Behaviour, typed: str) -> PolicyAnswer:
         raise not_understood(question.words, question.words, advice)
     with threadpool_limits(1):
         if question.form in (Form.WHY, Form.WHY_NOT, Form.WHAT_DID):
-            return _of_a_moment(behaviour, question)
-        found = _of_a_habit(behaviour, question)
-    return replace(found, text=f"{found.text} That is from {_span(behaviour)}.")
+            found = _of_a_moment(behaviour, question)
+        else:
+            found = _of_a_habit(behaviour, question)
+            found = replace(found, text=f"{found.text} That is from {_span(behaviour)}.")
+    unread = f" It leaves out {listed(behaviour.left_out)}, which may hide the reason."
+    return replace(found, text=found.text + unread * bool(behaviour.left_out))
 
 
 def _of_a_habit(behaviour: Behaviour, question: Question) -> PolicyAnswer:
@@ -73,7 +76,9 @@ def _decision_at(behaviour: Behaviour, step: int | None) -> int:
     if step in steps:
         return int(np.searchsorted(steps, step))
     if 1 <= step <= steps[-1]:
-        raise InputError(f"Step {step} has blanks or is no longer kept, so I cannot explain it.")
+        raise InputError(
+            f"Step {step} has a blank or a bad cell, or is no longer kept, so I cannot explain it."
+        )
     raise InputError(f"There is no step {step}. I have {_span(behaviour)}.")
 
 

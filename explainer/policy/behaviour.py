@@ -50,6 +50,8 @@ class Behaviour:
     steps: Counts
     """Each decision's number. Those of rows that were left out are missing."""
     variables: tuple[Variable, ...] = ()
+    left_out: tuple[str, ...] = ()
+    """The log's columns that could not be used."""
 
     @property
     def learned(self) -> list[Condition]:

@@ -12,7 +12,7 @@ import numpy as np
 from explainer.policy.behaviour import Action, Behaviour, Predicate
 from explainer.policy.covers.clauses import Counts
 from explainer.policy.variables import MAX_CATEGORIES, Variable
-from explainer.table_columns import Cells, named, read_cells
+from explainer.table_columns import Cells, bad_rows_in, named, read_cells
 from world_model.errors import InputError
 from world_model.progress import Progress, no_progress
 from world_model.tables import number_in, truth_in
@@ -56,16 +56,17 @@ def read_policy_log(
     path: Path, progress: Progress = no_progress, wording: Wording | None = None
 ) -> tuple[Behaviour, list[str]]:
     """With warnings."""
-    cells, lines = read_cells(path, [ACTION], progress)
+    cells, lines, warnings = read_cells(path, [ACTION], progress)
     wording = wording or Wording()
     actions, taken = _actions(cells.pop(named(ACTION, cells, str(path))), path, wording)
     kept = [column for column in cells.values() if _is_predicate(column)]
-    variables, warnings = [], []
+    variables, left_out = [], []
     for column in (column for column in cells.values() if column not in kept):
         try:
             variables.append(_variable(column, lines, path))
         except InputError as error:
             warnings.append(f"{error} The column is left out.")
+            left_out += [column.name] if column.counts() else []
     if not (kept or variables):
         advice = "Give columns of numbers, of categories, or of true and false."
         raise InputError(" ".join([f"{path} says nothing of the state.", advice, *warnings]))
@@ -73,11 +74,13 @@ def read_policy_log(
     for number, column in enumerate(kept):
         truths = column.truths(lines, _TRUTH)
         situations[:, number], is_holed = truths == 1, is_holed | np.isnan(truths)
-        if np.isnan(truths[-1]):
+        if np.isnan(truths[-1]) and len(lines) - 1 not in column.bad_rows:
             raise InputError(
                 f"{path}, line {lines[-1]}: {column.name} is blank, but the last row is 'now' "
                 "and needs every predicate."
             )
+    bad_rows, faults = bad_rows_in((c for c in cells.values() if c.name not in left_out), path)
+    is_holed[bad_rows], warnings = False, warnings + faults
     if is_holed.any():
         warnings.append(
             f"{is_holed.sum()} of {len(lines)} rows of {path} have blanks and are left out; "
@@ -89,11 +92,19 @@ def read_policy_log(
         else predicate_named(c.name)
         for c in kept
     )
-    rows = np.flatnonzero(~is_holed)
+    is_holed[bad_rows] = True
+    if not (rows := np.flatnonzero(~is_holed)).size:
+        raise InputError(" ".join([f"No row of {path} can be used.", *warnings]))
     whole = (replace(variable, values=variable.values[rows]) for variable in variables)
     variables = [variable for variable in whole if not variable.blanks.all()]
     behaviour = Behaviour(
-        predicates, actions, situations[rows], taken[rows], rows + 1, (*variables,)
+        predicates,
+        actions,
+        situations[rows],
+        taken[rows],
+        rows + 1,
+        (*variables,),
+        left_out=(*left_out,),
     )
     return behaviour, warnings
 

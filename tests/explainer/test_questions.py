@@ -154,7 +154,6 @@ def test_a_log_is_read_in_its_usual_spellings(tmp_path, text):
     [
         ("a,act\n1,go\n", "no column 'action'"),
         ("x,action\n,go\n", "says nothing of the state"),
-        ("a,action\n" + "1,go\n" * 9 + "maybe,go\n", "line 11: a is 'maybe'"),
         ("a,action\n1,go\n0,go\n,go\n", "the last row is 'now'"),
     ],
 )

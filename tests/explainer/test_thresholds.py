@@ -144,7 +144,7 @@ def test_steps_keep_their_numbers_when_a_row_is_left_out(tmp_path):
     log = read(rows, tmp_path)
     assert answer(log, "What did you do at step 3?").text.startswith("I did stay at step 3")
     assert answer(log, "When did you go?").text.startswith("I did go at steps 1 and 4.")
-    with pytest.raises(InputError, match="Step 2 has blanks"):
+    with pytest.raises(InputError, match="Step 2 has a blank"):
         answer(log, "Why did you go at step 2?")
 
 

@@ -24,3 +24,16 @@ def test_the_robot_answers_about_its_own_runs(taught):
     damaged = taught("ask", "Why didn't you stack blue on green?", "--json")
     assert damaged.json == why
     assert "0002.json is damaged" in damaged.err
+
+
+def test_a_bad_cell_costs_a_policy_log_one_row(data, demo2plan):
+    asked = demo2plan("ask", "When do you charge?", "--log", data / "cases/policy/bad-cell.csv")
+    assert all(words in asked.out for words in ("battery is below 30", "dock", "not near"))
+    assert "line 2: battery is 'None'" in asked.err
+
+
+def test_an_answer_says_which_column_it_could_not_use(demo2plan):
+    rows = (f"{n % 2},place {n}x,{('go', 'stop')[n % 2]}\n" for n in range(60))
+    (demo2plan.folder / "log.csv").write_text("blocked,where,action\n" + "".join(rows))
+    for question in ("When do you stop?", "Why did you stop?"):
+        assert "It leaves out where" in demo2plan("ask", question, "--log", "log.csv").out

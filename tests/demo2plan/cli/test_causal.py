@@ -6,6 +6,7 @@ import pytest
 from distributed import LocalCluster
 from PIL import Image
 
+from demo2plan import Project
 from devtools.made_up_tasks import TASKS, write_table
 from executor.trials.batches import outcomes_of
 from executor.trials.experiments import EXPERIMENTS
@@ -93,3 +94,34 @@ def test_the_robot_blames_an_earlier_placement_and_prevents_a_fall(taught):
     guarded = taught(*command, *noise).json
     assert not guarded["failures"]
     assert {correction["step"] for correction in guarded["corrections"]} & {4, 9}
+
+
+def twin_trials(folder):
+    """Success takes over 5 N. The other unit tells the same, and no note comes twice."""
+    forces = [round(n * 0.37 % 10, 2) for n in range(150)]
+    rows = (f"{f} N,{f * 0.2248:.3f},note {n},{int(f > 5)}\n" for n, f in enumerate(forces))
+    (folder / "t.csv").write_text("force,force_lbf,note,ok\n" + "".join(rows))
+    return Project(folder / "workspace"), folder / "t.csv"
+
+
+def test_columns_that_move_together_are_changed_together_or_not_at_all(tmp_path):
+    project, table = twin_trials(tmp_path)
+    learned = project.learn_causes(table, "ok", "m")
+    assert learned.to_json()["move_together"] == [["force", "force_lbf"]]
+    (case,) = project.explain("m", values={"force": "2000 mN"})
+    assert [(change.variable, change.direction) for change in case.changes] == [
+        ("force", "too low"),
+        ("force_lbf", "too low"),
+    ]
+    assert case.changes[0].given == 2
+    assert case.corrected["force_lbf"] == pytest.approx(0.2248 * case.corrected["force"], abs=0.03)
+    assert all("This leaves out note" in str(result) for result in (learned, case))
+    project.learn_causes(table, "ok", "m", fixed="force_lbf", ignore="note")
+    (case,) = project.explain("m", values={"force": 2})
+    assert (case.changes, "leaves out" in case.text) == ((), False)
+
+
+def test_a_cause_with_units_is_found(data, demo2plan):
+    table = data / "cases" / "tables" / "units.csv"
+    learned = demo2plan("causal", "learn", table, "--outcome", "success", "--name", "m", "--json")
+    assert "force" in learned.json["causes"]["success"]
