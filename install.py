@@ -51,13 +51,15 @@ def install(*, is_dev: bool) -> None:
         b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     ).hexdigest()
     marks = [VENV / ".installed", *([VENV / ".installed-dev"] if is_dev else [])]
-    if all(mark.is_file() and mark.read_text() == wanted for mark in marks) and _passes(
-        _PYTHON, ""
-    ):
+    has_moved = _has_moved()
+    is_current = all(mark.is_file() and mark.read_text() == wanted for mark in marks)
+    if is_current and not has_moved and _passes(_PYTHON, ""):
         return
+    if has_moved:
+        _say(f"This folder was moved or copied, so {VENV.name} is made anew.")
     if sys.platform != "darwin" and platform.machine().lower() not in ("x86_64", "amd64"):
         sys.exit("MediaPipe 0.10.21, which finds hands, has no build for ARM except on a Mac.")
-    if not (_passes(_PYTHON, _HAS_WHEEL) or _passes(_PYTHON, _HAS_PYBULLET)):
+    if has_moved or not (_passes(_PYTHON, _HAS_WHEEL) or _passes(_PYTHON, _HAS_PYBULLET)):
         _make_environment()
     _say(f"Installing demo2plan and its libraries into {VENV.name}. It takes a few minutes, once.")
     _run(_PYTHON, __file__, "--packages", *(["--dev"] if is_dev else []))
@@ -67,8 +69,17 @@ def install(*, is_dev: bool) -> None:
     _say(f"Installed. After `{activation}`, the command is `demo2plan`.")
 
 
+def _has_moved() -> bool:
+    """An environment's commands and its link to the source name the folder that it was made in."""
+    settings = VENV / "pyvenv.cfg"
+    lines = settings.read_text("utf-8").splitlines() if settings.is_file() else []
+    return any(line.startswith("command") and not line.endswith(f" {VENV}") for line in lines)
+
+
 def _make_environment() -> None:
-    for python in filter(None, (sys.executable, shutil.which("python3.11"))):
+    # Not by the environment's own Python, which is about to be cleared away.
+    own = getattr(sys, "_base_executable", sys.executable)
+    for python in filter(None, (own, shutil.which("python3.11"))):
         if _passes(python, _HAS_WHEEL):
             _run(python, "-m", "venv", "--clear", VENV)
             return

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from demo2plan.results.runs import Run
     from demo2plan.results.scenes import PhotoScene
     from demo2plan.results.tools import CausalModel, Solution, TracedDomain, Trials
+    from demo2plan.results.validation import Validation
     from executor.interfaces import Robot, Skill
     from executor.simulation.simulator import Simulator
     from explainer.causal.contrasts import Case
@@ -51,6 +52,7 @@ __all__ = [
     "TracedDomain",
     "Trials",
     "Types",
+    "Validation",
 ]
 
 _HOMES = {
@@ -59,6 +61,7 @@ _HOMES = {
     ),
     **dict.fromkeys(("CompactDomain", "Evaluation", "Export"), "demo2plan.results.exports"),
     "Experience": "demo2plan.results.experience",
+    "Validation": "demo2plan.results.validation",
     "Plan": "demo2plan.results.plans",
     "Run": "demo2plan.results.runs",
     **dict.fromkeys(

@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from demo2plan.results.runs import Run
     from demo2plan.results.scenes import PhotoScene
     from demo2plan.results.tools import CausalModel, Solution, TracedDomain, Trials
+    from demo2plan.results.validation import Validation
     from demo2plan.views.pages.contents import Contents
     from demo2plan.workspace.lesson_cache import LessonCache
     from demo2plan.workspace.sources import Source
@@ -452,6 +453,7 @@ class Project:
         robot: str | Robot | Simulator | None = None,
         on_table: bool = False,
         experience: bool = True,
+        fewest_moves: bool = False,
     ) -> Plan:
         """A problem brings its own scene, objects and facts, and so does a plan to make again.
 
@@ -460,6 +462,7 @@ class Project:
         compact domain, or the path of a plan file. A plan for a simulated
         `robot` is buildable. With a robot of your own and no scene, the scene is what it observes.
         Unless `experience` is unset, the plan heeds what that robot has learned of itself.
+        With `fewest_moves`, each move costs 1 and all else nothing.
         With `on_table`, the goal's towers stand on the table unless it gives them another place.
         """
         from demo2plan.requests import unified_planning
@@ -469,7 +472,7 @@ class Project:
         from world_model.validation import InvalidPlanError
 
         options = Options(optimal, timeout_s, engine)
-        planner = Planner(self._workspace, self._photo_reader)
+        planner = Planner(self._workspace, self._photo_reader, fewest_moves=fewest_moves)
         if not isinstance(scene, str | PathLike | None):
             raise InputError("Give a scene as text, or as the path of a scene file or a photo.")
         if robot is not None:
@@ -519,6 +522,7 @@ class Project:
         video_size: str | tuple[int, int] = DEFAULT_SIZE_PX,
         step_timeout_s: float = 60.0,
         experience: bool = True,
+        fewest_moves: bool = False,
     ) -> Run:
         """Have a robot carry out a plan, or first plan for a goal.
 
@@ -540,7 +544,9 @@ class Project:
         if video is not None:
             check_video_path(Path(video))
         competence = competence_of(workspace, performer) if experience else None
-        found = self._planned(plan, scene, performer, experience=experience)
+        found = self._planned(
+            plan, scene, performer, experience=experience, fewest_moves=fewest_moves
+        )
         planner = Planner(workspace, self._photo_reader, found.grounds[1], competence)
         with explaining_imports():
             run, animation = run_and_record(
@@ -610,24 +616,68 @@ class Project:
         scene: PathName | None = None,
         *,
         robot: str | Robot | Simulator | None = None,
+        fewest_moves: bool = False,
+        random: int | None = None,
+        objects: int | None = None,
+        seed: int = 0,
     ) -> Export:
         """Write "compact", "strips", "plansys2" or "behavior-tree", with a plan or for a goal.
 
-        With a `robot`, the domain is that robot's own.
+        With a `robot`, the domain is that robot's own. `random` is a number of problems to draw
+        and solve, each with so many `objects` to move.
         """
-        from demo2plan.services.exporting import Format, check_folder, export, format_called
+        from demo2plan.services import exporting
+        from demo2plan.services.planning import Planner
         from demo2plan.services.robots import competence_of, known_robot
 
-        form, workspace = format_called(format), self._taught_workspace()
-        check_folder(Path(folder), workspace)
-        if plan is None and (scene is not None or form == Format.BEHAVIOR_TREE):
+        form, workspace = exporting.format_called(format), self._taught_workspace()
+        exporting.check_folder(Path(folder), workspace)
+        in_use = (
+            planner := Planner(workspace, self._photo_reader, fewest_moves=fewest_moves)
+        ).in_use
+        if random is not None:
+            from demo2plan.services.coursework import problems
+
+            if not (plan is None and scene is None and robot is None):
+                raise InputError("Random problems have their own scenes and goals, and no robot.")
+            solved = problems(workspace, planner, random, objects, seed, self._progress)
+            return exporting.export_problems(workspace, form, Path(folder), solved, in_use)
+        if objects is not None:
+            raise InputError("A number of objects is for random problems. Say how many of those.")
+        if plan is None and (scene is not None or form == exporting.Format.BEHAVIOR_TREE):
             raise InputError(
                 f"{'A scene' if scene else 'A behaviour tree'} needs a goal. Give one."
             )
         performer = None if robot is None else known_robot(workspace, robot)
-        found = None if plan is None else self._planned(plan, scene, performer)
-        competence = None if performer is None else competence_of(workspace, performer)
-        return export(workspace, form, Path(folder), found, competence)
+        if performer is not None:
+            in_use = replace(in_use, competence=competence_of(workspace, performer))
+        found = (
+            None
+            if plan is None
+            else self._planned(plan, scene, performer, fewest_moves=fewest_moves)
+        )
+        return exporting.export(workspace, form, Path(folder), found, in_use)
+
+    def validate(
+        self,
+        plan: PathName,
+        goal: PathName,
+        scene: PathName | None = None,
+        *,
+        surfaces: Texts = (),
+        facts: Texts = (),
+        containers: Texts = (),
+        types: Typings = (),
+        fewest_moves: bool = False,
+        timeout_s: float = 10.0,
+    ) -> Validation:
+        """Check a plan file of the compact or the full domain, and compare it with the best."""
+        from demo2plan.services.coursework import validate
+        from demo2plan.services.planning import Planner
+
+        planner = Planner(self._taught_workspace(), self._photo_reader, fewest_moves=fewest_moves)
+        about = _circumstances(scene, surfaces, facts, containers, types)
+        return validate(planner, Path(plan), Question(os.fspath(goal), *about), timeout_s)
 
     def evaluate(
         self,
@@ -795,18 +845,13 @@ class Project:
         plan: Plan | PathName | Problem,
         scene: PathName | None,
         robot: str | Robot | Simulator | None = None,
-        *,
-        experience: bool = True,
+        **options: Any,
     ) -> Plan:
         from demo2plan.results.plans import Plan
 
         if isinstance(plan, Plan) and scene is not None:
             raise InputError("A plan has its own scene. Give a scene only with a goal.")
-        return (
-            plan
-            if isinstance(plan, Plan)
-            else self.plan(plan, scene, robot=robot, experience=experience)
-        )
+        return plan if isinstance(plan, Plan) else self.plan(plan, scene, robot=robot, **options)
 
 
 def _circumstances(

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from random import Random
 
 from planner.feasibility import obstacle_to, scene_after
@@ -13,52 +13,58 @@ from world_model.logic import Atom, Domain, Literal, State, Step
 from world_model.predicates.hand import AT_REST, HAND_PREDICATES
 from world_model.predicates.vocabulary import POSITIONS, violations
 from world_model.scene import Move, Place, Scene, places_in
+from world_model.skill_call import call_of
 from world_model.snapshot import Snapshot
 
-_TALLEST = 5
 _MOST_STEPS = 7
 """From one rest of the gripper to the next."""
 
 _Excursion = tuple[tuple[Step, ...], State, Scene]
 
 
-def random_walk(
-    domain: Domain,
-    task: Task,
-    excursions: int,
-    bridges: Container[tuple[str, Place]],
-    random: Random,
-) -> tuple[list[Step], Scene]:
-    """The steps, and the scene that they leave. It is shorter if nothing more can be done.
+@dataclass(frozen=True)
+class Bounds:
+    tallest: int
+    bridges: Container[tuple[str, Place]]
+    """Those that may be laid. Any three blocks could be called a bridge, but few would stand."""
 
-    Any three blocks could be called a bridge, but few would stand, so only `bridges` are laid.
-    """
-    steps = [
-        step
-        for step in groundings(fitted(domain, task), task.problem())
-        for placed in [places_in(e.atom for e in step.effects if e.positive).items()]
-        if all(not place.also_on or (name, place) in bridges for name, place in placed)
-    ]
-    walk, state, scene, used = list[Step](), task.initial, task.scene, Counter[object]()
-    seen = [scene]
-    for _ in range(excursions):
-        by_way = defaultdict(list)
-        for found in _excursions(steps, task, ((), state, scene), {state}):
+
+def random_walk(
+    domain: Domain, task: Task, excursions: int, bounds: Bounds, random: Random
+) -> tuple[list[Step], Scene]:
+    """The steps, and the scene that they leave. It is shorter if nothing more can be done."""
+    by_object = defaultdict(list)
+    for step in groundings(fitted(domain, task), task.problem()):
+        placed = places_in(effect.atom for effect in step.effects if effect.positive).items()
+        if all(not place.also_on or (name, place) in bounds.bridges for name, place in placed):
+            by_object[call_of(step).object].append(step)
+    walk, state, seen, used = list[Step](), task.initial, [task.scene], Counter[object]()
+
+    def ways_with(name: str) -> dict[object, list[_Excursion]]:
+        """By their operators."""
+        ways: dict[object, list[_Excursion]] = defaultdict(list)
+        for found in _excursions(by_object[name], task, ((), state, seen[-1]), {state}):
             after = found[2]
-            is_sound = after.tallest <= _TALLEST and not any(violations(Snapshot(after)))
+            is_sound = after.tallest <= bounds.tallest and not any(violations(Snapshot(after)))
             if is_sound and after not in seen:
-                by_way[tuple(step.name for step in found[0])].append(found)
-        if not by_way:
+                ways[tuple(step.name for step in found[0])].append(found)
+        return ways
+
+    for _ in range(excursions):
+        names = random.sample(sorted(by_object), len(by_object))
+        # Moving the same thing twice running would teach and ask nothing.
+        names.sort(key=lambda name: bool(walk) and name == call_of(walk[-1]).object)
+        if not (ways := next(filter(None, map(ways_with, names)), None)):
             break
-        (way,) = random.choices(list(by_way), [1 / (1 + used[way]) for way in by_way])
+        (way,) = random.choices(list(ways), [1 / (1 + used[way]) for way in ways])
         # A tall tower would otherwise hardly ever be built.
-        weights = [max(after.tallest, 1) ** 2 for *_, after in by_way[way]]
-        ((taken, state, scene),) = random.choices(by_way[way], weights)
+        weights = [max(after.tallest, 1) ** 2 for *_, after in ways[way]]
+        ((taken, state, scene),) = random.choices(ways[way], weights)
         state = frozenset(a for a in state if a.predicate not in POSITIONS or a in scene.atoms)
         used[way] += 1
         walk += taken
         seen.append(scene)
-    return walk, scene
+    return walk, seen[-1]
 
 
 def goal_reached(task: Task, walk: Sequence[Step], end: Scene) -> Task:

@@ -44,7 +44,7 @@ def find_plan(
         why_not = explain(query, result.obstacle, learner, deadline, is_edited=is_edited)
         return Answer(Status.UNSOLVABLE, task, why_not=why_not)
     steps: Sequence[Step] = replay(query.domain, task.problem(), result.calls)
-    if not (result.optimal or result.is_shortened):
+    if not (result.optimal or result.is_shortened) or not all(step.cost for step in steps):
         steps = without_needless_steps(steps, task, deadline)
     if task.order and steps:
         steps = in_shown_order(_as_shown(steps, query, deadline), task)

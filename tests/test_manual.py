@@ -12,7 +12,7 @@ from demo2plan.cli.main import _app
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
 TOO_LONG_OR_ELSEWHERE = ("record", "studio", "--gui", "--video", "--scheduler", "--log", "IMG_0042")
-RUN_AS_WRITTEN = ("install", "tutorial", "causal", "asking", "export")
+RUN_AS_WRITTEN = ("install", "tutorial", "causal", "asking", "export", "course")
 ANSWERED_NO = ("--no-recover", "apple on table")
 
 

@@ -11,6 +11,7 @@ from demo2plan.cli.options import (
     DEFAULT_WORKSPACE,
     ContainerOption,
     FactOption,
+    FewestMovesOption,
     JsonOption,
     ModelsOption,
     PlannedRobotOption,
@@ -23,7 +24,9 @@ from demo2plan.cli.output import Output, short
 from demo2plan.cli.solve import EXIT_STATUS, OptimalOption, TimeoutOption
 from planner.solver import Options, Status
 
-_GOALS_HELP = "By default, three goals of towers and the ends of the other demonstrations."
+_RANDOM_HELP = "In place of a goal: write so many random problems, each with a plan."
+_OBJECTS_HELP = "How many things to move each random problem has [3 to 5]."
+_GOALS_HELP = "By default, the ends of the other demonstrations, and for cubes three towers."
 
 
 def export(
@@ -45,13 +48,27 @@ def export(
     json: JsonOption = False,
     models: ModelsOption = None,
     robot: PlannedRobotOption = None,
+    fewest_moves: FewestMovesOption = False,
+    random: Annotated[int | None, Option(min=1, metavar="N", help=_RANDOM_HELP)] = None,
+    objects: Annotated[int | None, Option(min=1, metavar="K", help=_OBJECTS_HELP)] = None,
+    seed: Annotated[int, Option(min=0, metavar="S", help="It fixes the random problems.")] = 0,
 ) -> None:
     from demo2plan.services.exporting import format_called
 
     output, form = Output(json), format_called(form)
     with redirect_stdout(sys.stderr), output.project(workspace, models) as project:
-        if goal is None:
-            done = project.export(form, folder, scene=scene, robot=robot)
+        if goal is None or random or objects:
+            done = project.export(
+                form,
+                folder,
+                goal,
+                scene,
+                robot=robot,
+                fewest_moves=fewest_moves,
+                random=random,
+                objects=objects,
+                seed=seed,
+            )
         else:
             found = project.plan(
                 goal,
@@ -63,6 +80,7 @@ def export(
                 optimal=optimal,
                 timeout_s=timeout,
                 robot=robot,
+                fewest_moves=fewest_moves,
             )
             done = project.export(form, folder, found)
     output.note(*done.warnings)

@@ -52,6 +52,7 @@ _COMMANDS = {
         "export",
         "Write the domain and a plan for pyperplan, PlanSys2 or BehaviorTree.CPP.",
     ),
+    "validate": ("validate", "Check a plan of your own, and compare its cost with the best."),
     "evaluate": ("export", "Tell which goals each demonstration solves alone, and all together."),
     "studio": ("studio", "Record, inspect, plan and run in a web page on this machine."),
     "report": ("studio", "Write one HTML file to send, of all that the studio shows."),

@@ -35,6 +35,9 @@ PlannedRobotOption = Annotated[
     str | None,
     Option(metavar="NAME", help="Heed this robot's experience: tiago, panda, or your own."),
 ]
+FewestMovesOption = Annotated[
+    bool, Option("--fewest-moves", help="Count moves, in place of the demonstrated costs.")
+]
 JobsOption = Annotated[int | None, Option(min=1, metavar="N", help="Cores to use [all].")]
 SchedulerOption = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask cluster's.")]
 DemoArgument = Annotated[str, Argument(help="A demonstration, as `demos` lists it.")]

@@ -14,6 +14,7 @@ from demo2plan.cli.options import (
     DEFAULT_WORKSPACE,
     ContainerOption,
     FactOption,
+    FewestMovesOption,
     GoalArgument,
     JsonOption,
     ModelsOption,
@@ -63,6 +64,7 @@ def plan(
     models: ModelsOption = None,
     verbose: VerboseOption = False,
     robot: PlannedRobotOption = None,
+    fewest_moves: FewestMovesOption = False,
 ) -> None:
     output = Output(json)
     with redirect_stdout(sys.stderr), _planning(output, workspace, models, goal, scene) as project:
@@ -77,6 +79,7 @@ def plan(
             timeout_s=timeout,
             engine=engine,
             robot=robot,
+            fewest_moves=fewest_moves,
         )
     output.note(*found.warnings)
     found = _cured(found)
@@ -110,6 +113,7 @@ def run(
     step_timeout: Annotated[float, Option(metavar="S", help=_STEP_TIMEOUT_HELP)] = 60.0,
     plan_file: Annotated[Path | None, Option("--plan", metavar="FILE", help=_PLAN_HELP)] = None,
     no_experience: Annotated[bool, Option("--no-experience", help=_NO_EXPERIENCE_HELP)] = False,
+    fewest_moves: FewestMovesOption = False,
 ) -> None:
     from demo2plan.services.robots import robot_from
     from executor.faults import Faults, parse_faults
@@ -130,6 +134,7 @@ def run(
             types=types or (),
             robot=performer,
             steps=plan_file,
+            fewest_moves=fewest_moves,
             experience=not no_experience,
         )
     output.note(*found.warnings)

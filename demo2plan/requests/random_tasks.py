@@ -1,14 +1,15 @@
 """Random tasks with things like those of a demonstration, each with steps that carry it out."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import count
 from random import Random
 
 from demo2plan.requests.knowledge import informed
 from demo2plan.workspace.domain_in_use import DomainInUse
 from planner.feasibility import first_obstacle
 from planner.problem import Task, fitted
-from planner.random_walk import goal_reached, random_walk
+from planner.random_walk import Bounds, goal_reached, random_walk
 from world_model.demonstration import Demonstration
 from world_model.logic import Step
 from world_model.ontology import TABLE, Entity, Kind, Size, kinds_of_types
@@ -16,14 +17,21 @@ from world_model.predicates.size import width_m
 from world_model.scene import Place, Relation, Scene, scenes_along
 from world_model.validation import InvalidPlanError, replay
 
-_BLOCKS = (3, 5)
-_SHUFFLES, _MOVES = (0, 3), (2, 4)
-_WIDTHS_MM, _HEIGHTS_MM = (30, 95), (25, 55)
+_WIDTHS_MM, _HEIGHTS_MM, _UNLIKE_MM = (30, 95), (25, 55), 3
 _SHARE_OBLONG = 0.25
 
 
+@dataclass(frozen=True)
+class Extent:
+    blocks: int
+    shuffles: int
+    """The random moves that lead from the demonstration's start to the task's."""
+    moves: int
+    tallest: int
+
+
 def random_task(
-    in_use: DomainInUse, shown: Demonstration, random: Random
+    in_use: DomainInUse, shown: Demonstration, extent: Extent, random: Random
 ) -> tuple[Task, tuple[Step, ...]] | None:
     """None if this draw has come to nothing."""
 
@@ -32,12 +40,12 @@ def random_task(
         supertypes = in_use.learned.hierarchy.supertypes(kinds_of_types(scene.entities.values()))
         return informed(Task(scene, (), facts, supertypes), domain, in_use.learned, start=shown)
 
-    domain, scene = in_use.domain, _varied(shown, random)
-    bridges = {(move.block, move.place) for move in shown.moves}
-    _, shuffled = random_walk(domain, task_in(scene), random.randint(*_SHUFFLES), bridges, random)
+    domain, scene = in_use.domain, _varied(shown, extent.blocks, random)
+    bounds = Bounds(extent.tallest, {(move.block, move.place) for move in shown.moves})
+    _, shuffled = random_walk(domain, task_in(scene), extent.shuffles, bounds, random)
     # Where things only go one way, as into a bin, a shuffle may leave nothing to do.
     for task in map(task_in, (shuffled, scene)):
-        walk, end = random_walk(domain, task, random.randint(*_MOVES), bridges, random)
+        walk, end = random_walk(domain, task, extent.moves, bounds, random)
         task, calls = goal_reached(task, walk, end), [(s.name, *s.arguments) for s in walk]
         try:
             steps = replay(fitted(domain, task), task.problem(), calls)
@@ -48,24 +56,33 @@ def random_task(
     return None
 
 
-def _varied(shown: Demonstration, random: Random) -> Scene:
+def _varied(shown: Demonstration, blocks: int, random: Random) -> Scene:
     """Its start, with more or fewer loose blocks, of other sizes and states. What must fit
     another thing, such as a lid, a pier or a container, is left to the simulator to size."""
     first, fitting = shown.first_scene, _fitting(shown)
     places = dict(first.places)
     loose = [e for e in first.entities.values() if e.name in first.on and e.name not in fitting]
-    spare = [e for e in loose if e.name not in first.on.values() and places[e.name] == Place()]
-    wanted = random.randint(*_BLOCKS)
-    for entity in random.sample(spare, min(max(len(loose) - wanted, 0), len(spare))):
-        loose.remove(entity)
-        del places[entity.name]
-    for number in range(wanted - len(loose) if spare else 0):
-        model = random.choice(spare)
-        loose.append(replace(model, name=f"{model.name}-copy{number + 1}"))
-        places[loose[-1].name] = Place()
     # The order of their widths stays, so that the start keeps to a size rule.
     loose.sort(key=lambda entity: (round(width_m(entity) or 0, 2), random.random()))
-    sizes_m = sorted(_size_m(random) for _ in loose)
+    wanted = max(blocks - (len(first.on) - len(loose)), 1)
+    while loose and len(loose) != wanted:
+        supports = {support for place in places.values() for support in place.supports}
+        if not (clear := [entity for entity in loose if entity.name not in supports]):
+            break
+        grounded = [entity for entity in clear if places[entity.name] == Place()]
+        if len(loose) > wanted:
+            loose.remove(model := random.choice(clear))
+            del places[model.name]
+            continue
+        model = random.choice(grounded or clear)
+        names = (f"{model.pddl_type}{number}" for number in count(len(loose) + 1))
+        name = next(name for name in names if name not in (*first.entities, *places))
+        places[name] = Place() if grounded else Place(model.name)
+        loose.insert(random.randint(0, len(loose)) if grounded else 0, replace(model, name=name))
+    widths_mm = range(_WIDTHS_MM[0] + random.randrange(_UNLIKE_MM), _WIDTHS_MM[1], _UNLIKE_MM)
+    sizes_m = [
+        _size_m(width_mm, random) for width_mm in sorted(random.sample(widths_mm, len(loose)))
+    ]
     entities = {
         name: Entity(name, e.kind, e.type, words=e.words, colour=e.colour, is_wide=e.is_wide)
         for name, e in first.entities.items()
@@ -90,8 +107,7 @@ def _fitting(shown: Demonstration) -> Collection[str]:
     return names
 
 
-def _size_m(random: Random) -> Size:
-    width_mm = random.randint(*_WIDTHS_MM)
+def _size_m(width_mm: int, random: Random) -> Size:
     is_oblong = random.random() < _SHARE_OBLONG
     depth_mm = random.randint(_WIDTHS_MM[0], width_mm) if is_oblong else width_mm
     return width_mm / 1000, depth_mm / 1000, random.randint(*_HEIGHTS_MM) / 1000

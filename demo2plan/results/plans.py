@@ -51,6 +51,8 @@ class Plan(Result, Verdict):
     assumptions: tuple[str, ...] = ()
     lessons: tuple[str, ...] = ()
     """What of the robot's experience has changed the plan."""
+    counts_moves: bool = False
+    """Whether its cost is the number of its moves."""
     doubts: tuple[Doubt, ...] = ()
     files: tuple[str, ...] = ()
     """The photos and the scene file that it was read from."""
@@ -139,7 +141,9 @@ class Plan(Result, Verdict):
             changes, proof = len(self.acts) - len(self.moves), ", the least possible" * self.optimal
             deeds = [counted(len(self.moves), "move")] * bool(self.moves or not changes)
             deeds += [f"{counted(changes, 'change')} of state"] * bool(changes)
-            yield f"A plan of {listed(deeds)} (cost {self.cost}{proof}):"
+            fewest = "the fewest possible" if self.optimal else "though fewer may do"
+            measure = fewest if self.counts_moves else f"cost {self.cost}{proof}"
+            yield f"A plan of {listed(deeds)} ({measure}):"
             yield from _numbered(acts_in_english(self.acts, self.scene))
         yield from (*self.assumptions, *(f"From experience: {text}" for text in self.lessons))
 

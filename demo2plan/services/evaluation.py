@@ -1,6 +1,6 @@
 """Diehl's experiment: which goals each demonstration solves alone, and which all do together."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -17,7 +17,9 @@ from planner.problem import fitted
 from planner.solver import Query, Status
 from planner.trial import trial
 from world_model.errors import InputError
+from world_model.ontology import Kind
 from world_model.progress import Progress
+from world_model.scene import Relation
 
 if TYPE_CHECKING:
     from demo2plan.requests.photos import PhotoReader
@@ -39,15 +41,26 @@ def evaluate(
     resolver = Resolver(workspace, in_use, photos)
     if workspace.edited_domain() is not None:
         warnings.append("Your edits of the domain play no part, since they were not demonstrated.")
-    asked = questions or list(_default_questions(resolver, list(lessons), warnings))
+    with_cubes = {name for name, lesson in lessons.items() if _stacks_cubes(lesson)}
+    towers = [Question(goal, is_complete=True) for goal in _TOWERS] if with_cubes else []
+    ends = [Question(f"@{name}") for name in lessons]
+    asked = questions or list(_worth_asking([*towers, *ends], resolver, warnings))
     tasks = {q.goal: resolver.resolve(q).task for q in asked}
     known: dict[object, Status] = {}
 
-    def statuses(shown: Mapping[str, Lesson], own_goal: str | None) -> dict[str, Status]:
+    def goals_for(name: str) -> list[str]:
+        """One that stacks no cubes is not judged by towers. Its own end is the last resort."""
+        unfit = () if name in with_cubes else (*_TOWERS, *(f"@{other}" for other in with_cubes))
+        others = [goal for goal in tasks if goal not in (f"@{name}", *unfit)]
+        return (
+            list(tasks) if questions else others or [goal for goal in tasks if goal == f"@{name}"]
+        )
+
+    def statuses(shown: Mapping[str, Lesson], goals: Iterable[str]) -> dict[str, Status]:
         own, found = learn(shown, hierarchy), {}
         # Many demonstrations teach the same operators, and costs change no answer.
         operators = tuple(replace(operator, cost=1) for operator in own.domain.operators)
-        for goal in (goal for goal in tasks if questions or goal != own_goal):
+        for goal in goals:
             if (operators, goal) not in known:
                 task = tasks[goal].with_sizes(own.domain)
                 query = Query(fitted(own.domain, task), task)
@@ -58,19 +71,26 @@ def evaluate(
     alone: dict[str, dict[str, Status]] = {}
     for name, lesson in lessons.items():
         progress("Planning", len(alone) / (len(lessons) + 1))
-        alone[name] = statuses({name: lesson}, f"@{name}")
-    together = statuses(lessons, None)
+        alone[name] = statuses({name: lesson}, goals_for(name))
+    together = statuses(lessons, tasks)
     progress("Planning", 1.0)
     if Status.TIMEOUT in known.values():
         warnings.append(f"Some searches ran out of their {timeout_s:g} s, and count as not solved.")
     return Evaluation(alone, together, warnings)
 
 
-def _default_questions(
-    resolver: Resolver, shown: Sequence[str], warnings: list[str]
+def _stacks_cubes(lesson: Lesson) -> bool:
+    """Whether it has plain blocks alone or puts one on another, and lays no bridge."""
+    is_plain = all(e.pddl_type == Kind.BLOCK and not e.words for e in lesson.entities)
+    stacks = any(move.sort[:3] == (Kind.BLOCK, Relation.ON, Kind.BLOCK) for move in lesson.moves)
+    has_bridge = any(move.place.also_on for move in lesson.moves)
+    return bool(lesson.moves) and (is_plain or stacks) and not has_bridge
+
+
+def _worth_asking(
+    questions: Iterable[Question], resolver: Resolver, warnings: list[str]
 ) -> Iterator[Question]:
-    towers = (Question(goal, is_complete=True) for goal in _TOWERS)
-    for question in (*towers, *(Question(f"@{name}") for name in shown)):
+    for question in questions:
         try:
             task = resolver.resolve(question).task
         except InputError as error:

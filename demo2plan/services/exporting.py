@@ -1,22 +1,21 @@
 """Write the workspace's domain, and a plan if there is one, for other tools."""
 
+import re
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
 
 from demo2plan.files import write_whole
 from demo2plan.results.exports import Export
 from demo2plan.results.plans import Plan
-from demo2plan.workspace.domain_in_use import domain_in_use
-from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.domain_in_use import DomainInUse
 from demo2plan.workspace.store import Workspace
 from operator_gen.learning import LearnedDomain
 from planner.answer import Answer
 from planner.compact.domain import CompactDomain, compact, compact_for
 from planner.compact.plans import contracted
-from planner.experience.competence import Competence
 from planner.export.behavior_tree import behavior_tree_xml
 from planner.export.plansys2 import durative_domain_pddl, terminal_commands, timed_plan
 from planner.export.strips import as_strips
@@ -32,7 +31,9 @@ from world_model.skill_call import skill_of
 
 _HEADING = "Learned by demo2plan, and exported as {}."
 _UNSHOWN_S, _SHORTEST_S = 1.0, 0.1
-_FILES = ("domain.pddl", "problem.pddl", "plan.txt", "commands.txt", "tree.xml")
+_STEMS = ("domain", "problem", "plan", "commands", "tree")
+_PDDL_FILE = re.compile(r"(domain|problem)(-\d+)?\.pddl|(plan|commands)(-\d+)?\.txt")
+_TREE_FILE = re.compile(r"tree(-\d+)?\.xml")
 
 
 class Format(StrEnum):
@@ -61,17 +62,11 @@ def check_folder(folder: Path, workspace: Workspace) -> None:
 
 
 def export(
-    workspace: Workspace,
-    form: Format,
-    folder: Path,
-    plan: Plan | None,
-    competence: Competence | None,
+    workspace: Workspace, form: Format, folder: Path, plan: Plan | None, in_use: DomainInUse
 ) -> Export:
-    """A plan brings the competence of the robot that it was made for."""
-    found, in_use = (
-        plan.grounds if plan else (None, domain_in_use(workspace, LessonCache(workspace)))
-    )
-    competence = in_use.competence if plan else competence
+    """A plan brings the domain that it was made in."""
+    found, in_use = plan.grounds if plan else (None, in_use)
+    competence = in_use.competence
     full = competence.domain(in_use.domain) if competence else in_use.domain
     seconds = _demonstrated_seconds(workspace, in_use.learned, full)
     paths, warnings = _write(folder, _texts(form, full, found, seconds))
@@ -80,6 +75,22 @@ def export(
         for limit in (competence.height_limits if competence else ())
     )
     return Export(paths, plan, warnings)
+
+
+def export_problems(
+    workspace: Workspace, form: Format, folder: Path, solved: Sequence[Answer], in_use: DomainInUse
+) -> Export:
+    """Numbered. As in the planning competitions, so are the domains if they differ."""
+    seconds = _demonstrated_seconds(workspace, in_use.learned, in_use.domain)
+    texts = [_texts(form, in_use.domain, found, seconds) for found in solved]
+    is_shared = len({own.get("domain.pddl") for own in texts}) == 1
+    files = {
+        name if is_shared and name == "domain.pddl" else name.replace(".", f"-{number:02}."): text
+        for number, own in enumerate(texts, start=1)
+        for name, text in own.items()
+    }
+    paths, warnings = _write(folder, files)
+    return Export(paths, None, warnings)
 
 
 def _texts(
@@ -122,12 +133,21 @@ def _write(folder: Path, files: Mapping[str, str]) -> tuple[list[Path], list[str
     """The paths, and a warning for each file of an earlier export that no longer fits them."""
     for name, text in files.items():
         write_whole(folder / name, text.encode())
-    others = _FILES[1:-1] if "domain.pddl" in files else () if files else _FILES[-1:]
-    stale = [folder / name for name in others if name not in files and (folder / name).exists()]
-    paths = [(folder / name).resolve() for name in _FILES if name in files]
+    # A tree may stand beside a domain, but a failed export of one leaves the old one behind.
+    is_pddl = any(name.startswith("domain") for name in files)
+    others = sorted(path for path in folder.glob("*") if path.name not in files)
+    stale = [
+        path for path in others if (_PDDL_FILE if is_pddl else _TREE_FILE).fullmatch(path.name)
+    ]
+    paths = [(folder / name).resolve() for name in sorted(files, key=_rank)]
     return paths, [
         f"Warning: {path} was there before, and is no part of this export." for path in stale
     ]
+
+
+def _rank(name: str) -> tuple[str, int]:
+    stem, _, number = Path(name).stem.partition("-")
+    return number.zfill(3), _STEMS.index(stem)
 
 
 def _demonstrated_seconds(

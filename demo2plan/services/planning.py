@@ -24,25 +24,23 @@ from operator_gen.lessons import Lesson
 from operator_gen.rules import rules_of
 from planner.answer import Answer
 from planner.assumptions import assumptions, joined_towers
-from planner.choices import met_by
 from planner.experience.competence import Competence
 from planner.experience.heeding import heeding
-from planner.feasibility import first_obstacle
 from planner.lint.files import PddlFile
 from planner.problem import Task, fitted
 from planner.replan import replan
 from planner.solve import find_plan
 from planner.solver import Options, Query, Status
+from planner.unit_costs import counting_moves
 from world_model.acts import Act
 from world_model.errors import InputError
 from world_model.experience.record import Record
 from world_model.logic import Domain, Step
-from world_model.ontology import GRIPPER
 from world_model.pddl.plans import plan_text
+from world_model.pddl.writer import domain_pddl
 from world_model.predicates.vocabulary import PREDICATES
 from world_model.run_log import CannotGoOnError, Sight, Tried
 from world_model.scene import Place, Scene
-from world_model.validation import InvalidPlanError, replay
 
 if TYPE_CHECKING:
     from demo2plan.requests.photos import PhotoReader
@@ -60,6 +58,8 @@ class Planner:
         photos: Callable[[], "PhotoReader"],
         in_use: DomainInUse | None = None,
         competence: Competence | None = None,
+        *,
+        fewest_moves: bool = False,
     ) -> None:
         """With a robot's `competence`, plans are in that robot's own domain."""
         self.competence = competence or Competence(Record(""))
@@ -67,6 +67,11 @@ class Planner:
         """Where a robot sees things stand, which says whether a bridge can span them."""
         self._workspace, lessons = workspace, LessonCache(workspace)
         self.in_use = in_use or domain_in_use(workspace, lessons)
+        if fewest_moves:
+            domain = counting_moves(self.in_use.domain)
+            text = domain_pddl(domain, "Each move costs 1 here, and all else nothing.")
+            self.in_use = replace(self.in_use, domain=domain, text=text)
+        self._counts_moves = fewest_moves
         self.resolver = Resolver(workspace, self.in_use, cache(photos))
         self._learner = _Learner(workspace, lessons)
 
@@ -105,7 +110,9 @@ class Planner:
                 replace(in_use, competence=self.competence),
             )
         else:
-            found = _replayed(calls, self.in_use.domain, task)
+            from planner.given_plans import checked
+
+            found = checked(calls, self.in_use.domain, task)
         query = self._query(domain, task := found.task)
         folder, is_stored = _write_pddl(self._workspace, query, found)
         remarks = [f"The workspace is read-only, so the plan's files are in {folder}."]
@@ -126,6 +133,7 @@ class Planner:
                 for x in (*resolved.assumed, *assumptions(found, query.domain))
             ),
             lessons=found.lessons,
+            counts_moves=self._counts_moves and found.cost == len(found.moves),
             doubts=(*resolved.doubts, *joined_towers(found)),
             files=resolved.question.files,
             basis=basis,
@@ -165,6 +173,10 @@ class Planner:
         is_new = competence == Competence(Record(competence.record.robot))
         return found if is_new else heeding(competence, shown, found, search)
 
+    def cheapest(self, task: Task, options: Options) -> Answer:
+        """In the demonstrated domain, with no explanation if there is no plan."""
+        return find_plan(self._query(self.domain_for(task), task), None, options)
+
     def recover(self, task: Task, sight: Sight, tried: Tried, *, buildable: bool) -> Sequence[Step]:
         """A new plan in the midst of a run. It does without what keeps failing, if it can."""
 
@@ -202,21 +214,6 @@ class Planner:
     def _query(self, domain: Domain, task: Task) -> Query:
         own = PddlFile(self._workspace.domain_path, self.in_use.text)
         return Query(domain, task, own if domain is self.in_use.domain else None)
-
-
-def _replayed(calls: Sequence[Sequence[str]], domain: Domain, task: Task) -> Answer:
-    """A plan of the compact domain is checked there, and then expanded."""
-    if calls and GRIPPER not in calls[0]:
-        from planner.compact.domain import compact_for
-        from planner.compact.plans import expanded, is_compact
-
-        if is_compact(calls, small := compact_for(domain, task)):
-            replay(small.domain, small.problem(task), calls)
-            calls = list(expanded(calls, small))
-    steps = replay(fitted(domain, task), task.problem(), calls)
-    if met := first_obstacle(steps, task):
-        raise InvalidPlanError(f"Step {met[0]} cannot be done: {met[1]}.")
-    return Answer(Status.SOLVED, met_by(task, steps), steps)
 
 
 def _write_pddl(workspace: Workspace, query: Query, found: Answer) -> tuple[Path, bool]:

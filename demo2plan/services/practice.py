@@ -7,7 +7,7 @@ from random import Random
 
 from joblib import Parallel, cpu_count, delayed
 
-from demo2plan.requests.random_tasks import random_task
+from demo2plan.requests.random_tasks import Extent, random_task
 from demo2plan.results.base import as_warnings
 from demo2plan.results.experience import Experience
 from demo2plan.services.experience import gather
@@ -27,6 +27,7 @@ from world_model.workers import on_cluster
 
 MAX_RUNS = 10_000
 _DRAWS_PER_RUN, _SPARE_DRAWS = 5, 20
+_BLOCKS, _SHUFFLES, _MOVES, _TALLEST = (3, 5), (0, 3), (2, 4), 5
 _TASK = "Practising"
 
 
@@ -78,7 +79,10 @@ def _missions(workspace: Workspace, series: str, draws: int) -> Iterator[Mission
     shown = [demo.demonstration for demo in workspace.demos()]
     for number in range(draws if shown else 0):
         random = Random(f"{series} {number}")
-        if drawn := random_task(in_use, random.choice(shown), random):
+        blocks, shuffles, moves = (random.randint(*ends) for ends in (_BLOCKS, _SHUFFLES, _MOVES))
+        if drawn := random_task(
+            in_use, random.choice(shown), Extent(blocks, shuffles, moves, _TALLEST), random
+        ):
             task, steps = drawn
             yield Mission(task.scene, task.initial, task.goal, steps)
 

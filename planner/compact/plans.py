@@ -11,12 +11,6 @@ Calls = Sequence[Sequence[str]]
 """Each step as `(operator, object, ...)`."""
 
 
-def is_compact(calls: Calls, compact: CompactDomain) -> bool:
-    """The full domain's operators differ in name, or else have the gripper as a parameter too."""
-    arities = {operator.name: len(operator.parameters) for operator in compact.domain.operators}
-    return any(arities.get(name) == len(objects) for name, *objects in calls[:1])
-
-
 def expanded(calls: Calls, compact: CompactDomain) -> Iterator[tuple[str, ...]]:
     for name, *objects in calls:
         chain = compact.expansions[name][0]
