@@ -3,13 +3,15 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from executor.events import Centres, Interval
 from world_model.causal_links import CausalLink, causal_links
+from world_model.events import Event
 from world_model.logic import Literal, State, Step, net_effects
 from world_model.ontology import GRIPPER, Activity
 from world_model.predicates.hand import IN_HAND
 from world_model.predicates.support import ON_TOP
 from world_model.run_log import Breach, Incident, Sight, StepDone, UnmetGoal
-from world_model.skill_call import call_of
+from world_model.skill_call import SkillCall, call_of, calls_of
 
 _MAY_COME_EARLY = (Activity.PUT, Activity.IDLE_MOTION)
 """Many robots lift a thing as they take it, and let go as they set it down."""
@@ -33,8 +35,11 @@ class Monitor:
         self._links: list[CausalLink] = []
         self._planned: tuple[Step, ...] = ()
         self._plans = 0
-        self._history: list[tuple[float, State]] = []
-        """Since the last check."""
+        self._calls: dict[int, SkillCall] = {}
+        self._history: list[tuple[float, Sight]] = []
+        self._track: list[tuple[float, Centres]] = []
+        """Both since the last check."""
+        self.events: list[Event] = []
         self.done: list[StepDone] = []
         self.sight = sight
         self.see(0.0, sight)
@@ -42,7 +47,16 @@ class Monitor:
     def see(self, time_s: float, sight: Sight) -> None:
         """Called often during a step, so that what broke first can be told from what followed."""
         self.sight = sight
-        self._history.append((time_s, sight.state))
+        self._history.append((time_s, sight))
+
+    def track(self, time_s: float, centres_m: Centres) -> None:
+        self._track.append((time_s, centres_m))
+
+    def record_events(self, call: SkillCall | None = None) -> None:
+        """Of the step just done or, with no call, of the time since."""
+        if self.done:
+            interval = Interval(len(self.done), call, self._history, self._track, self._measured)
+            self.events += interval.events(self.events)
 
     def adopt(self, steps: Sequence[Step]) -> Incident | None:
         """Follow a plan from here, and check what it takes from the scene."""
@@ -50,6 +64,8 @@ class Monitor:
         self._plans += 1
         self._planned = (*(done.step for done in self.done), *steps)
         self._links = causal_links(steps, self._goal, len(self.done), self._makers)
+        self._calls = {call.number: call for call in calls_of(steps, len(self.done))}
+        self.record_events()
         del self._history[:-1]
         return self._incident(self._breaches(()))
 
@@ -59,7 +75,8 @@ class Monitor:
         """Check the step's effects, and all that the next step, later ones and the goal rely on."""
         step, number = self._planned[len(self.done)], len(self.done) + 1
         (start_s, before), (end_s, after) = self._history[0], self._history[-1]
-        self.done.append(StepDone(step, start_s, end_s, before, after))
+        self.done.append(StepDone(step, start_s, end_s, before.state, after.state))
+        self.record_events(self._calls[number])
         effects = net_effects(step.effects)
         self._makers |= dict.fromkeys(effects, number)
         self._forget_undone()
@@ -91,7 +108,7 @@ class Monitor:
             if is_undone and is_done_early(step, self.sight.state, self._measured):
                 broken = []
         breaches = tuple(Breach(x, x in effects, self._broke_s(x.condition)) for x in broken)
-        del self._history[:-1]
+        del self._history[:-1], self._track[:-1]
         return breaches
 
     def _incident(
@@ -100,14 +117,13 @@ class Monitor:
         if not (breaches or error):
             return None
         count, is_replanned = len(self.done), self._plans > 1
-        return Incident(
-            self._planned, count, breaches, self.sight, is_replanned, hindrance, error=error
-        )
+        incident = Incident(self._planned, count, breaches, self.sight, is_replanned, hindrance)
+        return replace(incident, error=error, events=tuple(self.events))
 
     def _broke_s(self, condition: Literal) -> float | None:
         false_since_s = None
-        for time_s, state in reversed(self._history):
-            if condition.holds_in(state):
+        for time_s, sight in reversed(self._history):
+            if condition.holds_in(sight.state):
                 return false_since_s
             false_since_s = time_s
         return None

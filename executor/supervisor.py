@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from executor.estimation import StateEstimator
+from executor.events import TRACKING_PERIOD_S
 from executor.interfaces import (
     Clock,
     HinderedError,
@@ -16,7 +17,7 @@ from executor.interfaces import (
     StepError,
 )
 from executor.monitor import Monitor
-from executor.poses import with_senses_derived
+from executor.poses import PosedRobot, with_senses_derived
 from world_model.logic import Step
 from world_model.predicates.hand import HAND_PREDICATES
 from world_model.progress import Progress, no_progress
@@ -51,6 +52,7 @@ class _Supervisor:
         try:
             self._look()
             self._clock.every(_LOOK_PERIOD_S, self._look)
+            self._clock.every(TRACKING_PERIOD_S, self._track)
             while incident := self._follow(steps):
                 self._incidents.append(replace(incident, tower=self._robot.unsettled_tower()))
                 steps = self._recover(incident)
@@ -60,6 +62,7 @@ class _Supervisor:
         except RobotLostError as error:
             stopped, is_lost = str(error), True
             self._incidents.append(monitor.incident_without_sight(stopped, self._is_performing))
+        monitor.record_events()
         self._progress(_TASK, 1.0)
         poses, notes = {}, []
         try:
@@ -75,6 +78,7 @@ class _Supervisor:
             self._replans,
             stopped,
             monitor.sight.state,
+            events=tuple(monitor.events),
             is_blind=is_lost,
             trusted=self._trusted(),
             notes=tuple(notes),
@@ -82,6 +86,11 @@ class _Supervisor:
 
     def _look(self) -> None:
         self._monitor.see(self._clock.time_s, self._estimator.estimate(self._robot.observe()))
+        if isinstance(self._robot, PosedRobot):
+            self._track()
+
+    def _track(self) -> None:
+        self._monitor.track(self._clock.time_s, self._robot.poses())
 
     def _follow(self, steps: Sequence[Step]) -> Incident | None:
         steps_done = len(self._monitor.done)

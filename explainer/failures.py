@@ -7,9 +7,9 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
-from itertools import groupby
 
-from world_model.english import listed
+from explainer import narration
+from world_model.events import MISHAPS, Event, EventKind
 from world_model.logic import Literal
 from world_model.ontology import GRIPPER, TABLE
 from world_model.placements import Cause, Placement
@@ -23,6 +23,7 @@ from world_model.skill_call import call_of
 
 _TOGETHER_S = 0.15
 """A little over the time between two measurements."""
+_UNLISTED = ("broken", "loss", "remark")
 _TELLING = (
     IN_HAND.name,
     *POSITIONS,
@@ -54,18 +55,15 @@ class FailureReport:
     """What `condition` is the PDDL of."""
     loss: Loss | None = None
     """If an object that it is about is no longer at the table."""
+    remark: str | None = None
+    """What was in the robot's way, or the error in its code."""
 
     @property
-    def objects(self) -> set[str]:
-        return set(self.broken.atom.arguments if self.broken else ())
-
-    def lacks(self, *predicates: str) -> bool:
-        return bool(
-            self.broken and self.broken.positive and self.broken.atom.predicate in predicates
-        )
+    def objects(self) -> tuple[str, ...]:
+        return self.broken.atom.arguments if self.broken else ()
 
     def to_json(self) -> dict[str, object]:
-        return {key: value for key, value in asdict(self).items() if key not in ("broken", "loss")}
+        return {key: value for key, value in asdict(self).items() if key not in _UNLISTED}
 
 
 def report(incident: Incident) -> FailureReport:
@@ -82,6 +80,7 @@ def report(incident: Incident) -> FailureReport:
         kind, need = FailureKind.GOAL, "The goal needs"
     found = _found(link.condition, incident.sight)
     sentences = [f"{need} {link.condition}: {found}.", *_history(incident, breach)]
+    sentences += _what_happened(incident, link.condition)
     if others := [fact for fact in _whereabouts(link.condition, incident.sight) if fact != found]:
         sentences.append(f"I see that {' and '.join(others)}.")
     sentences += [*_sooner_need(incident, breach), *filter(None, [incident.hindrance])]
@@ -90,21 +89,22 @@ def report(incident: Incident) -> FailureReport:
     text, condition = " ".join([*sentences, *_blame(causes, incident)]), str(link.condition)
     lost = (incident.sight.lost.get(name) for name in link.condition.atom.arguments)
     told = number, action, kind, condition, link.established_by, done, text, causes
-    return FailureReport(*told, link.condition, next(filter(None, lost), None))
+    return FailureReport(*told, link.condition, next(filter(None, lost), None), incident.hindrance)
 
 
 def _report_of_error(incident: Incident) -> FailureReport:
     """All the step's effects are in doubt, and the most telling one stands for them."""
     done = incident.steps_done
     if not done:
-        return FailureReport(0, None, FailureKind.PRECONDITION, "", None, 0, str(incident.error))
+        text = str(incident.error)
+        return FailureReport(0, None, FailureKind.PRECONDITION, "", None, 0, text, remark=text)
     step = incident.steps[done - 1]
     unmet = [breach.link.condition for breach in incident.breaches if breach.is_effect]
     condition = min(unmet or step.effects, key=_telling, default=None)
     outcome = "could not be checked" if incident.is_after_step else "failed"
     text = f"{_step(incident, done)}, {outcome}. {incident.error}"
     told = done, str(step), FailureKind.EFFECT, str(condition or ""), done, done, text
-    return FailureReport(*told, broken=condition)
+    return FailureReport(*told, broken=condition, remark=incident.error)
 
 
 def _sooner_need(incident: Incident, told: Breach) -> Iterator[str]:
@@ -142,28 +142,35 @@ def _causes(incident: Incident) -> tuple[Cause, ...]:
     if [placement.block for placement in _displaced(incident)] == [incident.sight.held]:
         # All beneath it stands, so only its own errors can have made it miss.
         return causes_of_fall((replace(incident.tower[-1], is_cube_on_cube=False),))
-    return causes_of_fall(incident.tower)
+    return tuple(_dated(cause, incident.events) for cause in causes_of_fall(incident.tower))
+
+
+def _dated(cause: Cause, events: Sequence[Event]) -> Cause:
+    """An error belongs to the step that let go, if the arm moved the object in that step."""
+    releases = (e for e in events if (e.kind, e.object) == (EventKind.RELEASE, cause.object))
+    release = next((e for e in releases if cause.step and e.step >= cause.step), None)
+    return replace(cause, step=release.step) if release and release.distance_m else cause
+
+
+def _mishaps(incident: Incident) -> list[Event]:
+    """Of the step just done."""
+    return [e for e in incident.events if e.kind in MISHAPS and e.step == incident.steps_done]
+
+
+def _what_happened(incident: Incident, condition: Literal) -> Iterator[str]:
+    """To the condition's object. Where and how it ended up is told by what the robot sees."""
+    name = next((name for name in condition.atom.arguments if name != GRIPPER), None)
+    own = [e for e in _mishaps(incident) if e.object == name and e.kind != EventKind.CHANGE]
+    if own and name not in incident.sight.lost:
+        yield f"In that step, {narration.mishap([replace(e, place=None) for e in own])}."
 
 
 def _blame(causes: Sequence[Cause], incident: Incident) -> Iterator[str]:
-    sight, faults = incident.sight, []
-    for (block, step), errors in groupby(causes, lambda cause: (cause.object, cause.step)):
-        ways = listed([f"{cause.error_cm:.1f} cm {cause.direction}" for cause in errors])
-        verb = "held" if block == sight.held else "stacked"
-        faults.append(
-            f"{block} was {verb} {ways} at step {step}" if step else f"{block} lay {ways}"
-        )
-    if faults:
-        # One that is still held, or has only lost one pier, or was never above the table, did not.
-        places = places_in(sight.state)
-        has_fallen = any(
-            p.block != sight.held
-            and p.relation == Relation.ON
-            and set(p.supports).isdisjoint(places[p.block].supports if p.block in places else ())
-            and p.support in (*places, *sight.lost)
-            for p in _displaced(incident)
-        )
-        yield f"It {'fell' if has_fallen else 'missed'} because {listed(faults)}."
+    if causes:
+        displaced = {p.block for p in _displaced(incident) if p.relation == Relation.ON}
+        falls = (e for e in _mishaps(incident) if e.kind == EventKind.FALL)
+        outcome = "fell" if any(fall.object in displaced for fall in falls) else "missed"
+        yield f"It {outcome} because {narration.blame(causes, incident.events)}."
 
 
 def _first_broken(incident: Incident) -> Breach:

@@ -114,6 +114,30 @@ _OPPOSITES = (
     (("full", "filled"), (EMPTY,)),
     (("wet",), ("dry",)),
 )
+STATE_WORDS = (CLEAR, *(word for pair in _OPPOSITES for group in pair for word in group))
+_CHANGES = {
+    OPEN: ("open opened", "shut shut"),
+    "on": ("switch-on switched-on", "switch-off switched-off"),
+    "dirty": ("dirty dirtied", "clean cleaned"),
+    "full": ("fill filled", "empty emptied"),
+    "wet": ("wet wetted", "dry dried"),
+    "locked": ("lock locked", "unlock unlocked"),
+}
+"""The verbs that make a word true and false, each in the present and the past."""
+
+
+def state_in_english(word: str, value: bool) -> str:
+    """Such as "shut", or "not baked" for a word that has no opposite here."""
+    opposites = (b for pair in _OPPOSITES for a, b in (pair, pair[::-1]) if word in a)
+    return word if value else "shut" if word == OPEN else next(opposites, [f"not {word}"])[0]
+
+
+def change_in_english(name: str, word: str, value: bool, *, is_past: bool = False) -> str:
+    """Such as "shut locker", or "make cake baked" for a word that has no verb here."""
+    known, is_same = Lexicon(states=_CHANGES).state(word)
+    if known not in _CHANGES:
+        return f"{'made' if is_past else 'make'} {name} {'' if value else 'no longer '}{word}"
+    return f"{_CHANGES[known][value != is_same].split()[is_past].replace('-', ' ')} {name}"
 
 
 @dataclass(frozen=True)

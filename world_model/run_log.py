@@ -7,6 +7,7 @@ from enum import StrEnum
 from world_model.animation import Animation
 from world_model.causal_links import CausalLink
 from world_model.errors import Demo2PlanError
+from world_model.events import Event
 from world_model.logic import Literal, State, Step
 from world_model.placements import Correction, Tower
 from world_model.predicates.hand import IN_HAND
@@ -80,6 +81,8 @@ class Incident:
     """What went wrong in the robot's own code. There may then be no breach."""
     is_after_step: bool = False
     """Set if that error came once the step was over."""
+    events: tuple[Event, ...] = ()
+    """All of the run so far."""
 
     @property
     def outcome(self) -> Outcome:
@@ -134,6 +137,7 @@ class RunLog:
     stopped: str | None = None
     """Why the robot gave up, if it did."""
     final_state: State = frozenset()
+    events: tuple[Event, ...] = ()
     unstruck: tuple[str, ...] = ()
     """The faults whose moment never came."""
     corrections: tuple[Correction, ...] = ()

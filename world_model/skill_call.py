@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from world_model.english import listed
 from world_model.errors import InputError
-from world_model.logic import Atom, Literal, Operator, Step
+from world_model.lexicon import change_in_english
+from world_model.logic import Atom, Literal, Operator, Step, net_effects
 from world_model.ontology import GRIPPER, TABLE, Activity
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import ACTED_ON, GRASPABLE, IN_HAND, PRESSING
@@ -12,7 +14,24 @@ from world_model.predicates.support import ON_TOP
 from world_model.predicates.vocabulary import PREDICATES, position_given
 from world_model.scene import Place, Relation, whereabouts
 
-_VERBS: dict[str, str] = {Activity.REACH: "reach for", Activity.IDLE_MOTION: "let go of"}
+_VERBS: dict[str, tuple[str, str]] = {
+    Activity.REACH: ("reach for", "reached for"),
+    Activity.TAKE: ("take", "took"),
+    Activity.PUT: ("lift", "lifted"),
+    Activity.STACK: ("stack", "stacked"),
+    Activity.IDLE_MOTION: ("let go of", "let go of"),
+    Activity.PUSH: ("push", "pushed"),
+    Activity.TOUCH: ("touch", "touched"),
+    Activity.USE: ("use", "used"),
+}
+
+
+def verb_of(activity: str, place: Place | None = None, *, is_past: bool = False) -> str:
+    """Nothing is said to be stacked on the bare table, or in a container."""
+    if activity == Activity.STACK and place and (place == Place() or place.relation == Relation.IN):
+        return "put"
+    plain = activity.replace("-", " ")
+    return _VERBS.get(activity, (plain, f"did {plain}"))[is_past]
 
 
 @dataclass(frozen=True)
@@ -51,11 +70,26 @@ class SkillCall:
         return next((call.place for call in own if call.place), None)
 
     @property
+    def changes(self) -> list[Literal]:
+        """The state words that it sets, the target's first."""
+        own = (x for x in net_effects(self.step.effects) if x.atom.predicate not in PREDICATES)
+        words = (x for x in own if len(x.atom.arguments) == 1)
+        return sorted(words, key=lambda x: x.atom.arguments != (self.acts_on,))
+
+    @property
     def english(self) -> str:
-        verb = _VERBS.get(self.activity, self.activity.replace("-", " "))
-        words = f"{verb} {self.object or 'whatever is there'}"
+        words = f"{verb_of(self.activity, self.place)} {self.object or 'whatever is there'}"
+        if self.acts_on:
+            return f"{words} on {self.acts_on}"
+        if self.place is None and self.changes and self.activity in (Activity.PUSH, Activity.TOUCH):
+            return listed(
+                [
+                    change_in_english(x.atom.arguments[0], x.atom.predicate, x.positive)
+                    for x in self.changes
+                ]
+            )
         if self.place is None or self.activity == Activity.IDLE_MOTION:
-            return f"{words} on {self.acts_on}" if self.acts_on else words
+            return words
         where = self.place.in_english(moving=self.activity != Activity.STACK)
         return f"{words} {where}" + (f", {whereabouts(self.among)}" if self.among else "")
 

@@ -9,8 +9,9 @@ from demo2plan.results.plans import Plan
 from demo2plan.workspace.storage import Unstored, WorkspacePath
 from explainer.failures import FailureReport
 from explainer.policy.robot.decisions import Decision
-from explainer.policy.robot.deeds import Deed
-from world_model.english import counted, some_of
+from explainer.policy.robot.planned import PlannedStep
+from world_model.english import counted, listed, some_of
+from world_model.events import Event
 from world_model.logic import Literal
 from world_model.placements import Correction, Tower
 from world_model.predicates.vocabulary import in_english
@@ -62,12 +63,19 @@ class Run(Result):
     trusted: tuple[str, ...] = ()
     releases: tuple[Tower, ...] = ()
     decisions: tuple[Decision, ...] = ()
-    deeds: tuple[Deed, ...] = ()
+    planned: tuple[PlannedStep, ...] = ()
+    events: tuple[Event, ...] = ()
     warnings: tuple[str, ...] = ()
     video: WorkspacePath | None = None
     record: Unstored[Path | None] = None
     lessons: Unstored[tuple[str, ...]] = ()
     """The rules of the robot's experience that this run has made or ended."""
+
+    @property
+    def caveat(self) -> str:
+        """What a success rests on that was not measured. It follows the verdict."""
+        words = listed([f'"{word}"' for word in self.trusted])
+        return f" That takes {words} on trust." if words and self.success else ""
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -79,6 +87,7 @@ class Run(Result):
             "trusted": list(self.trusted),
             "corrections": list(map(asdict, self.corrections)),
             "failures": [failure.to_json() for failure in self.failures],
+            "events": list(map(_event_json, self.events)),
             "stopped": self.stopped,
             "steps": [step.action for step in self.steps],
             "releases": [list(map(asdict, tower)) for tower in self.releases],
@@ -105,9 +114,16 @@ class Run(Result):
             yield f"  Stopped: {self.stopped}"
         if self.success:
             unit = "simulated second" if self.block_size_m else "second"
-            yield f"The robot reached the goal in {counted(round(self.duration_s), unit)}."
+            duration = counted(round(self.duration_s), unit)
+            yield f"The robot reached the goal in {duration}.{self.caveat}"
         elif self.is_blind:
             yield "The run was stopped there, and it is not known how things stand."
         else:
             unmet = [in_english(condition.negated()) for condition in self.unmet]
             yield f"The robot missed the goal: {some_of(unmet)}."
+
+
+def _event_json(event: Event) -> dict[str, object]:
+    fields = {key: value for key, value in asdict(event).items() if key not in ("source", "place")}
+    shown = {"from": event.source, "to": event.place, "position": event.position}
+    return fields | {key: value and str(value) for key, value in shown.items()}

@@ -7,13 +7,8 @@ from demo2plan.results.runs import Run
 from demo2plan.services.records import load_run, record_paths
 from demo2plan.workspace.store import Workspace
 from explainer.policy.robot.account import Account
-from world_model.english import listed
 from world_model.errors import Cure, InputError
-from world_model.goal import Goal
 from world_model.logic import Atom
-from world_model.ontology import TABLE
-from world_model.run_log import Sight
-from world_model.scene import places_in
 
 
 def accounts_in(workspace: Workspace) -> tuple[list[Account], list[str]]:
@@ -34,24 +29,26 @@ def accounts_in(workspace: Workspace) -> tuple[list[Account], list[str]]:
 
 
 def _account(path: Path, record: Run) -> Account:
-    states = [*(step.before for step in record.steps), record.final_state]
-    goal = Goal.of(record.plan.goal)
-    places = (f"{name} {place}" for name, place in goal.places.items())
-    words = (f"that {name} is {'' if value else 'not '}{word}" for name, word, value in goal.states)
+    start = record.steps[0].before if record.steps else record.final_state
+    states = (start, *(step.after for step in record.steps), record.final_state)
     return Account(
-        int(path.stem),
-        frozenset((*record.plan.scene.entities, TABLE)),
-        listed([*places, *words]),
-        record.deeds,
-        record.decisions,
-        record.failures,
-        record.replans,
-        record.stopped,
-        record.success,
-        record.recover,
-        [places_in(_atoms(state)) for state in states],
-        Sight(_atoms(record.final_state)).held,
-        record.is_blind,
+        number=int(path.stem),
+        entities=record.plan.scene.entities,
+        goal=record.plan.wanted,
+        planned=record.planned,
+        measured=record.events,
+        states=list(map(_atoms, states)),
+        times_s=[0, *(step.end_s for step in record.steps), record.duration_s or 0],
+        decisions=record.decisions,
+        failures=record.failures,
+        corrections=record.corrections,
+        replans=record.replans,
+        stopped=record.stopped,
+        unmet=record.unmet,
+        success=record.success,
+        recover=record.recover,
+        is_blind=record.is_blind,
+        trusted=record.trusted,
     )
 
 

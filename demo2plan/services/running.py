@@ -20,7 +20,7 @@ from executor.user_robot import GuardedRobot, WallClock
 from explainer.causal import towers
 from explainer.failures import report
 from explainer.policy.robot.decisions import decisions_of
-from explainer.policy.robot.deeds import deeds_of
+from explainer.policy.robot.planned import planned_steps
 from world_model.animation import Animation
 from world_model.english import listed
 from world_model.errors import InputError
@@ -134,7 +134,8 @@ def _run_of(plan: Plan, log: RunLog, robot: str, options: RunOptions) -> Run:
         trusted=log.trusted,
         releases=log.releases,
         decisions=decisions_of(log),
-        deeds=tuple(deeds_of(log, plan.grounds[0].steps, plan.goal)),
+        planned=tuple(planned_steps(log, plan.grounds[0].steps, plan.goal)),
+        events=log.events,
         warnings=as_warnings(_notes(log)),
     )
 

@@ -54,7 +54,11 @@ def what(behaviour: Behaviour, decisions: Truths, situation: str) -> PolicyAnswe
         found = describe(inside, cover, inside.times([number]), inside.visits)
         action, is_proven = behaviour.actions[number], is_proven and cover.is_proven
         actions[action.name] = named(behaviour, found.cover.clauses)
-        sentences += [_rule(behaviour, f"will {action.english}", found), *brief_caveats(found)]
+        if found.said == ((),) and len(told) > 1:
+            share = f"{counts[number]} times in {counts.sum()}"
+            sentences.append(f"I chose to {action.english} {share}, and find no rule for when.")
+        else:
+            sentences += [_rule(behaviour, f"will {action.english}", found), *brief_caveats(found)]
     if rest := len(usual) - len(told):
         sentences.append(f"I also take {counted(rest, 'rarer action')} then.")
     sentences += [NOT_PROVEN] * (not is_proven)

@@ -14,7 +14,8 @@ def test_a_slip_is_told_by_the_step_that_needs_the_block_and_is_mended():
     log = run("a on b", None, "slip:a")
     assert report(log.incidents[0]).text == (
         "Step 4, stack a on b, needs (in-hand gripper a): I am not holding a. Step 2, take a, had "
-        "made it true; it stopped being true during step 3, put a. I see that a is on the table."
+        "made it true; it stopped being true during step 3, lift a. In that step, a slipped from "
+        "my gripper and fell 8 cm. I see that a is on the table."
     )
     assert (log.success, log.replans) == (True, 1)
 

@@ -44,7 +44,7 @@ def test_a_lid_that_is_back_on_is_told_by_the_step_that_needs_the_box_open(shown
     run = run_case(shown("lid"), BOX, tmp_path, faults="undo:cap")
     (failure,) = run.failures
     assert failure.text.endswith(
-        "cap is on pot. Step 9, stack bead in pot, needs (clear pot): something is on pot."
+        "cap is on pot. Step 9, put bead in pot, needs (clear pot): something is on pot."
     )
     assert BOX.is_done(run.final_poses)
 
@@ -54,7 +54,7 @@ def test_a_thing_that_misses_its_box_is_told_with_the_cause(shown, tmp_path):
     run = run_case(shown("lid"), BOX, tmp_path, faults="offset:bead:0,-12,0")
     (failure,) = run.failures
     assert (failure.condition, failure.established_by) == ("(inside bead pot)", 9)
-    assert failure.text.endswith("It missed because bead was stacked 12.0 cm too near at step 9.")
+    assert failure.text.endswith("It missed because bead was let go 12.0 cm too near at step 10.")
     assert BOX.is_done(run.final_poses)
 
 

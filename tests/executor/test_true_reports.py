@@ -114,6 +114,8 @@ class Judge:
             made, broke = int(found[1] or 0), int(found[2])
             assert all(self._holds(condition, self._after(n)) for n in range(made, broke)), sentence
             assert not self._holds(condition, self._after(broke)), sentence
+        elif found := re.fullmatch(rf"In that step, {NAME} (.*)", sentence):
+            self._check_mishap(*found.groups())
         elif sentence.startswith("I see that "):
             clauses = re.split(r" and (?=[\w-]+ (?:is|has) )", sentence.removeprefix("I see that "))
             assert all(map(self._is_so, clauses)), sentence
@@ -128,8 +130,26 @@ class Judge:
             assert found, f"No judge for: {sentence}"
             self._check_blame(found[1] == "fell", found[2])
 
+    def _stacking(self, cause):
+        steps = self._record["steps"][: cause["step"]]
+        return next(step for step in reversed(steps) if step["action"].startswith("(stack"))
+
+    def _check_mishap(self, name, told):
+        start_s = self._record["steps"][self._failure["found_after"] - 1]["start_s"]
+        during = [m for m in self._history if start_s - 0.05 < m.time_s <= self._now.time_s]
+        assert ("held", name) not in self._now.facts
+        assert "slipped" not in told or ("held", name) in during[0].facts
+        if found := re.search(r"fell (\d+) cm", told):
+            last_held = max(
+                (n for n, m in enumerate(during) if ("held", name) in m.facts), default=0
+            )
+            top_m = max(m.centres_m[name][2] for m in during[last_held:])
+            assert 100 * (top_m - self._now.centres_m[name][2]) == pytest.approx(
+                int(found[1]), abs=2
+            )
+
     def _check_blame(self, fell, reasons):
-        since_s = self._record["steps"][self._failure["causes"][-1]["step"] - 1]["end_s"]
+        since_s = self._stacking(self._failure["causes"][-1])["end_s"]
         later = [m for m in self._history if since_s - 0.1 < m.time_s <= self._now.time_s]
         sank = {
             name
@@ -139,7 +159,7 @@ class Judge:
         }
         assert sank or not fell
         for cause in self._failure["causes"]:
-            name, step = cause["object"], self._record["steps"][cause["step"] - 1]
+            name, step = cause["object"], self._stacking(cause)
             assert f"{cause['error_cm']:.1f} cm {cause['direction']}" in reasons
             assert (f"{name} was held" in reasons) == (("held", name) in self._now.facts)
             supports = step["action"].strip("()").split()[3:]

@@ -39,7 +39,14 @@ def upgraded(path: Path, content: Json) -> Json:
         return _tree(path)
     if path.name == "last.json":
         return plan_from(content)
-    return run_from(content) if path.parent.name == "runs" else content
+    return run_from(content, _animation(path)) if path.parent.name == "runs" else content
+
+
+def _animation(run_path: Path) -> Json | None:
+    try:
+        return load(run_path.parent / "animations" / run_path.name, dict)
+    except InputError:
+        return None
 
 
 def _tree(path: Path) -> Json:

@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from demo2plan.workspace.storage import dumped
 from demo2plan.workspace.storage import parsed as parsed_as
-from explainer.policy.robot.deeds import Deed, Fate
+from executor.events import Centres, Interval
+from explainer.policy.robot.planned import Fate, PlannedStep
 from planner.goals.reading import describe
 from planner.problem import goal_of
+from world_model.events import Event, EventKind
 from world_model.facts import fact_word
-from world_model.logic import Atom, Literal
+from world_model.logic import Atom, Literal, State, Step
 from world_model.ontology import GRIPPER, TABLE, Activity, Entity, Kind
-from world_model.run_log import Loss
+from world_model.predicates.hand import IN_HAND
+from world_model.predicates.vocabulary import MEASURED_PREDICATES, PREDICATES
+from world_model.run_log import Loss, Sight
 from world_model.scene import Place, Relation, Scene, place_atoms
-from world_model.skill_call import activity_named_by
+from world_model.skill_call import SkillCall, activity_named_by
 
 Json = dict[str, Any]
 
@@ -40,7 +44,7 @@ def plan_from(old: Json) -> Json:
     }
 
 
-def run_from(old: Json) -> Json:
+def run_from(old: Json, animation: Json | None) -> Json:
     facts = {text: str(_fact(text)) for text in old["facts"]}
 
     def renamed(atoms: Sequence[str]) -> list[str]:
@@ -58,12 +62,19 @@ def run_from(old: Json) -> Json:
         "steps": old["plan"],
         "folder": f"plans/{old['pddl']}",
     }
+    steps = [s | {key: renamed(s[key]) for key in ("before", "after")} for s in old["steps"]]
+    planned = [parsed_as(step, PlannedStep) for step in old.get("deeds", ())] or list(_planned(old))
+    planned[: len(steps)] = map(_with_changes, planned, steps)
+    events = _events(planned, steps, old["failures"], animation)
+    trusted = sorted({event.word for event in events if event.kind == EventKind.SET_STATE})
     return old | {
         "plan": plan,
-        "steps": [s | {key: renamed(s[key]) for key in ("before", "after")} for s in old["steps"]],
+        "steps": steps,
         "final_state": renamed(old["final_state"]),
         "failures": list(map(_failure, old["failures"])),
-        "deeds": old.get("deeds") or list(map(asdict, _deeds(old))),
+        "planned": list(map(asdict, planned)),
+        "events": list(map(asdict, events)),
+        "trusted": old.get("trusted", trusted),
         "warnings": [f"Warning: {text}" for text in old.get("warnings", ())],
     }
 
@@ -107,7 +118,7 @@ def _failure(old: Json) -> Json:
     }
 
 
-def _deeds(old: Json) -> Iterator[Deed]:
+def _planned(old: Json) -> Iterator[PlannedStep]:
     """Format 1 had only its steps' PDDL. Those are of blocks and surfaces."""
     steps = [step["action"] for step in old["steps"]] if old["replans"] else old["plan"]
     failed = [failure["step"] for failure in old["failures"] if failure["kind"] == "effect"]
@@ -120,4 +131,51 @@ def _deeds(old: Json) -> Iterator[Deed]:
         place = next((Place((*supports, TABLE)[0]) for supports in ends), None)
         fate = Fate.FAILED if index + 1 in failed else Fate.DONE
         fate = Fate.PENDING if index >= len(old["steps"]) else fate
-        yield Deed(index + 1, activities[index], "".join(names[:1]), place, fate)
+        yield PlannedStep(index + 1, activities[index], "".join(names[:1]), place, fate)
+
+
+def _with_changes(planned: PlannedStep, step: Json) -> PlannedStep:
+    changed = sorted(set(step["before"]) ^ set(step["after"]))
+    literals = (Literal(_atom(text), text in step["after"]) for text in changed)
+    words = (x for x in literals if x.atom.predicate not in PREDICATES)
+    return replace(planned, changes=tuple(x for x in words if len(x.atom.arguments) == 1))
+
+
+def _events(
+    planned: Sequence[PlannedStep],
+    steps: Sequence[Json],
+    failures: Sequence[Json],
+    animation: Json | None,
+) -> list[Event]:
+    """No events were kept, so they are found in the states between the steps, and in the poses."""
+    track, events = list(_track(animation)) if animation else [], list[Event]()
+    for own, step in zip(planned, steps, strict=False):
+        start_s, end_s = step["start_s"], step["end_s"]
+        before, after = (frozenset(map(_atom, step[key])) for key in ("before", "after"))
+        is_release = own.activity == Activity.IDLE_MOTION
+        effects = (*own.changes, *[Literal(IN_HAND(GRIPPER, own.object), False)] * is_release)
+        is_placing = is_release or own.activity in (Activity.STACK, Activity.PUSH)
+        place = own.destination if is_placing else None
+        call = SkillCall(Step("", (), (), effects, 0), own.activity, own.object, place)
+        sights = [(start_s, Sight(before)), (end_s, Sight(after, _lost(before, after, failures)))]
+        poses = [(time_s, at) for time_s, at in track if start_s <= time_s <= end_s]
+        events += Interval(own.step, call, sights, poses, MEASURED_PREDICATES).events(events)
+    return events
+
+
+def _lost(before: State, after: State, failures: Sequence[Json]) -> dict[str, Loss]:
+    names = [{name for atom in state for name in atom.arguments} for state in (before, after)]
+    texts = " ".join(failure["text"] for failure in failures)
+    return {
+        name: Loss.FALLEN if f"{name} {Loss.FALLEN}" in texts else Loss.GONE
+        for name in names[0] - names[1]
+    }
+
+
+def _track(animation: Json) -> Iterator[tuple[float, Centres]]:
+    bodies = [body for body in animation["bodies"] if body["part"] == "object"]
+    keyframes = {b["name"]: {row[0]: tuple(row[1:4]) for row in b["keyframes"]} for b in bodies}
+    centres: Centres = {}
+    for frame in range(animation["frames"]):
+        centres = {name: rows.get(frame) or centres[name] for name, rows in keyframes.items()}
+        yield frame / animation["frames_per_s"], centres

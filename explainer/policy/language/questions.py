@@ -1,6 +1,7 @@
 """Tell which question is asked, and about which moment."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -66,17 +67,29 @@ class Question:
     run: int | None = None
 
 
-def read_question(typed: str, action: str, situation: str) -> Question:
-    """The action and the situation are examples, for a refusal."""
+def checked_words(typed: str) -> list[str]:
     if len(typed) > MAX_CHARACTERS:
         raise InputError(f"The question is over {MAX_CHARACTERS} characters, which is the limit.")
-    text = " ".join(words_of(typed))
+    return words_of(typed)
+
+
+def habit_in(words: Sequence[str]) -> Question | None:
+    for form, pattern in _OF_HABITS:
+        if found := re.fullmatch(_OPENING + pattern, " ".join(words)):
+            return Question(form, tuple(found["about"].split()))
+    return None
+
+
+def read_question(typed: str, action: str, situation: str) -> Question:
+    """The action and the situation are examples, for a refusal."""
+    words = checked_words(typed)
+    if habit := habit_in(words):
+        return habit
+    text = " ".join(words)
     timeless = " ".join(_MOMENT.sub("", text).split()).strip(" ,")
-    for forms, words in ((_OF_HABITS, text), (_OF_MOMENTS, timeless)):
-        for form, pattern in forms:
-            if found := re.fullmatch(_OPENING + pattern, words):
-                moment = _moment_in(text) if forms is _OF_MOMENTS else ()
-                return Question(form, tuple(found["about"].split()), *moment)
+    for form, pattern in _OF_MOMENTS:
+        if found := re.fullmatch(_OPENING + pattern, timeless):
+            return Question(form, tuple(found["about"].split()), *_moment_in(text))
     raise InputError(
         f"I do not understand {typed[:80]!r}. These forms work:\n  When do you {action}?\n"
         f"  Why did you {action} at step 3?\n  Why didn't you {action}?\n"

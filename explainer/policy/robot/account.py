@@ -1,110 +1,158 @@
 """All that the robot remembers of one run, and the sentences that tell it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
+from explainer import narration
 from explainer.failures import FailureReport
 from explainer.policy.robot.decisions import Decision
-from explainer.policy.robot.deeds import Deed, Fate
-from world_model.ontology import Activity
-from world_model.scene import Place
+from explainer.policy.robot.planned import Fate, PlannedStep
+from world_model.english import listed
+from world_model.events import CHECKS, MISHAPS, Event, EventKind
+from world_model.logic import Literal, State
+from world_model.ontology import Activity, Entity
+from world_model.placements import Correction
 
-_VERBS: dict[str, tuple[str, str]] = {
-    Activity.REACH: ("reach for", "reached for"),
-    Activity.TAKE: ("take", "took"),
-    Activity.PUT: ("lift", "lifted"),
-    Activity.STACK: ("stack", "stacked"),
-    Activity.IDLE_MOTION: ("let go of", "let go of"),
-    Activity.PUSH: ("push", "pushed"),
-    Activity.TOUCH: ("touch", "touched"),
-}
-PLACING = (Activity.STACK, Activity.PUSH)
+_MOST_LISTED = 8
+_ON_THE_WAY = (Activity.REACH, Activity.TAKE, Activity.PUT)
 
 
 @dataclass(frozen=True)
 class Account:
     number: int
-    names: frozenset[str]
+    entities: Mapping[str, Entity]
     goal: str
-    deeds: Sequence[Deed]
+    planned: Sequence[PlannedStep]
     """In order, from step 1."""
+    measured: Sequence[Event]
+    states: Sequence[State]
+    """At the start, after each step, and at the end."""
+    times_s: Sequence[float]
+    """Of those states."""
     decisions: Sequence[Decision]
     failures: Sequence[FailureReport]
+    corrections: Sequence[Correction]
     replans: int
     stopped: str | None
+    unmet: Sequence[Literal]
     success: bool
     recover: bool
-    places: Sequence[Mapping[str, Place]]
-    """Before each step, and at the end."""
-    held: str | None
-    """At the end."""
     is_blind: bool
+    trusted: Sequence[str]
 
     @property
     def steps_done(self) -> int:
-        return sum(deed.fate != Fate.PENDING for deed in self.deeds)
+        return len(self.states) - 2
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """In order: what was measured, the steps that measure nothing, and the robot's checks."""
+        done = (planned.expected()[0] for planned in self.planned if planned.fate == Fate.DONE)
+        more = [event for event in done if event.kind == EventKind.ACT]
+        for fix in self.corrections:
+            more.append(Event(0, fix.step, EventKind.CORRECTION, self.planned[fix.step - 1].object))
+        for number, failure in enumerate(self.failures):
+            name = next((n for n in failure.objects if n in self.entities), "")
+            kinds = (EventKind.FAILURE, EventKind.REPLAN)[: 1 + (number < self.replans)]
+            more += (Event(0, failure.found_after, kind, name) for kind in kinds)
+        timed = (replace(event, time_s=self.times_s[event.step]) for event in more)
+        return sorted([*self.measured, *timed], key=lambda e: (e.step, e.is_after_step))
 
     def moment(self, steps_done: int) -> str:
-        return (
-            f"{f'after step {steps_done}' if steps_done else 'at the start'} of run {self.number}"
-        )
+        """One more than were done is the end."""
+        later = f"after step {steps_done}" if steps_done <= self.steps_done else "at the end"
+        return later if steps_done else "at the start"
 
-    def told(self, deed: Deed) -> str:
-        """What was done or tried, and what for."""
-        at = f"at step {deed.step} of run {self.number}"
-        if deed.fate == Fate.FAILED:
-            text = f"I tried to {in_english(deed)} {at}, and failed."
-        else:
-            text = f"I {in_english(deed, is_past=True)} {at}."
-        if deed.purpose is None:
-            return f"{text} The run's record does not say what that was for."
-        if not deed.purpose:
-            return f"{text} It was in my plan, but I find no later step or goal that needed it."
-        if deed.destination and deed.activity not in PLACING:
-            where = deed.destination.in_english(moving=True)
-            return f"{text} I was moving it {where}, {deed.purpose}."
-        if deed.fate == Fate.FAILED:
-            return f"{text} I tried {deed.purpose}."
-        return f"{text[:-1]}, {deed.purpose}."
+    def at(self, step: int, kinds: Collection[EventKind]) -> list[Event]:
+        return [event for event in self.events if event.step == step and event.kind in kinds]
 
-    def aftermath(self, deed: Deed) -> Iterator[str]:
-        """The next failure, if it undid the step or concerns its object."""
-        for failure in [f for f in self.failures if f.found_after >= deed.step][:1]:
-            is_own = deed.fate == Fate.FAILED or failure.established_by == deed.step
-            if is_own or deed.object in failure.objects:
-                yield self.reported(failure)
+    def told(self, events: Iterable[Event], *, why: bool = False) -> Iterator[str]:
+        """What was done several times alike is one sentence, as are the mishaps of one step.
 
-    def reported(self, failure: FailureReport) -> str:
-        is_mended = self.failures.index(failure) < self.replans
-        moment = self.moment(failure.found_after)
-        return f"I found a failure {moment}. {failure.text}{' I planned again.' * is_mended}"
+        With `why`, actions come with their purposes, and the rest with what led to them.
+        """
+        groups: dict[object, list[Event]] = {}
+        for event in events:
+            key: object = event.kind in MISHAPS or event.kind, event.step, event.is_after_step
+            if event.kind not in MISHAPS | CHECKS:
+                key = narration.action(event), why and self.planned[event.step - 1].purpose
+            groups.setdefault(key, []).append(event)
+        for group in groups.values():
+            if group[0].kind in MISHAPS | CHECKS:
+                yield from (self._mishap if group[0].kind in MISHAPS else self._check)(group, why)
+                continue
+            event, steps = group[-1], [str(event.step) for event in group]
+            at = f"{'after' if event.is_after_step else 'at'} step{'s' * (len(steps) > 1)}"
+            text = f"I {narration.action(event)} {at} {listed(steps)}"
+            yield text + (self.purpose(event) if why else ".")
+        changes = (group[0] for group in groups.values() if group[0].kind == EventKind.SET_STATE)
+        if trusted := sorted({change.word for change in changes if not change.is_measured}):
+            yield narration.trust(trusted)
 
-    def whereabouts(self, name: str) -> Iterator[str]:
-        if self.is_blind:
-            return
-        if name in self.places[-1]:
-            yield f"At the end, {name} was {self.places[-1][name].in_english()}."
-        elif name == self.held:
-            yield f"At the end, {name} was in my gripper."
+    def purpose(self, event: Event) -> str:
+        """It ends a sentence that tells the event."""
+        planned = self.planned[event.step - 1]
+        if event.is_after_step or planned.object not in (event.object, event.other):
+            return ". That was no part of my plan."
+        if planned.purpose is None:
+            return ". The run's record does not say what that was for."
+        if not planned.purpose:
+            return ". It was in my plan, but I find no later step or goal that needed it."
+        if planned.target and planned.activity != Activity.USE:
+            return f", to use it on {planned.target}, {planned.purpose}."
+        if planned.destination and planned.activity in _ON_THE_WAY:
+            where = planned.destination.in_english(moving=True)
+            return f". I was moving it {where}, {planned.purpose}."
+        return f", {planned.purpose}."
 
-    def outcome(self) -> str:
+    def outcome(self) -> Iterator[str]:
         if self.success:
-            return f"I reached the goal in run {self.number}."
-        sentences = [f"I stopped {self.moment(self.steps_done)}, short of the goal."]
-        if self.failures and not self.recover:
-            sentences.append("Recovery was switched off.")
-        if self.stopped and not self.is_blind:
-            sentences.append(self.stopped)
-        return " ".join(sentences)
+            yield f"I reached the goal{', with a new plan' * bool(self.replans)}."
+            yield from [narration.trust(self.trusted)] * bool(self.trusted)
+            return
+        yield f"I stopped {self.moment(self.steps_done)}, short of the goal."
+        if self.stopped:
+            yield self.stopped if self.recover or self.is_blind else "Recovery was switched off."
+
+    def _mishap(self, group: Sequence[Event], why: bool) -> Iterator[str]:
+        step, is_after = group[0].step, group[0].is_after_step
+        all_then = [event for event in self.at(step, MISHAPS) if event.is_after_step == is_after]
+        own = [
+            [e for e in all_then if e.object == n] for n in dict.fromkeys(e.object for e in group)
+        ]
+        clauses = ", and ".join(map(narration.mishap, own))
+        yield f"{'After' if is_after else 'In'} step {step}, {clauses}."
+        if any(e.kind == EventKind.FALL and not e.is_measured for events in own for e in events):
+            yield "I did not see it on its way, so it may have fallen or have been moved."
+        causes = [c for f in self.failures if f.found_after == step for c in f.causes]
+        if why and causes:
+            yield f"That was because {narration.blame(causes, self.measured)}."
+        elif why and any(event.kind == EventKind.FALL for event in group):
+            yield "I measured no cause for that."
+
+    def _check(self, group: Sequence[Event], why: bool) -> Iterator[str]:
+        kind, step = group[0].kind, group[0].step
+        if kind == EventKind.CORRECTION:
+            yield from (fix.text for fix in self.corrections if fix.step == step)
+        elif kind == EventKind.REPLAN:
+            yield f"I looked again and made a new plan {self.moment(step)}."
+            yield from self.told(self.at(step, [EventKind.FAILURE]) * why, why=True)
+        else:
+            for failure in (f for f in self.failures if f.found_after == step):
+                is_seen = not (failure.loss or (failure.remark and self.is_blind))
+                broken = [failure.broken] if failure.broken and is_seen else []
+                fact = "".join(f": {narration.as_it_was(x.negated())}" for x in broken)
+                yield f"I found a failure {self.moment(step)}{fact}."
+                yield from filter(None, [failure.remark])
+            yield from self.told(self.at(step, MISHAPS) * (why or not fact), why=why)
 
 
-def verb_of(activity: str, *, is_past: bool = False) -> str:
-    plain = activity.replace("-", " ")
-    return _VERBS.get(activity, (plain, f"did {plain}"))[is_past]
-
-
-def in_english(deed: Deed, *, is_past: bool = False) -> str:
-    words = f"{verb_of(deed.activity, is_past=is_past)} {deed.object or 'whatever was there'}"
-    if deed.destination and deed.activity in PLACING:
-        return f"{words} {deed.destination.in_english(moving=deed.activity == Activity.PUSH)}"
-    return words
+def span(runs: Sequence[Account]) -> str:
+    first, last = runs[0].number, runs[-1].number
+    if len(runs) <= 2:
+        return f"run {last}" if first == last else f"runs {first} and {last}"
+    if last - first < len(runs):
+        return f"runs {first} to {last}"
+    numbers = [str(run.number) for run in runs]
+    return f"runs {listed(numbers)}" if len(runs) <= _MOST_LISTED else f"{len(runs)} of my runs"

@@ -1,180 +1,139 @@
 """Answer a question to the robot: about one run from its record, and about habits from all."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from explainer.policy.habits import what, when
-from explainer.policy.language.actions import Asked
-from explainer.policy.language.phrases import not_understood
-from explainer.policy.language.questions import LAST_STEP, Form, Question, read_question
-from explainer.policy.language.situations import situation_in
-from explainer.policy.policy_answer import Clauses, PolicyAnswer
-from explainer.policy.robot import reasons, topics
-from explainer.policy.robot.account import Account, in_english
-from explainer.policy.robot.decisions import PLAN_AGAIN, STOP, robot_behaviour
-from explainer.policy.robot.deeds import Fate
-from explainer.policy.robot.topics import Course, Mishap, Request
-from world_model.english import counted, listed
+from explainer import narration
+from explainer.policy.language.questions import Form, checked_words, habit_in
+from explainer.policy.policy_answer import PolicyAnswer
+from explainer.policy.robot import rules
+from explainer.policy.robot import vocabulary as verbs
+from explainer.policy.robot.account import Account, span
+from explainer.policy.robot.history import of_events, of_step, reply
+from explainer.policy.robot.query import ACHIEVEMENTS, Query
+from explainer.policy.robot.reading import read_query, tokens_of
+from explainer.policy.robot.states import of_state
+from world_model.english import counted, listed, some_of, times
 from world_model.errors import InputError
+from world_model.events import ON_THE_FLOOR, EventKind
+from world_model.ontology import TABLE
+from world_model.skill_call import verb_of
 
-_MOST_TOLD = 3
-_RULES: dict[Course, tuple[str, Clauses]] = {
-    Course.RECOVER: (
-        "I plan again, from what I see, when something that the rest of my plan relies on no "
-        "longer holds. I check that after each step.",
-        ({"has-failed": True, "can-recover": True},),
-    ),
-    Course.STOP: (
-        "I stop when I have reached the goal. After a failure I also stop if recovery is switched "
-        "off, if no plan is left, or if I keep failing.",
-        ({"has-reached-goal": True}, {"has-failed": True, "can-recover": False}),
-    ),
-}
-"""These are how the supervisor is built, and so are not learned from the runs."""
+_RULE_KEYS = ("clauses", "overstatement", "understatement", "is_proven_smallest")
 
 
 def answer(runs: Sequence[Account], typed: str) -> PolicyAnswer:
-    """`runs` are in order, and the last is meant unless the question names another."""
-    question = read_question(typed, "stack a block", "the block slips")
-    names = {name for run in runs for name in run.names}
-    question = replace(question, words=tuple(topics.marked(question.words, names)))
-    if question.form == Form.WHAT:
-        return _what(runs, question.words)
-    if question.form in (Form.WHEN, Form.WHEN_DID):
-        return _when(runs, question)
-    found = _why(runs, question)
-    if question.form == Form.WHY_NOT:
-        return _with_rule(found, runs, question.words)
+    """`runs` are in order. The latest that has the named objects is meant, unless one is named."""
+    words = checked_words(typed)
+    habit = habit_in(words) if {"did", "was", "were"}.isdisjoint(words[:3]) else None
+    if habit and habit.form == Form.WHAT:
+        return rules.in_situation(runs, habit.words)
+    run = _run_meant(runs, words)
+    query = read_query(words, runs, run)
+    if habit:
+        return rules.for_action(runs, query, words)
+    if query.step is not None:
+        query.step += (run.steps_done + 1) * (query.step < 0)
+        if not 1 <= query.step <= len(run.planned):
+            done = counted(run.steps_done, "step")
+            raise InputError(f"Run {run.number} has no step {query.step}. I did {done}.")
+    is_general = query.marks & {"most", "runs"} or words[:3] == ["how", "often", "do"]
+    if is_general or ("ever" in query.marks and query.topic != "state"):
+        return _of_all(query, [run] if query.run else runs)
+    found = _ANSWERERS.get(query.topic, _of_the_run)(query, run)
+    found = replace(found, text=f"{found.text} That is from run {run.number}.")
+    is_why_not = query.ask == "why" and {"you", "not"} <= query.marks
+    if (is_why_not or query.ask == "when") and (rule := rules.rule_for(runs, query)):
+        text = f"{found.text} {rule.text}" if rule.clauses and not is_why_not else found.text
+        return replace(found, text=text, **{key: getattr(rule, key) for key in _RULE_KEYS})
     return found
 
 
-def _why(runs: Sequence[Account], question: Question) -> PolicyAnswer:
-    run, words = _run(runs, question.run), question.words
-    if absent := [name for name in topics.names_in(words) if name not in run.names]:
-        raise InputError(
-            f"Run {run.number} has no {listed(absent, 'or')}. It has "
-            f"{listed(sorted(run.names)[:20])}. For another run, add the like of 'in run 1'."
-        )
-    step = None if question.step == LAST_STEP else question.step
-    if step is not None and not 1 <= step <= len(run.deeds):
-        raise InputError(
-            f"Run {run.number} has no step {step}. I did {counted(run.steps_done, 'step')}."
-        )
-    if mishap := topics.mishap_in(words):
-        return reasons.of_mishap(run, mishap, topics.names_in(words), step)
-    if question.form == Form.WHY_EVENT:
-        advice = "Ask why I did or did not do something, or why something fell, slipped or is gone."
-        raise not_understood(topics.unmarked(words), topics.unmarked(words), advice)
-    if course := topics.course_in(words):
-        if step is not None:
-            raise not_understood([f"step {step}"], [*words, f"at step {step}"], "Leave it out.")
-        return reasons.of_course(run, course)
-    request = topics.request_in(words, run.deeds, run.names)
-    is_unnamed = request == Request()
-    if is_unnamed and question.step is None and question.form == Form.WHAT_DID:
-        found = reasons.of_course(run, Course.STOP)
-        return replace(found, text=f"The goal was {run.goal}. {found.text}")
-    if step is None and run.steps_done and (is_unnamed or question.step == LAST_STEP):
-        is_stopped = question.form == Form.WHY_NOT and not run.success
-        step = None if is_stopped else run.steps_done
-    return reasons.of_deed(run, request, step, doubts=question.form == Form.WHY_NOT)
+def _run_meant(runs: Sequence[Account], words: Sequence[str]) -> Account:
+    tokens = tokens_of(words, runs, runs[-1])
+    for number in [t.value[1] for t in tokens if t.role == "number" and t.value[0] == "run"][:1]:
+        number = runs[number:][0].number if number < 0 else number
+        if not (named := [run for run in runs if run.number == number]):
+            raise InputError(f"I have no record of run {number}. I have {span(runs)}.")
+        runs, tokens = named, tokens_of(words, runs, named[0])
+
+    def absent(run: Account) -> list[str]:
+        known = {*run.entities, TABLE, ON_THE_FLOOR.support}
+        return [t.text for t in tokens if t.role == "names" and known.isdisjoint(t.value)]
+
+    if fitting := [run for run in runs if not absent(run)]:
+        return fitting[-1]
+    raise InputError(
+        f"Run {runs[-1].number} has no {listed(absent(runs[-1]), 'or')}. It has "
+        f"{listed(sorted(runs[-1].entities)[:20])}. For another run, add the like of 'in run 1'."
+    )
 
 
-def _run(runs: Sequence[Account], number: int | None) -> Account:
-    for run in reversed(runs):
-        if number in (None, run.number):
-            return run
-    raise InputError(f"I have no record of run {number}. I have {_span(runs)}.")
+def _of_the_run(query: Query, run: Account) -> PolicyAnswer:
+    did, goal, topic = run.success, f'The goal was "{run.goal}".', query.topic
+    if topic == "story" and run.steps_done and "not" not in query.marks:
+        if query.ask == "why" or query.marks & {"start", "end"}:
+            return of_step(
+                replace(query, step=1 if "start" in query.marks else run.steps_done), run
+            )
+        story = of_events(Query("what"), run)
+        query, did = replace(query, ask="what"), True
+        sentences = [goal, *[story.text] * bool(story.did), *run.outcome()]
+    elif topic == "time":
+        step = min(query.step or 0, run.steps_done)
+        seconds = run.times_s[step] - run.times_s[step - 1] if step else run.times_s[-1]
+        steps = f"step {step}" if step else counted(run.steps_done, "step")
+        query, did = replace(query, ask="what"), True
+        sentences = [f"I did {steps} in {seconds:.1f} seconds."]
+    elif topic == "plan" and query.ask == "what":
+        meant = (e for step in run.planned for e in step.expected()[-1:] if e.kind in ACHIEVEMENTS)
+        plan = listed([narration.action(event, is_past=False) for event in meant]) or "do nothing"
+        sentences = [f"My plan{'s were' if run.replans else ' was'} to {plan}.", *run.outcome()]
+    else:
+        sentences = [*[goal] * (topic == "goal" and query.ask == "what"), *run.outcome()]
+        if query.ask == "why" and not run.success:
+            sentences += run.told(run.at(run.steps_done, [EventKind.FAILURE]), why=True)
+        elif run.unmet and not run.is_blind:
+            unmet = [narration.as_it_was(condition.negated()) for condition in run.unmet]
+            sentences.append(f"At the end, {some_of(unmet)}.")
+        if topic == "stop":
+            did = query.ask != "whether" or not run.success
+    return reply(query, run, sentences, did, run.steps_done)
 
 
-def _with_rule(found: PolicyAnswer, runs: Sequence[Account], words: Sequence[str]) -> PolicyAnswer:
-    """A "why not" also has the keys of "when"."""
-    try:
-        habit = _when(runs, Question(Form.WHEN, tuple(words)))
-    except InputError:  # No rule is learned for the like of "succeed".
-        return found
-    keys = ("clauses", "overstatement", "understatement", "is_proven_smallest")
-    return replace(found, **{key: getattr(habit, key) for key in keys})
-
-
-def _when(runs: Sequence[Account], question: Question) -> PolicyAnswer:
-    behaviour, words = robot_behaviour([d for run in runs for d in run.decisions]), question.words
-    is_past = question.form == Form.WHEN_DID
-    if is_past and (topics.mishap_in(words) or topics.course_in(words)):
-        return _why(runs, replace(question, form=Form.WHY))
-    if mishap := topics.mishap_in(words):
-        return _on_failure(runs, mishap, topics.names_in(words))
-    if (course := topics.course_in(words)) in _RULES:
-        return PolicyAnswer(*_RULES[course], overstatement=0.0, understatement=0.0)
-    deeds = [deed for run in runs for deed in run.deeds]
-    request = topics.request_in(words, deeds, {name for run in runs for name in run.names})
-    activities = [*request.activities, *(d.activity for d in deeds if request.word in d.words)]
-    numbers = [n for n, action in enumerate(behaviour.actions) if action.name in activities]
-    numbers = [n for n in numbers if n in behaviour.taken] or numbers[:1]
-    if not numbers:
-        raise InputError("Name what I do, as in 'When do you stack a block?'.")
-    english = listed([behaviour.actions[n].english for n in numbers], "or")
-    found, _ = when(behaviour, Asked(tuple(numbers), english))
-    sentences = [found.text, f"That is from {_span(runs)}."]
-    if is_past or request.names or request.word or request.relation:
-        sentences[1] = f"That is from {_span(runs)}, and of all objects alike."
-        sentences.insert(0 if is_past else 2, _occasions(runs, request))
-    return replace(found, text=" ".join(sentences))
-
-
-def _occasions(runs: Sequence[Account], request: Request) -> str:
-    told = [
-        f"I {in_english(deed, is_past=True)} at step {deed.step} of run {run.number}."
-        for run in runs
-        for deed in run.deeds
-        if deed.fate == Fate.DONE and request.fits(deed, run)
-    ]
-    if len(told) > _MOST_TOLD:
-        return " ".join([f"Of {len(told)} times, these are the latest.", *told[-_MOST_TOLD:]])
-    return " ".join(told) or f"I did not {request.english} in {_span(runs)}."
-
-
-def _what(runs: Sequence[Account], words: Sequence[str]) -> PolicyAnswer:
-    names = topics.names_in(words)
-    if mishap := topics.mishap_in(words):
-        return _on_failure(runs, mishap, names)
-    if len(set(names)) > 1:
-        advice = "I know situations only of the block that I am moving. Ask what I did at a step."
-        raise not_understood(names, topics.unmarked(words), advice)
-    behaviour = robot_behaviour([decision for run in runs for decision in run.decisions])
-    found = what(behaviour, *situation_in(topics.unmarked(words, "block"), behaviour))
-    scope = f", and of every block that I moved, not only {names[0]}" if names else ""
-    return replace(found, text=f"{found.text} That is from {_span(runs)}{scope}.")
-
-
-def _on_failure(runs: Sequence[Account], mishap: Mishap, names: Sequence[str]) -> PolicyAnswer:
-    cases = [
-        (run, index, failure)
-        for run in runs
-        for index, failure in enumerate(run.failures)
-        if mishap.is_told_by(failure) and set(names) <= failure.objects
-    ]
-    rules = " ".join(text for text, _ in _RULES.values())
-    noun, about = mishap.noun, f" of {listed(list(dict.fromkeys(names)))}" if names else ""
-    sentences = [rules, f"I found no {noun}{about} in {_span(runs)}."]
-    if cases:
-        mended = sum(index < run.replans for run, index, _ in cases)
-        run, _, failure = cases[-1]
-        sentences[1:] = [
-            f"In {_span(runs)} I found {counted(len(cases), 'such failure')}: I planned again "
-            f"after {mended}, and stopped after {len(cases) - mended}.",
-            *["This is the latest."] * (len(cases) > 1),
-            run.reported(failure),
-            run.outcome(),
+def _of_all(query: Query, runs: Sequence[Account]) -> PolicyAnswer:
+    if not query.verb or (query.verb == verbs.FAIL and query.ask == "how many"):
+        good = sum(run.success for run in runs)
+        failing = sum(bool(run.failures) for run in runs)
+        text = f"I reached the goal in {good} of {counted(len(runs), 'run')}"
+        did = bool(failing if query.verb else good)
+        return PolicyAnswer(f"{text}, and found a failure in {failing}.", because={}, did=did)
+    cases = [(run, event) for run in runs for event in query.occasions(run)]
+    if not cases:
+        text = f"{'No. ' * (query.ask == 'whether')}That did not happen in {span(runs)}."
+        return PolicyAnswer(text, because={}, did=False)
+    (run, event), where = cases[-1], span(list({run.number: run for run, _ in cases}.values()))
+    sentences = [f"That happened {times(len(cases))}, in {where}.", *run.told([event])]
+    sentences.append(f"That is from run {run.number}, the latest." * (cases[0][0] is not run))
+    if "most" in query.marks:
+        # A failure counts against the step in which it came about.
+        tries = Counter(verb_of(p.activity) for run in runs for p in run.planned[: run.steps_done])
+        counts = Counter(event.object for _, event in cases)
+        if "step" in query.marks or (query.verb == verbs.FAIL and "thing" not in query.marks):
+            counts = Counter(verb_of(r.planned[e.step - 1].activity) for r, e in cases if e.step)
+        ranks = [
+            f'"{key}" ({n} of {tries[key]} tries)' if key in tries else f"{key} ({times(n)})"
+            for key, n in counts.most_common(3)
         ]
-    actions = {PLAN_AGAIN: ({"can-recover": True},), STOP: ({"can-recover": False},)}
-    return PolicyAnswer(" ".join(sentences), actions=actions)
+        sentences = [
+            f"Most often it was {', and then '.join(ranks) or 'no step'}, in {span(runs)}."
+        ]
+    return reply(query, run, filter(None, sentences), True, event.step)
 
 
-def _span(runs: Sequence[Account]) -> str:
-    first, last = runs[0].number, runs[-1].number
-    if len(runs) == 1:
-        return f"run {last}"
-    if len(runs) == 2:
-        return f"runs {first} and {last}"
-    return f"runs {first} to {last}" if last - first < len(runs) else f"my {len(runs)} stored runs"
+_ANSWERERS: dict[str, Callable[[Query, Account], PolicyAnswer]] = {
+    "events": of_events,
+    "state": of_state,
+    "step": of_step,
+}

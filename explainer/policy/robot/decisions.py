@@ -1,6 +1,6 @@
 """The robot's decisions, lifted over blocks: each state is told of the block that it is moving."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +19,7 @@ _LIFTED = "lifted"
 
 _ENGLISH: dict[str, str] = {
     Activity.REACH: "reach for a block",
+    Activity.PUT: "lift a block",
     Activity.IDLE_MOTION: "let go of a block",
     PLAN_AGAIN: "plan again",
     STOP: "stop",
@@ -43,6 +44,12 @@ _PREDICATES = (
     *(Predicate(p.name, *p.robot_says) for p in (HAND_OPEN, HAND_IDLE) if p.robot_says),
     Predicate(_LIFTED, "I have just lifted it", "I have not just lifted it"),
 )
+CHECKS = (
+    Predicate("has-failed", "I have found a failure", "I have found no failure"),
+    Predicate("can-recover", "I can recover", "I cannot recover"),
+    Predicate("has-reached-goal", "the goal stands", "the goal does not stand yet"),
+)
+"""They tell planning again from stopping, which no state of the table does."""
 
 
 @dataclass(frozen=True)
@@ -78,17 +85,26 @@ def decisions_of(log: RunLog) -> tuple[Decision, ...]:
     return (*decisions, _decision(STOP, log.final_state, plan, len(done)))
 
 
-def robot_behaviour(decisions: Sequence[Decision]) -> Behaviour:
+def with_checks(decisions: Sequence[Decision], success: bool) -> Iterator[Decision]:
+    failed, recovers, reached = (predicate.name for predicate in CHECKS)
+    ending = (reached, recovers) if success else (failed,)
+    for item in decisions:
+        checks = {PLAN_AGAIN: (failed, recovers), STOP: ending}.get(item.action, (recovers,))
+        yield replace(item, true=(*item.true, *checks))
+
+
+def robot_behaviour(decisions: Sequence[Decision], more: Sequence[Predicate] = ()) -> Behaviour:
     """Planned decisions only stand in for an action that was never observed."""
     observed = {item.action for item in decisions if not item.is_foreseen}
     kept = [item for item in decisions if not item.is_foreseen or item.action not in observed]
     planned = {item.action for item in kept} - observed
     names = sorted({*map(str, Activity), *_ENGLISH, *(item.action for item in kept)})
     english = [_ENGLISH.get(name, f"{name.replace('-', ' ')} a block") for name in names]
+    predicates = (*_PREDICATES, *more)
     return Behaviour(
-        _PREDICATES,
+        predicates,
         tuple(Action(n, e, is_foreseen=n in planned) for n, e in zip(names, english, strict=True)),
-        np.array([[predicate.name in item.true for predicate in _PREDICATES] for item in kept]),
+        np.array([[predicate.name in item.true for predicate in predicates] for item in kept]),
         np.array([names.index(item.action) for item in kept]),
         np.arange(len(kept)) + 1,
     )

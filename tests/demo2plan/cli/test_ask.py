@@ -16,7 +16,7 @@ def test_the_robot_answers_about_its_own_runs(taught):
     taught("run", "red on yellow on blue")
     take = taught("ask", "when do you", "pick up the red block").out
     assert take.startswith("I take a block when I have reached the block.")
-    assert "I took red at step 7 of run 2." in take
+    assert "The last time was in run 2: I took red at step 7." in take
     what = taught("ask", "What will you do when you are holding a block?", "--json").json
     assert set(what["actions"]) == {"put", "stack", "idle-motion"}
 

@@ -84,10 +84,10 @@ def test_the_robot_blames_an_earlier_placement_and_prevents_a_fall(taught):
     command = ("run", "blue on green on red", "--no-recover", "--json")
     (failure,) = taught(*command, *faults, "--no-prevent", status=1).json["failures"]
     assert [(c["step"], c["object"], c["variable"], c["direction"]) for c in failure["causes"]] == [
-        (4, "green", "right_cm", "too far left"),
-        (9, "blue", "right_cm", "too far left"),
+        (5, "green", "right_cm", "too far left"),
+        (10, "blue", "right_cm", "too far left"),
     ]
-    assert "green was stacked 1.9 cm too far left at step 4" in failure["text"]
+    assert "green was let go 1.9 cm too far left at step 5" in failure["text"]
 
     noise = ("--noise", 2.5, "--seed", 3)
     assert taught(*command, *noise, "--no-prevent", status=1).json["failures"][0]["causes"]

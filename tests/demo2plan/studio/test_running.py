@@ -92,7 +92,7 @@ def test_the_view_and_the_steps_keep_time_with_each_other(taught, studio, browse
 
     page.locator("[data-failed]").click()
     expect(caption).to_contain_text("(on-top blue green) does not hold")
-    expect(current).to_contain_text("blue was stacked 3.0 cm too far right")
+    expect(current).to_contain_text("blue was let go 3.0 cm too far right")
     assert height_of(page, "blue") < 5
 
     view = page.locator(".view")

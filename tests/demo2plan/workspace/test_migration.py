@@ -47,6 +47,7 @@ def test_a_workspace_of_format_1_opens_whole_wherever_it_is_put(demo2plan):
     shutil.copytree(Path(__file__).with_name("workspace_format_1"), root)
     project, before = Project(root), (root / "domain.pddl").read_text()
     assert project.ask("Why didn't you stack?").because == {"in-hand": False}
+    assert [project.ask(f"Did {name} slip?").did for name in ("blue", "ruby")] == [True, False]
     (case,) = project.explain("grip", values={"force": 1})
     assert [change.direction for change in case.changes] == ["too low"]
     report = Path(demo2plan("report", "-w", root, "--json").json["path"]).read_text()
@@ -137,7 +138,9 @@ def test_a_workspace_of_format_2_keeps_its_mends_edits_types_runs_and_models(tmp
     assert formats(project.workspace) == {3}
     assert project.types().parents["apple"] == "fruit"
     assert project.ask("Why did you fail?").text.startswith("I found a failure after step 3")
-    assert project.ask("What do you do when the block slips?").text
+    assert "happened once" in project.ask("What do you do when the block slips?").text
+    assert project.ask("Did red fall?").text.startswith("Yes. In step 3, red slipped")
+    assert "the goal needs red on navy" in project.ask("Why did you lift red?").text
     assert project.explain("grip", values={"force": 1})[0].changes
     contents = project.contents()
     assert (contents.plan.wanted, contents.run.plan.wanted) == (

@@ -1,0 +1,188 @@
+"""Answer a query about what was done or happened in one run. The premise is checked first."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from explainer import narration
+from explainer.policy.policy_answer import PolicyAnswer
+from explainer.policy.robot import vocabulary as verbs
+from explainer.policy.robot.account import Account
+from explainer.policy.robot.planned import Fate
+from explainer.policy.robot.query import ACHIEVEMENTS, Query, names_of, said
+from explainer.policy.robot.vocabulary import Token
+from world_model.english import listed, times
+from world_model.events import CHECKS, MISHAPS, Event, EventKind
+from world_model.lexicon import change_in_english
+from world_model.scene import places_in
+
+_MOST_EXPLAINED, _MOST_TOLD = 3, 10
+
+
+def reply(query: Query, run: Account, said: Iterable[str], did: bool, step: int) -> PolicyAnswer:
+    """It has seen what moved, but not who moved it, so it does not say yes to that."""
+    is_polar = query.ask == "whether" and not (did and _is_of_a_culprit(query))
+    falls = [e for e in run.at(step, [EventKind.FALL]) if query.kinds == {EventKind.FALL}]
+    yes = "Yes." if all(fall.is_measured for fall in falls) else "Perhaps."
+    sentences = dict.fromkeys([*[yes if did else "No."] * is_polar, *said])
+    return PolicyAnswer(" ".join(sentences), because={}, did=did, step=step, run=run.number)
+
+
+def of_events(query: Query, run: Account) -> PolicyAnswer:
+    found = query.occasions(run)
+    if "ranked" in query.marks and query.objects and query.ask in ("why", "whether"):
+        verb = None if query.kinds <= ACHIEVEMENTS else query.verb
+        rivals = Query(verb=verb, order=query.order, marks={"you"} & query.marks).occasions(run)
+        if rivals and not (found := [event for event in rivals if query.fits(event, run)]):
+            turn = {0: "first", -1: "last"}.get(query.order or 0, "at that turn")
+            denial = f"{_denial(query)} {turn}."
+            return reply(query, run, [denial, *run.told(rivals, why=True)], False, rivals[0].step)
+    if query.ask == "whether" and query.marks & {"every", "both" if query.objects else "every"}:
+        names = names_of(query.objects) or {n for n, e in run.entities.items() if e.kind == "block"}
+        if lacking := frozenset(names - {event.object for event in found}):
+            return _undone(replace(query, objects=[Token("names", lacking)]), run, found)
+    if not found or ("not" in query.marks and _unfulfilled(query, run, found)):
+        return _undone(query, run, found)
+    did = query.times in (None, len(found)) and ("again" not in query.marks or len(found) > 1)
+    lead = []
+    if query.ask == "how many":
+        is_of_objects = "thing" in query.marks or any(len(t.value) > 1 for t in query.objects)
+        lead = [f"{len({event.object for event in found} if is_of_objects else found)}."]
+    elif query.ask == "count" or not did:
+        lead = [f"{times(len(found)).capitalize()}."]
+    elif query.ask == "why" and {"not", "you"} <= query.marks:
+        lead = ["I did."]
+    told = list(_told(query, run, found))
+    if query.ask in ("count", "how many") and len(told) > _MOST_EXPLAINED:
+        told = [f"That was at steps {listed([str(event.step) for event in found])}."]
+    return reply(query, run, [*lead, *told], did, found[-1].step)
+
+
+def of_step(query: Query, run: Account) -> PolicyAnswer:
+    planned = run.planned[(query.step or 1) - 1]
+    if planned.fate == Fate.PENDING:
+        return _cut_short(query, run, planned.expected()[-1])
+    did = planned.fate == Fate.DONE
+    return reply(replace(query, ask="what"), run, _step(run, planned.step), did, planned.step)
+
+
+def _step(run: Account, step: int) -> Iterator[str]:
+    planned, own = run.planned[step - 1], run.at(step, set(EventKind) - MISHAPS - CHECKS)
+    meant = planned.expected()[-1]
+    if planned.fate == Fate.FAILED:
+        wish = narration.action(meant, is_past=False)
+        yield f"I tried to {wish} at step {step}{run.purpose(meant)}"
+    else:
+        measured = (e for e in own if (e.kind, e.object) == (meant.kind, meant.object))
+        yield from run.told([next(measured, meant)], why=True)
+    yield from run.told(run.at(step, MISHAPS | CHECKS))
+
+
+def _told(query: Query, run: Account, found: Sequence[Event]) -> Iterator[str]:
+    why = query.ask == "why" or (
+        query.verb == verbs.FAIL and query.ask in ("what", "who", "whether")
+    )
+    most = _MOST_EXPLAINED if why else _MOST_TOLD
+    is_next = query.link == "after" or query.ask == "what"
+    if len(list(run.told(found, why=why))) > most and len(found) > most:
+        yield f"These are the {'first' if is_next else 'last'} {most} of {len(found)}."
+        found = found[:most] if is_next else found[-most:]
+    own = [event for event in found if event.kind not in MISHAPS | CHECKS]
+    # What then undid the robot's work belongs to the answer, which would otherwise mislead.
+    undoing = [
+        mishap
+        for mishap in run.measured
+        if mishap.kind in MISHAPS
+        and query.ask in ("why", "whether")
+        and any(mishap.object == e.object and mishap.step >= e.step for e in own)
+    ]
+    yield from run.told(found, why=why)
+    yield from run.told(undoing[-_MOST_EXPLAINED:])
+    if _is_of_a_culprit(query) or (query.ask == "who" and len(own) < len(found)):
+        yield "I cannot see who or what did that."
+    if query.other and query.link == "instead" and not query.other.occasions(run):
+        yield "My plan had no step for the other way."
+    if (why and query.verb == verbs.FAIL) or (undoing and not run.success):
+        yield from run.outcome()
+
+
+def _is_of_a_culprit(query: Query) -> bool:
+    return "someone" in query.marks or query.verb == verbs.KNOCK
+
+
+def _unfulfilled(query: Query, run: Account, found: Sequence[Event]) -> list[Event]:
+    """What fits among the steps that failed or were never begun, and was not done otherwise."""
+
+    def gist(event: Event) -> tuple[object, ...]:
+        is_achievement = event.kind in ACHIEVEMENTS
+        return event.kind, event.object, is_achievement and (event.place, event.value)
+
+    meant = (e for planned in run.planned if planned.fate != Fate.DONE for e in planned.expected())
+    done = set(map(gist, found))
+    return [e for e in meant if query.fits(e, run, is_planned=True) and gist(e) not in done]
+
+
+def _undone(query: Query, run: Account, found: Sequence[Event]) -> PolicyAnswer:
+    other, why = query.other, query.ask == "why"
+    if other and other.verb and query.link != "instead" and not other.occasions(run):
+        return reply(query, run, [f"{_denial(other)}."], False, run.steps_done)
+    elsewhen = replace(query, step=None, other=None, order=None).occasions(run)
+    if unfulfilled := _unfulfilled(query, run, found if query.step else elsewhen):
+        return _cut_short(query, run, unfulfilled[0])
+    if (step := query.step) and step <= run.steps_done:
+        nearest = sorted(elsewhen, key=lambda event: abs(event.step - step))[:1]
+        instead = run.told(nearest, why=why) if nearest else _step(run, step)
+        return reply(query, run, [f"{_denial(query)} at step {step}.", *instead], False, step)
+    if elsewhen:
+        shown = sorted(
+            {*elsewhen[-2:], *(other.occasions(run)[:1] if other and other.verb else ())},
+            key=run.events.index,
+        )
+        return reply(
+            query, run, [f"{_denial(query)} then.", *run.told(shown)], False, elsewhen[-1].step
+        )
+    return reply(query, run, _never(query, run), False, run.steps_done)
+
+
+def _cut_short(query: Query, run: Account, meant: Event) -> PolicyAnswer:
+    wish, step = narration.action(meant, is_past=False), min(meant.step, run.steps_done)
+    first = f"I did not {wish}, because I never got to step {meant.step}."
+    if is_tried := meant.step == step:
+        purpose = run.purpose(meant) if query.ask == "why" and "not" not in query.marks else "."
+        first = f"I tried to {wish} at step {step}{purpose} That step failed."
+    sentences = [first, *run.told(run.at(step, [EventKind.FAILURE]), why=True), *run.outcome()]
+    found = reply(query, run, sentences, is_tried and "try" in query.marks, step)
+    broken = [f.broken for f in run.failures[-1:] if f.broken and not is_tried]
+    return replace(found, because={x.atom.predicate: not x.positive for x in broken})
+
+
+def _never(query: Query, run: Account) -> Iterator[str]:
+    """With what the question may have meant: what did befall its objects, or was done to them."""
+    names, why = names_of(query.objects), query.ask == "why"
+    is_action = query.kinds.isdisjoint(MISHAPS | CHECKS)
+    yield f"{_denial(query)}{', because my plan had no such step' * (why and is_action)}."
+    kinds = ACHIEVEMENTS if is_action or query.verb == verbs.MOVE else MISHAPS
+    near = [e for e in run.measured if e.kind in kinds and e.object in (names or run.entities)]
+    near = near[-2:] * bool(names or not is_action)
+    yield from run.told(near[-1:] if is_action else near, why=why)
+    if why and is_action and not near:
+        start = places_in(run.states[0])
+        places = [f"{name} was {start[name].in_english()}" for name in sorted(names & start.keys())]
+        yield f'The goal was "{run.goal}"{f", and {listed(places)}" * bool(places)}.'
+    if query.verb in (verbs.FAIL, verbs.REPLAN) or (why and is_action and not run.success):
+        yield from run.outcome()
+
+
+def _denial(query: Query) -> str:
+    name, verb = said(query.objects), query.verb.english if query.verb else "move"
+    if query.verb == verbs.FAIL:
+        return f"I found no failure{f' with {name}' * bool(name)}"
+    if query.state:
+        return f"I did not {change_in_english(name or 'anything', *query.state)}{query.where}"
+    if "someone" in query.marks:
+        return f"I saw nothing else move {name or 'anything'}"
+    is_mishap = query.verb and query.verb.own == query.verb.other and verb != "lose"
+    if is_mishap or ("you" not in query.marks and query.kinds & MISHAPS):
+        name = name or ("any tower" if "tower" in query.marks else "anything")
+        return f"I did not see {name} {verb}{query.where}"
+    name = name or "anything" * (query.verb != verbs.REPLAN)
+    return f"I did not {verb} {name}".strip() + " back" * ("back" in query.marks) + query.where
