@@ -21,6 +21,7 @@ from world_model.tables import (
     is_ambiguous,
     number_in,
     read_table,
+    spelling_of,
     truth_in,
 )
 
@@ -70,7 +71,7 @@ class Cells:
         """Each in its commonest spelling. Empty if the column is of numbers."""
         if self._is_of_numbers:
             return []
-        spellings = {text.lower(): text for text, _ in reversed(self.counts().most_common())}
+        spellings = {spelling_of(text): text for text, _ in reversed(self.counts().most_common())}
         return [spellings[key] for key in sorted(spellings)]
 
     @cached_property
@@ -83,8 +84,8 @@ class Cells:
         return max(units, key=lambda unit: (units[unit] * (1 + bool(unit)), unit))
 
     def values(self, lines: Sequence[int]) -> NDArray[np.float64]:
-        if indices := {label.lower(): n for n, label in enumerate(self.labels())}:
-            return self._spread([indices.get(text.lower()) for text in self._codes], lines, "")
+        if indices := {spelling_of(label): n for n, label in enumerate(self.labels())}:
+            return self._spread([indices.get(spelling_of(text)) for text in self._codes], lines, "")
         mark = self._decimal_mark()
         # Among percentages, a bare 0.5 may be a half.
         is_unsure = {t for t in self._codes if self.unit == "%" and 0 < (number_in(t) or 0) <= 1}
@@ -137,14 +138,19 @@ class Cells:
         if not (doubtful := list(filter(is_ambiguous, numbers))):
             return None
         marks = self._marks_shown or {m for column in self._table for m in column._marks_shown}
-        if len(marks) == 1:
+        # Beside 950 and no fraction, 1.200 may well be more, whatever other columns show.
+        has_hundreds = not self._marks_shown and any(re.fullmatch(r"-?\d{3}", t) for t in numbers)
+        unsure = (marks or {","}) - ({"."} if self._separator == "," else set())
+        fractions = [text for text in doubtful if unsure.intersection(text)]
+        if len(marks) == 1 and not (fractions and has_hundreds):
             return min(marks)
         commas = [text for text in doubtful if "," in text]
-        has_hundreds = any(re.fullmatch(r"-?\d{3}", text) for text in numbers)
-        if commas and (self._separator == "," or marks or has_hundreds):
+        if (fractions and has_hundreds) or (commas and (self._separator == "," or marks)):
+            example = (commas or fractions)[0]
             raise InputError(
-                f"{self._path}: in {self.name}, the comma of {commas[0]} could mark thousands or "
-                "decimals. Save the numbers with no thousands separator, and a decimal point."
+                f"{self._path}: in {self.name}, the {'comma' if commas else 'point'} of {example} "
+                "could mark thousands or decimals. Save the numbers with no thousands separator, "
+                "and with a decimal point and the same number of decimals throughout."
             )
         return None
 

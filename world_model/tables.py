@@ -22,6 +22,8 @@ _GROUPED = re.compile(
     r"[-+]?[1-9]\d{0,2}(?P<gap>[.,'\u2019 \u00a0\u202f])\d{3}"
     r"(?:(?P=gap)\d{3})*(?:(?!(?P=gap))[.,]\d+)?"
 )
+_PLAIN_SIGNS = str.maketrans("\u2212\uff0d\uff0e\uff0c", "--.,")
+"""For the minus sign, and the full-width signs of East Asian keyboards."""
 _TRUE = "1 1.0 1,0 true t yes y on ok pass passed success succeeded"
 _FALSE = "0 0.0 0,0 false f no n off fail failed failure"
 _TRUTHS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
@@ -33,7 +35,7 @@ def truth_in(text: str) -> bool | None:
 
 def number_in(text: str, decimal_mark: str | None = None) -> float | None:
     """`decimal_mark` settles the like of 1,200. Without it, that is taken for a fraction."""
-    text = text.replace("\N{MINUS SIGN}", "-")
+    text = text.translate(_PLAIN_SIGNS)
     grouped = _GROUPED.fullmatch(text)
     if grouped and not (is_ambiguous(text) and decimal_mark in (None, grouped["gap"])):
         text = text.replace(grouped["gap"], "")
@@ -148,6 +150,12 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]
 
 def tidied(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip())
+
+
+def spelling_of(label: str) -> str:
+    """What two labels share if they are one category, however each was typed."""
+    plain = unicodedata.normalize("NFKC", label).lower()
+    return plain.rstrip(".\0") or plain
 
 
 def heading(text: str) -> str:

@@ -17,6 +17,7 @@ from world_model.tables import (
     MissingColumnsError,
     is_ambiguous,
     read_table,
+    spelling_of,
     tidied,
     truth_in,
 )
@@ -87,9 +88,9 @@ def _code(column: Column, text: str) -> float | None:
         is_a_word = column.levels == (0, 1) and text.isalpha()
         number: float | None = truth_in(text) if is_a_word else _number(column, text)
         return None if number is None else float(column.code(np.array(number)))
-    labels = [label.lower() for label in column.labels]
-    if text.lower() in labels:
-        return labels.index(text.lower())
+    labels = list(map(spelling_of, column.labels))
+    if spelling_of(text) in labels:
+        return labels.index(spelling_of(text))
     truths = list(map(truth_in, labels))
     return truths.index(truth_in(text)) if truth_in(text) in set(truths) - {None} else None
 

@@ -15,7 +15,7 @@ from explainer.policy.variables import MAX_CATEGORIES, Variable
 from explainer.table_columns import Cells, bad_rows_in, named, read_cells
 from world_model.errors import InputError
 from world_model.progress import Progress, no_progress
-from world_model.tables import number_in, truth_in
+from world_model.tables import number_in, spelling_of, truth_in
 
 ACTION = "action"
 MAX_ACTIONS = 1000
@@ -74,13 +74,14 @@ def read_policy_log(
     for number, column in enumerate(kept):
         truths = column.truths(lines, _TRUTH)
         situations[:, number], is_holed = truths == 1, is_holed | np.isnan(truths)
-        if np.isnan(truths[-1]) and len(lines) - 1 not in column.bad_rows:
-            raise InputError(
-                f"{path}, line {lines[-1]}: {column.name} is blank, but the last row is 'now' "
-                "and needs every predicate."
-            )
     bad_rows, faults = bad_rows_in((c for c in cells.values() if c.name not in left_out), path)
     is_holed[bad_rows], warnings = False, warnings + faults
+    if is_holed[-1]:
+        blank = next(c.name for c in kept if np.isnan(c.truths(lines, _TRUTH)[-1]))
+        raise InputError(
+            f"{path}, line {lines[-1]}: {blank} is blank, but the last row is 'now' and needs "
+            "every predicate."
+        )
     if is_holed.any():
         warnings.append(
             f"{is_holed.sum()} of {len(lines)} rows of {path} have blanks and are left out; "
@@ -164,7 +165,7 @@ def _actions(column: Cells, path: Path, wording: Wording) -> tuple[tuple[Action,
     texts, rows = column.texts()
     if len(texts) > MAX_ACTIONS:
         raise InputError(f"{path} has {len(texts)} different actions. The limit is {MAX_ACTIONS}.")
-    names, keys = dict[str, str](), [spaced(text or _NO_ACTION).lower() for text in texts]
+    names, keys = dict[str, str](), [spelling_of(spaced(text or _NO_ACTION)) for text in texts]
     for number in np.argsort(-np.bincount(rows), kind="stable"):
         names.setdefault(keys[number], texts[number] or _NO_ACTION)
     actions = (

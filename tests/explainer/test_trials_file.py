@@ -20,6 +20,8 @@ def read(tmp_path, text, outcomes=("ok",)):
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace(",1\n", ",TRUE\n").replace(",0\n", ",no\n").replace("ok", "OK"),
         CLEAN.replace("brass", " BRASS", 2),
+        CLEAN.replace("brass", "brass.", 2).replace("Steel", "\uff33teel", 1),
+        CLEAN.replace("1.25", "\uff11\uff0e\uff12\uff15"),
         "".join(f"{n or ''},{line}\n" for n, line in enumerate(CLEAN.splitlines())),
     ],
 )
@@ -49,6 +51,7 @@ def test_rows_with_blanks_are_left_out_with_a_warning(tmp_path):
         ('Force,ok\n950,0\n"1,200",1\n', "ok", "could mark thousands or decimals"),
         ('Force,ok\n"8,831",0\n"1,200",1\n', "ok", "in Force, the comma of 8,831 could mark"),
         pytest.param("a,ok\n" + "1," * 60_000, "ok", "line 2: it is over", id="a long line"),
+        ("rpm;x;ok\n950;0.5;0\n1.200;2;1\n", "ok", "in rpm, the point of 1.200 could mark"),
         ("Force,ok\n", "ok", "a header but no rows"),
         ("a,A,ok\n1,2,1\n", "ok", "two columns called a"),
         (",".join(f"c{n}" for n in range(200)) + ",ok\n1\n", "ok", "The limit is 200"),
