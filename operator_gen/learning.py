@@ -19,6 +19,7 @@ from world_model.names import numbered
 from world_model.ontology import ANY_OF, SUPERTYPES, TABLE, Activity, Hierarchy, Kind
 from world_model.physics.obstacles import Obstacle
 from world_model.predicates.containment import CONTAINED
+from world_model.predicates.hand import ACTED_ON, IN_HAND
 from world_model.predicates.states import class_atom, is_class_word, state_word
 from world_model.predicates.support import BRIDGING, CARRIES_TWO, sparing_bridges, sparing_pairs
 from world_model.predicates.vocabulary import CORE_PREDICATES, PREDICATES
@@ -184,8 +185,12 @@ def _operators(schemas: Sequence[Schema]) -> tuple[LearnedOperator, ...]:
         for name, (s, _, preconditions) in zip(names, variants, strict=True)
     ]
     used = {x.atom.predicate for s in schemas for x in (*s.preconditions, *s.effects)}
-    for word, sparing in ((BRIDGING.name, sparing_bridges), (CARRIES_TWO.name, sparing_pairs)):
-        if word in used:
+    for predicate, sparing in (
+        (BRIDGING, sparing_bridges),
+        (BRIDGING, _letting_go_of_no_bridge),
+        (CARRIES_TWO, sparing_pairs),
+    ):
+        if predicate.name in used:
             operators = [replace(item, operator=sparing(item.operator)) for item in operators]
     # In the order of a hand's work, which ends with its return to rest.
     order = [*Activity][1:]
@@ -199,6 +204,17 @@ def _operators(schemas: Sequence[Schema]) -> tuple[LearnedOperator, ...]:
             ),
         )
     )
+
+
+def _letting_go_of_no_bridge(operator: Operator) -> Operator:
+    """Letting go on one support would leave the hand acting on a bridge's other pier."""
+    ended = [effect.atom for effect in operator.effects if not effect.positive]
+    supports = [atom.arguments[1] for atom in ended if atom.predicate == ACTED_ON.name]
+    if len(supports) != 1 or supports == [TABLE]:
+        return operator
+    held = (atom.arguments[1] for atom in ended if atom.predicate == IN_HAND.name)
+    guards = (Literal(BRIDGING(name), positive=False) for name in held)
+    return replace(operator, preconditions=tuple(dict.fromkeys([*operator.preconditions, *guards])))
 
 
 def _variants(schema: Schema) -> list[tuple[list[str], tuple[Literal, ...]]]:
