@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from operator_gen.clustering import Schema
+from world_model.names import words_for
 from world_model.ontology import Kind
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import ACTED_ON
@@ -60,9 +61,7 @@ def _neighbours(schema: Schema) -> Iterator[str]:
 
 def _outcome(schema: Schema) -> list[str]:
     effects = (effect for effect in schema.effects if effect.atom.predicate not in PREDICATES)
-    words = dict.fromkeys(
-        e.atom.predicate if e.positive else f"not-{e.atom.predicate}" for e in effects
-    )
+    words = words_for(effects)
     return ["to", *words] if words else []
 
 

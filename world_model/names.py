@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
 
 from world_model.errors import InputError
+from world_model.logic import Literal
 from world_model.ontology import BUILT_IN_TYPES, GRIPPER, OBJECT_KINDS, TABLE, Activity, Kind
 from world_model.predicates.vocabulary import CORE_PREDICATES, PREDICATES
 
@@ -73,6 +74,12 @@ def numbered(stems: Iterable[str]) -> list[str]:
             name = f"{stem}-{uses[stem] + 1}"
         names[name] = None
     return list(names)
+
+
+def words_for(literals: Iterable[Literal]) -> list[str]:
+    """For an operator's name. The negated come last, so that a `not` is read with its own word."""
+    ordered = sorted(literals, key=lambda x: not x.positive)
+    return list(dict.fromkeys(f"{'' if x.positive else 'not-'}{x.atom.predicate}" for x in ordered))
 
 
 def suggestions(typed: str, names: Collection[str]) -> list[str]:

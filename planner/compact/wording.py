@@ -4,6 +4,7 @@ from planner.compact.composition import Chain, main_call
 from world_model.english import listed
 from world_model.facts import is_static
 from world_model.logic import Atom, Domain, Literal
+from world_model.names import words_for
 from world_model.ontology import TABLE, Activity, Kind, kind_in, spoken
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.support import CARRIES_TWO
@@ -42,11 +43,8 @@ def name_of(chain: Chain, full: Domain) -> str:
     template = _NAMES[case][chain.carried_before is not None]
     if own == Kind.BLOCK:
         template = template.replace("-{thing}", "")
-    outcome = [
-        e.atom.predicate if e.positive else f"not-{e.atom.predicate}" for e in _states(chain)
-    ]
-    needs = (x for x in _facts(chain, full) if x.atom.predicate not in PREDICATES)
-    facts = sorted({f"{'' if x.positive else 'not-'}{x.atom.predicate}" for x in needs})
+    outcome = words_for(_states(chain))
+    facts = words_for(x for x in sorted(_facts(chain, full)) if x.atom.predicate not in PREDICATES)
     among = position_given(chain.effects, held)
     beside = [among.predicate, *(chain.types[n] for n in among.arguments[1:])] if among else []
     beside += ["with-another"] * any(e.atom.predicate == CARRIES_TWO.name for e in chain.effects)

@@ -119,6 +119,18 @@ def test_a_rule_of_the_users_stays():
     assert "stack-if-sturdy" in compact(full).meanings
 
 
+@pytest.mark.parametrize(
+    ("needs", "ending"),
+    [("(not (glued ?top))", "not-glued"), ("(not (glued ?top)) (wet ?top)", "wet-not-glued")],
+)
+def test_a_name_says_which_of_its_rules_is_negated(needs, ending):
+    full = edited(
+        ("(:predicates", "(:predicates (glued ?b - block) (wet ?b - block)"),
+        ("      (clear ?below)\n      (clear ?top)", f"(clear ?below) (clear ?top) {needs}"),
+    )
+    assert f"stack-if-{ending}" in compact(full).meanings
+
+
 def assert_same_for(project, goal, scene, facts=()):
     found = project.plan(goal, scene, facts=facts)
     answer, in_use = found.grounds
