@@ -14,7 +14,12 @@ from world_model.predicates.states import state_word
 from world_model.predicates.vocabulary import PREDICATES, in_english
 
 _HEADING = """\
-Learned by demo2plan. Of an activity's variants, the one that was shown most often costs least.
+Learned by demo2plan. Operators are named after the hand's activities. A move is `reach`, `take` \
+(grasp), `put` (lift and carry), `stack` (set down) and `idle-motion` (let go and draw back).
+A cost says how rarely a variant of an activity was shown, and is no time or distance. It is \
+1 + 99 * (1 - times seen / times the activity was seen), rounded. A rarer variant that would tie \
+costs one more, as does one that gives a position. So the cheapest plan keeps closest to \
+what was usually shown, though it may not have the fewest moves.
 You may edit this file: `plan` and `run` use it as it stands, and relearning keeps your edits."""
 _OF_POSITIONS = (
     "Moving an object ends each position that it has a part in, and a side has room for one thing. "
