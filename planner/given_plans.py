@@ -7,6 +7,7 @@ from planner.answer import Answer
 from planner.choices import met_by
 from planner.compact.domain import CompactDomain, compact_for
 from planner.compact.plans import expanded
+from planner.export.plansys2_dialect import from_dialect
 from planner.feasibility import first_obstacle
 from planner.problem import Task, fitted
 from planner.solver import Status
@@ -18,12 +19,15 @@ from world_model.validation import InvalidPlanError, replay
 
 def checked(calls: Sequence[Sequence[str]], domain: Domain, task: Task) -> Answer:
     """In the full domain's steps. An `InvalidPlanError` speaks of the steps as they were given."""
-    is_compact = not any(GRIPPER in call for call in calls)
+    # A step of the PlanSys2 export may have the gripper too, but never first.
+    is_compact = not any(GRIPPER in call[:2] for call in calls)
     small = compact_for(domain, task) if calls and is_compact else None
     ends = list(range(1, len(calls) + 1))
     try:
         if small:
-            replay(small.domain, small.problem(task), calls)
+            problem = small.problem(task)
+            calls = from_dialect(calls, {**problem.objects, **small.domain.constants})
+            replay(small.domain, problem, calls)
             ends = list(accumulate(len(list(expanded([call], small))) for call in calls))
             calls = list(expanded(calls, small))
         steps = replay(fitted(domain, task), task.problem(), calls)

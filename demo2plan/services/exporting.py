@@ -3,7 +3,7 @@
 import re
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from planner.answer import Answer
 from planner.compact.domain import CompactDomain, compact, compact_for
 from planner.compact.plans import contracted
 from planner.export.behavior_tree import behavior_tree_xml
-from planner.export.plansys2 import durative_domain_pddl, terminal_commands, timed_plan
+from planner.export.plansys2 import plansys2_files
 from planner.export.strips import as_strips
 from planner.problem import with_own_type_names
 from planner.solver import Status
@@ -108,24 +108,21 @@ def _texts(
         compact_for(full, found.task) if found else compact(full),
         _HEADING.format(form),
     )
-    domain, glossary, problem = small.domain, small.glossary(), found and small.problem(found.task)
+    domain, glossary = small.domain, small.glossary()
+    problem = small.problem(found.task) if found else None
     if form != Format.COMPACT:
         strips = as_strips(domain, problem.goal if problem else ())
         domain, problem = strips.domain, problem and strips.problem(problem)
         glossary |= strips.glossary()
+    calls = list(contracted(found.steps, small)) if found and is_solved else None
+    if form == Format.PLANSYS2:
+        durations_s = _durations_s(small, seconds)
+        return plansys2_files(small, (domain, problem), calls, durations_s, heading, glossary)
     if problem:
         domain, problem = with_own_type_names(domain, problem)
-    calls = list(contracted(found.steps, small)) if found else []
     files = {"domain.pddl": domain_pddl(domain, heading, small.meanings, glossary)}
-    steps: Iterable[str] = (f"({' '.join(call)})" for call in calls)
-    if form == Format.PLANSYS2:
-        durations_s, words = _durations_s(small, seconds), (small.words.empty, small.words.holding)
-        files["domain.pddl"] = durative_domain_pddl(
-            domain, durations_s, words, heading, small.meanings, glossary
-        )
-        files |= {"commands.txt": plan_text(terminal_commands(domain, problem))} if problem else {}
-        steps = timed_plan(calls, durations_s)
     files |= {"problem.pddl": problem_pddl(domain, problem)} if problem else {}
+    steps = (f"({' '.join(call)})" for call in calls or ())
     return files | ({"plan.txt": plan_text(steps)} if is_solved else {})
 
 

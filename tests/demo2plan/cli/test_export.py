@@ -21,6 +21,7 @@ from devtools.tasks.cases import TASKS
 from devtools.tasks.trials import write_case
 from devtools.track_recording import write_track_log
 from examples.own_robot import Arm
+from tests.planner.plansys2_forms import assert_plansys2_reads
 
 SUSSMAN = ("a on b on c", "--scene", "c on a, b")
 
@@ -74,6 +75,7 @@ def test_every_form_of_every_task_is_valid(name, tmp_path):
         project.export(form, tmp_path / form, plan)
         assert is_valid(tmp_path / form)
         assert project.plan(**task, steps=tmp_path / form / "plan.txt").moves == plan.moves
+    assert_plansys2_reads(tmp_path / "plansys2")
     if name != "packing":  # Breadth-first search takes minutes over that one.
         assert project.plan(**task, steps=pyperplan(tmp_path / "strips")).status == "solved"
 
@@ -87,8 +89,8 @@ def test_plansys2_has_the_demonstrated_durations_and_no_negative_condition(taugh
     total_s = sum(float(action.duration.lower.constant_value()) for action in problem.actions)
     assert 2 * total_s == pytest.approx(demo["segments"][-1]["end_s"], rel=0.25)
     commands = (folder / "commands.txt").read_text().splitlines()
-    assert {"set instance a block", "set predicate (on-top c a)"} < set(commands)
-    assert commands[-1] == "set goal (and (on-top a b) (on-top b c) (hand-empty))"
+    assert {"set instance a block", "set predicate (on_top c a)"} < set(commands)
+    assert commands[-1] == "set goal (and (on_top a b) (on_top b c) (hand_empty gripper))"
 
 
 def test_a_behaviour_tree_checks_each_step_and_declares_its_nodes(taught):
