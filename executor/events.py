@@ -167,7 +167,8 @@ class _Object:
         is_shifted = is_moved or way_m > _LEAST_SHIFT_M
         is_pushed = self._call is not None and self._call.activity == Activity.PUSH
         if is_pushed and is_shifted:
-            yield self._arrival(self._times_s[-1], EventKind.PUSH, start)
+            push = self._arrival(self._times_s[-1], EventKind.PUSH, start)
+            yield replace(push, distance_m=round(way_m, 4) or None)
         begun_s = _first_stir_s(track) or self._times_s[-1]
         if fall := self._fall(begun_s, has_slipped=EventKind.SLIP in kinds):
             yield fall
@@ -186,7 +187,9 @@ class _Object:
         track = self._free_track
         if self._interval.is_watched:
             drop_m = round(_drop_m(track), 4)
-            return replace(fall, distance_m=drop_m) if drop_m > _LEAST_FALL_M else None
+            # If the moment of its release was not seen, the arm may have lowered it.
+            is_free = len(self._times_s) > 2 or not self._held[0] or _is_ever_falling(track)
+            return replace(fall, distance_m=drop_m) if drop_m > _LEAST_FALL_M and is_free else None
         is_lower = self._end is not None and self._level(-1) < self._level(0)
         if track[1:]:
             is_lower = track[0][1][2] - track[-1][1][2] > _LEAST_FALL_M
@@ -233,6 +236,13 @@ def _beneath(name: str, places: Mapping[str, Place]) -> Iterator[str]:
 
 def _first_stir_s(track: Sequence[tuple[float, Point]]) -> float | None:
     return next((t for t, at in track if math.dist(at, track[0][1]) > _STIRRED_M), None)
+
+
+def _is_ever_falling(track: Sequence[tuple[float, Point]]) -> bool:
+    """Whether it gains downward speed faster than an arm would give it."""
+    speeds = [(b_s, (a[2] - b[2]) / (b_s - a_s)) for (a_s, a), (b_s, b) in pairwise(track)]
+    gains = ((b - max(a, 0)) / (b_s - a_s) for (a_s, a), (b_s, b) in pairwise(speeds))
+    return max(gains, default=0) > _GRAVITY_M_S2 / 3
 
 
 def _drop_m(track: Sequence[tuple[float, Point]]) -> float:

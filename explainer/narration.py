@@ -47,6 +47,8 @@ def action(event: Event, *, is_past: bool = True) -> str:
     if (event.kind, event.word) == (EventKind.TOUCH, Activity.PUSH):
         return f"pushed on {name}"
     words = [verb_of(ACTIVITIES.get(event.kind, event.word), place, is_past=is_past), name]
+    if event.kind == EventKind.PUSH and event.distance_m:
+        words.append(f"{100 * event.distance_m:.0f} cm")
     if event.kind == EventKind.LIFT and event.source:
         words.append(f"{'off' if event.source.relation == 'on' else 'out of'} {_of(event.source)}")
     if place and (

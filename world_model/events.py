@@ -36,11 +36,12 @@ class EventKind(StrEnum):
     FAILURE = "failure"
     REPLAN = "replan"
     CORRECTION = "correction"
-    """These three have records of their own, and join the events when a run is asked about."""
+    MISPLACEMENT = "misplacement"
+    """These four have records of their own, and join the events when a run is asked about."""
 
 
 MISHAPS = frozenset(map(EventKind, ("slip", "miss", "fall", "shift", "loss", "change")))
-CHECKS = frozenset(map(EventKind, ("failure", "replan", "correction")))
+CHECKS = frozenset(map(EventKind, ("failure", "replan", "correction", "misplacement")))
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Event:
     """What it rode on, what it was used on, or the tool that changed its state."""
     position: Atom | None = None
     distance_m: float | None = None
-    """How far it fell or shifted. For a release, how far the arm moved it in that step first."""
+    """How far it fell, shifted or was pushed, or how far the arm moved it just before a release."""
     is_measured: bool = True
     """If not, it is taken on trust or, for a fall or a shift, only its two ends were seen."""
     is_after_step: bool = False

@@ -163,4 +163,4 @@ def kinds_of_types(entities: Iterable[Entity]) -> dict[str, Kind]:
 
 def spoken(name: str) -> str:
     """An object's name as it stands in a sentence."""
-    return f"the {name}" if name in (TABLE, GRIPPER) else name
+    return f"the {name}" if name in (TABLE, GRIPPER, "floor") else name

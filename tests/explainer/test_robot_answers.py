@@ -88,6 +88,10 @@ def test_a_move_is_explained_by_its_causal_links(project):
     assert project.ask("Why did you move a at step 4?").text.startswith("I put a on the table")
     assert project.ask("Did you move a before you picked up b?").did
     assert not project.ask("Did you move b before a?").did
+    assert project.ask("What did you not touch?").text.startswith("I did not touch c.")
+    assert project.ask("What did you lift between steps 6 and 10?").text.startswith("I lifted b")
+    assert project.ask("Why did you uncover b?").step == 3
+    assert [project.ask(f"Is {name} covered?").did for name in "bc"] == [False, True]
 
 
 def test_atoms_alone_cannot_tell_a_fall_from_a_move(project):

@@ -50,6 +50,8 @@ def test_an_error_is_blamed_on_the_step_in_which_the_picture_shows_it(cubes, opt
     run = cubes.run("a on b on c", recover=False, prevent=False, **options)
     replay = Replay(load(animation_path(run.record), Animation), [])
     assert run.failures[0].causes
+    assert cubes.ask(f"Did you misplace {run.failures[0].causes[0].object}?").did
+    assert not cubes.ask("Was c placed off-centre?").did
     for cause in (cause for cause in run.failures[0].causes if cause.variable == "right_cm"):
         step, below = run.steps[cause.step - 1], {"a": "b", "b": "c"}[cause.object]
         frames = range(replay.frame(step.start_s), replay.frame(step.end_s))

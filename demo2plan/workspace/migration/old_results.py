@@ -160,7 +160,10 @@ def _events(
         sights = [(start_s, Sight(before)), (end_s, Sight(after, _lost(before, after, failures)))]
         poses = [(time_s, at) for time_s, at in track if start_s <= time_s <= end_s]
         events += Interval(own.step, call, sights, poses, MEASURED_PREDICATES).events(events)
-    return events
+    # The moment of a release was not kept, so a miss is known only by its measured cause.
+    blamed = {(f["found_after"], c["object"]) for f in failures for c in f.get("causes", ())}
+    misses = [e for e in events if e.kind == EventKind.SHIFT and (e.step, e.object) in blamed]
+    return [replace(e, kind=EventKind.MISS) if e in misses else e for e in events]
 
 
 def _lost(before: State, after: State, failures: Sequence[Json]) -> dict[str, Loss]:

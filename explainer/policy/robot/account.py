@@ -56,6 +56,8 @@ class Account:
             name = next((n for n in failure.objects if n in self.entities), "")
             kinds = (EventKind.FAILURE, EventKind.REPLAN)[: 1 + (number < self.replans)]
             more += (Event(0, failure.found_after, kind, name) for kind in kinds)
+            blamed = dict.fromkeys((cause.step, cause.object) for cause in failure.causes)
+            more += (Event(0, step, EventKind.MISPLACEMENT, name) for step, name in blamed if step)
         timed = (replace(event, time_s=self.times_s[event.step]) for event in more)
         return sorted([*self.measured, *timed], key=lambda e: (e.step, e.is_after_step))
 
@@ -135,6 +137,9 @@ class Account:
         kind, step = group[0].kind, group[0].step
         if kind == EventKind.CORRECTION:
             yield from (fix.text for fix in self.corrections if fix.step == step)
+        elif kind == EventKind.MISPLACEMENT:
+            causes = dict.fromkeys(c for f in self.failures for c in f.causes if c.step == step)
+            yield f"I measured that {narration.blame(list(causes), self.measured)}."
         elif kind == EventKind.REPLAN:
             yield f"I looked again and made a new plan {self.moment(step)}."
             yield from self.told(self.at(step, [EventKind.FAILURE]) * why, why=True)

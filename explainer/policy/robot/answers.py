@@ -10,13 +10,13 @@ from explainer.policy.policy_answer import PolicyAnswer
 from explainer.policy.robot import rules
 from explainer.policy.robot import vocabulary as verbs
 from explainer.policy.robot.account import Account, span
-from explainer.policy.robot.history import of_events, of_step, reply
+from explainer.policy.robot.history import Finding, of_events, of_step
 from explainer.policy.robot.query import ACHIEVEMENTS, Query
 from explainer.policy.robot.reading import read_query, tokens_of
 from explainer.policy.robot.states import of_state
-from world_model.english import counted, listed, some_of, times
+from world_model.english import counted, listed, times
 from world_model.errors import InputError
-from world_model.events import ON_THE_FLOOR, EventKind
+from world_model.events import ON_THE_FLOOR, Event, EventKind
 from world_model.ontology import TABLE
 from world_model.skill_call import verb_of
 
@@ -38,16 +38,23 @@ def answer(runs: Sequence[Account], typed: str) -> PolicyAnswer:
         if not 1 <= query.step <= len(run.planned):
             done = counted(run.steps_done, "step")
             raise InputError(f"Run {run.number} has no step {query.step}. I did {done}.")
-    is_general = query.marks & {"most", "runs"} or words[:3] == ["how", "often", "do"]
+    is_general = query.marks & {"most", "runs"} or query.ask == "which run" or "often" in words
     if is_general or ("ever" in query.marks and query.topic != "state"):
         return _of_all(query, [run] if query.run else runs)
-    found = _ANSWERERS.get(query.topic, _of_the_run)(query, run)
-    found = replace(found, text=f"{found.text} That is from run {run.number}.")
+    finding = _ANSWERERS.get(query.topic, _of_the_run)(query, run)
+    found = _joined(query, finding, run.number, f"That is from run {run.number}.")
     is_why_not = query.ask == "why" and {"you", "not"} <= query.marks
     if (is_why_not or query.ask == "when") and (rule := rules.rule_for(runs, query)):
         text = f"{found.text} {rule.text}" if rule.clauses and not is_why_not else found.text
         return replace(found, text=text, **{key: getattr(rule, key) for key in _RULE_KEYS})
     return found
+
+
+def _joined(query: Query, found: Finding, run: int | None, ending: str = "") -> PolicyAnswer:
+    is_polar = query.ask == "whether" and found.yes is not None
+    sentences = [(found.yes if found.did else "No.") if is_polar else "", *found.sentences, ending]
+    text = " ".join(dict.fromkeys(filter(None, sentences)))
+    return PolicyAnswer(text, because=found.because, did=found.did, step=found.step, run=run)
 
 
 def _run_meant(runs: Sequence[Account], words: Sequence[str]) -> Account:
@@ -70,7 +77,7 @@ def _run_meant(runs: Sequence[Account], words: Sequence[str]) -> Account:
     )
 
 
-def _of_the_run(query: Query, run: Account) -> PolicyAnswer:
+def _of_the_run(query: Query, run: Account) -> Finding:
     did, goal, topic = run.success, f'The goal was "{run.goal}".', query.topic
     if topic == "story" and run.steps_done and "not" not in query.marks:
         if query.ask == "why" or query.marks & {"start", "end"}:
@@ -78,15 +85,16 @@ def _of_the_run(query: Query, run: Account) -> PolicyAnswer:
                 replace(query, step=1 if "start" in query.marks else run.steps_done), run
             )
         story = of_events(Query("what"), run)
-        query, did = replace(query, ask="what"), True
-        sentences = [goal, *[story.text] * bool(story.did), *run.outcome()]
-    elif topic == "time":
+        told = [goal, *(story.sentences if story.did else ()), *run.outcome()]
+        return Finding(told, True, run.steps_done, yes=None)
+    if topic == "time":
         step = min(query.step or 0, run.steps_done)
         seconds = run.times_s[step] - run.times_s[step - 1] if step else run.times_s[-1]
         steps = f"step {step}" if step else counted(run.steps_done, "step")
-        query, did = replace(query, ask="what"), True
-        sentences = [f"I did {steps} in {seconds:.1f} seconds."]
-    elif topic == "plan" and query.ask == "what":
+        delays = [e for e in run.events if e.kind == EventKind.FAILURE and query.ask == "why"]
+        sentences = [f"I did {steps} in {seconds:.1f} seconds.", *run.told(delays, why=True)]
+        return Finding(sentences, True, run.steps_done, yes=None)
+    if topic == "plan" and query.ask == "what":
         meant = (e for step in run.planned for e in step.expected()[-1:] if e.kind in ACHIEVEMENTS)
         plan = listed([narration.action(event, is_past=False) for event in meant]) or "do nothing"
         sentences = [f"My plan{'s were' if run.replans else ' was'} to {plan}.", *run.outcome()]
@@ -96,43 +104,46 @@ def _of_the_run(query: Query, run: Account) -> PolicyAnswer:
             sentences += run.told(run.at(run.steps_done, [EventKind.FAILURE]), why=True)
         elif run.unmet and not run.is_blind:
             unmet = [narration.as_it_was(condition.negated()) for condition in run.unmet]
-            sentences.append(f"At the end, {some_of(unmet)}.")
+            sentences.append(f"At the end, {listed(unmet[:3])}.")
         if topic == "stop":
             did = query.ask != "whether" or not run.success
-    return reply(query, run, sentences, did, run.steps_done)
+    return Finding(sentences, did, run.steps_done)
 
 
 def _of_all(query: Query, runs: Sequence[Account]) -> PolicyAnswer:
-    if not query.verb or (query.verb == verbs.FAIL and query.ask == "how many"):
-        good = sum(run.success for run in runs)
-        failing = sum(bool(run.failures) for run in runs)
+    if not (query.verb or query.named) or (query.verb == verbs.FAIL and query.ask == "how many"):
+        good, failing = sum(r.success for r in runs), sum(bool(r.failures) for r in runs)
         text = f"I reached the goal in {good} of {counted(len(runs), 'run')}"
-        did = bool(failing if query.verb else good)
-        return PolicyAnswer(f"{text}, and found a failure in {failing}.", because={}, did=did)
-    cases = [(run, event) for run in runs for event in query.occasions(run)]
-    if not cases:
-        text = f"{'No. ' * (query.ask == 'whether')}That did not happen in {span(runs)}."
-        return PolicyAnswer(text, because={}, did=False)
-    (run, event), where = cases[-1], span(list({run.number: run for run, _ in cases}.values()))
-    sentences = [f"That happened {times(len(cases))}, in {where}.", *run.told([event])]
-    sentences.append(f"That is from run {run.number}, the latest." * (cases[0][0] is not run))
+        told = [f"{text}, and found a failure in {failing}."]
+        return _joined(
+            query, Finding(told, bool(failing if query.verb else good), None, yes=None), None
+        )
+    if not (cases := [(run, event) for run in runs for event in query.occasions(run)]):
+        return _joined(query, Finding([f"That did not happen in {span(runs)}."], False, None), None)
+    (run, event), among = cases[-1], list({run.number: run for run, _ in cases}.values())
+    told = [f"That happened {times(len(cases))}, in {span(among)}.", *run.told([event])]
+    told += [f"That was in run {run.number}."] * (len(among) > 1)
     if "most" in query.marks:
-        # A failure counts against the step in which it came about.
-        tries = Counter(verb_of(p.activity) for run in runs for p in run.planned[: run.steps_done])
-        counts = Counter(event.object for _, event in cases)
-        if "step" in query.marks or (query.verb == verbs.FAIL and "thing" not in query.marks):
-            counts = Counter(verb_of(r.planned[e.step - 1].activity) for r, e in cases if e.step)
-        ranks = [
-            f'"{key}" ({n} of {tries[key]} tries)' if key in tries else f"{key} ({times(n)})"
-            for key, n in counts.most_common(3)
-        ]
-        sentences = [
-            f"Most often it was {', and then '.join(ranks) or 'no step'}, in {span(runs)}."
-        ]
-    return reply(query, run, filter(None, sentences), True, event.step)
+        told = [f"Most often it was {_commonest(query, cases, runs)}, in {span(runs)}."]
+    return _joined(query, Finding(told, True, event.step), run.number)
 
 
-_ANSWERERS: dict[str, Callable[[Query, Account], PolicyAnswer]] = {
+def _commonest(
+    query: Query, cases: Sequence[tuple[Account, Event]], runs: Sequence[Account]
+) -> str:
+    """A failure counts against the step in which it came about."""
+    is_of_steps = "step" in query.marks or (query.verb == verbs.FAIL and "thing" not in query.marks)
+    if is_of_steps and query.ask != "which run":
+        tries = Counter(p.activity for run in runs for p in run.planned[: run.steps_done])
+        counts = Counter(run.planned[e.step - 1].activity for run, e in cases if e.step)
+        ranks = [f'"{verb_of(a)}" ({n} of {tries[a]} tries)' for a, n in counts.most_common(3)]
+    else:
+        keys = (f"run {r.number}" if query.ask == "which run" else e.object for r, e in cases)
+        ranks = [f"{key} ({times(n)})" for key, n in Counter(keys).most_common(3)]
+    return ", then ".join(ranks) or "no step"
+
+
+_ANSWERERS: dict[str, Callable[[Query, Account], Finding]] = {
     "events": of_events,
     "state": of_state,
     "step": of_step,

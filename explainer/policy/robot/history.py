@@ -1,10 +1,9 @@
 """Answer a query about what was done or happened in one run. The premise is checked first."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from explainer import narration
-from explainer.policy.policy_answer import PolicyAnswer
 from explainer.policy.robot import vocabulary as verbs
 from explainer.policy.robot.account import Account
 from explainer.policy.robot.planned import Fate
@@ -13,36 +12,46 @@ from explainer.policy.robot.vocabulary import Token
 from world_model.english import listed, times
 from world_model.events import CHECKS, MISHAPS, Event, EventKind
 from world_model.lexicon import change_in_english
+from world_model.logic import Atom
+from world_model.ontology import Kind
 from world_model.scene import places_in
 
 _MOST_EXPLAINED, _MOST_TOLD = 3, 10
 
 
-def reply(query: Query, run: Account, said: Iterable[str], did: bool, step: int) -> PolicyAnswer:
-    """It has seen what moved, but not who moved it, so it does not say yes to that."""
-    is_polar = query.ask == "whether" and not (did and _is_of_a_culprit(query))
-    falls = [e for e in run.at(step, [EventKind.FALL]) if query.kinds == {EventKind.FALL}]
-    yes = "Yes." if all(fall.is_measured for fall in falls) else "Perhaps."
-    sentences = dict.fromkeys([*[yes if did else "No."] * is_polar, *said])
-    return PolicyAnswer(" ".join(sentences), because={}, did=did, step=step, run=run.number)
+@dataclass
+class Finding:
+    """An answer before its sentences are joined, which leaves out any that repeat."""
+
+    sentences: Sequence[str]
+    did: bool
+    step: int | None
+    because: Mapping[str, bool] = field(default_factory=dict)
+    yes: str | None = "Yes."
+    """How it opens if it is so, and the question asks whether. None if that is never said."""
 
 
-def of_events(query: Query, run: Account) -> PolicyAnswer:
+def of_events(query: Query, run: Account) -> Finding:
     found = query.occasions(run)
+    rest = _candidates(query, run) - {event.object for event in found}
+    if query.ask == "what" and "not" in query.marks and query.verb:
+        denial = _denial(replace(query, objects=[Token("names", rest)]))
+        return Finding([f"{denial}." if rest else "None."], bool(rest), run.steps_done)
     if "ranked" in query.marks and query.objects and query.ask in ("why", "whether"):
         verb = None if query.kinds <= ACHIEVEMENTS else query.verb
         rivals = Query(verb=verb, order=query.order, marks={"you"} & query.marks).occasions(run)
         if rivals and not (found := [event for event in rivals if query.fits(event, run)]):
             turn = {0: "first", -1: "last"}.get(query.order or 0, "at that turn")
             denial = f"{_denial(query)} {turn}."
-            return reply(query, run, [denial, *run.told(rivals, why=True)], False, rivals[0].step)
-    if query.ask == "whether" and query.marks & {"every", "both" if query.objects else "every"}:
-        names = names_of(query.objects) or {n for n, e in run.entities.items() if e.kind == "block"}
-        if lacking := frozenset(names - {event.object for event in found}):
-            return _undone(replace(query, objects=[Token("names", lacking)]), run, found)
+            return Finding([denial, *run.told(rivals, why=True)], False, rivals[0].step)
+    is_every = "every" in query.marks or ("both" in query.marks and query.objects)
+    if query.ask == "whether" and is_every and rest:
+        return _undone(replace(query, objects=[Token("names", rest)]), run, found)
     if not found or ("not" in query.marks and _unfulfilled(query, run, found)):
         return _undone(query, run, found)
-    did = query.times in (None, len(found)) and ("again" not in query.marks or len(found) > 1)
+    # A state is also set "again" when it is set back, and a "why" takes the word loosely.
+    is_repeat = "again" in query.marks and query.ask == "whether" and not query.state
+    did = query.times in (None, len(found)) and len(found) > is_repeat
     lead = []
     if query.ask == "how many":
         is_of_objects = "thing" in query.marks or any(len(t.value) > 1 for t in query.objects)
@@ -54,15 +63,25 @@ def of_events(query: Query, run: Account) -> PolicyAnswer:
     told = list(_told(query, run, found))
     if query.ask in ("count", "how many") and len(told) > _MOST_EXPLAINED:
         told = [f"That was at steps {listed([str(event.step) for event in found])}."]
-    return reply(query, run, [*lead, *told], did, found[-1].step)
+    is_doubtful = any(e.kind == EventKind.FALL and not e.is_measured for e in found)
+    yes = "" if _is_of_a_culprit(query) else "Perhaps." if is_doubtful else "Yes."
+    return Finding([*lead, *told], did, found[-1].step, yes=yes)
 
 
-def of_step(query: Query, run: Account) -> PolicyAnswer:
+def _candidates(query: Query, run: Account) -> set[str]:
+    """What "everything" means: the movable things, or those whose state there was to change."""
+    if query.state and not query.objects:
+        word, value = query.state
+        return {n for n in run.entities if (Atom(word, (n,)) in run.states[0]) != value}
+    return names_of(query.objects) or {n for n, e in run.entities.items() if e.kind == Kind.BLOCK}
+
+
+def of_step(query: Query, run: Account) -> Finding:
     planned = run.planned[(query.step or 1) - 1]
     if planned.fate == Fate.PENDING:
         return _cut_short(query, run, planned.expected()[-1])
     did = planned.fate == Fate.DONE
-    return reply(replace(query, ask="what"), run, _step(run, planned.step), did, planned.step)
+    return Finding(list(_step(run, planned.step)), did, planned.step, yes=None)
 
 
 def _step(run: Account, step: int) -> Iterator[str]:
@@ -93,19 +112,26 @@ def _told(query: Query, run: Account, found: Sequence[Event]) -> Iterator[str]:
         for mishap in run.measured
         if mishap.kind in MISHAPS
         and query.ask in ("why", "whether")
-        and any(mishap.object == e.object and mishap.step >= e.step for e in own)
+        and any(
+            mishap.object == e.object and (mishap.step >= e.step or bool(query.order)) for e in own
+        )
     ]
     yield from run.told(found, why=why)
     yield from run.told(undoing[-_MOST_EXPLAINED:])
     if _is_of_a_culprit(query) or (query.ask == "who" and len(own) < len(found)):
         yield "I cannot see who or what did that."
     if query.other and query.link == "instead" and not query.other.occasions(run):
-        yield "My plan had no step for the other way."
+        other = replace(query.other, ask="why", objects=query.other.objects or query.objects)
+        tried = _unfulfilled(other, run, ())
+        yield from (
+            _cut_short(other, run, tried[0]).sentences if tried else [next(_never(other, run))]
+        )
     if (why and query.verb == verbs.FAIL) or (undoing and not run.success):
         yield from run.outcome()
 
 
 def _is_of_a_culprit(query: Query) -> bool:
+    """The robot sees what moves, but not who moves it."""
     return "someone" in query.marks or query.verb == verbs.KNOCK
 
 
@@ -121,36 +147,34 @@ def _unfulfilled(query: Query, run: Account, found: Sequence[Event]) -> list[Eve
     return [e for e in meant if query.fits(e, run, is_planned=True) and gist(e) not in done]
 
 
-def _undone(query: Query, run: Account, found: Sequence[Event]) -> PolicyAnswer:
+def _undone(query: Query, run: Account, found: Sequence[Event]) -> Finding:
     other, why = query.other, query.ask == "why"
     if other and other.verb and query.link != "instead" and not other.occasions(run):
-        return reply(query, run, [f"{_denial(other)}."], False, run.steps_done)
+        return Finding([f"{_denial(other)}."], False, run.steps_done)
     elsewhen = replace(query, step=None, other=None, order=None).occasions(run)
     if unfulfilled := _unfulfilled(query, run, found if query.step else elsewhen):
         return _cut_short(query, run, unfulfilled[0])
-    if (step := query.step) and step <= run.steps_done:
+    if (step := query.step) and step <= run.steps_done and not query.last_step:
         nearest = sorted(elsewhen, key=lambda event: abs(event.step - step))[:1]
         instead = run.told(nearest, why=why) if nearest else _step(run, step)
-        return reply(query, run, [f"{_denial(query)} at step {step}.", *instead], False, step)
+        return Finding([f"{_denial(query)} at step {step}.", *instead], False, step)
     if elsewhen:
         shown = sorted(
             {*elsewhen[-2:], *(other.occasions(run)[:1] if other and other.verb else ())},
             key=run.events.index,
         )
-        return reply(
-            query, run, [f"{_denial(query)} then.", *run.told(shown)], False, elsewhen[-1].step
-        )
-    return reply(query, run, _never(query, run), False, run.steps_done)
+        return Finding([f"{_denial(query)} then.", *run.told(shown)], False, elsewhen[-1].step)
+    return Finding(list(_never(query, run)), False, run.steps_done)
 
 
-def _cut_short(query: Query, run: Account, meant: Event) -> PolicyAnswer:
+def _cut_short(query: Query, run: Account, meant: Event) -> Finding:
     wish, step = narration.action(meant, is_past=False), min(meant.step, run.steps_done)
     first = f"I did not {wish}, because I never got to step {meant.step}."
     if is_tried := meant.step == step:
         purpose = run.purpose(meant) if query.ask == "why" and "not" not in query.marks else "."
         first = f"I tried to {wish} at step {step}{purpose} That step failed."
     sentences = [first, *run.told(run.at(step, [EventKind.FAILURE]), why=True), *run.outcome()]
-    found = reply(query, run, sentences, is_tried and "try" in query.marks, step)
+    found = Finding(sentences, is_tried and "try" in query.marks, step)
     broken = [f.broken for f in run.failures[-1:] if f.broken and not is_tried]
     return replace(found, because={x.atom.predicate: not x.positive for x in broken})
 
@@ -176,11 +200,13 @@ def _denial(query: Query) -> str:
     name, verb = said(query.objects), query.verb.english if query.verb else "move"
     if query.verb == verbs.FAIL:
         return f"I found no failure{f' with {name}' * bool(name)}"
+    if query.verb == verbs.MISPLACE:
+        return f"I found no error in placing {name or 'anything'} that led to a failure"
     if query.state:
         return f"I did not {change_in_english(name or 'anything', *query.state)}{query.where}"
     if "someone" in query.marks:
         return f"I saw nothing else move {name or 'anything'}"
-    is_mishap = query.verb and query.verb.own == query.verb.other and verb != "lose"
+    is_mishap = query.verb and query.verb.own == query.verb.other and verb not in ("lose", "miss")
     if is_mishap or ("you" not in query.marks and query.kinds & MISHAPS):
         name = name or ("any tower" if "tower" in query.marks else "anything")
         return f"I did not see {name} {verb}{query.where}"

@@ -7,7 +7,7 @@ from explainer.policy.robot import vocabulary as verbs
 from explainer.policy.robot.account import Account
 from explainer.policy.robot.vocabulary import Token, Verb
 from world_model.english import listed
-from world_model.events import CHECKS, MISHAPS, ON_THE_FLOOR, Event, EventKind
+from world_model.events import MISHAPS, ON_THE_FLOOR, Event, EventKind
 from world_model.ontology import TABLE, Kind, spoken
 from world_model.predicates.vocabulary import POSITIONS
 from world_model.scene import PLACING, place_atoms, places_in
@@ -34,6 +34,8 @@ class Query:
     order: int | None = None
     times: int | None = None
     step: int | None = None
+    last_step: int | None = None
+    """If it is about all from `step` to this."""
     run: int | None = None
     """Like `order` and `step`, it counts back from the last if it is negative."""
     link: str = ""
@@ -48,11 +50,15 @@ class Query:
 
     @property
     def kinds(self) -> set[EventKind]:
+        if self.verb is None and self.last_step:
+            return set(EventKind) - {EventKind.MISPLACEMENT}
         if self.verb is None:
             return ACHIEVEMENTS | {EventKind.REPLAN} | (set() if "you" in self.marks else MISHAPS)
-        if "someone" in self.marks:
-            return self.verb.kinds("other") or verbs.MOVE.kinds("other")
-        senses = ["own", *["other"] * ("you" not in self.marks), *["going_on"] * bool(self.step)]
+        others = self.verb.kinds("other") or verbs.MOVE.kinds("other")
+        if "someone" in self.marks or self.ask == "who":
+            return others | (self.verb.kinds("own") if self.ask == "who" else set())
+        is_one_step = bool(self.step and not self.last_step)
+        senses = ["own", *["other"] * ("you" not in self.marks), *["going_on"] * is_one_step]
         kinds = self.verb.kinds(*senses)
         return kinds | {EventKind.PLACE} if self.targets and EventKind.LIFT in kinds else kinds
 
@@ -75,11 +81,13 @@ class Query:
 
     def fits(self, event: Event, run: Account, *, is_planned: bool = False) -> bool:
         names, steps = {event.object}, {event.step}
-        for failure in run.failures if event.kind in CHECKS else ():
+        for failure in run.failures if event.kind in (EventKind.FAILURE, EventKind.REPLAN) else ():
             if failure.found_after == event.step:
                 names, steps = {*names, *failure.objects}, {*steps, failure.step}
         if event.other and (self.verb is None or event.kind == EventKind.ACT):
             names.add(event.other)
+        if event.kind == EventKind.MISS and event.source and "you" in self.marks:
+            names.update(event.source.supports)
         activity = self.verb and self.verb.activity
         return (
             event.kind in self.kinds
@@ -88,7 +96,9 @@ class Query:
                 self.verb == verbs.MOVE and event.kind == EventKind.RELEASE and not event.distance_m
             )
             and self.state in (None, (event.word, event.value))
-            and self.step in (None, *steps)
+            and (
+                not self.step or any(self.step <= n <= (self.last_step or self.step) for n in steps)
+            )
             and not (self.objects and names.isdisjoint(names_of(self.objects)))
             and all(event.other in token.value for token in self.tool)
             and (is_planned or self._leaves(event))

@@ -22,14 +22,20 @@ _FORMS = (
     "  Where was red after step 3?\n  When do you stack a block?\n"
     "  What will you do when the block slips?"
 )
+_STEPS = re.compile(r"(?:between |from )?steps? (\d+) (?:and|to|through) (?:step )?(\d+)")
 _NOTHING = Token("mark", "")
 _AFTER_AN_ARTICLE = ("thing", "tower", "step", verbs.FAIL)
 _BEING = ("is", "was", "stay")
-_ADJECTIVES = {*lexicon.STATE_WORDS} - {"opened", "cleaned", "wiped", "filled"}
+_ADJECTIVES = {*lexicon.STATE_WORDS} - {"opened", "cleaned", "wiped", "filled"} | {
+    "covered",
+    "uncovered",
+    "free",
+}
 
 
 def tokens_of(words: Sequence[str], runs: Sequence[Account], run: Account) -> list[Token]:
-    found = tokens_in([word for word in words if word not in "(),"], vocabulary_of(runs, run))
+    text = _STEPS.sub(r"step \1 step \2", " ".join(word for word in words if word not in "(),"))
+    found = tokens_in(text.split(), vocabulary_of(runs, run))
     return list(_in_context(list(found)))
 
 
@@ -134,6 +140,7 @@ def _clause(tokens: Sequence[Token]) -> Query:
             case ("order", order, _):
                 query.order = order
             case ("number", (noun, number), _):
+                noun = "last_step" if noun == "step" and 0 < (query.step or 0) < number else noun
                 if getattr(query, noun) is not None:
                     raise InputError("Ask about one moment at a time.")
                 setattr(query, noun, number)
@@ -146,6 +153,8 @@ def _clause(tokens: Sequence[Token]) -> Query:
 
 def _add_verb(query: Query, token: Token) -> None:
     """Of two verbs, as in "fail to lift" or "use the rag to wipe", the later says more."""
+    if query.verb == verbs.MISPLACE:
+        return
     if query.verb == verbs.FAIL:
         query.marks.add("not")
     elif query.verb == verbs.USE and token.role == "state":
@@ -200,10 +209,14 @@ def _topic(query: Query) -> str:
         return query.topic
     if verb and not (verb == verbs.HOLD and is_being):
         return "events"
-    if query.step and not (query.named or query.state or verb or marks & {"gripper", "thing"}):
+    if query.step and not (
+        query.last_step or query.named or query.state or verb or marks & {"gripper", "thing"}
+    ):
         return "step"
     if "tower" in marks and not query.named:
         return "success"
     if is_being or query.targets or (query.ask == "where" and query.objects):
         return "state"
-    return "events" if query.named or query.other or query.order is not None else "story"
+    return (
+        "events" if query.named or query.other or query.step or query.order is not None else "story"
+    )

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from explainer import narration
-from explainer.policy.policy_answer import PolicyAnswer
 from explainer.policy.robot import vocabulary as verbs
 from explainer.policy.robot.account import Account
-from explainer.policy.robot.history import of_events, reply
+from explainer.policy.robot.history import Finding, of_events
 from explainer.policy.robot.query import Query, names_of
 from world_model.english import listed
 from world_model.errors import InputError
@@ -25,7 +24,7 @@ _LOADS = {CLEAR: Relation.ON, EMPTY: Relation.IN}
 _MOVES = set(map(EventKind, ("lift", "place", "push", "slip", "miss", "fall", "shift", "loss")))
 
 
-def of_state(query: Query, run: Account) -> PolicyAnswer:
+def of_state(query: Query, run: Account) -> Finding:
     is_open = not (query.state or query.preposition or _is_of_gripper(query))
     names = sorted(names_of(query.objects) or run.entities)
     moment = _moment(query, run, names)
@@ -47,7 +46,7 @@ def of_state(query: Query, run: Account) -> PolicyAnswer:
         sentences += (said for name in told[:2] for said in _origin(query, run, name, step, did))
     sentences += [*run.told(upsets), *_doubts(query, run)]
     did = did and not upsets
-    return reply(replace(query, ask="what") if is_open else query, run, sentences, did, step)
+    return Finding(sentences, did, step, yes=None if is_open else "Yes.")
 
 
 def _is_of_gripper(query: Query) -> bool:
@@ -55,7 +54,10 @@ def _is_of_gripper(query: Query) -> bool:
 
 
 def _moment(query: Query, run: Account, names: Sequence[str]) -> int:
-    """The end, unless another is named or the question is about whenever it was so."""
+    """The end, unless another is named or the question is about whenever it was so.
+
+    Then it is the last moment at which it became so.
+    """
     end, other, is_before = run.steps_done + 1, query.other, query.link == "before"
     if other and not other.verb:
         return min((other.step or 0) - is_before, end)
@@ -68,10 +70,11 @@ def _moment(query: Query, run: Account, names: Sequence[str]) -> int:
         return max(grasps, default=found[0].step) - 1 if is_before else found[0].step
     if query.step or "start" in query.marks or query.order == 0:
         return min(query.step or 0, end)
-    is_past = "was" in query.marks and query.marks.isdisjoint(("not", "end"))
+    is_past = bool(query.marks & {"was", "did"}) and query.marks.isdisjoint(("not", "end"))
     is_past = is_past and (query.ask == "why" or query.verb == verbs.HOLD)
-    moments = range(end, -1, -1) if "ever" in query.marks or query.ask == "when" or is_past else ()
-    return next((m for m in moments for n in names if _holds(query, run, n, _state(run, m))), end)
+    moments = range(end + 1) if "ever" in query.marks or query.ask == "when" or is_past else ()
+    so = {m for m in moments if any(_holds(query, run, n, _state(run, m)) for n in names)}
+    return max((moment for moment in so if moment - 1 not in so), default=end)
 
 
 def _state(run: Account, moment: int) -> State:
@@ -84,7 +87,7 @@ def _holds(query: Query, run: Account, name: str, state: State) -> bool:
     if _is_of_gripper(query):
         return IN_HAND(GRIPPER, name) in state
     if query.state and query.state[0] in _LOADS:
-        return not _loads(name, query.state[0], state)
+        return bool(_loads(name, query.state[0], state)) != query.state[1]
     if query.state:
         return (Atom(query.state[0], (name,)) in state) == query.state[1]
     if not query.preposition:
@@ -144,7 +147,7 @@ def _origin(query: Query, run: Account, name: str, step: int, holds: bool) -> It
     doing = replace(query, verb=verb, marks={"you"}, other=None, step=None)
     is_missed = query.ask == "why" and "not" in query.marks and not holds
     if is_missed and word not in _LOADS and not doing.occasions(run):
-        yield of_events(doing, run).text
+        yield from of_events(doing, run).sentences
         return
     yield from run.told(last, why=query.ask == "why")
     yield from run.outcome() if is_missed and not run.success else ()

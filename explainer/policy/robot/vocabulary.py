@@ -48,43 +48,49 @@ MOVE = Verb("move", "lift push ride", "fall shift loss", "place release")
 CARRY, CHANGE = Verb("carry", "lift ride", "", "place"), Verb("change", "set-state", "change")
 DROP, SLIP = Verb("drop", "slip miss", "fall"), Verb("slip", "slip", "slip")
 FAIL, KNOCK = Verb("fail", "failure", "failure"), Verb("move", "fall shift", "fall shift")
+MISPLACE = Verb("misplace", "misplacement")
 REMOVE = Verb("remove", "lift", "loss")
 FALL, REPLAN = Verb("fall", "fall", "fall"), Verb("plan again", "replan")
 _PHRASES: dict[Role, dict[Any, str]] = {
     "verb": {
         Verb("reach for", "act", activity="reach"): "reach, reach for, go for, approach",
-        TAKE: "take, grasp, grab, grip, pick",
+        TAKE: "take, grasp, grab, grip, pick, fetch, collect",
         HOLD: "hold, holding",
         LIFT: "lift, raise",
         REMOVE: "remove, unstack, take away, steal, stole, stolen",
         MOVE: "move, relocate, rearrange, shift",
         CARRY: "carry, transport",
         PUT: "put, place, set, lay, laid, park, bring, brought, insert, sort, store, return",
-        Verb("stack", "place"): "stack, restack",
+        Verb("stack", "place"): "stack, restack, pile up",
         Verb("let go of", "release"): "let go, let go of, release, open gripper",
         Verb("push", "push touch", "shift", activity="push"): "push, slide, slid, shove, pull",
         Verb("touch", "touch push grasp", "", _HANDLING): "touch, press, tap, handle",
-        USE: "use, pour, rub, tilt",
-        DROP: "drop",
-        FALL: "fall, fell, fallen, collapse, topple, tumble, tip over, come down, came down",
-        Verb("land", "fall miss slip", "fall miss slip"): "land",
+        USE: "use, pour, rub, tilt, tip, scrub",
+        DROP: "drop, let fall, let slip, fumble",
+        FALL: "fall, fell, fallen, collapse, topple, tumble, tip over, come down, came down, come "
+        "off, came off, fall apart, fell apart, crash, roll off",
+        Verb("land", "fall miss slip", "fall miss slip"): "land, hit",
         SLIP: "slip, lose grip, lost grip, lose hold, lost hold",
         Verb("lose", "slip loss", "slip loss"): "lose, lost",
         Verb("miss", "miss", "miss"): "miss",
-        KNOCK: "knock, bump, hit, disturb, interfere, undo, undid, undone",
+        KNOCK: "knock, bump, disturb, tamper, sabotage, interfere, undo, undid, undone",
         Verb("disappear", "loss", "loss"): "disappear, vanish, gone, missing, go missing",
         CHANGE: "change",
-        FAIL: "fail, failure, wrong, error, fault, mistake, problem, trouble, mess up",
+        FAIL: "fail, failure, wrong, error, fault, mistake, problem, trouble, mess up, issue, "
+        "accident, mishap, unexpected, break, broke",
         REPLAN: "replan, re plan, plan again, new plan, recover, recovery, try again, retry, "
-        "start again, start over, fix, continue, carry on, go on, change plan",
-        Verb("correct", "correction"): "correct, correction, adjust, nudge, prevent",
+        "redo, rebuild, repeat, repair, mend, react, respond, deal with, cope, start again, start "
+        "over, fix, continue, carry on, go on, change plan",
+        Verb("correct", "correction"): "correct, correction, adjust, nudge",
+        MISPLACE: "misplace, misalign, off centre, off center, offset, badly, crooked, too far, "
+        "how far off, inaccurate, placement error",
     },
     "ask": {
-        "why": "why, how come, how, cause, reason, purpose, explain, what made, how far, "
-        "how much, how far off",
+        "why": "why, how come, how, cause, reason, purpose, explain, what made, how far, how much",
         "when": "when, what time, which step did, what step did, at which step, at what step, "
         "in which step, in what step, at what point",
         "where": "where",
+        "which run": "which run, which runs, what run",
         "what": "what, which, list, describe, summarise, summarize, summary, look like, sure, "
         "in what order, in which order",
         "who": "who, whose",
@@ -94,10 +100,11 @@ _PHRASES: dict[Role, dict[Any, str]] = {
     "topic": {
         "goal": "goal, task, job, aim, supposed to do, trying to do, asked to do",
         "success": "succeed, success, successful, finish, complete, achieve, work, done, go well, "
-        "went well, ok, okay, reach goal, result, outcome, build, built, solve",
+        "went well, turn out, get there, ok, okay, reach goal, result, outcome, build, built, "
+        "solve",
         "stop": "stop, give up, gave up, quit, abort, halt",
         "plan": "plan",
-        "time": "how long, how much time, how many seconds, duration",
+        "time": "how long, how much time, how many seconds, duration, so long, how fast",
     },
     "order": dict(enumerate(["first", "second", "third", "fourth", "fifth"]))
     | {-1: "last, latest, final, finally", -2: "previous"},
@@ -113,7 +120,7 @@ _PHRASES: dict[Role, dict[Any, str]] = {
         "to begin with, start, begin, come from, came from",
         "end": "at end, in end, now, right now, currently, still, end",
         "ever": "ever, at any point, at any time, at some point",
-        "runs": "runs, any run, every run, which run, overall, so far, usually",
+        "runs": "runs, any run, every run, overall, so far, usually, often, rate, always",
         "most": "most, most often, commonest, most common",
         "again": "again, more than once",
         "every": "all, every, each, everything",
@@ -126,12 +133,15 @@ _PHRASES: dict[Role, dict[Any, str]] = {
         "switch": "turn, switch",
         **{word: word for word in ("back", "with", "time", "step", "run", "twice", "once")},
         "": "the, a, an, any, anything, something, some, it, its, that, this, these, those, them, "
-        "they, there, your, my, me, of, or, for, at, up, down, away, so, then, just, really, "
-        "actually, exactly, even, also, else, other, another, please, tell, can, could, would, "
-        "has, have, had, make, made, let, need, decide, choose, chose, want, manage, able, "
-        "bother, know, see, saw, notice, think, about, during, hey, top, bottom, at all, "
-        "in total, total, altogether, correctly, properly, successfully, whole, scene, state, "
-        "order, does, yet, already",
+        "they, there, your, my, me, of, or, for, at, up, down, away, so, then, just, really, hi, "
+        "hello, thanks, actually, exactly, even, also, else, other, another, please, tell, can, "
+        "could, would, has, have, had, make, made, let, need, decide, choose, chose, want, "
+        "manage, able, bother, know, see, saw, notice, think, about, during, hey, top, bottom, at "
+        "all, in total, total, altogether, correctly, properly, successfully, whole, scene, "
+        "state, order, does, yet, already, too, as well, either, anyway, ultimately, eventually, "
+        "simply, quite, very, only, ago, earlier, later, here, today, suddenly, accidentally, "
+        "safely, all right, supposed, mean, meant, should, will, must, say, show, give, remember, "
+        "find, found, detect, realise, realize, kind, number, if, whether, itself, on its own",
     },
 }
 _LONGEST_PHRASE = 5
@@ -155,6 +165,8 @@ def vocabulary_of(runs: Sequence[Account], run: Account) -> dict[str, Token]:
     state = lexicon.Lexicon(states=words).state
     verbs = {word: word for word in (*lexicon.STATE_WORDS, *words)} | lexicon.STATE_VERBS
     found |= {f"un{word}": Token("state", (word, False)) for word in words}
+    found |= dict.fromkeys(("cover", "covered"), Token("state", (lexicon.CLEAR, False)))
+    found |= dict.fromkeys(("uncover", "uncovered", "free"), Token("state", (lexicon.CLEAR, True)))
     for text, word in verbs.items():
         if text not in places or state(word)[0] in words:  # "On" may be either.
             found[text] = Token("state", state(word))
