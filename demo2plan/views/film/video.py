@@ -60,5 +60,5 @@ def _shots(record: Run, animation: Animation) -> Iterator[tuple[int, str, bool, 
         for failure in (f for f in record.failures if f.found_after == count):
             yield drawn, failure.text, True, READING_S * rate
     yield from until(record.duration_s or 0, "Looking again")
-    ending = record.stopped or "I have reached the goal."
+    ending = record.stopped or f"I have reached the goal.{record.caveat}"
     yield last, ending, False, round(_ENDING_S * rate)
