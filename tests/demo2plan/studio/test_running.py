@@ -82,7 +82,7 @@ def test_the_view_and_the_steps_keep_time_with_each_other(taught, studio, browse
     page = browser(studio(taught), path="run")
     current, caption = page.locator(".steps [aria-current]"), page.locator(".view .caption")
     expect(current).to_contain_text("1. reach")
-    expect(page.locator(".steps li", has_text="4. stack")).to_contain_text("too far right")
+    expect(page.locator(".steps li", has_text="5. let go")).to_contain_text("too far right")
 
     press(page, "4. stack blue on green")
     expect(caption).to_have_text("4. stack blue on green")
