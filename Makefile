@@ -1,7 +1,7 @@
 PYTHON ?= $(shell command -v python3 || command -v python || echo python3)
 BIN := .venv/bin
 BENCHMARKS ?= real_clips stacking rendered tasks physics full_workspace speed amlgym many_demos planning robot robot_tasks \
-  table_laying experience activities nouns \
+  table_laying experience activities nouns frames \
   filming causal transfer prevention intervals predictors trial_speed policy thresholds \
   single_demos scaling kills wheels installs
 

@@ -92,8 +92,15 @@ class Project:
         containers: Texts = (),
         types: Typings = (),
         perceiver: str | None = None,
+        hands: Texts = (),
+        up: str | None = None,
+        units: str | None = None,
+        view: str | None = None,
     ) -> Demo:
-        """Learn from a video or a track log. With `keep`, one with no move is no error."""
+        """Learn from a video or a track log. With `keep`, one with no move is no error.
+
+        The last four settle what a log leaves ambiguous, like `up="-y"` and `view="x,z"`.
+        """
         (outcome,) = self.add_all(
             [file],
             name=name,
@@ -104,6 +111,10 @@ class Project:
             containers=containers,
             types=types,
             perceiver=perceiver,
+            hands=hands,
+            up=up,
+            units=units,
+            view=view,
         )
         if isinstance(outcome, Demo2PlanError):
             raise outcome
@@ -121,6 +132,10 @@ class Project:
         containers: Texts = (),
         types: Typings = (),
         perceiver: str | None = None,
+        hands: Texts = (),
+        up: str | None = None,
+        units: str | None = None,
+        view: str | None = None,
         jobs: int | None = None,
         scheduler: str | None = None,
     ) -> list[Demo | Demo2PlanError]:
@@ -132,8 +147,10 @@ class Project:
         parse_facts(each(facts))
         with explaining_imports():
             from demo2plan.services.teaching import source_of
+            from demo_capture.track_log.options import LogOptions
 
-            given = objects, block_size_m, containers, types, perceiver, self._models
+            log = LogOptions(tuple(each(hands)), up, units, view)
+            given = objects, block_size_m, containers, types, perceiver, self._models, log
             sources = [source_of(file, *given) for file in files]
         return self._add(sources, name, facts, keep=keep, jobs=jobs, scheduler=scheduler)
 
@@ -165,13 +182,19 @@ class Project:
         objects: PathName | None = None,
         facts: Texts = (),
         block_size_m: float = _BLOCK_SIZE_M,
+        hands: Texts = (),
+        up: str | None = None,
+        units: str | None = None,
+        view: str | None = None,
     ) -> None:
         """Raise at once what `add` can tell without reading the whole file."""
         parse_facts(each(facts))
         with explaining_imports():
             from demo2plan.services.teaching import source_of
+            from demo_capture.track_log.options import LogOptions
 
-            source_of(file, objects, block_size_m)
+            log = LogOptions(tuple(each(hands)), up, units, view)
+            source_of(file, objects, block_size_m, log=log)
 
     def record(
         self,

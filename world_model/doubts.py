@@ -29,6 +29,15 @@ class Concern(StrEnum):
     NO_POSITION = auto()
     UNKNOWN_COLUMN = auto()
     UNKNOWN_KIND = auto()
+    UNREAD = auto()
+    RENAMED = auto()
+    MARKERS_JOINED = auto()
+    STATE_HELD = auto()
+    HANDS_TAKEN = auto()
+    FRAME_TAKEN = auto()
+    UNIT_TAKEN = auto()
+    TIME_UNIT_TAKEN = auto()
+    RATE_TAKEN = auto()
     NO_SIZE = auto()
     FLOATING = auto()
     UNSIZED_BRIDGE = auto()
@@ -86,6 +95,20 @@ _WORDINGS = {
     Concern.NO_POSITION: "{0} never has a position, so it is left out.",
     Concern.UNKNOWN_COLUMN: "The column {0!r} is ignored. Did you mean {1}?",
     Concern.UNKNOWN_KIND: "The kind {0!r} is read as a type of block. Did you mean {1}?",
+    Concern.UNREAD: "These {0} are not read: {1}.",
+    Concern.RENAMED: "Names are tidied: {0}.",
+    Concern.MARKERS_JOINED: "The markers {0} are taken for one body, {1}.",
+    Concern.STATE_HELD: (
+        "The state of {0} is written in only some rows, and is taken to last between them."
+    ),
+    Concern.HANDS_TAKEN: "By name, the hands are taken to be {0}.",
+    Concern.FRAME_TAKEN: (
+        "In the log's frame, up is taken to be {2}, the viewer's right {0}, and away {1}. Left of, "
+        "right of, in front of and behind are learned so."
+    ),
+    Concern.UNIT_TAKEN: "Positions are taken to be in {0}, as {1}.",
+    Concern.TIME_UNIT_TAKEN: "Times are taken to be in {0}, by the step between frames.",
+    Concern.RATE_TAKEN: "The log states no frame rate, so it is taken to be {0:.0f} Hz.",
     Concern.NO_SIZE: (
         f"{{others}} has no size, so it is taken to be {{0:.0f}} cm across. Give its size "
         f"{_GIVE_SIZES}."

@@ -41,6 +41,12 @@ def state_name(text: str) -> str:
     return _unless_among(text, _RESERVED | {*PREDICATES, *Kind})
 
 
+def flag_word(key: str) -> str:
+    """The state that a key or a heading of truths is about: `isOpen` and `is_open` give `open`."""
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).lower())
+    return "-".join(words).removeprefix("is-")
+
+
 def activity_name(text: str) -> str:
     return _unless_among(_hyphenated(text.replace("_", " ")), _RESERVED - {*Activity})
 

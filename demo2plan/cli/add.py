@@ -26,18 +26,38 @@ from demo2plan.cli.output import Output, short
 from demo2plan.project import Project
 from demo2plan.results import json as as_json
 from demo2plan.results.demos import Demo
-from demo_capture.track_log.perceiver import DEFAULT_BLOCK_SIZE_M
+from demo_capture.track_log.options import DEFAULT_BLOCK_SIZE_M
+from world_model.doubts import Concern
 from world_model.errors import Cure, InputError
+
+_GUESSES = (Concern.FRAME_TAKEN, Concern.HANDS_TAKEN, Concern.UNIT_TAKEN)
 
 
 def add(
-    files: Annotated[list[Path], Argument(help="Videos, or track logs ending in .csv.")],
+    files: Annotated[
+        list[Path], Argument(help="Videos, or track logs: CSV, TRC, C3D or ROS bags.")
+    ],
     objects: ObjectsOption = None,
     name: Annotated[str | None, Option(help="Instead of the file's own name.")] = None,
     fact: FactOption = None,
     block_size: Annotated[
         float, Option(metavar="METRES", help="About how wide a track log's blocks are.")
     ] = DEFAULT_BLOCK_SIZE_M,
+    hand: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A hand among a log's tracks. It may repeat.")
+    ] = None,
+    up: Annotated[
+        str | None, Option(metavar="AXIS", help="A log's way up, such as y, -z or 0,-0.7,-0.7.")
+    ] = None,
+    units: Annotated[
+        str | None, Option(metavar="UNIT", help="Of a log's positions: m, dm, cm, mm, in or ft.")
+    ] = None,
+    view: Annotated[
+        str | None,
+        Option(
+            metavar="RIGHT,AWAY", help="A log's axes to the viewer's right and away, like x,-z."
+        ),
+    ] = None,
     keep: Annotated[
         bool, Option("--keep", help="Keep it even if no move is found, to `correct` it.")
     ] = False,
@@ -65,6 +85,10 @@ def add(
             containers=container or (),
             types=types or (),
             perceiver=perceiver,
+            hands=hand or (),
+            up=up,
+            units=units,
+            view=view,
             jobs=jobs,
             scheduler=scheduler,
         )
@@ -122,6 +146,8 @@ def tell_demo(output: Output, project: Project, demo: Demo, verbose: bool = Fals
         place = shlex.quote(short(project.workspace))
         output.say([f"To keep these rules to such things, make them types: {accepting} -w {place}"])
     output.note(*demo.warnings)
+    if any(doubt.concern in _GUESSES for doubt in demo.shown.doubts):
+        output.note(cure_text(Cure.SETTLE_THE_LOG, {}))
     for slip in demo.slips:
         facts = {
             "demo": slip.demo,

@@ -22,7 +22,6 @@ _TEXTS = {
         "If both were meant: demo2plan correct {demo} --move {move} --meant -w {workspace}"
     ),
     Cure.FILM_THE_RUN: "Use --video run.mp4 in place of --gui.",
-    Cure.GIVE_A_BLOCK_SIZE: "The option is --block-size.",
     Cure.GIVE_A_PRIOR: "A prior is given with --prior.",
     Cure.GIVE_A_VALUE: "A value is given like --set {column}={value}.",
     Cure.GIVE_ONE_CORRECTION: (
@@ -32,13 +31,19 @@ _TEXTS = {
         "--start SCENE, --rename OLD=NEW, --type NAME=TYPE, --container NAME, "
         "--kind NAME=KIND, --forget NAME, --undo and --redo."
     ),
+    Cure.GIVE_THE_UNITS: "The option is --units, such as --units mm.",
     Cure.IGNORE_A_COLUMN: "The option is --ignore.",
     Cure.IGNORE_EXPERIENCE: "To have it try all the same, use `run --no-experience`.",
     Cure.LEARN_A_MODEL: "`demo2plan causal learn` makes more.",
     Cure.NAME_A_SURFACE: "(A tray carries many: name it with --surface.)",
+    Cure.NAME_THE_HANDS: "Give --hand NAME for each hand.",
     Cure.READ_BY_COLOUR: "For that, add --perceiver colour. A folder of models goes in --models.",
     Cure.RECORD_WITHOUT_A_WINDOW: "Add --no-preview --seconds 20.",
     Cure.RUN_OR_GIVE_A_LOG: "Use `demo2plan run`, or --log.",
+    Cure.SAY_WHAT_IS_UP: "The option is --up, such as --up y or --up 0,-0.7,-0.7.",
+    Cure.SETTLE_THE_LOG: (
+        "If the log was taken wrongly, add it again with --hand, --units, --up or --view."
+    ),
     Cure.SOLVE_THE_PDDL: "`demo2plan solve` takes any classical PDDL.",
     Cure.USE_THE_DEFAULT_ENGINE: "Leave out --engine.",
     Cure.WRITE_LABELS: "`demos NAME --labels FILE` writes a file to start from.",

@@ -10,6 +10,8 @@ from demo2plan.workspace.sources import Source
 from demo2plan.workspace.store import Workspace
 from demo_capture.annotations import objects_in, read_objects
 from demo_capture.perceiver import NeuralPerceiver, PerceiverName
+from demo_capture.track_log.formats.bag import file_of_bag
+from demo_capture.track_log.options import LogOptions
 from world_model.errors import Cure, Demo2PlanError, InputError
 from world_model.progress import Progress
 
@@ -22,10 +24,12 @@ def source_of(
     types: Typings = (),
     perceiver: str | None = None,
     models: Path | None = None,
+    log: LogOptions = LogOptions(),
 ) -> Source:
     """Checked as far as that is quick."""
     known, chosen = read_objects(Path(objects)) if objects else None, _perceiver_called(perceiver)
-    source = Source(Path(file), known, block_size_m, *declared(containers, types), chosen, models)
+    path, said = file_of_bag(Path(file)), declared(containers, types)
+    source = Source(path, known, block_size_m, *said, chosen, models, log.checked())
     source.check()
     return source
 

@@ -72,7 +72,7 @@ class Adding:
         return outcomes
 
     def _planned(self, source: Source) -> tuple[Source, Reading]:
-        """With its perceiver settled. Whatever can be refused without reading it, is."""
+        """With what was said of it before. Whatever can be refused without reading it, is."""
         sha256 = source.digest()
         earlier = self.lessons.demo_from(sha256)
         if self.name is not None and not (earlier and earlier.name == self.name):
@@ -80,6 +80,8 @@ class Adding:
         check_arities(self.facts, self.lessons.arities(without=earlier.name if earlier else None))
         if earlier and source.perceiver_name is None:
             source = replace(source, perceiver_name=earlier.perception.reading.perceiver)
+        if earlier:
+            source = replace(source, log=source.log.over(earlier.perception.reading.log))
         if not self._is_stored(source.reading(sha256)):
             source.fetch_models(self.progress)
         return source, source.reading(sha256)

@@ -10,10 +10,12 @@ from demo2plan.workspace.mends.objects import MakeContainer, Retype
 from demo_capture.known_object import KnownObject
 from demo_capture.objects.networks.weights import SEGMENTER, NoWeightsError, weights_of
 from demo_capture.perceiver import ColourPerceiver, NeuralPerceiver, PerceiverName
-from demo_capture.track_log.perceiver import DEFAULT_BLOCK_SIZE_M, TrackLogPerceiver
+from demo_capture.track_log.options import DEFAULT_BLOCK_SIZE_M, LOG_SUFFIXES, LogOptions
+from demo_capture.track_log.perceiver import TrackLogPerceiver
 from segmentation.moves import read_moves
 from segmentation.segments import Segmenter
 from world_model.demonstration import Demonstration
+from world_model.english import listed
 from world_model.errors import Cure, InputError, NothingDemonstratedError
 from world_model.names import suggestions
 from world_model.progress import Progress
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
 
 
 def is_track_log(path: Path) -> bool:
-    return path.suffix.lower() in (".csv", ".tsv")
+    return path.suffix.lower() in LOG_SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Source:
     perceiver_name: PerceiverName | None = None
     """For a video. With none, it is the one that read it before, or else the neural one."""
     models_folder: Path | None = None
+    log: LogOptions = LogOptions()
     threads: int = 0
     live: "Footage | None" = None
     """What was gathered of a take while it was recorded."""
@@ -45,7 +48,7 @@ class Source:
     @property
     def perceiver(self) -> Perceiver:
         if is_track_log(self.path):
-            return TrackLogPerceiver(self.block_size_m, self.containers)
+            return TrackLogPerceiver(self.block_size_m, self.containers, self.log)
         if self.perceiver_name == PerceiverName.COLOUR:
             return ColourPerceiver(self.objects, live=self.live)
         return NeuralPerceiver(self.objects, self.models_folder, self.threads, live=self.live)
@@ -63,12 +66,16 @@ class Source:
         """Find quickly what would otherwise fail after other files' long work."""
         if not self.path.is_file():
             cause = "is not a file" if self.path.exists() else "does not exist"
-            raise InputError(
-                f"{self.path} {cause}. Give a video, or a track log ending in .csv.", path=self.path
-            )
+            raise InputError(f"{self.path} {cause}. Give a video or a track log.", path=self.path)
         if is_track_log(self.path) and self.objects:
             raise InputError(
                 f"{self.path} is a track log, which names its own objects. Give no objects file.",
+                path=self.path,
+            )
+        if not is_track_log(self.path) and self.log != LogOptions():
+            raise InputError(
+                f"{self.path} is no track log, so it has no named hands, axes or units. A log ends "
+                f"in {listed(LOG_SUFFIXES, 'or')}.",
                 path=self.path,
             )
         self.perceiver.check(self.path)
@@ -78,7 +85,9 @@ class Source:
 
     def reading(self, sha256: str) -> Reading:
         if is_track_log(self.path):
-            return Reading(sha256, self.objects, self.block_size_m, self.containers, self.types)
+            return Reading(
+                sha256, None, self.block_size_m, self.containers, self.types, log=self.log
+            )
         perceiver = self.perceiver_name or PerceiverName.NEURAL
         return Reading(sha256, self.objects, None, self.containers, self.types, perceiver)
 

@@ -1,1 +1,1 @@
-"""Track logs from VR or motion capture, in seconds and metres with z up."""
+"""Track logs from VR, motion capture or tags, in any frame and unit."""

@@ -3,15 +3,22 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, pairwise
 from pathlib import Path
 
 import numpy as np
 
-from demo_capture.track_log.checks import check_z_is_up, doubts_about, guessed_sizes
-from demo_capture.track_log.rows import TrackLog, read_track_log
+from demo_capture.track_log.checks import doubts_about, guessed_sizes
+from demo_capture.track_log.formats.reading import read_raw_log
+from demo_capture.track_log.frame import called, frame_of, up_in
+from demo_capture.track_log.gravity import Gravity
+from demo_capture.track_log.log import Track, TrackLog
+from demo_capture.track_log.options import DEFAULT_BLOCK_SIZE_M, LogOptions
+from demo_capture.track_log.settling import settled
 from demo_capture.track_log.stays import Stay, Trajectory, stays_of
 from demo_capture.track_log.table import Table
+from world_model.doubts import Concern, Doubt
 from world_model.errors import Cure, InputError, NothingDemonstratedError
 from world_model.motion import Floats
 from world_model.ontology import TABLE, Kind
@@ -19,10 +26,7 @@ from world_model.progress import Progress, no_progress
 from world_model.scene import Place, Relation
 from world_model.tracks import Rest, SceneObject, Tracks, as_points
 
-DEFAULT_BLOCK_SIZE_M = 0.05
-
 # In block widths.
-_WIDEST_TABLE = 150
 _FAR_ABOVE = 1.0
 _STEEPEST_SLIDE = math.tan(math.radians(18))
 
@@ -33,63 +37,81 @@ class TrackLogPerceiver:
     """About how wide the objects are, if the log gives no sizes."""
     containers: Collection[str] = ()
     """Objects that are containers, whatever the log calls them."""
+    options: LogOptions = LogOptions()
 
     def check(self, source: Path) -> None:
         if not (math.isfinite(self.block_size_m) and self.block_size_m > 0):
             raise InputError("The block size must be over 0. It is in metres, such as 0.05.")
 
     def perceive(self, source: Path, progress: Progress = no_progress) -> Tracks:
-        log = read_track_log(source, self.block_size_m, progress)
+        raw = read_raw_log(source, progress)
+        log, block_m = settled(source, raw, self.options, self.block_size_m)
         entities = {
             n: replace(e, kind=Kind.CONTAINER) if n in self.containers else e
             for n, e in log.entities.items()
         }
-        self._check_units(source, log)
-        return _Reading(replace(log, entities=entities), self._unit(log), source).tracks()
+        log, unit = replace(log, entities=entities), _unit(log, block_m)
+        reading = _Reading(log, unit)
+        up = up_in(source, reading.gravity, reading.places, raw.usual_up, self.options.up)
+        frame = frame_of(source, up, raw, log, self.options)
+        if not np.array_equal(frame, np.eye(3)):
+            reading = _Reading(_turned(log, frame), unit)
+        elif raw.is_plain:
+            return reading.tracks()
+        tracks, taken = (
+            reading.tracks(),
+            Doubt(Concern.FRAME_TAKEN, details=tuple(map(called, frame))),
+        )
+        return replace(tracks, doubts=(taken, *tracks.doubts))
 
     def why_nothing(self, source: Path, tracks: Tracks) -> NothingDemonstratedError:
         cause = "no block is moved by a hand" if tracks.hands else "no row is of kind hand"
         told = [f"Nothing was learned from {source}: {cause}.", *map(str, tracks.doubts)]
-        return NothingDemonstratedError(" ".join(told), path=source)
+        cure = None if tracks.hands else Cure.NAME_THE_HANDS
+        return NothingDemonstratedError(" ".join(told), cure, path=source)
 
-    def _unit(self, log: TrackLog) -> float:
-        """Small objects need finer thresholds. Large ones are handled no less exactly."""
-        widths = [
-            min(e.size_m[:2]) for e in log.entities.values() if e.size_m and e.kind == Kind.BLOCK
-        ]
-        return float(
-            np.clip(
-                np.median(widths or self.block_size_m), self.block_size_m / 4, self.block_size_m
-            )
-        )
 
-    def _check_units(self, source: Path, log: TrackLog) -> None:
-        centres = [
-            np.median(track.points, axis=0) for track in (*log.tracks.values(), *log.hands.values())
-        ]
-        sizes = [max(entity.size_m) for entity in log.entities.values() if entity.size_m]
-        spread = float(np.ptp(centres[: max(len(log.tracks), 2)], axis=0).max())
-        for what, length in (("apart", spread), ("in size", 3 * max(sizes, default=0))):
-            if length > _WIDEST_TABLE * self.block_size_m:
-                raise InputError(
-                    f"The objects of {source} are {spread if what == 'apart' else max(sizes):,.0f} "
-                    f"{what}, and a block is taken to be {self.block_size_m:g} wide. Give "
-                    "positions and sizes in metres, or the block size in the log's own unit.",
-                    Cure.GIVE_A_BLOCK_SIZE,
-                    path=source,
-                )
+def _unit(log: TrackLog, block_m: float) -> float:
+    """Small objects need finer thresholds. Large ones are handled no less exactly."""
+    widths = [min(e.size_m[:2]) for e in log.entities.values() if e.size_m and e.kind == Kind.BLOCK]
+    return float(np.clip(np.median(widths or block_m), block_m / 4, block_m))
+
+
+def _turned(log: TrackLog, frame: Floats) -> TrackLog:
+    hands, tracks = (
+        {name: Track(track.times_s, track.points @ frame.T) for name, track in own.items()}
+        for own in (log.hands, log.tracks)
+    )
+    return replace(log, hands=hands, tracks=tracks)
 
 
 class _Reading:
-    def __init__(self, log: TrackLog, unit: float, source: Path) -> None:
+    def __init__(self, log: TrackLog, unit: float) -> None:
         self._log, self._unit = log, unit
+        self._hands = {name: Trajectory(track) for name, track in log.hands.items()}
         self._objects = {name: Trajectory(track) for name, track in log.tracks.items()}
-        check_z_is_up(source, self._objects, unit)
         self._stays = {name: stays_of(name, own, unit) for name, own in self._objects.items()}
-        self._table = Table(log.entities, list(chain(*self._stays.values())), unit)
+
+    @cached_property
+    def _table(self) -> Table:
+        return Table(self._log.entities, list(chain(*self._stays.values())), self._unit)
+
+    @cached_property
+    def gravity(self) -> Gravity:
+        hands = list(self._hands.values())
+        return Gravity(self._log.entities, self._objects, self._stays, hands, self._unit)
+
+    def places(self, frame: Floats) -> list[Place]:
+        """Of the first few rests, as they would be in that frame."""
+        rests = self.gravity.rests
+        stays = {
+            s: replace(s, centre=tuple(frame @ s.centre)) for s in chain(*self._stays.values())
+        }
+        table = Table(self._log.entities, list(stays.values()), self._unit)
+        return [table.place_of(stays[rest]) for rest in rests]
 
     def tracks(self) -> Tracks:
-        hands = {name: Trajectory(track) for name, track in self._log.hands.items()}
+        hands = self._hands
         trajectories = (*self._objects.values(), *hands.values())
         times_s = np.unique(np.concatenate([trajectory.times_s for trajectory in trajectories]))
         rests = {name: tuple(self._rests(own)) for name, own in self._stays.items()}

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from demo_capture.track_log.rows import Track
+from demo_capture.track_log.log import Track
 from world_model.motion import LONGEST_BRIDGE_S, Floats, interpolated
 from world_model.poses import Point
 
@@ -30,6 +30,14 @@ class Stay:
     centre: Point
     start_s: float
     end_s: float
+
+
+def noise_of(track: Track) -> float:
+    """The standard deviation along one axis, from the smaller second differences."""
+    if len(track.points) < 10:
+        return 0.0
+    bends = np.abs(np.diff(track.points, 2, axis=0))
+    return float(np.percentile(bends, 30)) / (0.385 * math.sqrt(6))
 
 
 class Trajectory:
@@ -53,11 +61,7 @@ class Trajectory:
 
     @cached_property
     def noise(self) -> float:
-        """The standard deviation along one axis, from the smaller second differences."""
-        if len(self._track.points) < 10:
-            return 0.0
-        bends = np.abs(np.diff(self._track.points, 2, axis=0))
-        return float(np.percentile(bends, 30)) / (0.385 * math.sqrt(6))
+        return noise_of(self._track)
 
     def pieces(self) -> list[tuple[int, int]]:
         """The stretches of frames between gaps."""

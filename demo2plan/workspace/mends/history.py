@@ -19,6 +19,7 @@ from demo2plan.workspace.mends.objects import (
 from demo2plan.workspace.mends.words import DropChange, InsertChange, SetFacts
 from demo_capture.known_object import KnownObject
 from demo_capture.perceiver import PerceiverName
+from demo_capture.track_log.options import LogOptions
 from world_model.demonstration import Demonstration
 from world_model.doubts import Concern, Doubt
 from world_model.errors import InputError
@@ -56,6 +57,7 @@ class Reading:
     types: tuple[tuple[str, str | None], ...] = ()
     perceiver: PerceiverName | None = None
     """Of a video."""
+    log: LogOptions = LogOptions()
 
 
 @dataclass(frozen=True)

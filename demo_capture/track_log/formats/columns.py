@@ -1,0 +1,90 @@
+"""What the text formats share: cells, headings with units, and a row for each frame."""
+
+import math
+import re
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+
+from demo_capture.track_log.log import BLANK, Track, check_size, refusal
+from demo_capture.track_log.options import unit_in
+from demo_capture.track_log.units import time_unit_in
+from world_model.errors import InputError
+from world_model.tables import Row, number_in
+
+Line = tuple[int, list[str]]
+Lines = Iterator[Line]
+TIME_HEADINGS = ("time", "timestamp", "time_stamp", "stamp", "t", "seconds", "elapsed")
+
+
+def line_error(path: Path, line: int, cause: str) -> InputError:
+    return Row(path, line, {}).error(cause)
+
+
+def number(path: Path, line: int, heading: str, text: str) -> float:
+    """NaN if the cell is blank."""
+    try:
+        return float(text)
+    except ValueError:
+        if (value := math.nan if text.lower() in BLANK else number_in(text)) is None:
+            cause = f"{heading} is {text[:30]!r}, which is not a number"
+            raise line_error(path, line, cause) from None
+        return value
+
+
+def moment(path: Path, line: int, text: str) -> float:
+    """A number, or the seconds of a clock's time or of a date and time."""
+    if ":" in text:
+        try:
+            when = datetime.fromisoformat(text if text[4:5] == "-" else f"2000-01-01T{text:0>8}")
+            return when.replace(tzinfo=when.tzinfo or UTC).timestamp()
+        except ValueError:
+            pass
+    if not math.isfinite(value := number(path, line, "time", text)):
+        raise line_error(path, line, "it has no time")
+    return value
+
+
+def stem_and_unit(heading: str) -> tuple[str, str | None]:
+    """`Pos X (mm)` gives `pos_x` and `mm`."""
+    *words, last = re.findall(r"[^\W_]+", heading.lower()) or [""]
+    if words and (unit := unit_in(last) or time_unit_in(last)):
+        return "_".join(words), unit
+    return "_".join([*words, last]), None
+
+
+def one_unit(path: Path, texts: Iterable[str | None]) -> str | None:
+    units = {unit_in(text) or text for text in texts if text}
+    if len(units) > 1 or not all(map(unit_in, units)):
+        named = " and ".join(sorted(unit[:20] for unit in units))
+        raise refusal(path, f"gives positions in {named}. Export them all in m, cm or mm")
+    return units.pop() if units else None
+
+
+def triples(axes: Sequence[str]) -> list[int]:
+    """The first of each three columns that are headed x, y and z."""
+    lower = [axis.lower() for axis in axes]
+    return [n for n in range(len(lower)) if lower[n : n + 3] == ["x", "y", "z"]]
+
+
+def cell(cells: Sequence[str], column: int) -> str:
+    return cells[column] if column < len(cells) else ""
+
+
+def read_frames(
+    path: Path, lines: Iterable[Line], time: int, firsts: Sequence[int], rate: float = 1.0
+) -> list[Track]:
+    """A track for each of `firsts`, which is the column of its x. Times are divided by `rate`."""
+    check_size(path, len(firsts), 0)
+    columns = [(f"column {n + 1}", n) for first in firsts for n in range(first, first + 3)]
+    times, values = array("d"), array("d")
+    for line, cells in lines:
+        if any(cells):
+            times.append(moment(path, line, cell(cells, time)) / rate)
+            values.extend([number(path, line, name, cell(cells, n)) for name, n in columns])
+            check_size(path, 0, len(values) // 3)
+    points = np.reshape(values, (len(times), len(firsts), 3))
+    return [Track.of(np.asarray(times), points[:, n]) for n in range(len(firsts))]

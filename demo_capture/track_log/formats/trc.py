@@ -1,0 +1,30 @@
+"""Motion Analysis's TRC format, which OpenSim and most systems of markers also write."""
+
+from itertools import islice
+from pathlib import Path
+
+from demo_capture.track_log.formats.columns import Lines, one_unit, read_frames
+from demo_capture.track_log.log import Body, RawLog, Role, refusal
+
+
+def is_trc(cells: list[str]) -> bool:
+    return cells[0].lower() == "pathfiletype"
+
+
+def read_trc(path: Path, lines: Lines) -> RawLog:
+    filled = (list(filter(None, cells)) for _, cells in lines if any(cells))
+    headings = list(islice(filled, 5))
+    if len(headings) < 5 or not headings[3][0].lower().startswith("frame"):
+        raise refusal(path, "lacks the five lines that begin a TRC file. Export it again")
+    _, keys, values, labels, axes = headings
+    if 3 * len(names := labels[2:]) != len(axes):
+        raise refusal(
+            path, f"names {len(names)} markers over {len(axes)} columns. Give each three columns"
+        )
+    settings = dict(zip(map(str.lower, keys), values, strict=False))
+    tracks = read_frames(path, lines, 1, range(2, 2 + len(axes), 3))
+    return RawLog(
+        [Body(name, track, Role.MARKER) for name, track in zip(names, tracks, strict=True)],
+        one_unit(path, [settings.get("units")]),
+        usual_up="y",
+    )

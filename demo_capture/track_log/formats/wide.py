@@ -1,0 +1,48 @@
+"""A table with a row for each moment, and columns such as `red_x`, `red_y` and `red_z`."""
+
+import re
+from pathlib import Path
+
+from demo_capture.track_log.formats.columns import (
+    TIME_HEADINGS,
+    Lines,
+    one_unit,
+    read_frames,
+    stem_and_unit,
+)
+from demo_capture.track_log.log import Body, RawLog, unread
+from demo_capture.track_log.units import time_unit_in
+
+_NO_POSITION = re.compile(r"(.*_)?(q|r|v|rot|rotation|orientation|quat|euler|vel|velocity|acc)")
+
+
+def is_wide(cells: list[str]) -> bool:
+    stems = [stem_and_unit(text)[0] for text in cells]
+    return any(stem in TIME_HEADINGS for stem in stems) and len(_names(stems)) > 1
+
+
+def read_wide(path: Path, lines: Lines) -> RawLog:
+    header = next(lines)[1]
+    stems, units = map(list, zip(*map(stem_and_unit, header), strict=True))
+    names, time = _names(stems), next(n for n, stem in enumerate(stems) if stem in TIME_HEADINGS)
+    tracks = read_frames(path, lines, time, list(names))
+    columns = {first + axis for first in names for axis in range(3)}
+    return RawLog(
+        [Body(name, track) for name, track in zip(names.values(), tracks, strict=True)],
+        one_unit(path, (units[n] for n in columns)),
+        time_unit_in(units[time] or ""),
+        is_plain=True,
+        doubts=unread(
+            "columns", (h for n, h in enumerate(header) if h and n not in {time, *columns})
+        ),
+    )
+
+
+def _names(stems: list[str]) -> dict[int, str]:
+    """By the column of each one's x."""
+    return {
+        n: re.sub(r"_(p|t|pos|position)$", "", name)
+        for n, stem in enumerate(stems)
+        if stem.endswith("x") and stems[n + 1 : n + 3] == [stem[:-1] + axis for axis in "yz"]
+        if (name := stem[:-1].rstrip("_")) and not _NO_POSITION.fullmatch(name)
+    }
