@@ -11,6 +11,8 @@ from world_model.logic import OBJECT, Domain
 TABLE = "table"
 GRIPPER = "gripper"
 MAX_TYPE_DEPTH = 50
+CAMERA_PITCH_DEGREES = 35
+"""How far a camera is taken to look down, for estimates."""
 
 Size = tuple[float, float, float]
 """Width, depth and height."""
@@ -96,6 +98,8 @@ class Entity:
     is_wide: bool = False
     """Whether a block is taken to have room for two things, where no sizes settle that."""
     estimate: Estimate | None = field(default=None, compare=False)
+    slide: tuple[float, ...] | None = field(default=None, compare=False)
+    """The way that it was seen to slide open, to the right and away from the viewer."""
 
     @property
     def pddl_type(self) -> str:

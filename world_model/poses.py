@@ -17,6 +17,8 @@ class Cuboid:
     centre: Point
     size: Size
     yaw_rad: float = 0.0
+    is_round: bool = False
+    """Whether its outline from above is the ellipse within the box."""
 
     @property
     def top(self) -> float:
@@ -38,6 +40,9 @@ class Cuboid:
         x, y = point[0] - self.centre[0], point[1] - self.centre[1]
         cosine, sine = math.cos(self.yaw_rad), math.sin(self.yaw_rad)
         along, across = x * cosine + y * sine, y * cosine - x * sine
+        if self.is_round:
+            share = math.hypot(2 * along / self.size[0], 2 * across / self.size[1])
+            return (share - 1) * min(self.size[:2]) / 2
         return max(abs(along) - self.size[0] / 2, abs(across) - self.size[1] / 2)
 
     def offset_to(self, other: "Cuboid") -> float:

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from world_model.doubts import Doubt
 from world_model.logic import Atom
-from world_model.ontology import Entity, Kind
-from world_model.poses import Point
+from world_model.ontology import TABLE, Entity, Kind
+from world_model.poses import Cuboid, Point
+from world_model.predicates.states import OPEN
 from world_model.scene import Manner, Move, Place, Scene
 from world_model.tracks import Box, Rest, SceneObject, StateChange, Tracks
 
@@ -121,9 +122,34 @@ class History:
         widths = {item.name: item.box[2] - item.box[0] for item in blocks if item.box}
         usual = sorted(widths.values())[(len(widths) - 1) // 2] if widths else math.inf
         return {
-            item.name: replace(item.entity, is_wide=widths.get(item.name, 0) > _WIDE * usual)
+            item.name: replace(
+                item.entity,
+                is_wide=widths.get(item.name, 0) > _WIDE * usual,
+                slide=item.slide or self._slide_of(item),
+            )
             for item in self.objects
         }
+
+    def _slide_of(self, item: SceneObject) -> Point | None:
+        """In a log, a drawer is itself seen to move."""
+        end = next((t.slid_to for t in self.touches if t.block == item.name and t.slid_to), None)
+        if end is None or len(item.position) != 3:
+            return None
+        sign = -1 if OPEN in item.words else 1
+        return tuple(round(sign * (end[axis] - item.position[axis]), 3) for axis in (0, 1))
+
+    def poses_at(self, time_s: float) -> dict[str, Cuboid]:
+        """In metres, as a log measured them. A picture's are estimates, for things on the table."""
+        poses = {}
+        slid = {t.block: t.slid_to for t in self.touches if t.slid_to and t.end_s < time_s}
+        standing = [item for item in self.objects if item.on == TABLE and not item.slide]
+        for name, item in places_at(self.objects, self.moves, time_s, self.falls).items():
+            if len(item.position) == 3:
+                poses[name] = Cuboid(slid.get(name, item.position), item.size_m or (0, 0, 0))
+            elif item.on == TABLE and standing and not item.slide:
+                known = next((own for own in standing if own.name == name), standing[0])
+                poses |= {name: pose} if (pose := item.pose_beside(known)) else {}
+        return poses
 
     def _positions_at(self, time_s: float) -> Iterator[Atom]:
         """Those that moves have given, until one of their objects next leaves."""

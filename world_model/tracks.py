@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Protocol
 from world_model.colours import NAMED_COLOURS
 from world_model.doubts import Doubt
 from world_model.errors import NothingDemonstratedError
-from world_model.ontology import Entity, Estimate, Kind, Size
-from world_model.poses import Point
+from world_model.ontology import CAMERA_PITCH_DEGREES, Entity, Estimate, Kind, Size
+from world_model.poses import Cuboid, Point
 from world_model.progress import Progress
 from world_model.scene import Place, Relation, Scene
 
@@ -48,6 +48,8 @@ class SceneObject:
     noun: str | None = None
     """What a picture showed it to be. Unlike a type, it binds no rule."""
     estimate: Estimate | None = None
+    slide: Point | None = None
+    """The way that a picture showed it to slide open, to the right and away from the viewer."""
 
     @property
     def entity(self) -> Entity:
@@ -61,6 +63,7 @@ class SceneObject:
             colour,
             size_error_m=self.size_error_m,
             estimate=self.estimate,
+            slide=self.slide,
         )
 
     @property
@@ -72,6 +75,18 @@ class SceneObject:
         if self.box:
             return self.box[2] - self.box[0], self.box[3] - self.box[1]
         return self.entity.extent(block_width)
+
+    def pose_beside(self, known: "SceneObject") -> Cuboid | None:
+        """Estimated from where its box is in the picture, beside one whose position is known."""
+        if not (self.box and self.estimate and known.box and known.estimate):
+            return None
+        width_m, depth_m, height_m = self.estimate.size_m
+        m_per_px = known.estimate.size_m[0] / (known.box[2] - known.box[0])
+        right_px = (self.box[0] + self.box[2] - known.box[0] - known.box[2]) / 2
+        away_px = (known.box[3] - self.box[3]) / math.sin(math.radians(CAMERA_PITCH_DEGREES))
+        x, y = known.estimate.position_m
+        y += m_per_px * away_px + (depth_m - known.estimate.size_m[1]) / 2
+        return Cuboid((x + m_per_px * right_px, y, height_m / 2), (width_m, depth_m, height_m))
 
     def at(self, place: Place) -> "SceneObject":
         return replace(self, on=place.support, relation=place.relation, also_on=place.also_on)

@@ -1,5 +1,6 @@
 """Scenes and goals from text, from files, from photos and from demonstrations."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -30,9 +31,10 @@ def shown_scene(shown: Demonstration, at_start: bool, catalogue: Catalogue) -> S
     for name in scene.places:
         if catalogue.kinds.get(name) == Kind.SURFACE:
             raise InputError(f"{name} is a {scene.kinds[name]} in that scene, so it is no surface.")
-    return _with_entities(
+    scene = _with_entities(
         scene, catalogue.as_told, f"as {shown.name} {'began' if at_start else 'ended'}"
     )
+    return replace(scene, poses=shown.poses_at(-math.inf if at_start else math.inf))
 
 
 def seen_scene(seen: Scene, photo: str, catalogue: Catalogue) -> Scene:
@@ -140,7 +142,8 @@ def with_furniture(scene: Scene, goal: Description, catalogue: Catalogue) -> Sce
         raise InputError(f"A type is given for {name}, which is not in the scene. It has {known}.")
     places = {name: Place() for name, entity in added.items() if entity.kind != Kind.SURFACE}
     entities = _widened({**scene.entities, **added}, goal, catalogue)
-    return Scene.of(entities, {**scene.places, **places}, scene.positions)
+    furnished = Scene.of(entities, {**scene.places, **places}, scene.positions)
+    return replace(furnished, poses=scene.poses)
 
 
 def _widened(

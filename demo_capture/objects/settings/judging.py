@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from world_model.ontology import CAMERA_PITCH_DEGREES
+
 
 @dataclass(frozen=True)
 class JudgeSettings:
@@ -88,7 +90,7 @@ class EstimateSettings:
     """Of an adult's hand as it works on a table, which is seldom flat to the camera."""
     width_m: float = 0.06
     """Of the middling object, for a picture with no hand in it."""
-    pitch_degrees: float = 35
+    pitch_degrees: float = CAMERA_PITCH_DEGREES
     """How far the camera is taken to look down."""
     thinnest_widths: float = 0.1
     surface_height_widths: float = 0.02
