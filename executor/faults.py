@@ -84,6 +84,9 @@ class Disturbances(Protocol):
 
     def note_origin(self, name: str) -> None: ...
 
+    def can_be_shut(self, name: str) -> bool:
+        """Whether it has a drawer or a lid, whose opening or shutting can be undone."""
+
     def put_back(self, name: str) -> None:
         """To where it was when its origin was noted."""
 
@@ -128,6 +131,11 @@ class FaultyRobot(RobotWrapper):
                 self._world.knock(step.object, step.place, self._chance)
             elif self._due(FaultKind.UNDO, step):
                 self._world.put_back(step.object)
+        elif self._is_leaving_a_closure(step) and self._due(FaultKind.UNDO, step):
+            self._world.put_back(step.object)
+
+    def _is_leaving_a_closure(self, step: SkillCall) -> bool:
+        return step.activity == Activity.IDLE_MOTION and self._world.can_be_shut(step.object)
 
     def _due(self, kind: FaultKind, step: SkillCall) -> Fault | None:
         """A block that is only parked on the table is spared until it has somewhere to fall."""

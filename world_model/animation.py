@@ -27,6 +27,8 @@ class Solid:
 
     vertices_m: tuple[Point, ...]
     colour: Rgb
+    is_round: bool = False
+    """Set for a piece of a round thing, whose edges are not drawn."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,17 @@ class AnimatedBody:
     part: Part
     solids: tuple[Solid, ...]
     keyframes: tuple[Keyframe, ...]
+    states: tuple[tuple[int, tuple[str, ...]], ...] = ()
+    """Each a frame's number, and the state words that are true of it from then on."""
+    owner: str | None = None
+    """The container whose cabinet or lid it is."""
+
+    def label_at(self, frame: int, longest_name: int | None = None) -> str:
+        """Its name, with its state words."""
+        name, words = self.name, next((w for n, w in reversed(self.states) if n <= frame), ())
+        if longest_name and len(name) > longest_name:
+            name = f"{name[: longest_name - 3]}..."
+        return f"{name}: {', '.join(words)}" if words else name
 
 
 @dataclass(frozen=True)

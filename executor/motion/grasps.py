@@ -10,8 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from executor.motion.poses import TOP_DOWN, UP, Pose, Vector, by_steepness
 from executor.simulation.robots import Gripper
-from executor.simulation.shapes import Box, Shape
-from executor.simulation.sizing import FINGER_SLACK_M
+from executor.simulation.shapes import FINGER_SLACK_M, KNOB_M, Box, Shape
 
 _SLACKS_M = {0.03: 0, 0.009: 2, 0.006: 4}
 """Between the open fingers and the object, each with its awkwardness. The widest lets a badly
@@ -27,6 +26,7 @@ _TIPS_ABOVE_FOOT_M = 0.0045
 _EDGE_GRIPS_M = np.array([(0, 0.013, -0.004), (0, -0.013, -0.004), (0, 0, -0.014)])
 _SAME_LENGTH_M = 0.002
 _LEAST_BITE_M = 0.004
+_ROLLED_COSINE = math.cos(math.radians(20))
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,12 @@ class Grasp:
 
 def grasps(pose: Pose, shape: Shape, gripper: Gripper, margin_m: float = 0.0) -> Iterator[Grasp]:
     """Across either of a handle's two most level pairs of faces. `margin_m` is for sensor noise."""
+    pose = _as_if_level(pose, shape)
     upright = [g for handle in shape.handles for g in _upright(pose, handle, gripper, margin_m)]
     leans = [Pose(np.zeros(3), Rotation.from_euler("x", d, degrees=True)) for d in _LEANS_DEGREES]
     edges = [Pose(shift_m, Rotation.identity()) for shift_m in _EDGE_GRIPS_M]
+    if shape.is_round and shape.handles[:1] and shape.handles[0].size_m[0] == shape.size_m[0]:
+        edges = [] if shape.is_ball else edges[2:]  # Off its middle, it would slip out.
     for changes in ([_AS_IT_IS], edges, leans, [lean @ edge for lean in leans for edge in edges]):
         ways = (
             (grip @ change, width_m)
@@ -52,8 +55,16 @@ def grasps(pose: Pose, shape: Shape, gripper: Gripper, margin_m: float = 0.0) ->
         yield from plainest_first(ways, gripper)
 
 
+def pinches(knob_m: Vector, across: Vector, gripper: Gripper) -> list[Grasp]:
+    """Of a knob that is to turn between the fingers, which close along `across`."""
+    leans = (Rotation.from_euler("x", d, degrees=True) for d in (0, *_LEANS_DEGREES[:2]))
+    turns = (pointing_down(side * across) * lean for lean in leans for side in (1, -1))
+    return plainest_first(((Pose(knob_m, turn), KNOB_M) for turn in turns), gripper)
+
+
 def placings(held: Pose, shape: Shape, grip: Grasp, footing: Pose, gripper: Gripper) -> list[Grasp]:
     """Those that bring a held object level, with its foot at `footing` and square with that."""
+    held = _as_if_level(held, shape)
     upright = by_steepness(held.rotation)[2]
     level = Rotation.align_vectors([UP], [upright * np.sign(upright[2])])[0] * held.rotation
     axes = level.as_matrix()
@@ -94,6 +105,15 @@ def plainest_first(ways: Iterable[tuple[Pose, float]], gripper: Gripper) -> list
         for slack_m, cost in _SLACKS_M.items()
     ]
     return [grasp for _, grasp in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _as_if_level(pose: Pose, shape: Shape) -> Pose:
+    """A ball that has rolled is gripped and set down as it lies."""
+    length, up = pose.rotation.as_matrix().T[1:]
+    if not shape.is_ball or up[2] > _ROLLED_COSINE:
+        return pose
+    heading_rad = math.atan2(length[1], length[0]) - math.pi / 2
+    return Pose(pose.position_m, Rotation.from_rotvec(heading_rad * UP))
 
 
 def _upright(

@@ -33,6 +33,8 @@ class PhysicalDisturbances:
         self._pending: list[tuple[Callable[[], bool], Callable[[], None]]] = []
         """Each a condition, and what is to happen once it holds."""
         self._origins: dict[str, Pose] = {}
+        self._shares: dict[str, float] = {}
+        """How far each drawer or lid was open."""
         self._has_struck = False
         robot.clock.every(_WATCH_PERIOD_S, self._strike)
 
@@ -40,9 +42,13 @@ class PhysicalDisturbances:
         due_s, (x, y) = self._clock.time_s + _REMOVAL_DELAY_S, _ELSEWHERE_M
         y += _ELSEWHERE_PITCH_M * self._world.movables.index(name)
         away = Pose(np.array([x, y, self._world.shapes[name].size_m[2] / 2]), Rotation.identity())
-        self._pending.append(
-            (lambda: self._clock.time_s >= due_s, lambda: self._world.set_pose(name, away))
-        )
+
+        def remove() -> None:
+            closure = self._world.closures.get(name)
+            for body in (name, closure.fixture_name) if closure else (name,):
+                self._world.set_pose(body, away)
+
+        self._pending.append((lambda: self._clock.time_s >= due_s, remove))
 
     def slip_on_the_way(self, name: str, destination: Place | None) -> None:
         world, start_m, length_m = self._world, self._world.centre_m(name)[:2], _SHORT_CARRY_M
@@ -69,12 +75,21 @@ class PhysicalDisturbances:
         self._has_struck = True
 
     def note_origin(self, name: str) -> None:
-        self._origins[name] = self._world.pose(name)
+        if name in self._world.closures:
+            self._shares[name] = self._world.opened(name)
+        else:
+            self._origins[name] = self._world.pose(name)
+
+    def can_be_shut(self, name: str) -> bool:
+        return name in self._world.closures
 
     def put_back(self, name: str) -> None:
         if name in self._origins:
             self._world.set_pose(name, self._origins[name])
-            self._has_struck = True
+        elif name in self._shares:
+            contents = self._robot.load(name).keys() - {name}
+            self._world.set_opened(name, self._shares[name], contents)
+        self._has_struck = True
 
     def end_step(self) -> None:
         self._strike(is_overdue=True)

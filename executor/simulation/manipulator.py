@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 import numpy as np
 
 from executor.interfaces import HinderedError
-from executor.motion.grasps import Grasp, grasps
+from executor.motion.grasps import Grasp, grasps, pinches
 from executor.motion.ik import Kinematics
 from executor.motion.paths import Load, NoPathError, PathPlanner
 from executor.motion.poses import TOP_DOWN, UP, Pose, Vector
@@ -69,6 +69,9 @@ class Manipulator:
 
     def grasps(self, name: str) -> Iterator[Grasp]:
         seen = self.sensors.seen()
+        if closure := seen.closures.get(name):
+            knob_m = (seen.pose(closure.moving) @ Pose(closure.knob_m, TOP_DOWN)).position_m
+            return iter(pinches(knob_m, closure.across, self.gripper))
         return grasps(seen.pose(name), seen.shapes[name], self.gripper, self.sensors.uncertainty_m)
 
     def move_to(self, pose: Pose) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
@@ -10,12 +11,17 @@ from scipy.spatial.transform import Rotation
 from executor.motion.poses import UP, Vector
 from executor.simulation.clock import SimulationClock
 from executor.simulation.dimensions import TABLE_TOP_M
+from executor.simulation.parts import Hull
 from executor.simulation.physics import Physics
 from executor.simulation.robots import RobotBody
 from executor.simulation.shapes import Box, Shape
 from executor.simulation.world import World
 from world_model.animation import AnimatedBody, Animation, Keyframe, Part, Solid
+from world_model.logic import Atom
 from world_model.ontology import TABLE
+from world_model.predicates.vocabulary import PREDICATES
+from world_model.run_log import RunLog
+from world_model.scene import Scene
 
 FRAMES_PER_S = 20
 _CYLINDER_SIDES = 16
@@ -35,7 +41,7 @@ class Recorder:
         self._sample()
         clock.every(1 / FRAMES_PER_S, self._sample)
 
-    def animation(self) -> Animation:
+    def animation(self, log: RunLog, scene: Scene) -> Animation:
         self._sample()
         world, tracks = self._world, np.array(self._frames).transpose(1, 0, 2)
         parts = {TABLE: Part.TABLE, **dict.fromkeys(world.objects, Part.OBJECT)}
@@ -47,8 +53,13 @@ class Recorder:
             (Part.ROBOT, self._link_solids[-1], self._robot.model.base_m),
             *((Part.SCENERY, _solids(shape), pose.position_m) for shape, pose in world.scenery),
         ]
+        states = {name: tuple(_states(name, log, scene)) for name in world.objects}
+        owners = {closure.fixture_name: name for name, closure in world.closures.items()}
         bodies = (
-            *(AnimatedBody(*own, _keyframes(t)) for own, t in zip(moving, tracks, strict=True)),
+            *(
+                AnimatedBody(n, part, solids, _keyframes(t), states.get(n, ()), owners.get(n))
+                for (n, part, solids), t in zip(moving, tracks, strict=True)
+            ),
             *(
                 AnimatedBody(part, part, solids, _keyframes(np.array([[*at_m, 0, 0, 0, 1]])))
                 for part, solids, at_m in fixed
@@ -57,9 +68,22 @@ class Recorder:
         return Animation(FRAMES_PER_S, len(self._frames), bodies)
 
     def _sample(self) -> None:
-        bases = map(self._physics.getBasePositionAndOrientation, self._world.bodies.values())
+        bases = map(self._world.raw_pose, self._world.bodies)
         links = self._physics.getLinkStates(self._robot.id, self._links)
-        self._frames.append([*(p + q for p, q in bases), *(link[4] + link[5] for link in links)])
+        self._frames.append([*((*p, *q) for p, q in bases), *(link[4] + link[5] for link in links)])
+
+
+def _states(name: str, log: RunLog, scene: Scene) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """A word changes as the step that changes it ends."""
+    effects = (effect.atom for done in log.steps for effect in done.step.effects)
+    changed = (atom.predicate for atom in effects if atom.arguments == (name,))
+    words = sorted({*scene.entities[name].words, *changed} - PREDICATES.keys())
+    shown = tuple(sorted(scene.entities[name].words))
+    yield from [(0, shown)] * bool(shown)
+    for done in log.steps:
+        now = tuple(word for word in words if Atom(word, (name,)) in done.after)
+        if now != shown:
+            yield int(done.end_s * FRAMES_PER_S), (shown := now)
 
 
 def _keyframes(track: Vector) -> tuple[Keyframe, ...]:
@@ -69,7 +93,10 @@ def _keyframes(track: Vector) -> tuple[Keyframe, ...]:
 
 
 def _solids(shape: Shape) -> tuple[Solid, ...]:
-    return tuple(_solid(part.corners_m, shape.colour) for part in shape.parts)
+    return tuple(
+        replace(_solid(part.corners_m, shape.colour), is_round=isinstance(part, Hull))
+        for part in shape.parts
+    )
 
 
 def _solid(vertices_m: Vector, colour: Any) -> Solid:

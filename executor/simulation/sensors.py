@@ -34,6 +34,7 @@ _TRAVEL_M = 0.01
 _SHUT_M = 0.005
 _STILL_M_S = 0.01
 _SIGHT_RANGE_M = 2.0
+_SHUT_SHARE, _OPEN_SHARE = 0.1, 0.85
 
 
 class Sensors:
@@ -59,6 +60,7 @@ class Sensors:
             clock.every(_READING_PERIOD_S, self._read)
         self._was_open, self._set_out_m = True, arm.grasp_point_m
         self._has_travelled = False
+        self._are_open = {name: world.opened(name) >= _OPEN_SHARE for name in world.closures}
         self.measures_positions = False
 
     def seen(self) -> World:
@@ -66,10 +68,23 @@ class Sensors:
         world, copy = self._world, self._copy
         means_m = np.mean(self._readings, axis=0) if self._readings else None
         for number, name in enumerate(world.movables):
-            true_m, quaternion = world.physics.getBasePositionAndOrientation(world.bodies[name])
+            true_m, quaternion = world.raw_pose(name)
             position_m = true_m if means_m is None else means_m[number]
             copy.physics.resetBasePositionAndOrientation(copy.bodies[name], position_m, quaternion)
+            if name in world.closures:  # Its cabinet or lid is read with it, as one thing.
+                fixture, error_m = (
+                    world.closures[name].fixture_name,
+                    np.subtract(position_m, true_m),
+                )
+                copy.set_pose(fixture, world.pose(fixture).shifted(error_m))
         return copy
+
+    def is_open(self, name: str) -> bool:
+        """Partway, a drawer or lid is as it last was, so one that sticks has not changed."""
+        share = self.seen().opened(name)
+        if not _SHUT_SHARE < share < _OPEN_SHARE:
+            self._are_open[name] = share >= _OPEN_SHARE
+        return self._are_open[name]
 
     def lost(self) -> dict[str, Loss]:
         centres_m = {name: self._world.centre_m(name) for name in self._world.movables}
@@ -94,9 +109,9 @@ class Sensors:
         return self.snapshot().scene.places
 
     def held(self) -> str | None:
-        """What both fingers squeeze."""
+        """What both fingers squeeze, unless that is only by the knob of its drawer."""
         forces_n = [self._arm.squeezes_n(side) for side in (0, 1)]
-        for name in self._world.movables:
+        for name in (n for n in self._world.movables if n not in self._world.closures):
             if all(force.get(self._world.bodies[name], 0) > _GRIP_N for force in forces_n):
                 return name
         return None
@@ -104,7 +119,7 @@ class Sensors:
     def _touches(self, name: str) -> bool:
         world = self._world
         if not world.shapes[name].is_flush:
-            return self._arm.touches(world.bodies[name])
+            return self._arm.touches(world.bodies[world.handled(name)])
         is_over = world.beyond_m(name, self._arm.grasp_point_m) < 0
         return is_over and self._arm.touches(world.bodies[TABLE])
 
@@ -124,7 +139,8 @@ class Sensors:
         near = (
             n
             for n in present
-            if math.dist(seen.centre_m(n), point_m) < seen.shapes[n].radius_m + _FINGER_REACH_M
+            for b in [seen.handled(n)]
+            if math.dist(seen.centre_m(b), point_m) < seen.shapes[b].radius_m + _FINGER_REACH_M
         )
         presses = next((name for name in near if self._touches(name)), None)
         reach_m = max(_AROUND_M, arm.body.model.gripper.fingertip_m) + self.uncertainty_m / 2
@@ -138,9 +154,10 @@ def _between_fingers(seen: World, present: list[str], point_m: Vector, reach_m: 
     """The one object, if any, that has a handle at the grasp point."""
     found = []
     for name in present:
-        shape, way_m = seen.shapes[name], point_m - seen.centre_m(name)
+        body = seen.handled(name)
+        shape, way_m = seen.shapes[body], point_m - seen.centre_m(body)
         if shape.handles and math.hypot(*way_m) < shape.radius_m + _FINGER_REACH_M:
-            for handle, local_m in product(shape.handles, [way_m @ seen.axes(name)]):
+            for handle, local_m in product(shape.handles, [way_m @ seen.axes(body)]):
                 outside_m = np.abs(local_m - handle.centre_m) - np.divide(handle.size_m, 2)
                 found.append((max(float(outside_m.max()), 0), not shape.mass_kg, name))
     return [name for distance_m, _, name in sorted(found)[:1] if distance_m < reach_m]

@@ -1,39 +1,33 @@
-"""Objects as boxes: solid blocks, hollow containers, flat surfaces, and knobs to grip them by.
+"""Solid blocks, hollow containers and flat surfaces, square or round, and knobs to grip them by.
 
 In an object's own frame, the origin is the centre of its outline and its longer side lies along y.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from itertools import product
 
 import numpy as np
 
 from executor.motion.poses import Vector
 from executor.simulation.dimensions import BLOCK_MASS_KG, BLOCK_SIZE_M, WALL_M
+from executor.simulation.forms import Form
+from executor.simulation.parts import Box as Box
+from executor.simulation.parts import Part, Triple, ball, cylinder, round_wall
 from world_model.colours import Rgb
 from world_model.ontology import Kind
 
 KNOB_M = 0.024
+FINGER_SLACK_M = 0.008
+"""How much wider than a thing the fingers must open."""
 _TAB_LENGTH_M = 0.035
 _TAB_HEIGHT_M = 0.03
 _MASS_RANGE_KG = (0.02, 0.2)
 _TABBED_MASS_KG = 0.05
 """Light, since it is held far from its centre."""
-
-Triple = tuple[float, float, float]
-
-
-@dataclass(frozen=True)
-class Box:
-    size_m: Triple
-    centre_m: Triple = (0.0, 0.0, 0.0)
-
-    @property
-    def corners_m(self) -> Vector:
-        return self.centre_m + np.array(list(product((-0.5, 0.5), repeat=3))) * self.size_m
+_WAIST_M = 0.044
+"""The height of a ball's handle at most, so that the fingers close on its widest part."""
 
 
 @dataclass(frozen=True)
@@ -42,13 +36,14 @@ class Shape:
     size_m: Triple
     """Of the outline, without any knob."""
     colour: Rgb
-    parts: tuple[Box, ...]
+    parts: tuple[Part, ...]
     handles: tuple[Box, ...] = ()
     """Where the fingers can go around it."""
     mass_kg: float = 0.0
     """With none, it is fixed."""
     is_flush: bool = False
     """Set for a surface that is level with the table, so that things can slide onto it."""
+    form: Form = Form.BOX
 
     @cached_property
     def corners_m(self) -> Vector:
@@ -69,8 +64,17 @@ class Shape:
         return abs(self.extent_m[0] - self.extent_m[1]) < 0.002
 
     @property
+    def is_round(self) -> bool:
+        return self.form != Form.BOX
+
+    @property
+    def is_ball(self) -> bool:
+        return self.form in (Form.BALL, Form.OBLONG)
+
+    @property
     def is_cube(self) -> bool:
-        return self.kind == Kind.BLOCK and np.allclose(self.size_m, BLOCK_SIZE_M, atol=0.001)
+        is_cubic = np.allclose(self.size_m, BLOCK_SIZE_M, atol=0.001)
+        return self.kind == Kind.BLOCK and is_cubic and not self.is_round
 
 
 class Grip(Enum):
@@ -85,14 +89,17 @@ class Grip(Enum):
     RIM = auto()
 
 
-def slab(size_m: Sequence[float], colour: Rgb, kind: Kind = Kind.SUPPORT) -> Shape:
+def slab(size_m: Sequence[float], colour: Rgb) -> Shape:
     """A fixed box."""
     depth, width, height = size_m
-    return Shape(kind, (depth, width, height), colour, (Box((depth, width, height)),))
+    return Shape(Kind.SUPPORT, (depth, width, height), colour, (Box((depth, width, height)),))
 
 
-def block(size_m: Triple, colour: Rgb, grip: Grip) -> Shape:
-    (depth, _, height), body = size_m, Box(size_m)
+def block(size_m: Triple, colour: Rgb, grip: Grip, form: Form = Form.BOX) -> Shape:
+    (depth, width, height), whole = size_m, Box(size_m)
+    body = whole if form == Form.BOX else cylinder(size_m)
+    if form in (Form.BALL, Form.OBLONG):
+        body, whole = ball(size_m), Box((depth, width, min(height, _WAIST_M)))
     mass_kg = float(np.clip(BLOCK_MASS_KG * np.prod(size_m) / BLOCK_SIZE_M**3, *_MASS_RANGE_KG))
     knobs: tuple[Box, ...] = ()
     if grip == Grip.KNOB:
@@ -101,27 +108,34 @@ def block(size_m: Triple, colour: Rgb, grip: Grip) -> Shape:
         mass_kg, out_m = min(mass_kg, _TABBED_MASS_KG), (depth + _TAB_LENGTH_M) / 2
         tab_m = (_TAB_LENGTH_M, KNOB_M, min(height, _TAB_HEIGHT_M))
         knobs = tuple(Box(tab_m, (x, 0, (height - tab_m[2]) / 2)) for x in (-out_m, out_m))
-    return Shape(Kind.BLOCK, size_m, colour, (body, *knobs), knobs or (body,), mass_kg)
+    return Shape(Kind.BLOCK, size_m, colour, (body, *knobs), knobs or (whole,), mass_kg, form=form)
 
 
-def container(size_m: Triple, colour: Rgb, grip: Grip) -> Shape:
+def container(size_m: Triple, colour: Rgb, grip: Grip, floor_m: Vector | None = None) -> Shape:
+    """It is round if `floor_m` is given, which is the depth and width of that, inside."""
     depth, width, height = size_m
     inner_depth, inner_width = depth - 2 * WALL_M, width - 2 * WALL_M
     walls = [
         *(Box((WALL_M, width, height), (s * (depth - WALL_M) / 2, 0, 0)) for s in (-1, 1)),
         *(Box((inner_depth, WALL_M, height), (0, s * (width - WALL_M) / 2, 0)) for s in (-1, 1)),
     ]
-    parts = [Box((inner_depth, inner_width, WALL_M), (0, 0, (WALL_M - height) / 2)), *walls]
+    floor_z_m = (WALL_M - height) / 2
+    parts: list[Part] = [Box((inner_depth, inner_width, WALL_M), (0, 0, floor_z_m)), *walls]
+    if floor_m is not None:
+        wall = round_wall(np.array(size_m[:2]), floor_m + 2 * WALL_M, height, WALL_M)
+        parts = [cylinder((floor_m[0], floor_m[1], WALL_M), floor_z_m), *wall]
     rims = [Box((*w.size_m[:2], height - WALL_M), (*w.centre_m[:2], WALL_M / 2)) for w in walls]
     handles = {Grip.WHOLE: [Box(size_m)], Grip.RIM: rims}.get(grip, [])
     if grip == Grip.KNOB:
         handles = [Box((KNOB_M, KNOB_M, height - WALL_M - 0.001), (0, 0, (WALL_M - 0.001) / 2))]
         parts += handles
-    return Shape(Kind.CONTAINER, size_m, colour, tuple(parts), tuple(handles), _MASS_RANGE_KG[1])
+    mass_kg, form = _MASS_RANGE_KG[1], Form.BOX if floor_m is None else Form.CYLINDER
+    return Shape(Kind.CONTAINER, size_m, colour, tuple(parts), tuple(handles), mass_kg, form=form)
 
 
-def surface(size_m: Triple, colour: Rgb, grip: Grip, *, is_flush: bool) -> Shape:
+def surface(size_m: Triple, colour: Rgb, grip: Grip, form: Form, *, is_flush: bool) -> Shape:
     """To reach for one is to bring the fingers just over its middle."""
     above = Box((KNOB_M,) * 3, (0, 0, (size_m[2] + KNOB_M) / 2 + WALL_M))
     handles = () if grip == Grip.NONE else (above,)
-    return replace(slab(size_m, colour, Kind.SURFACE), handles=handles, is_flush=is_flush)
+    parts = (Box(size_m) if form == Form.BOX else cylinder(size_m),)
+    return Shape(Kind.SURFACE, size_m, colour, parts, handles, is_flush=is_flush, form=form)

@@ -1,9 +1,10 @@
 """A robot in PyBullet. Subclass `Simulator` to add skills, predicates and fixtures."""
 
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from inspect import unwrap
 from typing import ClassVar
 
 import numpy as np
@@ -13,20 +14,23 @@ from executor.interfaces import Mission, Robot, Skill
 from executor.motion.poses import Vector
 from executor.observations import FLOOR
 from executor.prevention import CarefulRobot
-from executor.simulation.dimensions import BLOCK_SIZE_M, TABLE_TOP_M, WORK_CENTRE_M
+from executor.simulation.compromise import layout_for
+from executor.simulation.dimensions import TABLE_TOP_M, WORK_CENTRE_M
 from executor.simulation.disturbances import PhysicalDisturbances
-from executor.simulation.layout import layout_for
 from executor.simulation.manipulator import Manipulator, trying
+from executor.simulation.openings import OPENING_WORDS, Opening, openings_in
 from executor.simulation.physics import GRAVITY_M_S2, TIME_STEP_S, Physics, connect
 from executor.simulation.recorder import Recorder
 from executor.simulation.robots import MODELS
 from executor.simulation.shapes import Shape
+from executor.simulation.sites import root_of
 from executor.simulation.world import World
 from executor.skills import SKILLS
+from executor.skills.pressing import push, touch
 from executor.supervisor import supervise
 from world_model.english import listed
 from world_model.errors import InputError
-from world_model.logic import Atom
+from world_model.logic import Atom, State
 from world_model.placements import Correction, Prevent, Tower
 from world_model.predicates.support import ON_TOP
 from world_model.predicates.vocabulary import MEASURED_PREDICATES, measure
@@ -84,10 +88,14 @@ class Simulator:
         for call in calls:
             self.skill_for(call)
         check_blocks(faults.events, mission.scene.places)
-        layout = layout_for(mission.scene, calls, model, self.footprint_m)
+        openings, notes = self._openings(mission, calls)
+        layout = layout_for(mission.scene, calls, model.gripper, openings, self.footprint_m)
         with connect(gui) as physics, connect() as scratch:
             _set_up(physics)
             world, copy = World(physics, layout, model), World(scratch, layout, model)
+            for name in (n for n, own in layout.style.openings.items() if own.starts_open):
+                contents = (n for n in mission.scene.places if root_of(mission.scene, n) == name)
+                world.set_opened(name, 1, set(contents) - {name})
             self.furnish(world, mission.scene)
             self.furnish(copy, mission.scene)
             arm = Manipulator(world, copy, model, faults.sensor_noise_mm, faults.seed)
@@ -95,7 +103,7 @@ class Simulator:
             recorder = Recorder(world, arm.arm.body, arm.clock)
             if gui:
                 _show(world, arm)
-            simulated = SimulatedRobot(self, world, arm)
+            simulated = SimulatedRobot(self, world, arm, mission.initial)
             robot: Robot
             robot = faulty = FaultyRobot(simulated, PhysicalDisturbances(world, arm), faults)
             if prevent:
@@ -103,13 +111,13 @@ class Simulator:
             log = supervise(robot, mission, arm.clock, progress)
             return replace(
                 log,
-                block_size_m=BLOCK_SIZE_M,
+                block_size_m=layout.style.block_size_m,
                 sizes_m={name: world.shapes[name].size_m for name in world.objects},
                 unstruck=tuple(map(str, faulty.waiting)),
                 corrections=tuple(robot.corrections if isinstance(robot, CarefulRobot) else ()),
                 releases=tuple(arm.placements.released),
-                animation=recorder.animation(),
-                notes=layout.notes,
+                animation=recorder.animation(log, mission.scene),
+                notes=(*notes, *layout.notes),
             )
 
     def skill_for(self, step: SkillCall) -> Skill:
@@ -120,20 +128,43 @@ class Simulator:
             )
         return self.skills[step.activity]
 
+    def _openings(
+        self, mission: Mission, calls: Sequence[SkillCall]
+    ) -> tuple[Mapping[str, Opening], list[str]]:
+        """A subclass that measures whether things are open brings its own mechanisms."""
+        if not self.predicates.keys().isdisjoint(OPENING_WORDS):
+            return {}, []
+        able = [name for name, skill in self.skills.items() if unwrap(skill) in (push, touch)]
+        return openings_in(mission, calls, able)
+
 
 class SimulatedRobot:
     """The `Robot` of one simulated run."""
 
-    def __init__(self, simulator: Simulator, world: World, manipulator: Manipulator) -> None:
+    def __init__(
+        self, simulator: Simulator, world: World, manipulator: Manipulator, initial: State
+    ) -> None:
         self._simulator, self._world, self._robot = simulator, world, manipulator
         self._sensors = manipulator.sensors
-        self.senses: Collection[str] = {*MEASURED_PREDICATES, *simulator.predicates}
+        self._openings = world.layout.style.openings
+        words = {word for opening in self._openings.values() for word in opening.words}
+        self._lasting = [
+            atom
+            for atom in initial
+            if atom.predicate in words and self._openings.keys().isdisjoint(atom.arguments)
+        ]
+        """Of things with no mechanism, such as that a bowl is open."""
+        self.senses: Collection[str] = {*MEASURED_PREDICATES, *simulator.predicates, *words}
 
     def observe(self) -> Iterator[str]:
         yield from map(str, measure(self._sensors.snapshot()))
         for name, loss in self._sensors.lost().items():
             if loss == Loss.FALLEN:
                 yield str(ON_TOP(name, FLOOR))
+        for name, opening in self._openings.items():
+            words = opening.true_words(is_open=self._sensors.is_open(name))
+            yield from (str(Atom(word, (name,))) for word in words)
+        yield from map(str, self._lasting)
         for word, true_of in self._simulator.predicates.items():
             yield from (str(Atom(word, tuple(found))) for found in true_of(self._sensors.seen()))
 
@@ -160,7 +191,8 @@ class SimulatedRobot:
         robot.settle()
 
     def reaches(self, name: str) -> bool:
-        is_loose = name in self._world.movables and self._world.shapes[name].handles
+        world = self._world
+        is_loose = name in world.movables and world.shapes[world.handled(name)].handles
         return not is_loose or self._robot.planner.reaches(self._robot.grasps(name))
 
     def poses(self) -> dict[str, tuple[float, float, float]]:

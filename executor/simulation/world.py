@@ -1,12 +1,14 @@
 """The table and the objects on it, as bodies in one simulation."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from executor.motion.poses import Pose, Vector
+from executor.simulation.bodies import create_body, create_jointed_body
+from executor.simulation.closures import Closure
 from executor.simulation.dimensions import TABLE_NEAR_EDGE_M, TABLE_SIZE_M, TABLE_TOP_M
 from executor.simulation.layout import Layout
 from executor.simulation.physics import Physics
@@ -27,13 +29,18 @@ class World:
         self.bodies: dict[str, int] = {}
         """Of the table, the scene's objects and any fixtures: all that the robot must avoid."""
         self.scenery = list(_scenery(model))
+        self.closures = layout.closures
+        self._jointed = {closure.moving for closure in self.closures.values()}
         for shape, pose in ((slab((8, 8, 0.02), _FLOOR), _at(0, 0, -0.01)), *self.scenery):
-            self._create(shape, pose)
+            create_body(physics, shape, pose)
         depth_m, _, thickness_m = TABLE_SIZE_M
         top = _at(TABLE_NEAR_EDGE_M + depth_m / 2, 0, TABLE_TOP_M - thickness_m / 2)
         self.add(TABLE, slab(TABLE_SIZE_M, _WOOD), top)
         for name, shape in layout.shapes.items():
-            self.add(name, shape, layout.poses[name])
+            if name in self.closures:
+                self._mount(self.closures[name], layout.poses[name])
+            else:
+                self.add(name, shape, layout.poses[name])
         self.objects = tuple(layout.shapes)
         self.movables = tuple(name for name in self.objects if self.shapes[name].mass_kg)
 
@@ -41,29 +48,59 @@ class World:
         """A fixture, or another body for an object of the scene."""
         if name in self.bodies:
             self.physics.removeBody(self.bodies[name])
-        self.shapes[name], self.bodies[name] = shape, self._create(shape, pose)
+        self.shapes[name], self.bodies[name] = shape, create_body(self.physics, shape, pose)
+        self._jointed.discard(name)
+
+    def raw_pose(self, name: str) -> tuple[Sequence[float], Sequence[float]]:
+        """A position and a quaternion, which are much quicker to get than a `Pose`."""
+        if name in self._jointed:
+            return self.physics.getLinkState(self.bodies[name], 0, computeForwardKinematics=True)[
+                :2
+            ]
+        return self.physics.getBasePositionAndOrientation(self.bodies[name])
 
     def centre_m(self, name: str) -> Vector:
-        return np.array(self.physics.getBasePositionAndOrientation(self.bodies[name])[0])
+        return np.array(self.raw_pose(name)[0])
 
     def pose(self, name: str) -> Pose:
-        position_m, quaternion = self.physics.getBasePositionAndOrientation(self.bodies[name])
+        position_m, quaternion = self.raw_pose(name)
         return Pose(np.array(position_m), Rotation.from_quat(quaternion))
 
     def axes(self, name: str) -> Vector:
-        """Its rotation as a matrix, which is much quicker to get than its pose."""
-        quaternion = self.physics.getBasePositionAndOrientation(self.bodies[name])[1]
-        return np.reshape(self.physics.getMatrixFromQuaternion(quaternion), (3, 3))
+        """Its rotation as a matrix."""
+        return np.reshape(self.physics.getMatrixFromQuaternion(self.raw_pose(name)[1]), (3, 3))
 
     def set_pose(self, name: str, pose: Pose) -> None:
         """Not for the robot, which has only friction."""
+        if name in self._jointed:
+            self.physics.resetJointState(self.bodies[name], 0, 0.0)
         self.physics.resetBasePositionAndOrientation(
             self.bodies[name], pose.position_m, pose.rotation.as_quat()
         )
 
+    def handled(self, name: str) -> str:
+        """The body that has an object's handles, which may be its lid."""
+        return self.closures[name].moving if name in self.closures else name
+
+    def opened(self, name: str) -> float:
+        """The share of its way that a container's drawer or lid has gone."""
+        closure = self.closures[name]
+        return closure.share_of(self.pose(closure.fixed).inverse() @ self.pose(closure.moving))
+
+    def set_opened(self, name: str, share: float, contents: Iterable[str]) -> None:
+        """Not for the robot either."""
+        closure = self.closures[name]
+        way_m = closure.tray_at_m(share) - closure.tray_at_m(self.opened(name))
+        self.physics.resetJointState(self.bodies[closure.moving], 0, share * closure.travel)
+        for thing in contents:
+            self.set_pose(thing, self.pose(thing).shifted(way_m))
+
     def half_size_m(self, name: str) -> Vector:
         """Of its outline as it lies, along the robot's axes."""
-        return np.abs(self.axes(name)) @ self.shapes[name].size_m / 2
+        shape, axes = self.shapes[name], self.axes(name)
+        if shape.is_round and shape.kind == Kind.BLOCK:
+            return np.abs(shape.parts[0].corners_m @ axes.T).max(axis=0)
+        return np.abs(axes) @ shape.size_m / 2
 
     def bounds_m(self, name: str) -> Vector:
         """The least and the greatest corner of a box around all its parts."""
@@ -100,10 +137,11 @@ class World:
         )
         upright = int(np.abs(axes[2]).argmax())
         across, along = (axis for axis in range(3) if axis != upright)
-        height = 0.0 if shape.is_flush else float(np.abs(axes[2]) @ shape.size_m)
+        height = 0.0 if shape.is_flush else 2 * float(self.half_size_m(name)[2])
         centre = -left, ahead, 0.0 if shape.is_flush else up - TABLE_TOP_M
         yaw_rad = math.atan2(axes[0, along], -axes[1, along])
-        return Cuboid(centre, (shape.size_m[along], shape.size_m[across], height), yaw_rad)
+        size = shape.size_m[along], shape.size_m[across], height
+        return Cuboid(centre, size, yaw_rad, is_round=shape.is_round and upright == 2)
 
     def is_still(self) -> bool:
         for name in self.movables:
@@ -112,30 +150,15 @@ class World:
                 return False
         return True
 
-    def _create(self, shape: Shape, pose: Pose) -> int:
-        physics, (first, *more) = self.physics, shape.parts
-        halves = [[side / 2 for side in part.size_m] for part in shape.parts]
-        if more or any(first.centre_m):
-            kinds, centres = [physics.GEOM_BOX] * len(halves), [p.centre_m for p in shape.parts]
-            collision = physics.createCollisionShapeArray(
-                kinds, halfExtents=halves, collisionFramePositions=centres
-            )
-            visual = physics.createVisualShapeArray(
-                kinds, halfExtents=halves, visualFramePositions=centres
-            )
-        else:
-            collision = physics.createCollisionShape(physics.GEOM_BOX, halfExtents=halves[0])
-            visual = physics.createVisualShape(physics.GEOM_BOX, halfExtents=halves[0])
-        body: int = physics.createMultiBody(
-            shape.mass_kg,
-            -1 if shape.is_flush else collision,
-            visual,
-            pose.position_m,
-            pose.rotation.as_quat(),
+    def _mount(self, closure: Closure, shut: Pose) -> None:
+        physics, bodies = self.physics, self.bodies
+        self.shapes |= {closure.name: closure.shape, closure.fixture_name: closure.fixture}
+        bodies[closure.fixed] = create_body(
+            physics, self.shapes[closure.fixed], shut, is_fixed=True
         )
-        physics.changeVisualShape(body, -1, rgbaColor=(*shape.colour, 1))
-        physics.changeDynamics(body, -1, lateralFriction=1.0, frictionAnchor=True)
-        return body
+        bodies[closure.moving] = create_jointed_body(physics, closure, shut)
+        for bearer in (TABLE, closure.fixed):  # The joint bears it.
+            physics.setCollisionFilterPair(bodies[closure.moving], bodies[bearer], 0, -1, 0)
 
 
 def _scenery(model: RobotModel) -> Iterator[tuple[Shape, Pose]]:

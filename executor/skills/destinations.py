@@ -11,8 +11,9 @@ from executor.interfaces import HinderedError
 from executor.motion.poses import UP, Pose, Vector, heading_rad
 from executor.simulation.dimensions import WALL_M, WORK_CENTRE_M
 from executor.simulation.groups import GAPS_M, arranged
-from executor.simulation.layout import off_centre_m, pier_distance_m
+from executor.simulation.layout import off_centre_m
 from executor.simulation.manipulator import Manipulator
+from executor.simulation.sites import pier_distance_m
 from executor.simulation.world import World
 from world_model.english import listed
 from world_model.logic import Atom
@@ -90,17 +91,16 @@ def _free_spot_m(robot: Manipulator, name: str, place: Place, step: SkillCall) -
     seen, support = robot.sensors.seen(), place.support
     half_m, here_m = seen.shapes[name].extent_m[:2] / 2, seen.centre_m(name)[:2]
     ignored = {TABLE, *robot.load(name), *_beneath(robot, support)}
-    others_m = np.reshape(
-        [seen.bounds_m(n)[:, :2] for n in seen.bodies.keys() - ignored], (-1, 2, 2)
-    )
+    others_m = np.reshape([m[:, :2] for m in _obstacles_m(seen, ignored)], (-1, 2, 2))
     is_in = place.relation == Relation.IN
     room_m = _FINGER_ROOM_M if is_in else robot.gripper.room_m
     # How far its centre may be from the support's, along that one's own sides.
     play_m = np.divide(seen.shapes[support].size_m[:2], 2) - half_m - (WALL_M if is_in else 0)
     centre_m, axes = seen.centre_m(support)[:2], seen.axes(support)[:2, :2]
+    turned_m = np.abs(_turn_of(seen, support).as_matrix()[:2, :2]) @ half_m
 
     def crowding_m(spot_m: Vector) -> float:
-        apart_m = np.maximum(others_m[:, 0] - spot_m, spot_m - others_m[:, 1]) - half_m
+        apart_m = np.maximum(others_m[:, 0] - spot_m, spot_m - others_m[:, 1]) - turned_m
         to_walls_m = play_m - np.abs((spot_m - centre_m) @ axes) if is_in else []
         return round(max(0.0, room_m - min([1, *apart_m.max(axis=1), *to_walls_m])), 3)
 
@@ -116,6 +116,8 @@ def _free_spot_m(robot: Manipulator, name: str, place: Place, step: SkillCall) -
         grid_m = np.add(list(product(*_SEARCHED_M)), WORK_CENTRE_M)
     else:
         shares = np.array(list(product(np.linspace(-1, 1, _GRID_POINTS), repeat=2)))
+        if seen.shapes[support].is_round:
+            shares = _on_round_floor(seen, name, support, shares, play_m)
         spots_m, grid_m = (centre_m + m @ axes.T for m in (spots_m, shares * play_m.clip(0)))
         # On a small support, the usual places are closer together than the gripper would like.
         tightness_m = max(
@@ -128,6 +130,23 @@ def _free_spot_m(robot: Manipulator, name: str, place: Place, step: SkillCall) -
         least_m = min(map(crowding_m, grid_m))
         candidates = [m for m in grid_m if crowding_m(m) == least_m]
     return min(candidates, key=lambda m: off_centre_m(m) + math.dist(m, here_m) / 2)
+
+
+def _obstacles_m(seen: World, ignored: set[str]) -> Iterator[Vector]:
+    """The bounds of each. A drawer or a lid needs all its way kept free."""
+    for closure in seen.closures.values():
+        if closure.name not in ignored:
+            yield seen.centre_m(closure.fixed) + closure.swept_m
+    fixtures = {closure.fixture_name for closure in seen.closures.values()}
+    yield from map(seen.bounds_m, seen.bodies.keys() - ignored - fixtures)
+
+
+def _on_round_floor(seen: World, name: str, support: str, shares: Vector, play_m: Vector) -> Vector:
+    """Those shares of the play that keep all of the object over the floor, and the middle."""
+    floor_m, outline_m = seen.shapes[support].parts[0].size_m[:2], seen.shapes[name].corners_m
+    points_m = (shares * play_m.clip(0))[:, None] + outline_m[:, :2]
+    is_over = (np.linalg.norm(2 * points_m / floor_m, axis=2) < 1).all(axis=1)
+    return np.vstack([shares[is_over], np.zeros(2)])
 
 
 def _beneath(robot: Manipulator, name: str) -> Iterator[str]:

@@ -21,7 +21,8 @@ _DROP_STEP_M, _BELOW_RIM_M = 0.01, 0.006
 
 def reach(robot: Manipulator, step: SkillCall) -> None:
     name, arm = step.object, robot.arm
-    if not robot.sensors.seen().shapes[name].handles:
+    body = robot.sensors.seen().handled(name)
+    if not robot.sensors.seen().shapes[body].handles:
         raise HinderedError(f"I cannot get my fingers around {name}: it is too wide.")
     arm.look_at(robot.sensors.seen().centre_m(name))
     robot.clock.wait(_FIRST_MOMENT_S)
@@ -31,7 +32,7 @@ def reach(robot: Manipulator, step: SkillCall) -> None:
         if name in robot.sensors.lost():
             return
         with trying(f"get my fingers around {name}"):
-            path = robot.planner.to_any(robot.grasps(name), name, {})
+            path = robot.planner.to_any(robot.grasps(name), body, {})
         arm.follow(path.trajectories[0])
         arm.open_gripper(path.grasp.opening_m)
         for trajectory in path.trajectories[1:] if is_above else path.trajectories[1:-1]:

@@ -12,8 +12,10 @@ from executor.motion.grasps import Grasp, awkwardness, pointing_down
 from executor.motion.paths import NoPathError, Path
 from executor.motion.poses import UP, Pose, Vector, by_steepness
 from executor.simulation.manipulator import Manipulator, trying
+from executor.simulation.openings import changes_in
 from executor.simulation.robots import Gripper
 from executor.skills.destinations import footing_for
+from executor.skills.opening import set_open
 from world_model.skill_call import SkillCall
 
 _OPENING_M = 0.02
@@ -31,7 +33,7 @@ _LEVEL_M = 0.002
 def push(robot: Manipulator, step: SkillCall) -> None:
     """Slide the object to its place, square to one face at a time.
 
-    A push that changes no place, such as one that is to open something, is only a touch.
+    A push that changes no place is a touch.
     """
     name, place = step.object, step.place
     if place is None:
@@ -50,8 +52,12 @@ def push(robot: Manipulator, step: SkillCall) -> None:
 
 
 def touch(robot: Manipulator, step: SkillCall) -> None:
-    """Press lightly on its top with one fingertip."""
-    seen, name = robot.look(), step.object
+    """Work its drawer or lid, if the step is to. Otherwise press lightly on its top."""
+    seen, is_to_be_open = robot.look(), changes_in(step).get(step.object)
+    if step.object in seen.closures and is_to_be_open is not None:
+        set_open(robot, step.object, is_to_be_open=is_to_be_open)
+        return
+    name = seen.handled(step.object)
     shape, margin_m = seen.shapes[name], _APPROACH_M + robot.sensors.uncertainty_m
     centres_m = seen.centre_m(name) + [p.centre_m for p in shape.parts] @ seen.axes(name).T
     tops_m = centres_m + np.outer(
@@ -65,7 +71,7 @@ def touch(robot: Manipulator, step: SkillCall) -> None:
         )
         for top_m, way in product(highest_m, _face_normals(robot, name))
     )
-    with trying(f"touch {name}"):
+    with trying(f"touch {step.object}"):
         _go(robot, _path_to_any(robot, list(poses)))
         robot.feel_towards(robot.arm.aim.shifted(-2 * margin_m * UP))
 

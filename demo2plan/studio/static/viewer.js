@@ -9,12 +9,12 @@ const SWAY_RAD = 0.45;
 const SWAY_S = 40;
 const ORBIT_KEYS = { ArrowLeft: [-0.15, 0], ArrowRight: [0.15, 0], ArrowUp: [0, 0.1], ArrowDown: [0, -0.1] };
 
-function meshOf({ vertices, faces, colour }, part) {
+function meshOf({ vertices, faces, colour, isRound }, part) {
   const geometry = new THREE.BufferGeometry().setIndex(faces);
   geometry.setAttribute("position", new THREE.Float32BufferAttribute(vertices, 3)).computeVertexNormals();
   const color = new THREE.Color(colour).convertSRGBToLinear();
   const mesh = new THREE.Mesh(geometry, new THREE.MeshPhongMaterial({ color, flatShading: true, shininess: 12 }));
-  if (part === "object" && vertices.length === 24) {
+  if ((part === "object" || part === "fixture") && vertices.length === 24 && !isRound) {
     const material = new THREE.LineBasicMaterial({ color: color.clone().multiplyScalar(0.35) });
     mesh.add(new THREE.LineSegments(new THREE.EdgesGeometry(geometry), material));
   }
@@ -92,7 +92,7 @@ customElements.define("run-viewer", class extends HTMLElement {
       body.group = new THREE.Group().add(...body.solids.map((solid) => meshOf(solid, body.part)));
       this.scene.add(body.group);
       if (body.part !== "object") continue;
-      body.label = Object.assign(document.createElement("span"), { className: "label", textContent: body.name });
+      body.label = Object.assign(document.createElement("span"), { className: "label" });
       this.view.prepend(body.label);
     }
     this.renderer.outputEncoding = THREE.sRGBEncoding;
@@ -192,7 +192,9 @@ customElements.define("run-viewer", class extends HTMLElement {
     const { clientWidth: width, clientHeight: height } = this.view;
     const labelled = this.run.bodies.filter(({ label }) => label).sort((a, b) => b.group.position.z - a.group.position.z);
     const placed = [];
-    for (const { group, label } of labelled) {
+    const frame = this.bar.time * this.run.framesPerS;
+    for (const { group, label, labels } of labelled) {
+      label.textContent = labels.findLast(([number]) => number <= frame + 1e-6)[1];
       const { x, y, z } = group.position.clone().project(this.camera);
       label.hidden = z > 1 || group.position.z < -0.03;
       const spot = { left: (width * (1 + x)) / 2, top: (height * (1 - y)) / 2, half: label.offsetWidth / 2 };

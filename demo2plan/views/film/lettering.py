@@ -12,15 +12,13 @@ from demo_capture.images import Image
 from world_model.motion import Floats
 
 _TAG, _CAPTION, _ALERT = (20, 22, 28, 170), (20, 22, 28, 215), (170, 28, 28, 240)
-_LONGEST_NAME = 18
 _LETTER_WIDTH = 0.5
 """Beside a letter's height, on average."""
 
 
 @lru_cache(maxsize=512)
-def name_tag(name: str, height_px: int) -> Image:
-    shown = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 3]}..."
-    return _plate(shown, max(height_px, 9), _TAG, 0.15)
+def name_tag(label: str, height_px: int) -> Image:
+    return _plate(label, max(height_px, 9), _TAG, 0.15)
 
 
 @lru_cache(maxsize=4)

@@ -46,6 +46,7 @@ class Mesh:
 
     def __init__(self, solids: Sequence[tuple[int, Solid]]) -> None:
         self.body_of = np.array([body for body, _ in solids])
+        self._is_round = [solid.is_round for _, solid in solids]
         vertices, normals, self._faces, colours, face_counts = [], [], [], [], []
         self._first_vertices = np.cumsum([0, *(len(s.vertices_m) for _, s in solids)])
         for first, (_, solid) in zip(self._first_vertices, solids, strict=False):
@@ -87,7 +88,8 @@ class Mesh:
             for face in (first + np.flatnonzero(is_facing[first:last])).tolist():
                 outline = points[self._faces[face]]
                 cv2.fillConvexPoly(image, outline, colours[face], cv2.LINE_AA, SUBPIXEL_BITS)
-            if last - first == _BOX_FACES:  # Edges set a knob off from the lid of its own colour.
+            # Edges set a knob off from the lid of its own colour.
+            if last - first == _BOX_FACES and not self._is_round[solid]:
                 outlines = [points[self._faces[f]] for f in range(first, last) if is_facing[f]]
                 colour = (_EDGE_SHADE * self._colours[first]).tolist()
                 cv2.polylines(image, outlines, True, colour, 1, cv2.LINE_AA, SUBPIXEL_BITS)

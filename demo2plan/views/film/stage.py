@@ -23,7 +23,7 @@ _BACKDROP = ((246, 243, 240), (222, 215, 208))
 _SUN = np.array([-0.35, 0.15, 1.0])
 _SHADE = 0.8
 _ON_THE_TABLE_M = -0.03
-_NAME_HEIGHT_M = 0.013
+_NAME_HEIGHT_M, _LONGEST_NAME = 0.013, 18
 
 
 class Stage:
@@ -35,19 +35,24 @@ class Stage:
         shares = np.linspace(0, 1, size_px[1])[:, None, None] * np.ones((1, size_px[0], 1))
         self._backdrop = (_BACKDROP[0] + shares * np.subtract(*_BACKDROP[::-1])).astype(np.uint8)
         self._parts = [bodies[body].part for body in self._mesh.body_of]
+        numbers = {body.name: number for number, body in enumerate(bodies)}
+        owners = [numbers[body.owner] if body.owner else n for n, body in enumerate(bodies)]
+        self._object_of = np.array(owners)[self._mesh.body_of]
+        """For each solid. A container is named once its cabinet or lid is painted too."""
 
     def picture(self, frame: int) -> Image:
         poses, camera, mesh = self._tracks[frame], self._camera, self._mesh
         rotations = Rotation.from_quat(poses[:, 3:]).as_matrix()
         vertices_m, normals = mesh.placed(poses[:, :3], rotations)
-        image, unpainted = self._backdrop.copy(), np.bincount(mesh.body_of)
+        image, unpainted = self._backdrop.copy(), np.bincount(self._object_of)
         for solid in mesh.paint(image, camera, vertices_m, normals):
-            number = mesh.body_of[solid]
+            number = self._object_of[solid]
             body, unpainted[number] = self._bodies[number], unpainted[number] - 1
             if body.part == Part.TABLE:
                 self._shade(image, vertices_m, solid)
             elif body.part == Part.OBJECT and not unpainted[number]:
-                self._name(image, body, poses[number, :3], rotations[number])
+                label = body.label_at(frame, _LONGEST_NAME)
+                self._name(image, body, label, poses[number, :3], rotations[number])
         return image
 
     def _shade(self, image: Image, vertices_m: Floats, table: int) -> None:
@@ -65,7 +70,9 @@ class Stage:
                     outline = shadow.astype(np.int32)
                     cv2.fillConvexPoly(image, outline, colour[::-1], cv2.LINE_AA, SUBPIXEL_BITS)
 
-    def _name(self, image: Image, body: AnimatedBody, centre_m: Floats, rotation: Floats) -> None:
+    def _name(
+        self, image: Image, body: AnimatedBody, label: str, centre_m: Floats, rotation: Floats
+    ) -> None:
         """On the side that faces the camera, or before it if that is too low."""
         corners_m = np.concatenate([solid.vertices_m for solid in body.solids]) @ rotation.T
         main_m = np.array(body.solids[0].vertices_m) @ rotation.T
@@ -75,18 +82,20 @@ class Stage:
         )
         ends = self._camera.pixels(front_m + np.outer((0, _NAME_HEIGHT_M), -self._camera.axes[1]))
         is_low = height_m < _NAME_HEIGHT_M
-        tag = name_tag(body.name, round(math.dist(*ends)))
+        tag = name_tag(label, round(math.dist(*ends)))
         stamp(image, tag, ends[0] + (0, is_low * tag.shape[0] / 4))
 
     def _extent_m(self) -> Floats:
         """Of the objects, wherever they are on or over the table."""
         corners_m = []
-        for number, body in enumerate(self._bodies):
+        for body in self._bodies:
             if body.part in (Part.OBJECT, Part.FIXTURE):
-                half_m = np.abs(np.concatenate([s.vertices_m for s in body.solids])).max(axis=0)
-                centres_m = self._tracks[:, number, :3]
-                centres_m = centres_m[centres_m[:, 2] > _ON_THE_TABLE_M]
-                corners_m += [centres_m + half_m * signs for signs in product((-1, 1), repeat=3)]
+                vertices_m = np.concatenate([solid.vertices_m for solid in body.solids])
+                poses = np.array(body.keyframes)[:, 1:]
+                poses = poses[poses[:, 2] > _ON_THE_TABLE_M]
+                turns = Rotation.from_quat(poses[:, 3:]).as_matrix()
+                box_m = product(*zip(vertices_m.min(axis=0), vertices_m.max(axis=0), strict=True))
+                corners_m += [poses[:, :3] + turns @ corner_m for corner_m in box_m]
         points_m = np.concatenate(corners_m or [np.array([[0.55, 0, 0]])])
         middle_m = (points_m.min(axis=0) + points_m.max(axis=0)) / 2 * (1, 1, 0)
         return np.concatenate([points_m, middle_m + _LEAST_VIEW_M])

@@ -41,6 +41,7 @@ def poses(animation: Animation) -> dict[str, object]:
             "part": body.part,
             "solids": list(map(_mesh, body.solids)),
             "keyframes": body.keyframes,
+            "labels": [(n, body.label_at(n)) for n in sorted({0, *dict(body.states)})],
         }
         for body in animation.bodies
     ]
@@ -53,6 +54,7 @@ def _mesh(solid: Solid) -> dict[str, object]:
         "vertices": hull.vertices.round(4).ravel().tolist(),
         "faces": hull.faces.ravel().tolist(),
         "colour": css_colour(solid.colour),
+        "isRound": solid.is_round,
     }
 
 
