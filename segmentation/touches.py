@@ -3,11 +3,16 @@
 import math
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from segmentation.holds import Hold
+from segmentation.occlusion import gap_to
+from world_model.motion import runs
 from world_model.ontology import Kind
+from world_model.predicates.states import OPEN
 from world_model.recording import ObservedMove, Touch
 from world_model.scene import Manner
-from world_model.tracks import StateChange, Tracks
+from world_model.tracks import SceneObject, StateChange, Tracks
 
 _BEFORE_A_CHANGE_S, _AFTER_A_CHANGE_S = 1.0, 0.3
 _LINGERING_S = 3.0
@@ -15,6 +20,8 @@ _SHORTEST_S = 0.15
 _APART_S = 0.5
 _AT = 0.1
 """A hold's misfit, at a little under a third of a block's width."""
+_OVER = 0.5
+"""In block widths, from a hand to an outline."""
 
 
 def touches_among(
@@ -62,6 +69,11 @@ def touches_among(
             and not _is_within(event, spans)
         ):
             yield taken(cause)
+        elif not _is_within(event, spans) and (
+            found := next(_at_a_part(event, items[event.block], tracks, spans), None)
+        ):
+            spans.append(_span(found))
+            yield found
     for hold in () if tracks.is_pictured else sorted(holds, key=rank):
         # A hand may lie at an object from the start, and hands rest on surfaces.
         is_meant = hold.start_s > tracks.times_s[0] and items[hold.block].kind != Kind.SURFACE
@@ -84,6 +96,29 @@ def _span(contact: ObservedMove | Touch) -> _Span:
     about = {contact.block, contact.source, *contact.place.supports}
     hands = {contact.hand, contact.passed_from, contact.helped_by}
     return hands, about, contact.grasp_s, contact.release_s
+
+
+def _at_a_part(
+    event: StateChange, item: SceneObject, tracks: Tracks, spans: Sequence[_Span]
+) -> Iterator[Touch]:
+    """Each free hand that is over a pictured thing as it opens or shuts.
+
+    The tree finds no hold there, since the hand moves and the thing's outline keeps its place.
+    """
+    if not (item.box and event.word == OPEN):
+        return
+    times_s, width = np.array(tracks.times_s), tracks.block_width
+    half = np.divide(item.extent(width), 2 * width)
+    for hand in tracks.hands:
+        is_over = gap_to(tracks.path(hand) - np.divide(item.position, width), half) < _OVER
+        for start_s, end_s in (span[2:] for span in spans if hand in span[0]):
+            is_over &= (times_s < start_s - _APART_S) | (times_s > end_s + _APART_S)
+        for first, end in runs(is_over):
+            start_s = max(times_s[first], event.time_s - _BEFORE_A_CHANGE_S)
+            end_s = min(times_s[end - 1], event.time_s + _BEFORE_A_CHANGE_S)
+            if start_s < event.time_s < end_s and end_s - start_s >= _SHORTEST_S:
+                span_s = round(float(start_s), 3), round(float(end_s), 3)
+                yield Touch(item.name, hand, *span_s, item.position if item.slide else None)
 
 
 def _is_within(event: StateChange, spans: Sequence[_Span]) -> bool:

@@ -33,7 +33,11 @@ class Interpretation:
         self, doubts: Iterable[Doubt] = (), arm_tips: Iterable[Mapping[int, Point]] = ()
     ) -> Tracks:
         clip, things, paths = self._clip, self._layout.things, self._hand_paths(arm_tips)
-        outlines = {self._object(thing): thing.patch for thing in things}
+        # What holds things is the drawer, and not the cabinet that it stands out of.
+        outlines = {
+            self._object(t): t.part if t.part and t.slide and t.is_open_at(0) else t.patch
+            for t in things
+        }
         span_px = clip.hand_span if any(clip.hands) else None
         estimated = with_estimates(outlines, span_px, clip.settings)
         objects = dict(zip(things, estimated, strict=True))
@@ -99,6 +103,7 @@ class Interpretation:
             item,
             words=tuple(sorted({*item.words, OPEN})) if starts_open else item.words,
             colour=colour_of(self._clip.image(thing.seen.frame), seen),
+            slide=thing.slide,
         )
 
     def _doubts(self, thing: Thing) -> Iterator[Doubt]:

@@ -66,6 +66,8 @@ class Thing:
     openings: list[Opening] = field(default_factory=list)
     opened: Patch | None = None
     """Its outline while it is open."""
+    part: Patch | None = None
+    """The outline of its open drawer or lid."""
 
     @property
     def is_moved(self) -> bool:
@@ -74,6 +76,14 @@ class Thing:
     @property
     def patch(self) -> Patch:
         return self.stays[0].patch
+
+    @property
+    def slide(self) -> Point | None:
+        """To the right and up the picture. A part that stands above its body is a hinged lid."""
+        if self.part is None:
+            return None
+        (x, y), (body_x, body_y) = self.part.centre, self.patch.without(self.part).centre
+        return None if body_y - y > abs(x - body_x) else (x - body_x, body_y - y)
 
     @property
     def seen(self) -> Outline:

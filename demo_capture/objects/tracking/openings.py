@@ -22,6 +22,7 @@ def note_opening(change: Change, things: Sequence[Thing], clip: Clip) -> bool:
         return False
     best.openings.append(Opening(change.is_arrival, *change.timing.span))
     best.opened = Patch.union([best.opened or best.patch, part.hull])
+    best.part = best.part or part.hull
     return True
 
 
