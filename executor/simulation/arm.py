@@ -179,6 +179,9 @@ class Arm:
                 force=_GRIP_FORCE_N,
                 maxVelocity=_FINGER_M_S,
             )
+        # Contacts with a hull keep the friction that they began with. This has them found anew.
+        links = (finger.index for finger in self.body.fingers)
+        self._physics.setCollisionFilterPair(self.body.id, self.body.id, *links, 0)
 
     def _couple_fingers(self) -> None:
         """Gear the fingers to each other; two free fingers let a held thing drift sideways."""

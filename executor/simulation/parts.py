@@ -69,12 +69,12 @@ def ball(size_m: Triple) -> Hull:
     )
 
 
-def round_wall(rim_m: Vector, foot_m: Vector, height_m: float, wall_m: float) -> Iterator[Hull]:
-    """In pieces, since a hollow is not convex. The rim and the foot are measured outside."""
+def round_wall(rim_m: Triple, foot_m: Triple, wall_m: float) -> Iterator[Hull]:
+    """In pieces, since a hollow is not convex. Each end is a depth, a width and a z."""
     rings_m = np.array(
         [
-            _ring_m(outer_m - 2 * inset_m, side * height_m / 2, _SIDES)
-            for (outer_m, side), inset_m in product(((foot_m, -1), (rim_m, 1)), (0, wall_m))
+            _ring_m(np.subtract(end_m[:2], 2 * inset_m), end_m[2], _SIDES)
+            for end_m, inset_m in product((foot_m, rim_m), (0, wall_m))
         ]
     )
     for ends in pairwise([*range(_SIDES), 0]):

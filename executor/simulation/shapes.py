@@ -122,8 +122,10 @@ def container(size_m: Triple, colour: Rgb, grip: Grip, floor_m: Vector | None = 
     floor_z_m = (WALL_M - height) / 2
     parts: list[Part] = [Box((inner_depth, inner_width, WALL_M), (0, 0, floor_z_m)), *walls]
     if floor_m is not None:
-        wall = round_wall(np.array(size_m[:2]), floor_m + 2 * WALL_M, height, WALL_M)
-        parts = [cylinder((floor_m[0], floor_m[1], WALL_M), floor_z_m), *wall]
+        # The wall stands on the floor, as a contact with the table for each piece would be slow.
+        deep, wide = floor_m + 2 * WALL_M
+        wall = round_wall((depth, width, height / 2), (deep, wide, WALL_M - height / 2), WALL_M)
+        parts = [cylinder((deep, wide, WALL_M), floor_z_m), *wall]
     rims = [Box((*w.size_m[:2], height - WALL_M), (*w.centre_m[:2], WALL_M / 2)) for w in walls]
     handles = {Grip.WHOLE: [Box(size_m)], Grip.RIM: rims}.get(grip, [])
     if grip == Grip.KNOB:

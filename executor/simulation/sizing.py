@@ -172,7 +172,9 @@ class Sizing:
         if is_flat or not self.style.allows_round or self._has_groups(name):
             return Form.BOX
         form, covered = form_of(entity), self._covered_by(name)
-        if covered and not entity.size_m and all(self._form(c) != Form.BOX for c in covered):
+        *level_m, height_m = entity.size_m or (1, 1, 0)
+        is_a_lid = covered and np.ptp(level_m) < _LEVEL_M and height_m < level_m[0] / 3
+        if is_a_lid and all(self._form(container) != Form.BOX for container in covered):
             return Form.CYLINDER
         needs_faces = stages.loads[name] or name in stages.pushes or entity.kind != Kind.BLOCK
         return Form.CYLINDER if form in (Form.BALL, Form.OBLONG) and needs_faces else form

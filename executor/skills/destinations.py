@@ -143,7 +143,8 @@ def _obstacles_m(seen: World, ignored: set[str]) -> Iterator[Vector]:
 
 def _on_round_floor(seen: World, name: str, support: str, shares: Vector, play_m: Vector) -> Vector:
     """Those shares of the play that keep all of the object over the floor, and the middle."""
-    floor_m, outline_m = seen.shapes[support].parts[0].size_m[:2], seen.shapes[name].corners_m
+    floor_m = np.subtract(seen.shapes[support].parts[0].size_m[:2], 2 * WALL_M)
+    outline_m = seen.shapes[name].corners_m
     points_m = (shares * play_m.clip(0))[:, None] + outline_m[:, :2]
     is_over = (np.linalg.norm(2 * points_m / floor_m, axis=2) < 1).all(axis=1)
     return np.vstack([shares[is_over], np.zeros(2)])

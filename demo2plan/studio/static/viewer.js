@@ -3,9 +3,9 @@
 
 const { Vector3, Quaternion, Box3 } = THREE;
 const UP = new Vector3(0, 0, 1);
-const FROM = new Vector3(-0.65, 0.49, 0.59); // Over the robot's left shoulder, so that its left is the screen's.
+const FIRST_ELEVATION_RAD = 0.63;
 const ELEVATIONS_RAD = [0.05, 1.45];
-const SWAY_RAD = 0.45;
+const SWAY_RAD = 0.2;
 const SWAY_S = 40;
 const ORBIT_KEYS = { ArrowLeft: [-0.15, 0], ArrowRight: [0.15, 0], ArrowUp: [0, 0.1], ArrowDown: [0, -0.1] };
 
@@ -105,7 +105,9 @@ customElements.define("run-viewer", class extends HTMLElement {
   control() {
     this.camera = new THREE.PerspectiveCamera(32, 1, 0.05, 30);
     this.camera.up.copy(UP);
-    this.camera.position.copy(this.extent.center).addScaledVector(FROM, 4 * this.extent.radius);
+    const { yawRad } = this.run; // Over the robot's left shoulder, so that its left is the screen's.
+    this.camera.position.set(Math.cos(yawRad), Math.sin(yawRad), Math.tan(FIRST_ELEVATION_RAD));
+    this.camera.position.setLength(4 * this.extent.radius).add(this.extent.center);
     this.controls = new THREE.TrackballControls(this.camera, this.renderer.domElement);
     Object.assign(this.controls, { staticMoving: true, rotateSpeed: 2.5, panSpeed: 0.4, minDistance: 0.2, maxDistance: 8, keys: [] });
     this.controls.target.copy(this.extent.center);

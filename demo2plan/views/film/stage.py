@@ -1,7 +1,6 @@
 """Draw the frames of an animation, from a camera that is as close as the objects allow."""
 
 import math
-from itertools import product
 
 import cv2
 import numpy as np
@@ -9,12 +8,12 @@ from scipy.spatial.transform import Rotation
 
 from demo2plan.views.film.lettering import name_tag, stamp
 from demo2plan.views.film.solids import SUBPIXEL_BITS, Camera, Mesh
+from demo2plan.views.film.viewpoint import ON_THE_TABLE_M, extent_m, yaw_rad
 from demo_capture.images import Image
 from world_model.animation import AnimatedBody, Animation, Part
 from world_model.motion import Floats
 
-_YAW_RAD, _PITCH_RAD = math.radians(143), math.radians(36)
-"""Over the robot's left shoulder, so that its left is the picture's."""
+_PITCH_RAD = math.radians(36)
 _FIELD_OF_VIEW_RAD = math.radians(30)
 _FRAMED = ((0.08, 0.92), (0.3, 0.93))
 """The shares of the picture's width and height between which the objects stay."""
@@ -22,7 +21,6 @@ _LEAST_VIEW_M = ((0.1, -0.22, 0), (-0.05, 0.22, 0.24))
 _BACKDROP = ((246, 243, 240), (222, 215, 208))
 _SUN = np.array([-0.35, 0.15, 1.0])
 _SHADE = 0.8
-_ON_THE_TABLE_M = -0.03
 _NAME_HEIGHT_M, _LONGEST_NAME = 0.013, 18
 
 
@@ -31,7 +29,7 @@ class Stage:
         self._bodies = bodies = animation.bodies
         self._tracks = np.stack([_track(body, animation.frames) for body in bodies], axis=1)
         self._mesh = Mesh([(n, solid) for n, body in enumerate(bodies) for solid in body.solids])
-        self._camera = _camera_for(self._extent_m(), size_px)
+        self._camera = _camera_for(extent_m(animation), size_px)
         shares = np.linspace(0, 1, size_px[1])[:, None, None] * np.ones((1, size_px[0], 1))
         self._backdrop = (_BACKDROP[0] + shares * np.subtract(*_BACKDROP[::-1])).astype(np.uint8)
         self._parts = [bodies[body].part for body in self._mesh.body_of]
@@ -63,7 +61,7 @@ class Stage:
         colour = _SHADE * 255 * np.array(self._bodies[self._mesh.body_of[table]].solids[0].colour)
         heights_m = self._mesh.by_solid(vertices_m[:, 2])
         for points, part, own_m in zip(cast, self._parts, heights_m, strict=True):
-            if part not in (Part.TABLE, Part.SCENERY) and np.min(own_m) > _ON_THE_TABLE_M:
+            if part not in (Part.TABLE, Part.SCENERY) and np.min(own_m) > ON_THE_TABLE_M:
                 hulls = (np.float32(hull) for hull in (cv2.convexHull(points), top))
                 area, shadow = cv2.intersectConvexConvex(*hulls)
                 if area > 0:
@@ -85,21 +83,6 @@ class Stage:
         tag = name_tag(label, round(math.dist(*ends)))
         stamp(image, tag, ends[0] + (0, is_low * tag.shape[0] / 4))
 
-    def _extent_m(self) -> Floats:
-        """Of the objects, wherever they are on or over the table."""
-        corners_m = []
-        for body in self._bodies:
-            if body.part in (Part.OBJECT, Part.FIXTURE):
-                vertices_m = np.concatenate([solid.vertices_m for solid in body.solids])
-                poses = np.array(body.keyframes)[:, 1:]
-                poses = poses[poses[:, 2] > _ON_THE_TABLE_M]
-                turns = Rotation.from_quat(poses[:, 3:]).as_matrix()
-                box_m = product(*zip(vertices_m.min(axis=0), vertices_m.max(axis=0), strict=True))
-                corners_m += [poses[:, :3] + turns @ corner_m for corner_m in box_m]
-        points_m = np.concatenate(corners_m or [np.array([[0.55, 0, 0]])])
-        middle_m = (points_m.min(axis=0) + points_m.max(axis=0)) / 2 * (1, 1, 0)
-        return np.concatenate([points_m, middle_m + _LEAST_VIEW_M])
-
 
 def _track(body: AnimatedBody, frames: int) -> Floats:
     keyframes = np.array(body.keyframes)
@@ -108,7 +91,9 @@ def _track(body: AnimatedBody, frames: int) -> Floats:
 
 def _camera_for(points_m: Floats, size_px: tuple[int, int]) -> Camera:
     """The nearest one that has all the points within the framed part of the picture."""
-    inwards = -np.array([math.cos(_YAW_RAD), math.sin(_YAW_RAD), math.tan(_PITCH_RAD)])
+    from_rad, middle_m = yaw_rad(points_m), (points_m.min(axis=0) + points_m.max(axis=0)) / 2
+    points_m = np.concatenate([points_m, middle_m * (1, 1, 0) + _LEAST_VIEW_M])
+    inwards = -np.array([math.cos(from_rad), math.sin(from_rad), math.tan(_PITCH_RAD)])
     inwards /= np.linalg.norm(inwards)
     right = np.cross(inwards, (0, 0, 1))
     right /= np.linalg.norm(right)

@@ -11,6 +11,7 @@ from trimesh import resources
 from trimesh.convex import convex_hull
 
 from demo2plan.results.runs import Run, RunStep
+from demo2plan.views.film.viewpoint import extent_m, yaw_rad
 from explainer.failures import FailureReport
 from world_model.animation import Animation, Solid
 from world_model.colours import css_colour
@@ -45,7 +46,12 @@ def poses(animation: Animation) -> dict[str, object]:
         }
         for body in animation.bodies
     ]
-    return {"framesPerS": animation.frames_per_s, "frames": animation.frames, "bodies": bodies}
+    return {
+        "framesPerS": animation.frames_per_s,
+        "frames": animation.frames,
+        "yawRad": yaw_rad(extent_m(animation)),
+        "bodies": bodies,
+    }
 
 
 def _mesh(solid: Solid) -> dict[str, object]:
