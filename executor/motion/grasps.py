@@ -56,7 +56,7 @@ def grasps(pose: Pose, shape: Shape, gripper: Gripper, margin_m: float = 0.0) ->
 
 
 def pinches(knob_m: Vector, across: Vector, gripper: Gripper) -> list[Grasp]:
-    """Of a knob that is to turn between the fingers, which close along `across`."""
+    """Of the knob of a drawer or a lid, with the fingers closing along `across`."""
     leans = (Rotation.from_euler("x", d, degrees=True) for d in (0, *_LEANS_DEGREES[:2]))
     turns = (pointing_down(side * across) * lean for lean in leans for side in (1, -1))
     return plainest_first(((Pose(knob_m, turn), KNOB_M) for turn in turns), gripper)

@@ -9,7 +9,7 @@ from uuid import uuid4
 import numpy as np
 from scipy.spatial import ConvexHull, HalfspaceIntersection
 
-from executor.motion.poses import Pose
+from executor.motion.poses import Pose, Vector
 from executor.simulation.closures import Closure
 from executor.simulation.parts import Box, Hull, Part
 from executor.simulation.physics import Physics
@@ -21,6 +21,7 @@ _BALL_DAMPING = 0.9
 """Of its turning, or a ball that was knocked would roll off the table."""
 _SLIDE_FRICTION_N, _HINGE_FRICTION_N_M = 1.5, 0.15
 """Enough for a drawer or a lid to stay as it is left."""
+_KNOB_KG, _KNOB_FRICTION_N_M = 0.03, 0.001
 
 
 def create_body(physics: Physics, shape: Shape, pose: Pose, *, is_fixed: bool = False) -> int:
@@ -39,28 +40,38 @@ def create_body(physics: Physics, shape: Shape, pose: Pose, *, is_fixed: bool = 
 
 
 def create_jointed_body(physics: Physics, closure: Closure, shut: Pose) -> int:
-    """The moving part, as the one link of a fixed base. While it is shut, both have one frame."""
-    shape, level = closure.moving_shape, (0, 0, 0, 1)
-    pivot_m = np.zeros(3) if closure.pivot_m is None else closure.pivot_m
-    collision, visual = _shapes(physics, shape.parts, -pivot_m)
+    """The moving part, as the first link of a fixed base. While it is shut, both have one frame.
+
+    The knob is a second link. On a lid it spins freely, or it would twist out of the fingers.
+    """
+    shape, level, origin = closure.moving_shape, (0, 0, 0, 1), np.zeros(3)
+    pivot_m = origin if closure.pivot_m is None else closure.pivot_m
+    (knob,) = shape.handles
+    collisions, visuals = zip(
+        _shapes(physics, [part for part in shape.parts if part != knob], -pivot_m),
+        _shapes(physics, [Box(knob.size_m)]),
+        strict=True,
+    )
+    slide, hinge = (physics.JOINT_PRISMATIC, physics.JOINT_FIXED), (physics.JOINT_REVOLUTE,) * 2
     body: int = physics.createMultiBody(
         basePosition=shut.position_m,
         baseOrientation=shut.rotation.as_quat(),
-        linkMasses=[shape.mass_kg],
-        linkCollisionShapeIndices=[collision],
-        linkVisualShapeIndices=[visual],
-        linkPositions=[pivot_m],
-        linkOrientations=[level],
-        linkInertialFramePositions=[-pivot_m],
-        linkInertialFrameOrientations=[level],
-        linkParentIndices=[0],
-        linkJointTypes=[physics.JOINT_PRISMATIC if closure.slides else physics.JOINT_REVOLUTE],
-        linkJointAxis=[closure.axis],
+        linkMasses=[shape.mass_kg, _KNOB_KG],
+        linkCollisionShapeIndices=collisions,
+        linkVisualShapeIndices=visuals,
+        linkPositions=[pivot_m, closure.knob_m - pivot_m],
+        linkOrientations=[level] * 2,
+        linkInertialFramePositions=[-pivot_m, origin],
+        linkInertialFrameOrientations=[level] * 2,
+        linkParentIndices=[0, 1],
+        linkJointTypes=slide if closure.slides else hinge,
+        linkJointAxis=[closure.axis] * 2,
     )
-    _finish(physics, body, 0, shape)
-    physics.changeDynamics(body, 0, jointLowerLimit=0, jointUpperLimit=closure.travel)
     friction = _SLIDE_FRICTION_N if closure.slides else _HINGE_FRICTION_N_M
-    physics.setJointMotorControl2(body, 0, physics.VELOCITY_CONTROL, force=friction)
+    for link, force in enumerate((friction, _KNOB_FRICTION_N_M)):
+        _finish(physics, body, link, shape)
+        physics.setJointMotorControl2(body, link, physics.VELOCITY_CONTROL, force=force)
+    physics.changeDynamics(body, 0, jointLowerLimit=0, jointUpperLimit=closure.travel)
     return body
 
 
@@ -70,7 +81,7 @@ def _finish(physics: Physics, body: int, link: int, shape: Shape) -> None:
 
 
 def _shapes(
-    physics: Physics, parts: Sequence[Part], shift_m: Sequence[float] | np.typing.ArrayLike = 0.0
+    physics: Physics, parts: Sequence[Part], shift_m: Vector | float = 0.0
 ) -> tuple[int, int]:
     """For collisions, and for PyBullet's viewer."""
     halves = [[side / 2 for side in part.size_m] for part in parts]

@@ -15,7 +15,7 @@ from executor.simulation.parts import Box, cylinder, triple
 from executor.simulation.shapes import KNOB_M, Shape
 from world_model.ontology import Kind
 
-_SWING_RAD = math.radians(110)
+_SWING_RAD = math.radians(130)
 _PLAY_M = 0.003
 """Between the parts that move past each other."""
 _PANEL_M, _STEM_M = 0.008, 0.01
@@ -64,7 +64,7 @@ class Closure:
 
     @property
     def across(self) -> Vector:
-        """The direction along which the fingers close on the knob. It turns between them."""
+        """The direction along which the fingers close on the knob."""
         return np.cross(self.outwards, UP)
 
     @property

@@ -32,6 +32,8 @@ _SURFACE_M, _FLUSH_M = 0.01, 0.0006
 _SURFACE_COLOUR = (0.35, 0.4, 0.45)
 _CONTAINER_HEIGHT_M = 0.04
 _LID_M, _LID_OVERHANG_M = 0.012, 0.005
+_LID_LEAN_M = 0.015
+"""The room that an open lid leaves the palm by leaning back."""
 _SPAN_M, _PIER_GAP_M = 0.02, 0.05
 _FINGER_M = 0.016
 _LEVEL_M = 0.002
@@ -148,6 +150,11 @@ class Sizing:
             return closures.drawer(name, shape, outwards, headroom_m)
         if headroom_m > shape.size_m[2]:
             raise _unfit(f"{name} is too low for a lid")
+        # A long thing is gripped across, so the palm is at its widest towards a far hinge.
+        is_long = any(not self.shapes[n].is_square for n in self.stages.contents[name])
+        to_hinge_m = shape.size_m[0] / 2 - max(abs(x) for x, _ in self.slots_m(name))
+        if outwards[0] and is_long and to_hinge_m + _LID_LEAN_M < self._gripper.room_m:
+            raise _unfit(f"the lid of {name} is in the gripper's way")
         return closures.hinged(name, shape, outwards)
 
     def _headroom_m(self, name: str) -> float:
