@@ -16,7 +16,9 @@ from world_model.skill_call import SkillCall
 
 _RELEASE_GAP_M = 0.0004
 _FIRST_MOMENT_S = 0.25
-_DROP_STEP_M, _BELOW_RIM_M = 0.01, 0.006
+_DROP_STEP_M = 0.01
+_BELOW_RIM_M = (0.006, 0.0039)
+"""Of a thing's foot. At the second it is barely inside, and the fingertips are above the rim."""
 
 
 def reach(robot: Manipulator, step: SkillCall) -> None:
@@ -91,8 +93,8 @@ def _path_to(robot: Manipulator, name: str, place: Place, step: SkillCall) -> tu
     depth_m = (
         seen.top_m(place.support) - footing.position_m[2] if place.relation == Relation.IN else 0
     )
-    highest_m = max(depth_m - _BELOW_RIM_M - 2 * robot.sensors.uncertainty_m, 0)
-    drops_m = dict.fromkeys([*np.arange(0, highest_m, _DROP_STEP_M), highest_m])
+    highest_m = (depth_m - np.array(_BELOW_RIM_M) - 2 * robot.sensors.uncertainty_m).clip(0)
+    drops_m = dict.fromkeys([*np.arange(0, highest_m[0], _DROP_STEP_M), *highest_m])
     held, grip = seen.pose(name), Grasp(robot.arm.pose, 0, robot.arm.opening_m)
     ways = (
         way
