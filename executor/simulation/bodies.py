@@ -1,7 +1,7 @@
 """Make PyBullet's bodies from shapes."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import uuid4
@@ -84,38 +84,48 @@ def _shapes(
     physics: Physics, parts: Sequence[Part], shift_m: Vector | float = 0.0
 ) -> tuple[int, int]:
     """For collisions, and for PyBullet's viewer."""
-    halves = [[side / 2 for side in part.size_m] for part in parts]
-    centres = [np.add(p.centre_m if isinstance(p, Box) else (0, 0, 0), shift_m) for p in parts]
-    if len(parts) == 1 and isinstance(parts[0], Box) and not centres[0].any():
+    boxes = [part for part in parts if isinstance(part, Box)]
+    hulls = tuple(part for part in parts if isinstance(part, Hull))
+    halves = [[side / 2 for side in box.size_m] for box in boxes]
+    centres = [np.add(box.centre_m, shift_m) for box in boxes]
+    if len(parts) == len(boxes) == 1 and not centres[0].any():
         return (
             physics.createCollisionShape(physics.GEOM_BOX, halfExtents=halves[0]),
             physics.createVisualShape(physics.GEOM_BOX, halfExtents=halves[0]),
         )
-    kinds = [physics.GEOM_BOX if isinstance(part, Box) else physics.GEOM_MESH for part in parts]
-    # A body of several parts takes hulls only from files, which PyBullet remembers by name.
+    kinds = [physics.GEOM_BOX] * len(boxes)
+    # PyBullet drops all but 16 shapes of a body, so the hulls go into one file. It remembers
+    # files by their names.
     with TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{uuid4().hex}.obj") for _ in parts]
-        for path, part in zip(paths, parts, strict=True):
-            if isinstance(part, Hull):
-                path.write_text(_as_obj(part), encoding="ascii")
-        common = {"halfExtents": halves, "fileNames": list(map(str, paths))}
+        path = Path(folder, f"{uuid4().hex}.obj")
+        if hulls:
+            path.write_text("\n".join(_obj_lines(hulls)), encoding="ascii")
+            kinds, halves = [*kinds, physics.GEOM_MESH], [*halves, [0, 0, 0]]
+            centres.append(np.zeros(3) + shift_m)
+        common = {"halfExtents": halves, "fileNames": [str(path)] * len(kinds)}
         return (
             physics.createCollisionShapeArray(kinds, collisionFramePositions=centres, **common),
             physics.createVisualShapeArray(kinds, visualFramePositions=centres, **common),
         )
 
 
-@cache
-def _as_obj(part: Hull) -> str:
-    """Less Bullet's margin, as far as it is thick enough."""
+def _obj_lines(parts: Sequence[Hull]) -> Iterator[str]:
+    first = 1
+    for number, hull in enumerate(map(_less_the_margin, parts)):
+        yield f"o part{number}"
+        yield from (f"v {x} {y} {z}" for x, y, z in hull.points)
+        for corners, plane in zip(hull.simplices, hull.equations, strict=True):
+            is_outward = np.cross(*np.diff(hull.points[corners], axis=0)) @ plane[:3] > 0
+            yield "f {} {} {}".format(*corners[:: 1 if is_outward else -1] + first)
+        first += len(hull.points)
+    yield ""
+
+
+@lru_cache(maxsize=512)
+def _less_the_margin(part: Hull) -> ConvexHull:
+    """As far as it is thick enough."""
     planes = np.unique(ConvexHull(part.corners_m).equations.round(8), axis=0)
     middle_m = part.corners_m.mean(axis=0)
     planes[:, 3] += min(_MARGIN_M, -0.8 * (planes @ (*middle_m, 1)).max())
-    hull = ConvexHull(
-        np.unique(HalfspaceIntersection(planes, middle_m).intersections.round(5), axis=0)
-    )
-    lines = [f"v {x} {y} {z}" for x, y, z in hull.points]
-    for corners, plane in zip(hull.simplices, hull.equations, strict=True):
-        is_outward = np.cross(*np.diff(hull.points[corners], axis=0)) @ plane[:3] > 0
-        lines.append("f {} {} {}".format(*corners[:: 1 if is_outward else -1] + 1))
-    return "\n".join([*lines, ""])
+    corners_m = HalfspaceIntersection(planes, middle_m).intersections
+    return ConvexHull(np.unique(corners_m.round(5), axis=0))

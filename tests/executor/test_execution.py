@@ -71,8 +71,8 @@ def test_a_tower_out_of_reach_is_refused_before_it_starts():
 
 
 def test_more_towers_than_places_are_refused():
-    with pytest.raises(InputError, match="no room for the 80 places"):
-        run("b0 on b1", ", ".join(f"b{number}" for number in range(80)))
+    with pytest.raises(InputError, match="no room for the 120 places"):
+        run("b0 on b1", ", ".join(f"b{number}" for number in range(120)))
 
 
 @pytest.mark.slow

@@ -7,7 +7,8 @@ import pytest
 
 from demo2plan import Demo2PlanError
 from devtools.tasks.robot_cases import CASES, RobotCase, case_of, lies
-from examples.drawer import DrawerRobot
+from devtools.tasks.robot_scenes import animation_of
+from examples.switch import SwitchRobot
 
 slow = pytest.mark.slow
 BOX = RobotCase(
@@ -89,13 +90,9 @@ def test_a_touch_is_felt_and_its_state_word_is_taken_on_trust(shown):
         "Warning: The simulator cannot measure lit, so that is taken on trust.",
     )
     assert "(pressing gripper torch)" in json.loads(run.record.read_text())["steps"][1]["after"]
-
-
-@slow
-@pytest.mark.parametrize("robot", ["tiago", "panda"])
-def test_a_drawer_that_is_only_a_container_is_touched_at_its_rim(shown, robot):
-    run = shown("drawer").run("pen in locker, locker is not open", robot=robot)
-    assert (run.success, run.failures, run.to_json()["trusted"]) == (True, (), ["open"])
+    (torch,) = (body for body in animation_of(run).bodies if body.name == "torch")
+    frames = [int(20 * time_s) for time_s in (run.steps[1].start_s, run.steps[1].end_s)]
+    assert list(map(torch.label_at, frames)) == ["torch", "torch: lit"]
 
 
 @slow
@@ -118,13 +115,12 @@ def test_a_bridge_that_is_off_centre_but_on_both_piers_is_a_bridge(shown):
 
 
 @slow
-def test_the_drawer_of_the_example_slides_and_is_measured(shown):
-    project = shown("drawer")
-    opened = project.run("pen in locker", robot=DrawerRobot())
-    shut = project.run("pen in locker, locker is not open", robot=DrawerRobot())
-    assert (opened.failures, shut.failures, shut.warnings) == ((), (), ())
-    for name in ("pen", "locker"):
-        assert opened.final_poses[name][1] - shut.final_poses[name][1] > 0.1
+def test_the_switch_of_the_example_slides_and_is_measured(shown):
+    project = shown("lamp")
+    plan = project.plan("torch is lit", types="torch=light")
+    run, trusting = project.run(plan, robot=SwitchRobot()), project.run(plan)
+    assert (run.success, run.failures, run.warnings) == (True, (), ())
+    assert run.final_poses["torch"][1] - trusting.final_poses["torch"][1] > 0.02
 
 
 def test_given_positions_are_kept(shown, tmp_path):

@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -39,6 +40,25 @@ def test_what_is_behind_a_wall_is_hidden():
         box(RED, (0.65, -0.05, 0.02), (0.04,) * 3),
     )
     assert pixels_of(RED, wall, cube) == pixels_of(RED, cube, wall) == 0
+
+
+@pytest.mark.parametrize("middle_m", [(0.45, -0.35), (0.57, 0), (0.7, 0.35)])
+def test_the_robots_right_is_the_pictures_right(middle_m):
+    x, y = middle_m
+    left, right = (box(c, (x, y + m, 0.02), (0.04,) * 3) for c, m in ((BLUE, 0.04), (RED, -0.04)))
+    picture = Stage(Animation(20, 1, (left, right)), (320, 180)).picture(0).astype(int)
+    blue, green, red = picture.transpose(2, 0, 1)
+    assert np.nonzero(red - green > 100)[1].mean() > np.nonzero(blue - green > 100)[1].mean() + 10
+
+
+def test_a_state_word_is_drawn_from_its_frame_on():
+    plain = replace(box(RED, (0.6, 0, 0.02), (0.04,) * 3), name="lamp", part=Part.OBJECT)
+    lit = replace(plain, states=((1, ("lit",)),))
+    stages = [Stage(Animation(20, 2, (body,)), (320, 180)) for body in (plain, lit)]
+    assert [np.array_equal(*(s.picture(frame) for s in stages)) for frame in (0, 1)] == [
+        True,
+        False,
+    ]
 
 
 def test_a_run_is_drawn_later_at_any_size_with_its_colours_and_no_simulator(taught):
