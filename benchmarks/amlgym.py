@@ -19,13 +19,12 @@ from unified_planning.io import PDDLReader
 
 from benchmarks.measuring import demo2plan, measure
 from devtools.action_models import mean_scores, noisy_traces, precision_and_recall
-from operator_gen.traces.signature import read_signature
-from planner.classical import read_task
 from planner.engines.fast_downward import fast_downward
+from planner.engines.files import PddlFile, PddlTask
 from planner.engines.process import Deadline, OutOfTimeError
-from planner.lint.files import PddlFile, PddlTask
 from planner.solver import Status
-from world_model.pddl.reader import read_domain
+from world_model.pddl.reader import read_domain, read_signature
+from world_model.pddl.sexpr import plain_text
 from world_model.pddl.writer import domain_pddl
 
 _SEARCH = "let(hff, ff(), let(hcea, cea(), lazy_greedy([hff, hcea], preferred=[hff, hcea], {})))"
@@ -33,10 +32,11 @@ _SEARCH_S, _NOISE = 5.0, 0.1
 
 
 def verdict(learned: Path, reference: Path, problem: Path) -> str:
-    task, _ = read_task(learned, problem)
     # Some of AMLGym's problems spell their domain's name differently.
-    text = re.sub(r"\(:domain[^)]*", f"(:domain {read_signature(learned).name}", task.problem.text)
-    task = PddlTask(task.domain, PddlFile(problem, text))
+    text = re.sub(
+        r"\(:domain[^)]*", f"(:domain {read_signature(learned).name}", plain_text(problem)
+    )
+    task = PddlTask(PddlFile(learned, plain_text(learned)), PddlFile(problem, text))
     with suppress(OutOfTimeError), fast_downward(task, Deadline(60)) as planner:
         found = planner.search(_SEARCH, cpu_s=_SEARCH_S)
         if found is None or found.status != Status.SOLVED:

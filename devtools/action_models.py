@@ -7,8 +7,8 @@ from itertools import product
 from pathlib import Path
 from statistics import fmean
 
-from operator_gen.traces.signature import read_signature
 from world_model.logic import Domain, Literal, Operator
+from world_model.pddl.reader import read_signature
 from world_model.pddl.sexpr import parse, plain_text, typed_names
 
 
@@ -39,7 +39,7 @@ def mean_scores(scores: Iterable[tuple[float, float]]) -> tuple[float, float, fl
 def typed_objects(problem: Path) -> dict[str, str]:
     (definition,) = parse(plain_text(problem)).parts
     listed = next(part for part in definition.parts if part.head == ":objects")
-    return {name: kind for name, (kind,) in typed_names(listed[1:])}
+    return {str(name): kind for name, (kind,) in typed_names(listed[1:])}
 
 
 def with_noise(

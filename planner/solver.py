@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
+from planner.engines.files import PddlFile, PddlTask
 from planner.engines.process import Deadline
-from planner.lint.files import PddlFile, PddlTask
 from planner.problem import Task, with_own_type_names
 from world_model.errors import InputError
 from world_model.logic import Domain

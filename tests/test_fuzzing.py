@@ -23,14 +23,14 @@ from explainer.causal.trials_file import read_trials
 from explainer.policy.answers import answer
 from explainer.policy.policy_log import read_policy_log
 from operator_gen.traces.learning import learn_from_traces
-from operator_gen.traces.signature import read_signature
 from operator_gen.traces.trace_file import read_traces
 from planner import classical
-from planner.lint.edited_domain import read_edited
+from planner.edited_domain import read_edited
 from planner.solver import Options
 from tests.scenes import parse_task, read_tracks
 from world_model.errors import InputError
 from world_model.facts import parse_facts
+from world_model.pddl.reader import read_signature
 
 KEPT = Path(__file__).parent / "demo2plan" / "workspace" / "workspace_format_1"
 SIGNATURE = """(define (domain d) (:requirements :strips :typing) (:types room - object)
@@ -114,7 +114,7 @@ PARSERS = {
     "problem": (
         "(define (problem p) (:domain d) (:objects a - room) (:init (at a)) (:goal (at hall)))",
         lambda p: classical.solve(
-            classical.read_task(beside(p, "d.pddl", SIGNATURE), p)[0], Options()
+            classical.read_task(beside(p, "d.pddl", SIGNATURE), p), Options()
         ),
     ),
     "stored demonstration": (

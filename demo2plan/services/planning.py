@@ -24,9 +24,9 @@ from operator_gen.lessons import Lesson
 from operator_gen.rules import rules_of
 from planner.answer import Answer
 from planner.assumptions import assumptions, joined_towers
+from planner.engines.files import PddlFile
 from planner.experience.competence import Competence
 from planner.experience.heeding import heeding
-from planner.lint.files import PddlFile
 from planner.problem import Task, fitted
 from planner.replan import replan
 from planner.solve import find_plan

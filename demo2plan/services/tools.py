@@ -24,11 +24,11 @@ def solve(domain: Path, problem: Path, options: Options) -> Solution:
     from planner.explain.any_pddl import unreachable_goals
 
     files = domain, problem
-    task, ignored = classical.read_task(*files)
+    task = classical.read_task(*files)
     deadline = Deadline(options.timeout_s)
     result = classical.solve(task, options)
     blame = unreachable_goals(task, deadline) if result.status == Status.UNSOLVABLE else None
-    return Solution(result, files, options, [*ignored, *classical.warnings(task)], blame)
+    return Solution(result, files, options, task.warnings, blame)
 
 
 def learn_traces(
@@ -36,8 +36,8 @@ def learn_traces(
 ) -> TracedDomain:
     from operator_gen.traces.domain_file import domain_text
     from operator_gen.traces.learning import learn_from_traces
-    from operator_gen.traces.signature import read_signature
     from operator_gen.traces.trace_file import read_traces
+    from world_model.pddl.reader import read_signature
 
     inputs = [given for given in (signature, *paths) if given.is_file()]
     if output.is_dir() or (output.exists() and any(map(output.samefile, inputs))):

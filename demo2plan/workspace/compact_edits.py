@@ -12,13 +12,14 @@ from demo2plan.workspace.store import Workspace
 from operator_gen.edits.actions import Action
 from planner.compact.composition import Call, Chain
 from planner.compact.domain import CompactDomain, compact
-from planner.lint.edited_domain import read_edited, read_strips
-from planner.lint.files import PddlFile
+from planner.edited_domain import read_edited
 from world_model.errors import InputError
 from world_model.logic import Domain, Literal, Operator
 from world_model.ontology import TABLE
+from world_model.pddl.findings import LineError
 from world_model.pddl.outline import Section, outline_of
-from world_model.pddl.sexpr import plain
+from world_model.pddl.reader import parse_domain
+from world_model.pddl.sexpr import parse
 from world_model.predicates.support import ON_TOP
 
 _CURE = "Make this change in the full domain."
@@ -26,16 +27,17 @@ _PARTS = ("preconditions", "effects")
 
 
 def with_compact_edits(workspace: Workspace, full_text: str, text: str) -> str:
-    path, file = workspace.domain_path, PddlFile(workspace.compact_path, plain(text))
-    wanted, full = read_strips(file.path, text), read_edited(path, full_text)
+    path = workspace.domain_path
+    wanted, full = parse_domain(text, workspace.compact_path), read_edited(path, full_text)
     small = compact(full)
 
-    def refusal(name: str, cause: str) -> InputError:
-        return file.fault(file.find(f"(:action {name}"), f"{cause} {_CURE}")
+    def refusal(key: str, cause: str) -> InputError:
+        lines = (section.line for section in parse(text).parts[0].parts[1:] if key in section[:2])
+        return LineError(next(lines, 1), f"{cause} {_CURE}").within(workspace.compact_path)
 
     for keyword, part in ((":types", "supertypes"), (":constants", "constants")):
         if getattr(wanted, part) != getattr(small.domain, part):
-            raise file.fault(file.find(keyword), f"`{keyword}` cannot be changed here. {_CURE}")
+            raise refusal(keyword, f"`{keyword}` cannot be changed here.")
     outline, now = outline_of(full_text), {o.name: o for o in wanted.operators}
     actions = {s.key: Action.of(s) for s in outline.sections if s.is_action}
     before, old = dict(actions), {o.name: o for o in small.domain.operators}

@@ -4,7 +4,7 @@ from demo2plan.files import write_whole
 from demo2plan.workspace.relearning import up_to_date
 from demo2plan.workspace.store import Workspace
 from operator_gen.domain_file import domain_text
-from planner.lint.edited_domain import read_edited
+from planner.edited_domain import read_edited
 
 
 def checked_text(workspace: Workspace, text: str, *, is_compact: bool) -> str:

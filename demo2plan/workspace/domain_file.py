@@ -7,7 +7,7 @@ from pathlib import Path
 from demo2plan.files import digest, write_whole
 from demo2plan.workspace.storage import load, save
 from world_model.errors import InputError
-from world_model.pddl.sexpr import LineError
+from world_model.pddl.findings import LineError
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def domain_in_use(workspace: Workspace, lessons: LessonCache) -> DomainInUse:
         edited = workspace.edited_domain()
     if edited is None:
         return DomainInUse(learned.domain, text, False, learned, lessons.entities())
-    from planner.lint.edited_domain import read_edited
+    from planner.edited_domain import read_edited
 
     domain = read_edited(workspace.domain_path, edited)
     keep_compact(workspace, domain, edited)

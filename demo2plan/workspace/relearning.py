@@ -102,7 +102,7 @@ def _derive_compact(workspace: Workspace, learned: LearnedDomain) -> Domain | No
     if (text := workspace.kept_domain.edited_text()) is None:
         keep_compact(workspace, learned.domain, domain_text(learned))
         return None
-    from planner.lint.edited_domain import read_edited
+    from planner.edited_domain import read_edited
 
     try:
         keep_compact(workspace, edited := read_edited(workspace.domain_path, text), text)

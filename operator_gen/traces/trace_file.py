@@ -1,4 +1,7 @@
-"""Read trajectories as AMLGym, FAMA and SAM write them, checked against a signature."""
+"""Read trajectories as AMLGym, OffLAM, FAMA and SAM write them, checked against a signature.
+
+A trace may have millions of atoms, so states are scanned as text, and each spelling is read once.
+"""
 
 import re
 from collections import Counter
@@ -9,7 +12,8 @@ from pathlib import Path
 
 from world_model.logic import OBJECT, Domain, Parameter
 from world_model.names import suggestions
-from world_model.pddl.sexpr import LineError, plain_text, typed_names
+from world_model.pddl.findings import Findings, LineError
+from world_model.pddl.sexpr import parse, plain_text, typed_names
 
 Ground = tuple[str, ...]
 """A predicate or action, then its objects. There are too many of them to be `Atom`s."""
@@ -19,14 +23,15 @@ _MOST_STEPS = 64
 
 _BRACKETED = r"\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)"
 _ITEM = re.compile(_BRACKETED)
-_OPENING = re.compile(r"\s*\(\s*(?::?trajectory\b|(?=\(\s*:init\b))")
+_OPENING = re.compile(r"\s*\(\s*(?::?(trajectory|observation)\b|(?=\(\s*:init\b))")
 _OBJECTS = re.compile(r"\s*\(\s*:objects\b([^()]*)\)")
 _PART = re.compile(rf"\s*(\()\s*(:state|:init|:action|operator\s*:)\s*((?:{_BRACKETED}\s*)*+)")
 _STATES = (":state", ":init")
-_PARTLY_OBSERVED = re.compile(r"\s*\(\s*:?(?:solution|observation)")
+_PARTLY_OBSERVED = re.compile(r"\s*\(\s*:?(?:solution|observations)\b")
 _CLOSING = re.compile(r"\s*\)")
 _SPACE = re.compile(r"\s*")
 _NO_FACT = re.compile(r"\(\s*(not|=)\s*\(")
+_NEGATED = re.compile(r"\(\s*not\s*\(([^()]*)")
 
 
 @dataclass(frozen=True)
@@ -47,13 +52,13 @@ class Trace:
 def read_traces(path: Path, signature: Domain) -> list[Trace]:
     text, position = plain_text(path), 0
     traces: list[Trace] = []
-    try:
+    with Findings().of(path):
+        if "," in text:
+            raise LineError.at(text, text.index(","), "put only spaces between names, no commas.")
         while not (traces and _SPACE.fullmatch(text, position)):
             trajectory = _Trajectory(signature, text)
             position = trajectory.read_from(position)
             traces += trajectory.traces()
-    except LineError as error:
-        raise error.within(path) from None
     return traces
 
 
@@ -66,6 +71,7 @@ class _Trajectory:
         self._atoms: dict[str, Ground | None] = {}
         self._steps: list[Ground] = []
         self._state_count = 0
+        self._observed: dict[Ground, bool] = {}
         self._pieces: list[dict[str, int]] = [{}]
 
     def read_from(self, position: int) -> int:
@@ -88,6 +94,8 @@ class _Trajectory:
             if closing is None:
                 raise self._unexpected(part.end(), f"`(name object ...)` or the {wanted}'s `)`")
             (self._read_state if wanted == "state" else self._read_action)(part)
+            if wanted == "state" and opening[1] == "observation":
+                self._check_is_whole(part)
             position = closing.end()
         if self._state_count == len(self._steps):
             raise self._unexpected(position, "`(:state`, as a trace begins and ends with one")
@@ -114,11 +122,11 @@ class _Trajectory:
             yield Trace(steps, readings, self._possible, atom_count)
 
     def _read_objects(self, objects: re.Match[str]) -> None:
-        for name, (kind, *_) in typed_names(objects[1].split()):
+        for name, (kind, *_) in typed_names(parse(objects[1])):
             if kind not in (OBJECT, *self._signature.supertypes):
                 raise self._fault(objects.start(1), f"the signature has no type `{kind[:40]}`.")
-            self._possible.setdefault(name, self._signature.within(kind))
-            self._narrowed_by.setdefault(name, f"declared to be of type {kind}")
+            self._possible.setdefault(str(name), self._signature.within(kind))
+            self._narrowed_by.setdefault(str(name), f"declared to be of type {kind}")
 
     def _read_state(self, part: re.Match[str]) -> None:
         spellings = _ITEM.findall(part[3])
@@ -137,6 +145,16 @@ class _Trajectory:
         if index == _MOST_STEPS:
             self._pieces.append(dict.fromkeys(spellings, 1))
         self._state_count += 1
+
+    def _check_is_whole(self, state: re.Match[str]) -> None:
+        """Where false atoms are listed too, one that is not listed is unknown, and not false."""
+        now = {tuple(atom.split()): False for atom in _NEGATED.findall(state[3])}
+        now |= dict.fromkeys(filter(None, map(self._atoms.get, _ITEM.findall(state[3]))), True)
+        before, self._observed = self._observed, now
+        lost = [atom for atom in before.keys() ^ now.keys() if before.get(atom) or now.get(atom)]
+        if lost and self._steps and not all([*before.values(), *now.values()]):
+            cause = f"({' '.join(min(lost))}) is observed in only one of this state and the last."
+            raise self._fault(state.start(1), f"{cause} Give whole states, not partial ones.")
 
     def _read_action(self, part: re.Match[str]) -> None:
         items = list(_ITEM.finditer(self._text, *part.span(3)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from planner.lint.files import PddlTask
+from planner.engines.files import PddlTask
 from world_model.errors import InputError
 
 MAX_ACTION_COST, MAX_PLAN_COST = 100_000_000, 400_000_000

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from planner.engines.cost_limits import CostLimits
+from planner.engines.files import PddlTask
 from planner.engines.process import (
     Deadline,
     OutOfTimeError,
@@ -17,9 +18,8 @@ from planner.engines.process import (
     private_folder,
     run_child,
 )
-from planner.lint.files import PddlTask
-from planner.lint.syntax import located
 from planner.solver import SearchResult, Status
+from world_model.errors import InputError
 
 # The searches that Fast Downward calls `lama-first` and `seq-opt-lmcut`, with `{}` for options.
 _LAMA_FIRST = (
@@ -99,7 +99,9 @@ class FastDownward:
         command += self._task.write_to(self._folder)
         exit_code, output = run_child(command, self._folder, self._deadline)
         if exit_code in _REFUSED:
-            raise located(output, self._task)
+            files = f"{self._task.domain.path} with {self._task.problem.path}"
+            said = " ".join(" ".join(output.splitlines()[-3:]).split())
+            raise InputError(f"Fast Downward cannot use {files}: {said[-400:]}")
         if exit_code:
             raise _crash(exit_code, output)
         return self._folder / "output.sas"

@@ -4,6 +4,7 @@ import json
 import sys
 from pathlib import Path
 
+from planner.engines.files import PddlTask
 from planner.engines.process import (
     Deadline,
     OutOfTimeError,
@@ -11,8 +12,6 @@ from planner.engines.process import (
     private_folder,
     run_child,
 )
-from planner.lint.files import PddlTask
-from planner.lint.syntax import syntax_errors
 from planner.solver import SearchResult, Status
 from world_model.errors import Cure, InputError
 
@@ -45,7 +44,7 @@ def ask_engine(name: str, task: PddlTask, optimal: bool, deadline: Deadline) -> 
                 "Others are packages, such as up-symk and up-enhsp."
             )
         case "UNREADABLE" | "UNSUPPORTED_PROBLEM":
-            raise next(syntax_errors(task), None) or InputError(
+            raise InputError(
                 f"{name} cannot take {task.domain.path} with its problem: {answer['cause']}.",
                 Cure.USE_THE_DEFAULT_ENGINE,
             )

@@ -13,11 +13,10 @@ from devtools.action_models import (
     with_noise,
 )
 from operator_gen.traces.learning import learn_from_traces
-from operator_gen.traces.signature import read_signature
 from operator_gen.traces.trace_file import read_traces
 from world_model.errors import InputError
 from world_model.logic import Atom
-from world_model.pddl.reader import read_domain
+from world_model.pddl.reader import read_domain, read_signature
 from world_model.pddl.writer import domain_pddl
 
 # It has a constant, a hierarchy, and a lift that may be sent to the floor that it is on.
@@ -124,6 +123,7 @@ def test_the_command_writes_a_domain_that_other_tools_read(demo2plan):
         ("(gret g)", "", 3, "no action `gret`. It has greet"),
         ("(greet g up)", "", 3, "does not fit (greet ?g)"),
         ("(greet lobby)", "", 3, "a constant of type floor"),
+        ("(send e, up, top)", "", 3, "no commas"),
         ("(greet g) (greet g)", "", 3, "one action"),
         ("(greet g)", "(happy g)", 4, "no predicate `happy`"),
         ("(greet g)", "(free g)", 4, "of type guest in (greet g)"),
@@ -200,12 +200,14 @@ def test_noisy_traces_too_short_to_refute_an_invariant_do_not_prove_it(tmp_path,
     assert "(clear ?d)" in map(str, move.preconditions)
 
 
-def test_the_trajectories_of_fama_and_sam_read_as_those_of_amlgym(tmp_path):
+def test_the_trajectories_of_fama_offlam_and_sam_read_as_those_of_amlgym(tmp_path):
     before, after, step = "(at east lobby) (free east )", "(at east up)", "(send east lobby up)"
     forms = [
         f"(:trajectory (:state {before}) (:action {step}) (:state {after}))",
         f"(trajectory\n(:objects east -  lift up - floor )\n(:init {before})\n(:action {step})\n"
         f"(:state {after}))",
+        f"(observation (:state {before} (not (at east up))) (:action {step})\n"
+        f"(:state {after} (not (at east lobby)) (not (free east))))",
         f"((:init {before})\n(operator: {step})\n(:state {after})\n)",
     ]
     (tmp_path / "hotel.pddl").write_text(HOTEL)
@@ -213,8 +215,18 @@ def test_the_trajectories_of_fama_and_sam_read_as_those_of_amlgym(tmp_path):
     for text in forms:
         path.write_text(text)
         read.append(read_traces(path, signature))
-    assert read[0] == read[1] == read[2]
+    assert read[0] == read[1] == read[2] == read[3]
     assert read[0][0].steps == [("send", "east", "lobby", "up")]
     path.write_text(f"(solution (:objects east - lift) (:init {before}) (:observations {before}))")
     with pytest.raises(InputError, match="may leave atoms out"):
         read_traces(path, signature)
+    path.write_text(forms[2].replace("(not (free east))", ""))
+    with pytest.raises(InputError, match=r"line 2: \(free east\) is observed in only one"):
+        read_traces(path, signature)
+
+
+def test_the_observation_of_the_outside_data_teaches_both_switches(data):
+    folder = data / "cases" / "traces"
+    on, off = learn(folder / "signature.pddl", [folder / "observation.txt"]).domain.operators
+    assert set(map(str, on.effects)) == {"(lit ?l)", "(not (dark ?l))"}
+    assert set(map(str, off.effects)) == {"(dark ?l)", "(not (lit ?l))"}

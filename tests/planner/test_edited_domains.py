@@ -8,9 +8,9 @@ import pytest
 
 from devtools.scoring import as_triples
 from devtools.scripts import arrangement
+from planner.edited_domain import read_edited
 from planner.engines.fast_downward import fast_downward
 from planner.engines.process import Deadline
-from planner.lint.edited_domain import read_edited
 from tests.planner.planning import FOUR_KINDS, domain_of, learned_from, pddl_task, plan
 from tests.scenes import blocks_task, carry_out, imagined, parse_task
 from world_model.errors import InputError
@@ -82,6 +82,10 @@ def test_an_edit_that_ends_all_plans_is_named_as_the_cause():
     [
         ("(resting ?block)\n", "(restin ?block)\n", "`restin` is no declared predicate"),
         ("(resting ?block)\n", "(resting ?blok)\n", "`?blok` is not among the parameters"),
+        ("(resting ?block)\n", "(resting ?block\n", "`(resting` is never closed"),
+        ("(resting ?block)\n", "(resting ?block))\n", "too many"),
+        ("(resting ?block)\n", "(not (and (resting ?block)))\n", "lists of literals"),
+        (":strips", ":fluents", ":fluents is not classical"),
         ("(resting ?block)\n", "(resting)\n", "arity 1"),
         ("?top - block ?below", "?top - blok ?below", "Did you mean block?"),
         ("(total-cost) 1)", "(total-cost) 0.5)", "0.5 is a fraction"),

@@ -1,15 +1,13 @@
 """A domain file cut into its sections, with their text and comments, so that it can be merged."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from world_model.pddl.sexpr import Expression, LineError, parse, plain, typed_names
-
-_BRACKET_OR_COMMENT = re.compile(r";[^\n]*|[()]")
+from world_model.pddl.findings import LineError
+from world_model.pddl.sexpr import Expression, parse, typed_names
 
 
 @dataclass(frozen=True)
@@ -20,7 +18,7 @@ class Section:
 
     @cached_property
     def expression(self) -> Expression:
-        return parse(plain(self.text)).parts[0]
+        return parse(self.text).parts[0]
 
     @property
     def key(self) -> str:
@@ -34,18 +32,17 @@ class Section:
 
     @property
     def parameters(self) -> list[tuple[str, str]]:
-        return [
-            (name, kinds[0]) for name, kinds in typed_names(self.expression.after(":parameters"))
-        ]
+        typed = typed_names(self.expression.after(":parameters"))
+        return [(str(name), kinds[0]) for name, kinds in typed]
 
     def conjuncts(self, keyword: str) -> list[Expression]:
-        return list(_conjuncts(self.expression.after(keyword)))
+        return list(self.expression.after(keyword).conjuncts())
 
     def entries(self) -> dict[str, str]:
         """What a section of declarations declares, by name."""
         items = self.expression[1:]
         if self.key in (":types", ":constants"):
-            return {name: f"{name} - {kinds[0]}" for name, kinds in typed_names(items)}
+            return {str(name): f"{name} - {kinds[0]}" for name, kinds in typed_names(items)}
         if self.key == ":functions":
             return {part.head: f"{part} - number" for part in self.expression.parts}
         return {item if isinstance(item, str) else item.head: str(item) for item in items}
@@ -80,27 +77,11 @@ class Outline:
 
 def outline_of(text: str) -> Outline:
     """Raises `LineError` if it is not one domain with matching brackets."""
-    match parse(plain(text)):
+    match whole := parse(text):
         case [["define", ["domain", _], *rest]] if all(isinstance(x, Expression) for x in rest):
             pass
         case _:
             raise LineError(1, "expected one `(define (domain NAME) ...)`.")
-    depth, spans, start = 0, [], 0
-    for token in _BRACKET_OR_COMMENT.finditer(text):
-        depth += {"(": 1, ")": -1}.get(token[0], 0)
-        if (token[0], depth) == ("(", 2):
-            start = token.start()
-        elif (token[0], depth) == (")", 1):
-            spans.append((start, token.end()))
-    sections = (
-        Section(text[before[1] : own[0]], text[slice(*own)]) for before, own in pairwise(spans)
-    )
-    return Outline(text[: spans[0][1]], tuple(sections), text[spans[-1][1] :])
-
-
-def _conjuncts(formula: Expression) -> Iterator[Expression]:
-    if formula.head == "and":
-        for part in formula.parts:
-            yield from _conjuncts(part)
-    elif formula:
-        yield formula
+    parts = whole.parts[0].parts
+    sections = (Section(text[a.end : b.start], text[b.start : b.end]) for a, b in pairwise(parts))
+    return Outline(text[: parts[0].end], tuple(sections), text[parts[-1].end :])

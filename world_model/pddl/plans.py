@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from world_model.pddl.sexpr import LineError, plain_text
+from world_model.pddl.findings import LineError
+from world_model.pddl.sexpr import plain_text
 
 _STEP = re.compile(
     r"(?:(?:step\s+)?[\d.]+\s*:)?\s*(?:\(([^()]+)\)|([a-z][^()\[\]:]*))\s*(?:\[[\d.\s]*\])?"

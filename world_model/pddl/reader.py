@@ -1,24 +1,33 @@
-"""Read a domain file, learned or edited, into the world model with the `pddl` package."""
+"""Read a domain file into the world model: a whole STRIPS domain, or only its signature."""
 
 import re
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from lark import UnexpectedInput
-from pddl.action import Action
-from pddl.logic.base import And, Not, Or
-from pddl.logic.functions import Increase, NumericValue
-from pddl.logic.predicates import EqualTo, Predicate
-from pddl.logic.terms import Term, Variable
-from pddl.parser.domain import DomainParser
+from world_model.errors import Cure, InputError
+from world_model.logic import OBJECT, Atom, Domain, Literal, Operator, Parameter
+from world_model.pddl.classical import REQUIREMENTS, check_domain, costs_of
+from world_model.pddl.declarations import Action, Declarations
+from world_model.pddl.findings import Findings, LineError
+from world_model.pddl.formulas import CONNECTIVES
+from world_model.pddl.sexpr import Expression, Types, plain_text
 
-from world_model.errors import InputError
-from world_model.logic import EQUALS, OBJECT, Atom, Domain, Literal, Operator, Parameter
-from world_model.pddl.sexpr import plain
+_SKILL = re.compile(r"\(\s*:action\s+[^\s();]+[ \t]*;+[ \t]*skill:[ \t]*([\w-]+)", re.IGNORECASE)
 
-_SKILL = re.compile(r"\(\s*:action\s+([^\s();]+)[ \t]*;+[ \t]*skill:[ \t]*([\w-]+)")
+
+def read_signature(path: Path) -> Domain:
+    """A domain whose operators are empty. Preconditions and effects in the file are ignored."""
+    findings = Findings()
+    with findings.of(path):
+        # Some published signatures have `?x -block`.
+        declared = Declarations(re.sub(r"(?<=\s)-\b", "- ", plain_text(path)), findings)
+        for rule in declared.sections(":derived"):
+            raise LineError(rule.line, "derived predicates cannot be learned. Take this one out.")
+        signature = _signature(declared)
+    if not signature.operators:
+        raise InputError(f"{path} has no `(:action NAME :parameters (...))`, so none is learned.")
+    return signature
 
 
 def read_domain(path: Path) -> Domain:
@@ -27,84 +36,74 @@ def read_domain(path: Path) -> Domain:
 
 def parse_domain(text: str, path: Path) -> Domain:
     """Read typed STRIPS with negative preconditions, equality and whole action costs."""
-    try:
-        # PDDL ignores letter case, but the parser knows lower-case keywords only.
-        parsed = DomainParser()(plain(text))
-        has_costs = any(function.name == "total-cost" for function in parsed.functions)
-        skills = dict(_SKILL.findall(text.lower()))
-        return Domain(
-            name=str(parsed.name),
-            supertypes={str(name): str(parent or OBJECT) for name, parent in parsed.types.items()},
-            constants={str(constant.name): _type(constant) for constant in parsed.constants},
-            operators=tuple(
-                _operator(action, has_costs, skills.get(str(action.name), ""))
-                for action in sorted(parsed.actions, key=lambda action: action.name)
-            ),
-            has_costs=has_costs,
-            requirements=tuple(sorted(map(str, parsed.requirements))),
-            predicates={
-                str(predicate.name): tuple(Parameter(_term(t), _type(t)) for t in predicate.terms)
-                for predicate in sorted(parsed.predicates, key=lambda predicate: predicate.name)
-            },
-        )
-    except UnexpectedInput as error:
-        raise InputError(
-            f"{path}, line {error.line}, column {error.column}: this is not PDDL. "
-            "Look for a missing or extra bracket at or before that place.",
-            path=path,
-            line=error.line,
-        ) from error
-    except Exception as error:  # The parser reports bad input with many types, built-in ones too.
-        raise InputError(f"Cannot read the domain {path}: {error}") from error
-    finally:
-        # The parser leaves tracebacks switched off for the whole process when it fails.
-        vars(sys).pop("tracebacklimit", None)
-
-
-def _operator(action: Action, has_costs: bool, skill: str) -> Operator:
-    effects = list(_conjuncts(action.effect))
-    increases = [effect for effect in effects if isinstance(effect, Increase)]
-    return Operator(
-        name=str(action.name),
-        parameters=tuple(Parameter(_term(term), _type(term)) for term in action.parameters),
-        preconditions=tuple(_literal(part, action) for part in _conjuncts(action.precondition)),
-        effects=tuple(_literal(part, action) for part in effects if part not in increases),
-        cost=sum(_cost(increase, action) for increase in increases) if has_costs else 1,
-        skill=skill,
+    findings = Findings()
+    with findings.of(path):
+        declared = Declarations(text, findings)
+        domain = _signature(declared)
+        _refuse_more_than_strips(declared.whole)
+        for word in (w for w in declared.items(":requirements") if w not in REQUIREMENTS.split()):
+            raise LineError(word.line, f"{word} is not classical planning, or is misspelt.")
+        check_domain(declared)
+        operators = [_operator(action, text, domain.has_costs) for action in declared.actions]
+    return replace(
+        domain,
+        operators=tuple(sorted(operators, key=lambda operator: operator.name)),
+        predicates=dict(sorted(domain.predicates.items())),
+        requirements=tuple(sorted(domain.requirements)),
     )
 
 
-def _conjuncts(formula: Any) -> Iterator[Any]:
-    if isinstance(formula, And):
-        for operand in formula.operands:
-            yield from _conjuncts(operand)
-    elif formula is not None and formula != Or():  # The parser reads `()` as an empty `or`.
-        yield formula
+def _signature(declared: Declarations) -> Domain:
+    declared.findings.raise_any()
+    for kind in (kind for kind, parents in declared.parents.items() if len(parents) > 1):
+        line = declared.sections(":types")[0].line
+        raise LineError(line, f"the type {kind} has two parents. Give it one.")
+    functions = [str(f) for section in declared.sections(":functions") for f in section.parts]
+    actions = ((str(action.name), action.parameters) for action in declared.actions)
+    return Domain(
+        declared.name,
+        {k: min(own, default=OBJECT) for k, own in declared.parents.items() if k != OBJECT},
+        {p.variable: p.type for p in _parameters(declared.constants.items())},
+        tuple(Operator(name, _parameters(own.items()), (), ()) for name, own in actions),
+        has_costs="(total-cost)" in functions,
+        predicates={name: _parameters(places) for name, places in declared.predicates.items()},
+        requirements=tuple(map(str, declared.items(":requirements"))),
+        other_functions=tuple(f for f in functions if f != "(total-cost)"),
+    )
 
 
-def _literal(formula: Any, action: Action) -> Literal:
-    inner = formula.argument if isinstance(formula, Not) else formula
-    if isinstance(inner, Predicate):
-        atom = Atom(str(inner.name), tuple(map(_term, inner.terms)))
-    elif isinstance(inner, EqualTo):
-        atom = Atom(EQUALS, (_term(inner.left), _term(inner.right)))
-    else:
-        raise InputError(f"{action.name} uses {formula}; only lists of literals are supported.")
-    return Literal(atom, positive=inner is formula)
+def _parameters(typed: Iterable[tuple[str, Types]]) -> tuple[Parameter, ...]:
+    return tuple(
+        Parameter(str(name), f"(either {' '.join(types)})" if types[1:] else types[0])
+        for name, types in typed
+    )
 
 
-def _cost(increase: Increase, action: Action) -> int:
-    amount = increase.operands[1]
-    if not isinstance(amount, NumericValue) or not isinstance(amount.value, int):
-        raise InputError(f"{action.name} costs {amount}; a cost must be a whole number.")
-    return amount.value
+def _refuse_more_than_strips(formula: Expression) -> None:
+    for part in formula.parts:
+        is_compound = formula.head == "not" and part.head in CONNECTIVES
+        if is_compound or part.head in {*CONNECTIVES, "either", ":derived"} - {"and", "not"}:
+            cause = f"`{part.head}` cannot be used here, since operators are lists of literals."
+            raise LineError(part.line, f"{cause} Write one for each case.", Cure.SOLVE_THE_PDDL)
+        _refuse_more_than_strips(part)
 
 
-def _term(term: Term) -> str:
-    return f"?{term.name}" if isinstance(term, Variable) else str(term.name)
+def _operator(action: Action, text: str, has_costs: bool) -> Operator:
+    def literals(keyword: str) -> tuple[Literal, ...]:
+        parts = (x for x in action.source.after(keyword).conjuncts() if x.head != "increase")
+        atoms = ((x.parts[0] if x.head == "not" else x, x.head != "not") for x in parts)
+        found = (Literal(Atom(str(a.head), tuple(map(str, a[1:]))), sign) for a, sign in atoms)
+        return tuple(dict.fromkeys(found))
 
-
-def _type(term: Term) -> str:
-    if len(term.type_tags) > 1:
-        raise InputError(f"{_term(term)} has an `either` type; give it one type.")
-    return str(next(iter(term.type_tags), OBJECT))
+    amounts = [cost[2] for cost in costs_of(action.source)]
+    for amount in (amount for amount in amounts if not re.fullmatch(r"\d{1,18}", str(amount))):
+        raise LineError(amount.line, f"{action.name} costs {amount}. Give it a whole number.")
+    skill = _SKILL.match(text, action.source.start)
+    return Operator(
+        str(action.name),
+        _parameters(action.parameters.items()),
+        literals(":precondition"),
+        literals(":effect"),
+        sum(int(str(amount)) for amount in amounts) if has_costs else 1,
+        skill[1].lower() if skill else "",
+    )

@@ -1,9 +1,12 @@
+import re
+
 import pytest
 
 from demo2plan import Project
 from planner import classical
 from planner.solver import Options
 from world_model.errors import InputError
+from world_model.pddl.reader import read_domain
 
 DOMAIN = """(define (domain post)
   (:requirements :strips :typing :action-costs)
@@ -44,7 +47,7 @@ def write(folder, edits=(), encoding="utf-8"):
 
 
 def solve(*paths, optimal=False):
-    return classical.solve(classical.read_task(*paths)[0], Options(optimal))
+    return classical.solve(classical.read_task(*paths), Options(optimal))
 
 
 @pytest.mark.parametrize(
@@ -74,7 +77,7 @@ def test_legal_pddl_gets_its_cheapest_plan(tmp_path, edits, encoding):
     for optimal in (False, True):
         result = solve(*paths, optimal=optimal)
         assert (result.cost, len(result.calls), result.optimal) == (5, 2, True)
-    assert not classical.warnings(classical.read_task(*paths)[0])
+    assert not classical.read_task(*paths).warnings
 
 
 @pytest.mark.parametrize(
@@ -91,7 +94,28 @@ def test_legal_pddl_gets_its_cheapest_plan(tmp_path, edits, encoding):
         ("(and (sorted ?p)", "(and (sorted ?q)", "domain.pddl, line 11", "`?q`"),
         ("(and (sorted ?p)", "(and (sorted ?p ?p)", "domain.pddl, line 11", "arity 1"),
         ("3))))", "3)))", "domain.pddl, line 1", "never closed"),
-        ("9)))", "9))))", "domain.pddl, line 14", "closes nothing"),
+        ("9)))", "9))))", "domain.pddl, line 8", "too many"),
+        ("n (sorted ?p)", "n (sorted ?p", "domain.pddl, line 13", "`(sorted` is never closed"),
+        ("(and (sorted ?p)", "(and (sorted ?p))", "domain.pddl, line 11", "too many"),
+        ("(waiting box))", "(waiting box)", "problem.pddl, line 4", "`(:init` is never closed"),
+        ("box - parcel", "box, bag - parcel", "problem.pddl, line 3", "no commas"),
+        (
+            "(waiting box)",
+            "(waiting box)\n(not (waiting box))",
+            "problem.pddl, line 6",
+            "otherwise",
+        ),
+        ("(total-cost) 3)", "(total-cost) -3)", "domain.pddl, line 14", "0 or more"),
+        ("n (sorted ?p)", "n (< (load ?p) 3)", "domain.pddl, line 13", "not classical"),
+        ("n (sorted ?p)", "n (sorted ?p) (sent ?p)", "domain.pddl, line 13", "by `and`"),
+        # A word that is right in one place must not be blamed there for its use in another.
+        ("(and (sorted ?p)", "(and (exists (?q) (sent ?q))", "domain.pddl, line 11", "`exists`"),
+        (
+            "n (sorted ?p)",
+            "n (and (exists (?q) (sent ?q))\n(sent ?q))",
+            "domain.pddl, line 14",
+            "`?q`",
+        ),
         (":typing", ":typng", "domain.pddl, line 2", ":typng"),
         ("(?p - parcel)", "(?p - parcle)", "domain.pddl, line 6", "Did you mean parcel?"),
         ("van)", "van) (:constants box - parcel)", "problem.pddl, line 3", "box is declared twice"),
@@ -126,18 +150,20 @@ def test_an_error_gives_file_line_and_cause(tmp_path, old, new, place, words):
     ],
 )
 def test_a_likely_mistake_gets_a_warning_with_its_line(tmp_path, old, new, place, words):
-    first, *_ = classical.warnings(classical.read_task(*write(tmp_path, [(old, new)]))[0])
+    first, *_ = classical.read_task(*write(tmp_path, [(old, new)])).warnings
     assert f"{place}:" in first
     assert words in first
 
 
-def test_published_domains_get_no_warning(data):
+def test_published_domains_get_no_warning(data, tmp_path):
     problems = sorted(data.glob("amlgym/*/problems/*"))
     assert len(problems) == 42
     for path in problems:
-        assert not classical.warnings(
-            classical.read_task(path.parents[1] / "reference.pddl", path)[0]
-        )
+        domain = path.parents[1] / "reference.pddl"
+        # Some of AMLGym's problems spell their domain's name differently.
+        text = re.sub(r"\(:domain[^)]*", f"(:domain {read_domain(domain).name}", path.read_text())
+        (tmp_path / "problem.pddl").write_text(text)
+        assert not classical.read_task(domain, tmp_path / "problem.pddl").warnings
 
 
 def test_large_costs_are_right_or_refused_and_never_wrap_round(tmp_path):
@@ -246,6 +272,7 @@ def test_the_goal_that_cannot_be_reached_is_named(tmp_path, goal, blame):
 @pytest.mark.parametrize(
     ("case", "status", "words"),
     [
+        ("comma", 2, "line 3: expected a name such as `block-1`, not `kettle,`"),
         ("unused-requirements", 0, "never used"),
         ("dash-spacing", 2, "line 6: a space is missing in `?c- cup`"),
         ("one-file", 2, "a problem follows the domain"),

@@ -77,13 +77,12 @@ def test_an_edited_domain_is_used_and_outlasts_relearning(taught):
     assert "(:action take " not in taught.domain
 
 
-def test_a_bracket_left_open_in_an_edit_is_found_near_its_place(taught):
+def test_a_bracket_left_open_in_an_edit_is_found_on_its_line(taught):
     lines = taught.domain.splitlines()
     broken = lines.index("      (clear ?block)")
-    effect = next(n for n in range(broken, len(lines)) if ":effect" in lines[n])
     lines[broken] = "(clear ?block"
     (taught.workspace / "domain.pddl").write_text("\n".join(lines))
-    assert f"line {effect + 1}: a `)` is missing" in taught("plan", "a on b", status=2).err
+    assert f"line {broken + 1}: `(clear` is never closed" in taught("plan", "a on b", status=2).err
 
 
 def test_a_scene_can_be_how_a_demonstration_ended(taught):
