@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated
 
@@ -18,6 +17,7 @@ from pydantic import (
 )
 
 from demo_capture.known_object import KnownObject
+from demo_capture.other_keys import check_beside_objects, understood
 from world_model.colours import colour_in
 from world_model.errors import InputError
 from world_model.names import object_name, state_name, type_name
@@ -32,7 +32,6 @@ _EXAMPLE = '{"objects": [{"name": "red", "box": [120, 300, 180, 360]}]}'
 _SCENE_EXAMPLE = (
     '{"objects": [{"name": "bowl", "kind": "container"}, {"name": "egg", "in": "bowl"}]}'
 )
-_LIKELY_KEYS = {"width": "size", "height": "size"}
 _LARGEST_M = 3
 
 _Word = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
@@ -57,6 +56,8 @@ class _Entry(BaseModel):
 
 
 class _File(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
     objects: list[_Entry] = Field(min_length=1)
     facts: object = None
 
@@ -144,25 +145,38 @@ def _entries(path: Path, most: int, *, is_boxed: bool = False) -> list[_Entry]:
     if path.stat().st_size > _MAX_BYTES:
         raise InputError("it is over 1 MB, which is the limit")
     content = _File.model_validate_json(path.read_text(encoding="utf-8-sig"))
-    if content.facts and not is_boxed:
-        raise InputError("it cannot hold facts; give those with the goal")
+    if content.facts:
+        raise InputError(
+            f"it cannot hold facts; give those with the {'video' if is_boxed else 'goal'}"
+        )
+    check_beside_objects(content.model_extra or {}, {entry.name for entry in content.objects})
     return _checked(content.objects, most)
 
 
 def _checked(entries: list[_Entry], most: int) -> list[_Entry]:
     if len(entries) > most:
         raise InputError(f"it has {len(entries)} objects, and the limit is {most}")
-    # A note of the user's own does no harm, but a misspelt key would be silently ignored.
-    keys = {field.alias or name: name for name, field in _Entry.model_fields.items()}
-    del keys["colour"], keys["position_m"]  # Users' notes have had keys that are much like these.
-    for entry in entries:
-        for key in entry.model_extra or ():
-            for meant in get_close_matches(
-                _LIKELY_KEYS.get(key.lower(), key.lower()), keys, 1, 0.75
-            ):
-                if keys[meant] not in entry.model_fields_set:
-                    raise InputError(f"{entry.name} has the key {key!r}; did you mean {meant!r}?")
-    return entries
+    names = {entry.name for entry in entries}
+    return [_with_other_keys(entry, names) if entry.model_extra else entry for entry in entries]
+
+
+def _with_other_keys(entry: _Entry, names: set[str]) -> _Entry:
+    others = entry.model_extra or {}
+    given = entry.model_dump(by_alias=True, exclude_none=True, exclude=set(others))
+    places, states = understood(entry.name, others, given, names)
+    for word in (word for word in _state_words(entry) if states.get(word) is False):
+        raise InputError(f"{entry.name} is said both to be {word} and not to be; keep one")
+    words = [*_state_words(entry), *(word for word, is_true in states.items() if is_true)]
+    try:
+        return _Entry.model_validate(given | places | {"state": list(map(state_name, words))})
+    except ValidationError as error:
+        raise InputError(f"give the name of what {entry.name} is {' or '.join(places)}") from error
+    except InputError as error:
+        raise InputError(f"of the keys and the state of {entry.name}, {error}") from error
+
+
+def _state_words(entry: _Entry) -> list[str]:
+    return entry.state.split() if isinstance(entry.state, str) else entry.state or []
 
 
 def _scene(entries: Sequence[_Entry], kind_of: Callable[[Entity], Kind | None]) -> Scene:
@@ -198,13 +212,12 @@ def _entity(entry: _Entry) -> Entity:
         )
     if entry.size and not (min(entry.size[:2]) > 0 and max(entry.size) <= _LARGEST_M):
         raise InputError(f"give the size of {entry.name} in metres, over 0 and up to {_LARGEST_M}")
-    words = entry.state.split() if isinstance(entry.state, str) else entry.state or ()
     return Entity(
         object_name(entry.name),
         Kind(entry.kind or Kind.BLOCK),
         type_name(entry.type) if entry.type and entry.type not in OBJECT_KINDS else None,
         entry.size,
-        tuple(sorted(set(map(state_name, words)))),
+        tuple(sorted(set(map(state_name, _state_words(entry))))),
         colour_in(entry.colour) if isinstance(entry.colour, str) else None,
         entry.position_m,
     )

@@ -37,8 +37,9 @@ def teaching_routes(project: Project, jobs: Jobs) -> APIRouter:
         return jobs.start(Learn(take=await _received(request, project.workspace / "takes", name)))
 
     @router.post("/takes/{name}/learn")
-    def learn(name: str, by_colour: bool = False) -> Job:
-        return jobs.start(Learn(take=file_in(project, "takes", name).name, by_colour=by_colour))
+    def learn(name: str, request: Learn | None = None, by_colour: bool = False) -> Job:
+        given = {"take": file_in(project, "takes", name).name, "by_colour": by_colour}
+        return jobs.start((request or Learn()).model_copy(update=given))
 
     @router.post("/takes/{name}/delete")
     def delete(name: str) -> None:

@@ -82,7 +82,14 @@ def page_routes(project: Project, jobs: Jobs) -> APIRouter:
     def demonstrate(teach: bool = False) -> HTMLResponse:
         takes = {path.name for path in project.workspace.glob("takes/[!.]*") if path.is_file()}
         takes -= {job.subject for job in jobs.under_way("add")}
-        return page(project, jobs, "demonstrate.html", takes=sorted(takes), is_teaching=teach)
+        return page(
+            project,
+            jobs,
+            "demonstrate.html",
+            takes=sorted(takes),
+            log_suffixes=Contents.LOG_SUFFIXES,
+            is_teaching=teach,
+        )
 
     @router.get("/demos/{name}")
     def demo(name: str, x_refresh: Annotated[bool, Header()] = False) -> Response:

@@ -10,9 +10,12 @@ from world_model.errors import Cure, Demo2PlanError
 _CURES = {
     Cure.ADD_A_DEMONSTRATION: "Show one on the Demonstrate page.",
     Cure.BOX_THE_OBJECTS: "Click an object on the picture to add it.",
+    Cure.GIVE_THE_UNITS: 'Fill in "Unit" beside the log.',
     Cure.NAME_A_SURFACE: "A tray carries many: make it a surface.",
+    Cure.NAME_THE_HANDS: 'Fill in "Hands" beside the log.',
     Cure.READ_BY_COLOUR: 'For that, press "Read by colour" beside the video.',
     Cure.RUN_OR_GIVE_A_LOG: "Press Run first.",
+    Cure.SAY_WHAT_IS_UP: 'Fill in "Up" beside the log.',
 }
 """The other cures are options of commands, which the studio has no use for."""
 

@@ -28,9 +28,13 @@ _SAME_TIME_S = 0.2
 
 class Learn(Request):
     lane, title = Lane.VIDEOS, "Reading"
-    take: str | None
+    take: str | None = None
     """None for the sample, which like the quickstart's needs no download."""
     by_colour: bool = False
+    hands: Text = ""
+    """Of a track log, like the next two. Commas part them."""
+    up: Text = ""
+    units: Text = ""
 
     @property
     def slot(self) -> str:
@@ -49,7 +53,12 @@ class Learn(Request):
             )
         earlier = project.find_demo(path)
         demo = earlier or project.add(
-            path, keep=True, perceiver="colour" if self.by_colour else None
+            path,
+            keep=True,
+            perceiver="colour" if self.by_colour else None,
+            hands=list(filter(str.strip, self.hands.split(","))),
+            up=self.up,
+            units=self.units,
         )
         if self.take:
             path.unlink(missing_ok=True)  # The demonstration has its own copy.

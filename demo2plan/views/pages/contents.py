@@ -25,6 +25,7 @@ from demo2plan.workspace.sources import Source, is_track_log
 from demo2plan.workspace.storage import load
 from demo2plan.workspace.store import Workspace
 from demo_capture.annotations import objects_in
+from demo_capture.track_log.options import LOG_SUFFIXES
 from operator_gen.domain_file import domain_text
 from operator_gen.learning import LearnedDomain, learn
 from operator_gen.rules import Rule, rules_of
@@ -43,6 +44,8 @@ _COMPACT_HEADING = "The operators of domain.pddl, composed, and without what the
 
 
 class Contents:
+    LOG_SUFFIXES = LOG_SUFFIXES
+
     def __init__(self, workspace: Workspace, progress: Progress = no_progress) -> None:
         self._workspace, self.root = workspace, workspace.root
         self.names, self.find, self.file = workspace.names, workspace.find, workspace.file

@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from devtools.tracker_files import Take, write_trc
 from tests.demo2plan.studio.using import MARKUP, fake_camera, log_of, press
 from tests.scenes import EVERY_MOVE, ONE_STACK, Act, script
 
@@ -49,6 +50,18 @@ def test_each_of_six_files_has_its_fate(demo2plan, studio, browser):
     assert str(demo2plan.folder) not in page.locator("main").inner_text()
     press(page, "Delete")
     expect(page.locator(".job.failed, #takes")).to_have_count(0)
+
+
+def test_a_trackers_file_is_dropped_and_its_hand_is_named(demo2plan, studio, browser):
+    paths_m = Take.of(log_of(ONE_STACK, demo2plan.folder / "log.csv"), 30).paths_m
+    paths_m["Probe"] = paths_m.pop("RightHand")
+    page = browser(studio(demo2plan))
+    assert ".trc" in page.locator("#file").get_attribute("accept")
+    page.locator("#file").set_input_files(write_trc(Take(30, paths_m), demo2plan.folder))
+    expect(page.locator(".job.failed")).to_contain_text('Fill in "Hands"')
+    page.get_by_label("Hands").fill("Probe")
+    press(page, "Learn from it")
+    expect(page.locator("main")).to_contain_text("up is taken to be y")
 
 
 def test_a_take_outlasts_the_reading_of_another_and_can_be_discarded(
