@@ -16,7 +16,7 @@ _DIRECTIONS = 6000
 _UNNOTICED_RAD = math.radians(4.5)
 """A lesser tilt is left to the fit of the table's plane."""
 _SAME_RAD, _FAR_RAD, _ROUGHLY_RAD = map(math.radians, (8, 35, 60))
-_USUAL_AXIS, _OTHER_AXIS, _AXIS_RAD = 400.0, 20.0, math.radians(3)
+_USUAL_AXIS, _OTHER_AXIS, _AXIS_RAD = 1000.0, 30.0, math.radians(3)
 """How much likelier beforehand than any other direction, and within what."""
 _PLAINLY_BETTER = 2.5
 _TO_ONE_SIDE_M = 0.05
@@ -42,8 +42,12 @@ def up_in(
     near = ups[scores.argmax()] + _AXIS_RAD * np.mgrid[-1:1:7j, -1:1:7j, -1:1:7j].reshape(3, -1).T
     near /= np.linalg.norm(near, axis=1, keepdims=True)
     best = near[posterior(near).argmax()]
-    best = next((a for a in (expected, *axes) if a @ best > math.cos(_UNNOTICED_RAD)), best)
-    order = np.argsort(-scores)[: np.sum(scores > scores.max() - _PLAINLY_BETTER)]
+    is_likely = scores > scores.max() - _PLAINLY_BETTER
+    for axis, likely in zip(ups[: 1 + len(axes) * (not given)], is_likely, strict=False):
+        if axis @ best > math.cos(_SAME_RAD if likely else _UNNOTICED_RAD):
+            best = axis
+            break
+    order = np.argsort(-scores)[: is_likely.sum()]
     for rival in _spread(ups[order], best):
         if rival @ best < math.cos(_FAR_RAD) or places(_upright(rival)) != places(_upright(best)):
             if given:

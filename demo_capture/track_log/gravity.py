@@ -6,45 +6,58 @@ a marker off its object's centre or a carry that swings aside.
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from dataclasses import replace
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
+from demo_capture.track_log.log import TrackLog
 from demo_capture.track_log.stays import Stay, Trajectory
 from world_model.motion import Floats, interpolated
-from world_model.ontology import Entity
 
 # In block widths.
 _LEVEL, _ROUGHLY_LEVEL, _CENTRED = 0.08, 0.6, 0.2
 _TALLEST_STEP = 3.0
-_SAME_PLACE, _ARCHED, _DIP = 0.5, 0.3, 0.25
+_SAME_PLACE, _DIP = 0.5, 0.25
+_LEFT, _LOST = 0.8, 2.0
 _LET_GO = 1.0
 _APPROACH = 6.0
 
 _BLUR_RAD = math.radians(1.2)
-_ARCH_CONCENTRATION = 6.0
+_LIFT_CONCENTRATION = 12.0
 _MOST_RESTS, _MOST_CARRIES, _POINTS_OF_A_WAY = 24, 12, 24
 
 
 class Gravity:
     def __init__(
         self,
-        entities: Mapping[str, Entity],
+        log: TrackLog,
         objects: Mapping[str, Trajectory],
         stays: Mapping[str, Sequence[Stay]],
         hands: Sequence[Trajectory],
         unit: float,
     ) -> None:
-        self._entities, self._unit, self._hands = entities, unit, hands
+        self._entities, self._unit, self._hands = log.entities, unit, hands
         rests = {name: list(self._let_go(own)) for name, own in stays.items()}
         legs = sorted((leg for own in rests.values() for leg in pairwise(own)), key=_start_s)
-        self._is_moved = bool(legs)
-        self._ways = [
-            self._thinned([old.centre, *own.points[own.during(old.end_s, new.start_s)], new.centre])
-            for old, new in legs[:_MOST_CARRIES]
-            if (own := objects[old.block]).is_seen_throughout(old.end_s, new.start_s)
-        ]
-        self._reaches = [reach for old, _ in legs[:_MOST_CARRIES] for reach in self._around(old)]
+        self._is_handled = bool(legs or log.events)
+        self._ways, self._lifts = list[Floats](), list[Floats]()
+        for old, new in legs[:_MOST_CARRIES]:
+            own = objects[old.block]
+            way = np.array(
+                [old.centre, *own.points[own.during(old.end_s, new.start_s)], new.centre]
+            )
+            self._ways.append(self._thinned(way))
+            ends = self._leaving(way), self._leaving(way[::-1])
+            self._lifts += [ends[0] + ends[1]] if all(map(np.any, ends)) else []
+        touched = (
+            replace(stay, end_s=event.time_s)
+            for event in log.events
+            for stay in stays[event.block]
+            if stay.start_s < event.time_s <= stay.end_s
+        )
+        handled = islice(chain((old for old, _ in legs), touched), _MOST_CARRIES)
+        self._reaches = [reach for stay in handled for reach in self._around(stay)]
         moved_first = sorted(rests.values(), key=len, reverse=True)
         self._firsts = [own[0] for own in moved_first[: _MOST_RESTS // 2]]
         self.rests = list(self._firsts)
@@ -56,12 +69,14 @@ class Gravity:
     def log_likelihood(self, ups: Floats) -> Floats:
         """For each of the unit vectors."""
         total = np.zeros(len(ups))
-        if not self._is_moved:  # What stands in a row might as well be a tower.
+        if not self._is_handled:  # What stands in a row might as well be a tower.
             return total
         for n, rest in enumerate(self.rests[1:], start=1):
             total += np.log(self._borne(rest, self.rests[:n], ups))
         for way in self._ways:
-            total += np.log(_lifted(way, ups))
+            total += np.log(_clear_of_the_table(way, ups))
+        for lift in self._lifts:
+            total += np.log(_lifted(lift, ups))
         for reach in self._reaches:
             total += np.log(_from_above(reach, ups))
         return total
@@ -97,11 +112,19 @@ class Gravity:
         yield stays[0]
         for stay in stays[1:]:
             path = self._nearest_hand(stay, stay.start_s, (stay.start_s, stay.end_s))
-            if not len(path) or np.linalg.norm(path - path[0], axis=1).max() > _LET_GO * self._unit:
+            is_left = not len(path) or np.ptp(path, axis=0).max() > _LET_GO * self._unit
+            if is_left or stay is stays[-1]:
                 yield stay
 
+    def _leaving(self, way: Floats) -> Floats:
+        """The direction in which it leaves its first point; zero if that was not seen."""
+        distances = np.linalg.norm(way - way[0], axis=1) / self._unit
+        first = int((distances > _LEFT).argmax())
+        is_seen = _LEFT < distances[first] < _LOST
+        return (way[first] - way[0]) / self._unit / distances[first] if is_seen else np.zeros(3)
+
     def _around(self, stay: Stay) -> Iterator[Floats]:
-        """The hand's way to an object that it takes, from where it takes it."""
+        """The hand's way to an object that it takes or touches, from where it ends."""
         path = self._nearest_hand(stay, stay.end_s, (stay.start_s, stay.end_s))[::-1]
         if len(path):
             is_far = np.linalg.norm(path - path[0], axis=1) > _APPROACH * self._unit
@@ -114,9 +137,9 @@ class Gravity:
         hand = self._hands[int(np.nanargmin(distances))]
         return hand.points[hand.during(*span_s)]
 
-    def _thinned(self, path: Sequence[Sequence[float]] | Floats) -> Floats:
+    def _thinned(self, path: Floats) -> Floats:
         """Evenly along its length, in block widths from its start."""
-        points = (np.array(path) - path[0]) / self._unit
+        points = (path - path[0]) / self._unit
         along = np.cumsum([0, *np.linalg.norm(np.diff(points, axis=0), axis=1)])
         return interpolated(np.linspace(0, along[-1], _POINTS_OF_A_WAY), along, points)
 
@@ -125,18 +148,18 @@ def _start_s(leg: tuple[Stay, Stay]) -> float:
     return leg[0].end_s
 
 
-def _lifted(way: Floats, ups: Floats) -> Floats:
-    """A way never dips below both its ends, and it bulges upwards more than aside."""
+def _lifted(lift: Floats, ups: Floats) -> Floats:
+    """A carry leaves upwards and lands downwards. A slide's two ends cancel, and tell nothing."""
+    concentration = _LIFT_CONCENTRATION * float(np.linalg.norm(lift))
+    peak = 2 * concentration / -math.expm1(-2 * concentration) if concentration else 1
+    return 0.2 + 0.8 * peak * np.exp(_LIFT_CONCENTRATION * ups @ lift - concentration)
+
+
+def _clear_of_the_table(way: Floats, ups: Floats) -> Floats:
+    """A way never dips below both its ends."""
     heights = ups @ way.T
     dip = np.minimum(heights[:, 0], heights[:, -1]) - heights.min(axis=1)
-    clears = 0.02 + np.exp(-((dip / _DIP) ** 2) / 2)
-    chord = way[-1] / max(float(np.linalg.norm(way[-1])), _SAME_PLACE)
-    bulge = (way - np.outer(way @ chord, chord)).mean(axis=0)
-    if (size := np.linalg.norm(bulge)) < _ARCHED:
-        return clears
-    across = ups - np.outer(ups @ chord, chord)
-    cosines = across @ bulge / (size * np.linalg.norm(across, axis=1) + 1e-9)
-    return clears * (0.05 + np.exp(_ARCH_CONCENTRATION * (cosines - 1)))
+    return 0.1 + np.exp(-((dip / _DIP) ** 2) / 2)
 
 
 def _from_above(reach: Floats, ups: Floats) -> Floats:

@@ -99,7 +99,7 @@ class _Reading:
     @cached_property
     def gravity(self) -> Gravity:
         hands = list(self._hands.values())
-        return Gravity(self._log.entities, self._objects, self._stays, hands, self._unit)
+        return Gravity(self._log, self._objects, self._stays, hands, self._unit)
 
     def places(self, frame: Floats) -> list[Place]:
         """Of the first few rests, as they would be in that frame."""
