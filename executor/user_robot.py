@@ -127,7 +127,7 @@ class GuardedRobot(RobotWrapper):
         except (RobotLostError, HinderedError):
             raise
         except (Exception, SystemExit) as error:
-            raise StepError(f"The robot's {method}() raised {_described(error)}.") from error
+            raise StepError(f"The robot's {method}() raised {described(error)}.") from error
 
     def _in_time(self, method: str, call: Callable[[], T]) -> T:
         if math.isinf(self._timeout_s):
@@ -162,7 +162,7 @@ def load_robot(reference: str) -> Any:
         if name in members:
             return members[name]()
     except (Exception, SystemExit) as error:
-        raise InputError(f"Cannot start the robot {reference}: {_described(error)}.") from error
+        raise InputError(f"Cannot start the robot {reference}: {described(error)}.") from error
     raise InputError(f"Cannot start the robot {reference}: {source} has no {name}.")
 
 
@@ -196,7 +196,7 @@ def _work(jobs: SimpleQueue[_Job | None]) -> None:
         del job, call, future  # They would keep the robot, and so this thread, alive.
 
 
-def _described(error: BaseException) -> str:
+def described(error: BaseException) -> str:
     """With the place where it arose, since no traceback is shown."""
     frames = traceback.extract_tb(error.__traceback__)
     own = [f for f in frames if f.filename != __file__ and Path(f.filename).is_file()]

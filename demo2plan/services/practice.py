@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from functools import lru_cache
 from random import Random
+from threading import get_ident
+from uuid import uuid4
 
 from joblib import Parallel, cpu_count, delayed
 
@@ -53,13 +56,14 @@ def practise(
         # The same tasks again would be no new evidence.
         series = f"{seed} {load_record(workspace, name).runs}"
     missions = _missions(workspace, series, _DRAWS_PER_RUN * runs + _SPARE_DRAWS)
+    practice = uuid4().int
     workers = -1 if scheduler else min(jobs or cpu_count(), cpu_count(), runs)
     done, refusal = list[list[Attempt]](), "nothing that was shown can be done in them."
     try:
         with on_cluster(scheduler or None):
             progress(_TASK, 0)
             while batch := list(islice(missions, runs - len(done))):
-                calls = (delayed(_attempts)(simulator, mission) for mission in batch)
+                calls = (delayed(_attempts)(practice, simulator, mission) for mission in batch)
                 for found in Parallel(workers, return_as="generator")(calls):
                     if isinstance(found, str):
                         refusal = found
@@ -87,8 +91,15 @@ def _missions(workspace: Workspace, series: str, draws: int) -> Iterator[Mission
             yield Mission(task.scene, task.initial, task.goal, steps)
 
 
-def _attempts(simulator: Simulator, mission: Mission) -> list[Attempt] | str:
+@lru_cache(maxsize=1)
+def _robots_of(_practice: int) -> dict[int, Simulator]:
+    return {}
+
+
+def _attempts(practice: int, copy: Simulator, mission: Mission) -> list[Attempt] | str:
     """Up to the first failure. If the task cannot be laid out, why not."""
+    # Each worker keeps its first copy. A fresh one would replay the same random numbers each run.
+    simulator = _robots_of(practice).setdefault(get_ident(), copy)
     try:
         log = simulator.run(mission, prevent=towers.prevent)
     except InputError as error:

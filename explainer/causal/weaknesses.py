@@ -10,10 +10,8 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
-from scipy.stats import hypergeom
 
 from explainer.causal.columns import category_column, number_column
-from explainer.causal.learning import FEWEST_TRIALS, learn
 from explainer.causal.trials_file import Trials
 from explainer.policy.thresholds import roundest
 from world_model.experience.attempts import Attempt
@@ -80,7 +78,7 @@ def _strongest(cases: Sequence[Attempt], causes: Collection[str]) -> Weakness | 
     for _, feature, weakness in sorted(candidates, key=lambda candidate: candidate[0]):
         best.setdefault(feature, weakness)
     features = list(best)
-    if features[1:] and features[0] not in causes and len(cases) >= FEWEST_TRIALS:
+    if features[1:] and features[0] not in causes:
         causes = _causes(cases, features)
     return next(
         (best[name] for name in features if name in causes), next(iter(best.values()), None)
@@ -89,8 +87,10 @@ def _strongest(cases: Sequence[Attempt], causes: Collection[str]) -> Weakness | 
 
 def _conditions(cases: Sequence[Attempt]) -> Iterator[Condition]:
     states = sorted({name for case in cases for name in case.circumstances} - set(Feature))
-    for feature in Feature:
-        values = {case.circumstances[feature] for case in cases if feature in case.circumstances}
+    # Of square things, the width and the depth are one feature.
+    columns = {tuple(c.circumstances.get(f) for c in cases): f for f in reversed(Feature)}
+    for column, feature in sorted(columns.items(), key=lambda pair: list(Feature).index(pair[1])):
+        values = {value for value in column if value is not None}
         if feature in (Feature.TYPE, Feature.TARGET_TYPE):
             yield from (Condition(feature, name) for name in sorted(values) if len(values) > 1)
             continue
@@ -115,6 +115,8 @@ def _tested(
     own = until if has_ended else _tally(covered)
     if own.failures < _LEAST_FAILURE_RATE * own.tries:
         return
+    from scipy.stats import hypergeom  # It is slow to import, and few runs get this far.
+
     tries, failures = own.tries + rest.tries, own.failures + rest.failures
     if (p_value := float(hypergeom.sf(own.failures - 1, tries, failures, own.tries))) < level:
         has_dropped = all(case.outcome == Outcome.DROPPED for case in failed)
@@ -123,6 +125,10 @@ def _tested(
 
 def _causes(cases: Sequence[Attempt], features: Sequence[str]) -> list[str]:
     """An unknown value is drawn from the other cases, so that it tells nothing."""
+    from explainer.causal.learning import FEWEST_TRIALS, learn  # So is this.
+
+    if len(cases) < FEWEST_TRIALS:
+        return []
     random, columns, settings = np.random.default_rng(0), [], []
     for feature in features:
         absent = None if feature in tuple(Feature) else 0

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from distributed import LocalCluster
 
 from demo2plan import Demo2PlanError, Project
 from devtools.weak_robots import Flaw, WeakRobot, teach
@@ -233,7 +234,37 @@ def test_practice_is_the_same_on_any_number_of_cores_and_new_each_time(taught):
     first = tries("--jobs", 1)
     taught("experience", "--forget")
     assert tries("--jobs", 2) == first
+    taught("experience", "--forget")
+    with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as cluster:
+        assert tries("--scheduler", cluster.scheduler_address) == first
+        assert cluster.scheduler.n_tasks > 0
     assert tries()[len(first) :] != first
+
+
+CLUMSY_AT_FIRST = """
+from demo2plan import Simulator
+
+class Clumsy(Simulator):
+    def __init__(self):
+        super().__init__()
+        self.reaches = 0
+        self.skills = {**Simulator.skills, "reach": self.reach}
+    def reach(self, robot, step):
+        self.reaches += 1
+        if self.reaches == 1:
+            raise RuntimeError("not awake")
+        Simulator.skills["reach"](robot, step)
+"""
+
+
+@pytest.mark.slow
+def test_a_simulator_of_ones_own_may_raise_and_keeps_its_state_on_each_core(taught):
+    (taught.folder / "mine.py").write_text(CLUMSY_AT_FIRST)
+    found = taught("practise", "--runs", 5, "--jobs", 2, "--robot", "mine.py:Clumsy", "--json").json
+    assert found["robot"] == "Clumsy"
+    assert sum(step["failures"] for step in found["steps"]) in (1, 2)
+    run = taught("run", "red on blue", "--robot", "mine.py:Clumsy").out
+    assert "RuntimeError: not awake (mine.py, line 12)" in run
 
 
 def test_practice_needs_a_simulated_robot(carrying):
