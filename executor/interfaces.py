@@ -68,6 +68,8 @@ class Mission:
     steps: Sequence[Step]
     replan: Replan | None = None
     """Without it, a failure ends the run."""
+    may_push: bool = False
+    """Whether a new plan could push things onto a surface."""
 
     @property
     def has_positions(self) -> bool:

@@ -21,6 +21,7 @@ from explainer.causal import towers
 from explainer.failures import report
 from explainer.policy.robot.decisions import decisions_of
 from explainer.policy.robot.planned import planned_steps
+from world_model.abilities import abilities
 from world_model.animation import Animation
 from world_model.english import listed
 from world_model.errors import InputError
@@ -69,9 +70,9 @@ def run_and_record(
     task, steps = plan.grounds[0].task, plan.grounds[0].steps
     calls_of(steps)  # A step that hides its object is refused before anything moves.
     recover = partial(planner.recover, task, buildable=is_simulated(robot))
-    mission = Mission(
-        task.scene, task.initial, task.goal, steps, recover if options.recover else None
-    )
+    replan, can = recover if options.recover else None, abilities(planner.in_use.domain)
+    may_push = options.recover and any(ability.verb == "push" for ability in can)
+    mission = Mission(task.scene, task.initial, task.goal, steps, replan, may_push)
     if isinstance(robot, GuardedRobot):
         log, name = supervise(robot, mission, WallClock(), progress), name_of(robot)
     else:

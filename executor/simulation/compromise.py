@@ -1,6 +1,6 @@
 """Choose the most faithful layout that the robot has room for, and say what it gives up."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import product
 
@@ -17,21 +17,19 @@ from world_model.english import listed
 from world_model.errors import InputError
 from world_model.ontology import Kind
 from world_model.scene import Scene
-from world_model.skill_call import SkillCall
 
 _SMALLER_BLOCKS_M = (0.04, 0.033)
 _SHARES_OF_SEEN = (1.0, 0.75)
 
 
 def layout_for(
-    scene: Scene,
-    calls: Sequence[SkillCall],
+    stages: Stages,
     gripper: Gripper,
     openings: Mapping[str, Opening],
     footprint_m: Footprint,
 ) -> Layout:
     """Raises `InputError` if the robot cannot reach all of it, but never because of a guess."""
-    stages, refusal = Stages(scene, calls), None
+    scene, refusal = stages.scenes[0], None
     has_unsized = any(e.kind == Kind.BLOCK and not e.size_m for e in scene.entities.values())
     for side_m in (BLOCK_SIZE_M, *_SMALLER_BLOCKS_M):
         for style in _styles(scene, openings, side_m):

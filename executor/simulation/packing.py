@@ -19,7 +19,7 @@ from executor.simulation.sites import Site
 
 REACH_M = (0.40, 0.72, 0.445)
 """The least and the greatest x, and the greatest y either way, at which the gripper works."""
-_SHOULDER_X_M, _FARTHEST_M = 0.09, 0.705
+SHOULDER_X_M, FARTHEST_M = 0.09, 0.705
 """The corners of that range are too far from the shoulder."""
 _NEAR_ROW_M = 0.52
 """Any nearer, and TIAGo's arm cannot fold enough to fetch a block from behind a tall tower."""
@@ -139,7 +139,7 @@ class _Packer:
         x, y = (grid_m[:, None] + self._worked_m(site)).transpose(2, 0, 1)
         nearest_m = REACH_M[0] if site.has_closure else self._nearest_m
         reached = (x >= nearest_m - 1e-6) & (x <= REACH_M[1] + 1e-6) & (np.abs(y) <= REACH_M[2])
-        free = (reached & (np.hypot(x - _SHOULDER_X_M, y) <= _FARTHEST_M)).all(axis=1)
+        free = (reached & (np.hypot(x - SHOULDER_X_M, y) <= FARTHEST_M)).all(axis=1)
         least_m, most_m = grid_m - site.size_m / 2, grid_m + site.size_m / 2
         free &= (least_m[:, 0] > TABLE_NEAR_EDGE_M) & (least_m[:, 1] > -TABLE_SIZE_M[1] / 2)
         free &= most_m[:, 1] < TABLE_SIZE_M[1] / 2

@@ -25,6 +25,8 @@ class Gripper:
     finger_thickness_m: float
     room_m: float
     """The gap that it needs between a thing and a taller neighbour."""
+    lane_m: float
+    """The width that it sweeps when it pushes, as low as the tops of other things."""
     turn: Rotation = field(default_factory=Rotation.identity)
     """From the grasp link's frame to one in which the fingers close along x and point along z."""
 
@@ -67,6 +69,7 @@ TIAGO = RobotModel(
         fingertip_m=0.015,
         finger_thickness_m=0.01,
         room_m=0.056,
+        lane_m=0.07,
     ),
     # The torso is high because, near the body, the elbow cannot fold enough for the wrist to pass
     # the shoulder's height.
@@ -92,6 +95,7 @@ PANDA = RobotModel(
         fingertip_m=0.009,
         finger_thickness_m=0.016,
         room_m=0.085,
+        lane_m=0.21,
         turn=Rotation.from_euler("z", -90, degrees=True),
     ),
     ready_posture=(0.0, -0.1, 0.0, -2.1, 0.0, 2.0, 0.785),

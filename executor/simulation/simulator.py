@@ -24,6 +24,7 @@ from executor.simulation.recorder import Recorder
 from executor.simulation.robots import MODELS
 from executor.simulation.shapes import Shape
 from executor.simulation.sites import root_of
+from executor.simulation.stages import Stages
 from executor.simulation.world import World
 from executor.skills import SKILLS
 from executor.skills.pressing import push, touch
@@ -89,7 +90,12 @@ class Simulator:
             self.skill_for(call)
         check_blocks(faults.events, mission.scene.places)
         openings, notes = self._openings(mission, calls)
-        layout = layout_for(mission.scene, calls, model.gripper, openings, self.footprint_m)
+        layout = layout_for(
+            Stages(mission.scene, calls, mission.may_push),
+            model.gripper,
+            openings,
+            self.footprint_m,
+        )
         with connect(gui) as physics, connect() as scratch:
             _set_up(physics)
             world, copy = World(physics, layout, model), World(scratch, layout, model)

@@ -9,9 +9,11 @@ from world_model.scene import Relation, Scene
 from world_model.skill_call import SkillCall
 from world_model.snapshot import Snapshot
 
+_MAT_M = 0.003
+
 
 class Stages:
-    def __init__(self, scene: Scene, calls: Sequence[SkillCall]) -> None:
+    def __init__(self, scene: Scene, calls: Sequence[SkillCall], may_push: bool = False) -> None:
         self._calls = calls
         self.scenes, self.movers = [scene], list[str]()
         """The scene, what it is after each change of place, and the object that each has moved."""
@@ -38,6 +40,9 @@ class Stages:
         }
         """Each with what it is pushed onto."""
         self.flush = {s for s in scene.surfaces if self.pushes.keys() & self.contents[s].keys()}
+        """Level with the table. So is a mat, if a later plan may have to push after all."""
+        heights_m = {s: scene.entities[s].extent(0)[2] for s in scene.surfaces if may_push}
+        self.flush |= {name for name, height_m in heights_m.items() if height_m <= _MAT_M}
 
     def is_handled(self, name: str, activity: Activity) -> bool:
         """A block is, if any of its type is, since a new plan may take another."""

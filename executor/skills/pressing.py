@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import product
 
 import numpy as np
@@ -15,7 +16,9 @@ from executor.simulation.manipulator import Manipulator, trying
 from executor.simulation.openings import changes_in
 from executor.simulation.robots import Gripper
 from executor.skills.destinations import footing_for
+from executor.skills.lanes import routes
 from executor.skills.opening import set_open
+from world_model.ontology import TABLE, Activity
 from world_model.skill_call import SkillCall
 
 _OPENING_M = 0.02
@@ -25,6 +28,7 @@ _TIP_HEIGHTS_M = (0.006, 0.02)
 """Above the object's foot. The lower that it is pushed, the less it tips."""
 _LEAN_RAD, _HALF_FINGER_WIDTH_M = math.radians(30), 0.0125
 _NEAR_ENOUGH_M = 0.008
+_CELL_PLAY_M = 0.01
 _MOST_STROKES = 6
 _PUSHING_M_S = 0.1
 _LEVEL_M = 0.002
@@ -43,12 +47,37 @@ def push(robot: Manipulator, step: SkillCall) -> None:
     seen, goal_m = robot.look(), footing_for(robot, name, place, step).position_m
     if goal_m[2] > seen.bottom_m(name) + _LEVEL_M + robot.sensors.uncertainty_m:
         raise HinderedError(f"I cannot {deed}: that is higher than where it stands.")
+    is_exact = step.among or place.support == TABLE
+    play_m = _CELL_PLAY_M if is_exact else math.inf
+    if not is_exact and any(c.activity == Activity.PUSH and c.place == place for c in step.coming):
+        goal_m = _far_end_m(robot, name, place.support)
     for stroke in range(_MOST_STROKES):
         way_m = (goal_m - robot.look().centre_m(name)) * (1, 1, 0)
         if name in robot.sensors.lost() or (stroke and math.hypot(*way_m) < 2 * _NEAR_ENOUGH_M):
             return
         with trying(deed):
-            _stroke(robot, name, way_m)
+            goal_m = _go_on(robot, name, place.support, goal_m, play_m)
+
+
+def _far_end_m(robot: Manipulator, name: str, support: str) -> Vector:
+    """The first thing goes furthest, so that it does not bar the way of the next."""
+    seen = robot.sensors.seen()
+    way_m = (seen.centre_m(support) - seen.centre_m(name)) * (1, 1, 0)
+    play_m = (seen.half_size_m(support) - seen.half_size_m(name)).clip(0)
+    axis = np.abs(way_m).argmax()
+    return seen.centre_m(support) + np.sign(way_m) * play_m * np.eye(3)[axis]
+
+
+def _go_on(robot: Manipulator, name: str, support: str, goal_m: Vector, play_m: float) -> Vector:
+    """Make the next stroke, and give the place that it is on the way to."""
+    seen = robot.sensors.seen()
+    for route in routes(robot, name, support, goal_m, play_m):
+        with suppress(NoPathError):
+            _stroke(robot, name, route.first_m)
+            return route.end_m
+    # The lanes leave room to spare, so the arm may yet find a way, or else says what is in it.
+    _stroke(robot, name, (goal_m - seen.centre_m(name)) * (1, 1, 0))
+    return goal_m
 
 
 def touch(robot: Manipulator, step: SkillCall) -> None:
