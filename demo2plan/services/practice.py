@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from functools import lru_cache
+from itertools import islice
 from random import Random
 from threading import get_ident
 from uuid import uuid4

@@ -17,6 +17,7 @@ except ImportError as missing:
         "environment that has it. With conda, use `conda install -c conda-forge pybullet`."
     ) from missing
 
+PhysicsError: type[Exception] = pybullet.error
 GRAVITY_M_S2 = 9.81
 TIME_STEP_S = 1 / 240
 

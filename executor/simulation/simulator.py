@@ -10,7 +10,7 @@ from typing import ClassVar
 import numpy as np
 
 from executor.faults import NO_FAULTS, Faults, FaultyRobot, check_blocks
-from executor.interfaces import Mission, Robot, Skill
+from executor.interfaces import Mission, Robot, Skill, StepError
 from executor.motion.poses import Vector
 from executor.observations import FLOOR
 from executor.prevention import CarefulRobot
@@ -19,7 +19,7 @@ from executor.simulation.dimensions import TABLE_TOP_M, WORK_CENTRE_M
 from executor.simulation.disturbances import PhysicalDisturbances
 from executor.simulation.manipulator import Manipulator, trying
 from executor.simulation.openings import OPENING_WORDS, Opening, openings_in
-from executor.simulation.physics import GRAVITY_M_S2, TIME_STEP_S, Physics, connect
+from executor.simulation.physics import GRAVITY_M_S2, TIME_STEP_S, Physics, PhysicsError, connect
 from executor.simulation.recorder import Recorder
 from executor.simulation.robots import MODELS
 from executor.simulation.shapes import Shape
@@ -29,8 +29,9 @@ from executor.simulation.world import World
 from executor.skills import SKILLS
 from executor.skills.pressing import push, touch
 from executor.supervisor import supervise
+from executor.user_robot import described
 from world_model.english import listed
-from world_model.errors import InputError
+from world_model.errors import Demo2PlanError, InputError
 from world_model.logic import Atom, State
 from world_model.placements import Correction, Prevent, Tower
 from world_model.predicates.support import ON_TOP
@@ -175,9 +176,15 @@ class SimulatedRobot:
             yield from (str(Atom(word, tuple(found))) for found in true_of(self._sensors.seen()))
 
     def perform(self, step: SkillCall) -> None:
+        skill = self._simulator.skill_for(step)
         try:
             with trying(step.english):
-                self._simulator.skill_for(step)(self._robot, step)
+                skill(self._robot, step)
+        except Exception as error:
+            is_built_in = unwrap(skill) in SKILLS.values()
+            if is_built_in or isinstance(error, (Demo2PlanError, PhysicsError)):
+                raise
+            raise StepError(f"The skill {step.activity} raised {described(error)}.") from error
         finally:
             if not step.coming:
                 self._robot.clock.wait(_LAST_WAIT_S)
