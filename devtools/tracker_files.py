@@ -172,6 +172,14 @@ def write_tf_csv(take: Take, folder: Path) -> Path:
     )
 
 
+def write_ros_2_csv(take: Take, folder: Path) -> Path:
+    rows = (
+        [c for parent, child, pose in edges for c in (*divmod(ns, 10**9), parent, child, *pose)]
+        for ns, edges in _transforms(take)
+    )
+    return _write(folder / "tf2.csv", rows)
+
+
 def write_bag(take: Take, path: Path, storage: str) -> Path:
     """The camera is on /tf_static, the objects are on /tf, and each hand has a topic of poses."""
     from rosbags import rosbag1, rosbag2
@@ -220,6 +228,7 @@ WRITERS: dict[str, Callable[[Take, Path], Path]] = {
     "wide": write_wide,
     "c3d": write_c3d,
     "tf": write_tf_csv,
+    "tf of ros 2": write_ros_2_csv,
     "ros 1": lambda take, folder: write_bag(take, folder / "take.bag", "ros1"),
     "ros 2 sqlite": lambda take, folder: write_bag(take, folder / "sqlite", "sqlite3"),
     "ros 2 mcap": lambda take, folder: write_bag(take, folder / "mcap", "mcap"),

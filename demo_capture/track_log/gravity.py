@@ -25,7 +25,7 @@ _APPROACH = 6.0
 
 _BLUR_RAD = math.radians(1.2)
 _LIFT_CONCENTRATION = 12.0
-_MOST_RESTS, _MOST_CARRIES, _POINTS_OF_A_WAY = 24, 12, 24
+_MOST_STAYS, _MOST_RESTS, _MOST_CARRIES, _POINTS_OF_A_WAY = 40, 24, 12, 24
 
 
 class Gravity:
@@ -38,7 +38,7 @@ class Gravity:
         unit: float,
     ) -> None:
         self._entities, self._unit, self._hands = log.entities, unit, hands
-        rests = {name: list(self._let_go(own)) for name, own in stays.items()}
+        rests = {name: list(self._let_go(own[:_MOST_STAYS])) for name, own in stays.items()}
         legs = sorted((leg for own in rests.values() for leg in pairwise(own)), key=_start_s)
         self._is_handled = bool(legs or log.events)
         self._ways, self._lifts = list[Floats](), list[Floats]()

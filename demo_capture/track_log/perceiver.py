@@ -104,9 +104,11 @@ class _Reading:
     def places(self, frame: Floats) -> list[Place]:
         """Of the first few rests, as they would be in that frame."""
         rests = self.gravity.rests
-        stays = {
-            s: replace(s, centre=tuple(frame @ s.centre)) for s in chain(*self._stays.values())
-        }
+        until_s = max((rest.start_s for rest in rests), default=0) + 1
+        early = (
+            s for own in self._stays.values() for s in own if s.start_s < until_s or s is own[0]
+        )
+        stays = {stay: replace(stay, centre=tuple(frame @ stay.centre)) for stay in early}
         table = Table(self._log.entities, list(stays.values()), self._unit)
         return [table.place_of(stays[rest]) for rest in rests]
 

@@ -35,6 +35,8 @@ def settled(
     path: Path, raw: RawLog, options: LogOptions, block_size: float
 ) -> tuple[TrackLog, float]:
     """The log, still in its own frame, and the block size in metres."""
+    if not (raw.bodies or raw.is_plain):
+        raise refusal(path, "has no positions under its headings. Export rigid bodies or markers")
     bodies = [b for b in raw.bodies if len(b.track.points) and not is_unlabelled(b)]
     if not bodies:
         cause = "has only unlabelled markers. Label them, or make rigid bodies of them"

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from rosbags.rosbag1 import Writer
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from demo2plan import Project
 from demo_capture.track_log.formats.bag import file_of_bag
@@ -138,3 +140,32 @@ def test_transforms_in_a_circle_are_refused(take, tmp_path):
     path.write_text(path.read_text().replace("world,rig", "Red,rig"))
     with pytest.raises(InputError, match="circle"):
         read_tracks(path)
+
+
+def test_a_drivers_own_message_is_read_by_its_names_and_other_topics_are_named(tmp_path):
+    store = get_typestore(Stores.ROS1_NOETIC)
+    for name, fields in {
+        "lab/msg/Body": "string name\ngeometry_msgs/Pose pose\nbool tracking_valid",
+        "lab/msg/Bodies": "lab/Body[] bodies",
+        "lab/msg/Models": "string[] name\ngeometry_msgs/Pose[] pose",
+    }.items():
+        store.register(get_types_from_msg(fields, name))
+    new = store.types
+
+    def pose(x):
+        point, turn = new["geometry_msgs/msg/Point"], new["geometry_msgs/msg/Quaternion"]
+        return new["geometry_msgs/msg/Pose"](point(x, 2, 3), turn(0, 0, 0, 1))
+
+    bodies = [new["lab/msg/Body"]("cup", pose(1), True), new["lab/msg/Body"]("jar", pose(0), False)]
+    messages = {
+        "/bodies": new["lab/msg/Bodies"](bodies),
+        "/models": new["lab/msg/Models"](["pot", "lid"], [pose(4), pose(5)]),
+        "/door": new["std_msgs/msg/Bool"](True),
+    }
+    with Writer(tmp_path / "lab.bag") as writer:
+        for topic, message in messages.items():
+            connection = writer.add_connection(topic, message.__msgtype__, typestore=store)
+            writer.write(connection, 10**9, store.serialize_ros1(message, message.__msgtype__))
+    log = read_raw_log(tmp_path / "lab.bag")
+    assert {b.name: b.track.points[0, 0] for b in log.bodies} == {"cup": 1, "pot": 4, "lid": 5}
+    assert list(map(str, log.doubts)) == ["These topics are not read: /door."]

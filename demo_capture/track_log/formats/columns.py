@@ -59,7 +59,7 @@ def stem_and_unit(heading: str) -> tuple[str, str | None]:
 def one_unit(path: Path, texts: Iterable[str | None]) -> str | None:
     units = {unit_in(text) or text for text in texts if text}
     if len(units) > 1 or not all(map(unit_in, units)):
-        named = " and ".join(sorted(unit[:20] for unit in units))
+        named = " and ".join(sorted(repr(unit[:20]) for unit in units))
         raise refusal(path, f"gives positions in {named}. Export them all in m, cm or mm")
     return units.pop() if units else None
 

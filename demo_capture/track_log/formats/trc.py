@@ -17,9 +17,10 @@ def read_trc(path: Path, lines: Lines) -> RawLog:
     if len(headings) < 5 or not headings[3][0].lower().startswith("frame"):
         raise refusal(path, "lacks the five lines that begin a TRC file. Export it again")
     _, keys, values, labels, axes = headings
-    if 3 * len(names := labels[2:]) != len(axes):
+    names = labels[2:]
+    if "".join(axis[0] for axis in axes).lower() != "xyz" * len(names):
         raise refusal(
-            path, f"names {len(names)} markers over {len(axes)} columns. Give each three columns"
+            path, f"names {len(names)} markers, and must have X, Y and Z columns for each"
         )
     settings = dict(zip(map(str.lower, keys), values, strict=False))
     tracks = read_frames(path, lines, 1, range(2, 2 + len(axes), 3))
