@@ -16,7 +16,7 @@ _DIRECTIONS = 6000
 _UNNOTICED_RAD = math.radians(4.5)
 """A lesser tilt is left to the fit of the table's plane."""
 _SAME_RAD, _FAR_RAD, _ROUGHLY_RAD = map(math.radians, (8, 35, 60))
-_USUAL_AXIS, _OTHER_AXIS, _AXIS_RAD = 1000.0, 30.0, math.radians(3)
+_USUAL_AXIS, _TILTED, _OTHER_AXIS, _AXIS_RAD = 1000.0, 200.0, 30.0, math.radians(3)
 """How much likelier beforehand than any other direction, and within what."""
 _PLAINLY_BETTER = 2.5
 _TO_ONE_SIDE_M = 0.05
@@ -33,7 +33,8 @@ def up_in(
 
     def posterior(ups: Floats) -> Floats:
         nearness = np.exp((ups @ np.vstack([expected, axes]).T - 1) / _AXIS_RAD**2)
-        prior = 1 + nearness @ [_USUAL_AXIS, *[_OTHER_AXIS] * len(axes)]
+        tilted = _TILTED * np.exp((ups @ expected - 1) / _SAME_RAD**2)
+        prior = 1 + tilted + nearness @ [_USUAL_AXIS, *[_OTHER_AXIS] * len(axes)]
         return gravity.log_likelihood(ups) + np.log(prior)
 
     ups = np.vstack([expected, axes, _sphere(_DIRECTIONS)])
@@ -48,7 +49,8 @@ def up_in(
             best = axis
             break
     order = np.argsort(-scores)[: is_likely.sum()]
-    for rival in _spread(ups[order], best):
+    is_as_expected = best @ expected > math.cos(2 * _SAME_RAD)
+    for rival in () if is_as_expected else _spread(ups[order], best):
         if rival @ best < math.cos(_FAR_RAD) or places(_upright(rival)) != places(_upright(best)):
             if given:
                 return expected

@@ -20,6 +20,7 @@ _LONGEST_STEP_S, _SLOWEST_STEP_S, _FEWEST_STEPS = 0.5, 2, 20
 _USUAL_REACH_M, _USUAL_SPEED_M_PER_S = (0.65, 0.5), (0.5, 0.6)
 _USUAL_WIDTH_M = 0.07, 0.8
 _WIDEST_M, _FASTEST_M_PER_S = 7.5, 3.0
+_RARITIES = {"cm": 0.0, "mm": 0.0, "in": 3.0}
 _STRIDE_S = 0.3
 _MOST_MISFIT, _PLAINLY_BETTER = 7.0, 3.0
 
@@ -51,13 +52,13 @@ def length_unit_of(
         return "m"
     cues = [(reach, *_USUAL_REACH_M), *([(speed, *_USUAL_SPEED_M_PER_S)] if speed else [])]
     cues += [(width, *_USUAL_WIDTH_M)] * (width > 1)  # A smaller one is in metres.
-    (misfit, unit), (next_misfit, rival) = sorted(
-        (sum(math.log(x * METRES[unit] / usual) ** 2 / (2 * sd**2) for x, usual, sd in cues), unit)
-        for unit in ("cm", "mm")
+    (misfit, unit), (next_misfit, rival), _ = sorted(
+        (rarity + sum((math.log(x * METRES[u] / usual) / sd) ** 2 / 2 for x, usual, sd in cues), u)
+        for u, rarity in _RARITIES.items()
     )
     if misfit < min(_MOST_MISFIT, next_misfit - _PLAINLY_BETTER):
         return unit
-    fit = f"could be in {unit} or {rival}" if misfit < _MOST_MISFIT else "fits none of m, cm and mm"
+    fit = f"could be {unit!r} or {rival!r}" if misfit < _MOST_MISFIT else "fits no usual one"
     cause = f"states no unit, and its scale {fit}: the work spans {reach:,.3g}. Give the unit"
     raise refusal(path, cause, Cure.GIVE_THE_UNITS)
 
