@@ -48,6 +48,7 @@ def action(event: Event, *, is_past: bool = True) -> str:
         return f"pushed on {name}"
     words = [verb_of(ACTIVITIES.get(event.kind, event.word), place, is_past=is_past), name]
     if event.kind == EventKind.PUSH and event.distance_m:
+        words[0] = "slid" if place == event.source else words[0]  # A drawer is also pulled.
         words.append(f"{100 * event.distance_m:.0f} cm")
     if event.kind == EventKind.LIFT and event.source:
         words.append(f"{'off' if event.source.relation == 'on' else 'out of'} {_of(event.source)}")

@@ -45,7 +45,8 @@ def answer(runs: Sequence[Account], typed: str) -> PolicyAnswer:
     found = _joined(query, finding, run.number, f"That is from run {run.number}.")
     is_why_not = query.ask == "why" and {"you", "not"} <= query.marks
     if (is_why_not or query.ask == "when") and (rule := rules.rule_for(runs, query)):
-        text = f"{found.text} {rule.text}" if rule.clauses and not is_why_not else found.text
+        is_told = rule.clauses and not (is_why_not or query.state)
+        text = f"{found.text} {rule.text}" if is_told else found.text
         return replace(found, text=text, **{key: getattr(rule, key) for key in _RULE_KEYS})
     return found
 

@@ -40,7 +40,9 @@ def of_events(query: Query, run: Account) -> Finding:
     if "ranked" in query.marks and query.objects and query.ask in ("why", "whether"):
         verb = None if query.kinds <= ACHIEVEMENTS else query.verb
         rivals = Query(verb=verb, order=query.order, marks={"you"} & query.marks).occasions(run)
-        if rivals and not (found := [event for event in rivals if query.fits(event, run)]):
+        own = replace(query, order=None).occasions(run)
+        found = [event for event in own for rival in rivals if event.step == rival.step]
+        if rivals and not found:
             turn = {0: "first", -1: "last"}.get(query.order or 0, "at that turn")
             denial = f"{_denial(query)} {turn}."
             return Finding([denial, *run.told(rivals, why=True)], False, rivals[0].step)

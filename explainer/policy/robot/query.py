@@ -7,7 +7,7 @@ from explainer.policy.robot import vocabulary as verbs
 from explainer.policy.robot.account import Account
 from explainer.policy.robot.vocabulary import Token, Verb
 from world_model.english import listed
-from world_model.events import MISHAPS, ON_THE_FLOOR, Event, EventKind
+from world_model.events import CHECKS, MISHAPS, ON_THE_FLOOR, Event, EventKind
 from world_model.ontology import TABLE, Kind, spoken
 from world_model.predicates.vocabulary import POSITIONS
 from world_model.scene import PLACING, place_atoms, places_in
@@ -69,14 +69,18 @@ class Query:
         return "".join(f" {word} {said(tokens)}" for word, tokens in parts if tokens)
 
     def occasions(self, run: Account) -> list[Event]:
-        """The events that fit, one for each object and step."""
+        """The events that fit. An object has at most one action and one mishap in a step."""
         events, other = run.events, self.other
         if other and self.link != "instead":
             at = [events.index(e) for e in other.occasions(run)[:1]] if other.verb else []
             at = at or [n for n, event in enumerate(events) if event.step == other.step]
             events = events[: min(at, default=0)] if self.link == "before" else events
             events = events[max(at, default=len(events)) + 1 :] if self.link == "after" else events
-        each = {(e.step, e.object, e.kind in MISHAPS): e for e in events if self.fits(e, run)}
+        each = {
+            (e.step, e.object, e.kind if e.kind in CHECKS else e.kind in MISHAPS): e
+            for e in events
+            if self.fits(e, run)
+        }
         return list(each.values())[self.order or 0 :][: None if self.order is None else 1]
 
     def fits(self, event: Event, run: Account, *, is_planned: bool = False) -> bool:
