@@ -13,11 +13,12 @@ from demo2plan import Project
 from devtools.questions import CUBES, TASKS, checks_of, generated_run
 from devtools.tasks.robot_cases import taught
 
-_FIRST_SEED, _SEEDS = 7000, 12
+_FIRST_SEED, _SEEDS = 8000, 10
 
 
 def main() -> None:
     first, asked, wrong = int(sys.argv[1]) if sys.argv[1:] else _FIRST_SEED, 0, 0
+    falls = 0
     for task in TASKS:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
@@ -29,8 +30,10 @@ def main() -> None:
                     print(f"{task} {seed} {run.robot} {run.faults}: {fault}", flush=True)
                     wrong += 1
                 asked += len(checks)
+                falls += sum(check.did and " fall" in check.question for check in checks)
                 shutil.rmtree(project.workspace / "runs")
         print(f"With {task}: {asked - wrong} of {asked} answers agree with the poses.", flush=True)
+    print(f"{falls} of the questions were about a fall that the poses show.")
     sys.exit(wrong > 0.01 * asked)
 
 

@@ -17,7 +17,7 @@ class Replay:
     def __init__(self, animation: Animation, containers: Sequence[str]) -> None:
         self._animation, self._containers = animation, containers
         self._bodies = {b.name: b for b in animation.bodies if b.part == Part.OBJECT}
-        self._links = [b for b in animation.bodies if b.part == Part.ROBOT and b.keyframes[1:]]
+        self._links = [b for b in animation.bodies if b.part == Part.ROBOT and b.name != b.part]
         self.names = sorted(self._bodies)
         self._poses = {b.name: self._frames(b) for b in (*self._bodies.values(), *self._links)}
 

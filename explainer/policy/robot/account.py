@@ -87,26 +87,26 @@ class Account:
             event, steps = group[-1], [str(event.step) for event in group]
             at = f"{'after' if event.is_after_step else 'at'} step{'s' * (len(steps) > 1)}"
             text = f"I {narration.action(event)} {at} {listed(steps)}"
-            yield text + (self.purpose(event) if why else ".")
+            yield from self.explained(text, event) if why else [f"{text}."]
         changes = (group[0] for group in groups.values() if group[0].kind == EventKind.SET_STATE)
         if trusted := sorted({change.word for change in changes if not change.is_measured}):
             yield narration.trust(trusted)
 
-    def purpose(self, event: Event) -> str:
-        """It ends a sentence that tells the event."""
-        planned = self.planned[event.step - 1]
+    def explained(self, clause: str, event: Event) -> list[str]:
+        """The sentences that a clause about an event makes, with what its step was for."""
+        planned, own = self.planned[event.step - 1], f"{clause}."
         if event.is_after_step or planned.object not in (event.object, event.other):
-            return ". That was no part of my plan."
+            return [own, "That was no part of my plan."]
         if planned.purpose is None:
-            return ". The run's record does not say what that was for."
+            return [own, "The run's record does not say what that was for."]
         if not planned.purpose:
-            return ". It was in my plan, but I find no later step or goal that needed it."
+            return [own, "It was in my plan, but I find no later step or goal that needed it."]
         if planned.target and planned.activity != Activity.USE:
-            return f", to use it on {planned.target}, {planned.purpose}."
+            return [f"{clause}, to use it on {planned.target}, {planned.purpose}."]
         if planned.destination and planned.activity in _ON_THE_WAY:
             where = planned.destination.in_english(moving=True)
-            return f". I was moving it {where}, {planned.purpose}."
-        return f", {planned.purpose}."
+            return [own, f"I was moving it {where}, {planned.purpose}."]
+        return [f"{clause}, {planned.purpose}."]
 
     def outcome(self) -> Iterator[str]:
         if self.success:

@@ -91,7 +91,7 @@ def _step(run: Account, step: int) -> Iterator[str]:
     meant = planned.expected()[-1]
     if planned.fate == Fate.FAILED:
         wish = narration.action(meant, is_past=False)
-        yield f"I tried to {wish} at step {step}{run.purpose(meant)}"
+        yield from run.explained(f"I tried to {wish} at step {step}", meant)
     else:
         measured = (e for e in own if (e.kind, e.object) == (meant.kind, meant.object))
         yield from run.told([next(measured, meant)], why=True)
@@ -104,7 +104,7 @@ def _told(query: Query, run: Account, found: Sequence[Event]) -> Iterator[str]:
     )
     most = _MOST_EXPLAINED if why else _MOST_TOLD
     is_next = query.link == "after" or query.ask == "what"
-    if len(list(run.told(found, why=why))) > most and len(found) > most:
+    if len(list(run.told(found))) > most and len(found) > most:
         yield f"These are the {'first' if is_next else 'last'} {most} of {len(found)}."
         found = found[:most] if is_next else found[-most:]
     own = [event for event in found if event.kind not in MISHAPS | CHECKS]
@@ -171,11 +171,14 @@ def _undone(query: Query, run: Account, found: Sequence[Event]) -> Finding:
 
 def _cut_short(query: Query, run: Account, meant: Event) -> Finding:
     wish, step = narration.action(meant, is_past=False), min(meant.step, run.steps_done)
-    first = f"I did not {wish}, because I never got to step {meant.step}."
+    first = [f"I did not {wish}, because I never got to step {meant.step}."]
     if is_tried := meant.step == step:
-        purpose = run.purpose(meant) if query.ask == "why" and "not" not in query.marks else "."
-        first = f"I tried to {wish} at step {step}{purpose} That step failed."
-    sentences = [first, *run.told(run.at(step, [EventKind.FAILURE]), why=True), *run.outcome()]
+        tried, is_asked = (
+            f"I tried to {wish} at step {step}",
+            query.ask == "why" and "not" not in query.marks,
+        )
+        first = [*(run.explained(tried, meant) if is_asked else [f"{tried}."]), "That step failed."]
+    sentences = [*first, *run.told(run.at(step, [EventKind.FAILURE]), why=True), *run.outcome()]
     found = Finding(sentences, is_tried and "try" in query.marks, step)
     broken = [f.broken for f in run.failures[-1:] if f.broken and not is_tried]
     return replace(found, because={x.atom.predicate: not x.positive for x in broken})
