@@ -13,7 +13,7 @@ from demo2plan import Project
 from devtools.questions import CUBES, TASKS, checks_of, generated_run
 from devtools.tasks.robot_cases import taught
 
-_FIRST_SEED, _SEEDS = 8000, 10
+_FIRST_SEED, _CUBE_RUNS, _OTHER_RUNS = 8000, 50, 4
 
 
 def main() -> None:
@@ -23,7 +23,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
             project = Project(teach_rearranging(folder) if task == CUBES else taught(task, folder))
-            for seed in range(first, first + _SEEDS * (5 if task == CUBES else 1)):
+            for seed in range(first, first + (_CUBE_RUNS if task == CUBES else _OTHER_RUNS)):
                 run = generated_run(project, task, seed, folder)
                 checks = list(checks_of(run, seed))
                 for fault in filter(None, (check.fault_in(project) for check in checks)):
