@@ -45,7 +45,8 @@ class Replay:
         """The height that it lost by itself. What is set elsewhere gets there in one frame."""
         ways_m = np.pad(self._ways_m(name), 1)
         is_jump = ways_m[1:-1] > 0.02 + 4 * np.maximum(ways_m[:-2], ways_m[2:])
-        rises_m = np.diff(self.centres_m(name)[:, 2]) * ~(is_jump | self.carried[name])
+        is_free = (ways_m[1:-1] > _STILL_M) & ~(is_jump | self.carried[name])
+        rises_m = np.diff(self.centres_m(name)[:, 2]) * is_free
         heights_m = np.cumsum([0, *rises_m[start:end]])
         return float((np.maximum.accumulate(heights_m) - heights_m).max())
 
