@@ -34,7 +34,7 @@ Footprint = Callable[[Shape], Vector]
 
 _QUARTER_TURN = np.array([[0, 1], [-1, 0]])
 """To the left, of row vectors."""
-_NOT_AS_SEEN = "The places that were seen leave the robot no room, so it has things closer."
+_NOT_AS_SEEN = "The places that were seen leave the robot no room, so it uses its own."
 
 
 @dataclass(frozen=True)
