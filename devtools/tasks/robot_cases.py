@@ -52,7 +52,9 @@ def lies(
         floor_m = sz - tall_m / 2 + _WALL_M if how == "in" else sz + tall_m / 2
         reach_m = (wide_m + (width_m if len(below) > 1 else 0)) / 2
         is_over = abs(x - sx) < deep_m / 2 and abs(y - sy) < reach_m
-        if not is_over or abs(z - height_m / 2 - floor_m) > _TOLERANCE_M:
+        # An egg that is dropped into a container may come to lie on its side.
+        heights_m = sizes_m[name] if how == "in" else [height_m]
+        if not is_over or min(abs(z - m / 2 - floor_m) for m in heights_m) > _TOLERANCE_M:
             return False
     return True
 
