@@ -15,6 +15,8 @@ from world_model.ontology import TABLE
 from world_model.scene import Scene
 
 _LEAST_PIER_GAP_M = 0.005
+_WRIST_ROOM_M = 0.08
+"""Beyond a lid that opens sideways, and then leans out as high as the wrist."""
 
 
 @dataclass(eq=False)
@@ -104,6 +106,9 @@ def sites_for(
 def _widen(site: Site, closure: Closure) -> None:
     """For the way of its drawer or lid, which the gripper follows."""
     least_m, most_m = closure.swept_m
+    if not closure.slides and closure.outwards[1]:
+        behind_m = -_WRIST_ROOM_M * closure.outwards
+        least_m, most_m = least_m + behind_m.clip(max=0), most_m + behind_m.clip(min=0)
     shut_m = -(least_m + most_m)[:2] / 2
     site.size_m = np.maximum(site.size_m, (most_m - least_m)[:2])
     site.members, site.has_closure = {closure.name: shut_m}, True
