@@ -1,6 +1,6 @@
 """The robots with drawers, hinged lids, round fruit and logged places, judged from stored poses.
 
-Lower seeds were used in development. These were not. A number as argument is the first seed.
+Lower seeds were used in development. These were not. The arguments are the first seed and a count.
 """
 
 import random
@@ -40,22 +40,23 @@ def outcome(shown: Path, kind: str, options: dict[str, Any], seed: int) -> tuple
 
 
 def main() -> None:
-    first, counts = int(sys.argv[1]) if sys.argv[1:] else _FIRST_SEED, []
+    first = int(sys.argv[1]) if sys.argv[1:] else _FIRST_SEED
+    runs, counts = int(sys.argv[2]) if sys.argv[2:] else _SEEDS, []
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(2) as pool:
         for task in ("drawer", "sorting"):
             taught(task, Path(scratch, task))
         for options in _OPTIONS:
             for kind in TRIALS:
                 each = partial(outcome, Path(scratch), kind, options)
-                outcomes = pool.map(each, range(first, first + _SEEDS))
+                outcomes = pool.map(each, range(first, first + runs))
                 done, alarms, warned = map(sum, zip(*outcomes, strict=True))
                 print(
-                    f"{kind}, {options}: {done} of {_SEEDS} done, {alarms} with a failure report, "
+                    f"{kind}, {options}: {done} of {runs} done, {alarms} with a failure report, "
                     f"{warned} with a warning",
                     flush=True,
                 )
                 counts.append(done)
-    sys.exit(min(counts) < _SEEDS - 1)
+    sys.exit(min(counts) < 0.95 * runs)
 
 
 if __name__ == "__main__":
