@@ -13,7 +13,7 @@ from world_model.errors import Cure
 from world_model.motion import Floats
 
 _DIRECTIONS = 6000
-_UNNOTICED_RAD = math.radians(4.5)
+_UNNOTICED_RAD = math.radians(5.5)
 """A lesser tilt is left to the fit of the table's plane."""
 _SAME_RAD, _FAR_RAD, _ROUGHLY_RAD = map(math.radians, (8, 35, 60))
 _USUAL_AXIS, _TILTED, _OTHER_AXIS, _AXIS_RAD = 1000.0, 200.0, 30.0, math.radians(3)
@@ -50,8 +50,16 @@ def up_in(
             break
     order = np.argsort(-scores)[: is_likely.sum()]
     is_as_expected = best @ expected > math.cos(2 * _SAME_RAD)
-    for rival in () if is_as_expected else _spread(ups[order], best):
-        if rival @ best < math.cos(_FAR_RAD) or places(_upright(rival)) != places(_upright(best)):
+
+    def matters(rival: Floats) -> bool:
+        """Only a carry can cast doubt on the expected axis, and a tilt from that does no harm."""
+        is_far = bool(rival @ best < math.cos(_FAR_RAD))
+        if is_as_expected:
+            return is_far and gravity.has_lifts
+        return is_far or places(_upright(rival)) != places(_upright(best))
+
+    for rival in _spread(ups[order], best):
+        if matters(rival):
             if given:
                 return expected
             raise refusal(

@@ -50,6 +50,7 @@ class Gravity:
             self._ways.append(self._thinned(way))
             ends = self._leaving(way), self._leaving(way[::-1])
             self._lifts += [ends[0] + ends[1]] if all(map(np.any, ends)) else []
+        self.has_lifts = any(np.linalg.norm(lift) > 1 for lift in self._lifts)
         touched = (
             replace(stay, end_s=event.time_s)
             for event in log.events
