@@ -30,7 +30,7 @@ def outcome(seed: int, folder: Path) -> str:
 
 
 def main() -> None:
-    first, count = map(int, sys.argv[1:] or (10_000, 1000))
+    first, count = map(int, sys.argv[1:] or (20_000, 300))
     with tempfile.TemporaryDirectory() as scratch:
         print(dict(Counter(outcome(seed, Path(scratch)) for seed in range(first, first + count))))
 
