@@ -162,7 +162,10 @@ def _what_happened(incident: Incident, condition: Literal) -> Iterator[str]:
     name = next((name for name in condition.atom.arguments if name != GRIPPER), None)
     own = [e for e in _mishaps(incident) if e.object == name and e.kind != EventKind.CHANGE]
     if own and name not in incident.sight.lost:
-        yield f"In that step, {narration.mishap([replace(e, place=None) for e in own])}."
+        # A thing that only shifted where it stood has not been moved from there.
+        stays = [e for e in own if e.kind == EventKind.SHIFT and e.place == e.source]
+        told = [e if e in stays else replace(e, place=None) for e in own]
+        yield f"In that step, {narration.mishap(told)}."
 
 
 def _blame(causes: Sequence[Cause], incident: Incident) -> Iterator[str]:

@@ -11,11 +11,11 @@ from scipy.spatial.transform import Rotation
 from demo2plan import Project, Simulator
 from devtools.tasks.robot_cases import RobotCase, lies
 from devtools.tasks.robot_scenes import TRIALS, animation_of, poses_of, travel_of
+from examples.drawer import DrawerRobot
 from executor.motion.poses import Pose
 from executor.simulation import bodies
 from executor.simulation.shapes import slab
 from executor.skills import SKILLS
-from tests.executor.own_drawer import DrawerRobot
 from world_model.colours import NAMED_COLOURS
 
 slow = pytest.mark.slow

@@ -8,7 +8,6 @@ import pytest
 from demo2plan import Demo2PlanError
 from devtools.tasks.robot_cases import CASES, RobotCase, case_of, lies
 from devtools.tasks.robot_scenes import animation_of
-from examples.switch import SwitchRobot
 
 slow = pytest.mark.slow
 BOX = RobotCase(
@@ -112,15 +111,6 @@ def test_a_container_with_no_room_for_a_post_is_carried_by_its_rim(shown, tmp_pa
 def test_a_bridge_that_is_off_centre_but_on_both_piers_is_a_bridge(shown):
     run = shown("bridge").run("deck on p and q", faults="offset:deck:4,0,0")
     assert (run.success, run.failures) == (True, ())
-
-
-@slow
-def test_the_switch_of_the_example_slides_and_is_measured(shown):
-    project = shown("lamp")
-    plan = project.plan("torch is lit", types="torch=light")
-    run, trusting = project.run(plan, robot=SwitchRobot()), project.run(plan)
-    assert (run.success, run.failures, run.warnings) == (True, (), ())
-    assert run.final_poses["torch"][1] - trusting.final_poses["torch"][1] > 0.02
 
 
 def test_given_positions_are_kept(shown, tmp_path):

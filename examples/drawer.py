@@ -1,4 +1,9 @@
-"""A user's own drawer, as the manual once had it. Such a subclass must go on working."""
+"""A drawer on a slide, added to the simulator with one predicate and one skill.
+
+Every container of the scene becomes a drawer. After a demonstration that opens and shuts one:
+
+    demo2plan run "pen in locker, locker is not open" --robot examples/drawer.py:DrawerRobot
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
