@@ -38,6 +38,7 @@ class Concern(StrEnum):
     UNIT_TAKEN = auto()
     TIME_UNIT_TAKEN = auto()
     RATE_TAKEN = auto()
+    BLOCK_SIZE_TAKEN = auto()
     NO_SIZE = auto()
     FLOATING = auto()
     UNSIZED_BRIDGE = auto()
@@ -109,6 +110,9 @@ _WORDINGS = {
     Concern.UNIT_TAKEN: "Positions are taken to be in {0}, as {1}.",
     Concern.TIME_UNIT_TAKEN: "Times are taken to be in {0}, by the step between frames.",
     Concern.RATE_TAKEN: "The log states no frame rate, so it is taken to be {0:.0f} Hz.",
+    Concern.BLOCK_SIZE_TAKEN: (
+        "The objects have no size and lie close together, so they are read as blocks of {0:.1f} cm."
+    ),
     Concern.NO_SIZE: (
         f"{{others}} has no size, so it is taken to be {{0:.0f}} cm across. Give its size "
         f"{_GIVE_SIZES}."

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, combinations, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -27,8 +27,9 @@ from world_model.scene import Place, Relation
 from world_model.tracks import Rest, SceneObject, Tracks, as_points
 
 # In block widths.
-_FAR_ABOVE = 1.0
+_FAR_ABOVE, _NARROWEST_WORK = 1.0, 6.0
 _STEEPEST_SLIDE = math.tan(math.radians(18))
+_ENDS = slice(5), slice(-5, None)
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,11 @@ class TrackLogPerceiver:
             n: replace(e, kind=Kind.CONTAINER) if n in self.containers else e
             for n, e in log.entities.items()
         }
-        log, unit = replace(log, entities=entities), _unit(log, block_m)
+        log = replace(log, entities=entities)
+        unit = _unit(log, block_m)
+        if unit < block_m and not _block_widths_m(log):
+            small = Doubt(Concern.BLOCK_SIZE_TAKEN, details=(100 * unit,))
+            log = replace(log, doubts=(*log.doubts, small))
         reading = _Reading(log, unit)
         up = up_in(source, reading.gravity, reading.places, raw.usual_up, self.options.up)
         frame = frame_of(source, up, raw, log, self.options)
@@ -73,8 +78,25 @@ class TrackLogPerceiver:
 
 def _unit(log: TrackLog, block_m: float) -> float:
     """Small objects need finer thresholds. Large ones are handled no less exactly."""
-    widths = [min(e.size_m[:2]) for e in log.entities.values() if e.size_m and e.kind == Kind.BLOCK]
-    return float(np.clip(np.median(widths or block_m), block_m / 4, block_m))
+    return float(np.clip(np.median(_block_widths_m(log) or _room_m(log)), block_m / 4, block_m))
+
+
+def _block_widths_m(log: TrackLog) -> list[float]:
+    return [min(e.size_m[:2]) for e in log.entities.values() if e.size_m and e.kind == Kind.BLOCK]
+
+
+def _room_m(log: TrackLog) -> float:
+    """How wide blocks of no given size can be, since two do not overlap at the start or the end.
+
+    Flat or nested things also lie close, so the work as a whole must be small too.
+    """
+    blocks = [log.tracks[name] for name, e in log.entities.items() if e.kind == Kind.BLOCK]
+    if len(blocks) < 2:
+        return math.inf
+    first, last = ([np.median(b.points[frames], axis=0) for b in blocks] for frames in _ENDS)
+    gap_m = min(math.dist(*pair) for ends in (first, last) for pair in combinations(ends, 2))
+    span_m = max(math.dist(*pair) for pair in combinations((*first, *last), 2))
+    return max(gap_m, span_m / _NARROWEST_WORK)
 
 
 def _turned(log: TrackLog, frame: Floats) -> TrackLog:

@@ -41,6 +41,14 @@ def test_random_frames_give_the_clean_moves_or_a_refusal_with_its_cure(tmp_path)
     assert set(cures) <= {Cure.SAY_WHAT_IS_UP, Cure.GIVE_THE_UNITS}
 
 
+@pytest.mark.parametrize("scale", [0.25, 0.5])
+def test_small_blocks_of_no_given_size_are_measured_by_how_close_they_lie(tmp_path, clean, scale):
+    small = write_turned(clean, Frame(np.eye(3), units_per_m=scale), tmp_path / "small.csv")
+    assert what_is_read(small) == what_is_read(clean)
+    told = Project(tmp_path / "workspace").add(small).warnings
+    assert any("are read as blocks of" in warning for warning in told)
+
+
 def sides_taught(tmp_path, axes, **options):
     hand = hand_with()
     for name, at in {"a": (0, 0.5), "b": (0.3, 0.3), "c": (-0.3, 0.35)}.items():
