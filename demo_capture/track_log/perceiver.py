@@ -95,7 +95,7 @@ def _room_m(log: TrackLog) -> float:
         return math.inf
     first, last = ([np.median(b.points[frames], axis=0) for b in blocks] for frames in _ENDS)
     gap_m = min(math.dist(*pair) for ends in (first, last) for pair in combinations(ends, 2))
-    span_m = max(math.dist(*pair) for pair in combinations((*first, *last), 2))
+    span_m = max(float(np.linalg.norm(b.points - at, axis=1).max()) for b in blocks for at in first)
     return max(gap_m, span_m / _NARROWEST_WORK)
 
 
