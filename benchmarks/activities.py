@@ -17,7 +17,7 @@ from segmentation.segments import Segmenter, shipped_segmenter
 from segmentation.tree import Labels, grown, leaves
 from world_model.motion import Floats
 from world_model.recording import Recording
-from world_model.scene import Manner
+from world_model.scene import ContactMode
 
 _SEEDS = range(9000, 9100)
 _WITHOUT_MOTION = (Feature.DISTANCE, Feature.TIME_TO_OWN_CHANGE, Feature.TIME_TO_ANY_CHANGE)
@@ -35,7 +35,7 @@ def frames(seeds: range) -> tuple[Floats, Labels]:
 
 
 def carries(recording: Recording) -> list[tuple[str, str]]:
-    return [(m.block, str(m.place)) for m in recording.moves if m.how == Manner.CARRY]
+    return [(m.block, str(m.place)) for m in recording.moves if m.how == ContactMode.CARRY]
 
 
 def share_read(segmenter: Segmenter, takes: list[Recording]) -> float:

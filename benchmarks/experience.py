@@ -12,7 +12,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from demo2plan import Project
-from devtools.weak_robots import Flaw, WeakRobot, new_task, random_flaw, teach
+from devtools.weak_robots import Defect, WeakRobot, new_task, random_defect, teach
 from planner.experience.competence import Competence
 
 _FIRST_SEED, _ROBOTS = 3000, 20
@@ -21,27 +21,27 @@ _WAYS = ("plain retrying", "another way within a run", "experience")
 
 
 def with_a_flaw(seed: int) -> Counter[str]:
-    flaw, found = random_flaw(seed), Counter[str]()
+    defect, found = random_defect(seed), Counter[str]()
     with tempfile.TemporaryDirectory() as scratch:
-        project, robot = teach(flaw, Path(scratch)), WeakRobot(flaw)
+        project, robot = teach(defect, Path(scratch)), WeakRobot(defect)
         rules = project.practise(_PRACTICE, robot=robot, seed=seed, jobs=1).rules
-        print(f"{seed} {flaw}: {' '.join(map(str, rules))}", flush=True)
-        found["named"] = any(map(flaw.is_named_by, rules))
+        print(f"{seed} {defect}: {' '.join(map(str, rules))}", flush=True)
+        found["named"] = any(map(defect.is_named_by, rules))
         found["other rules"] = len(rules) - found["named"]
         # Every run adds to the experience, so the way that uses it goes first.
-        found += _on_new_tasks(project, flaw, seed, _WAYS[2])
-        found += _on_new_tasks(project, flaw, seed, _WAYS[1])
+        found += _on_new_tasks(project, defect, seed, _WAYS[2])
+        found += _on_new_tasks(project, defect, seed, _WAYS[1])
         with patch.object(Competence, "after", lambda competence, _: competence):
-            found += _on_new_tasks(project, flaw, seed, _WAYS[0])
+            found += _on_new_tasks(project, defect, seed, _WAYS[0])
     return found
 
 
-def _on_new_tasks(project: Project, flaw: Flaw, seed: int, way: str) -> Counter[str]:
+def _on_new_tasks(project: Project, defect: Defect, seed: int, way: str) -> Counter[str]:
     found = Counter[str]()
     for number in range(_TASKS):
-        case = new_task(flaw, _TASKS * seed + number)
+        case = new_task(defect, _TASKS * seed + number)
         scene = case.write(project.workspace.with_name("scene.json"))
-        run = project.run(case.goal, scene, robot=WeakRobot(flaw), experience=way == _WAYS[2])
+        run = project.run(case.goal, scene, robot=WeakRobot(defect), experience=way == _WAYS[2])
         found[f"failures {way}"] += len(run.failures)
         found[f"done {way}"] += bool(run.final_poses) and case.is_done(run.final_poses)
         if way == _WAYS[2] and (run.failures or not run.success):
@@ -51,7 +51,7 @@ def _on_new_tasks(project: Project, flaw: Flaw, seed: int, way: str) -> Counter[
 
 def false_rules(seed: int) -> int:
     with tempfile.TemporaryDirectory() as scratch:
-        project, robot = teach(random_flaw(seed), Path(scratch)), WeakRobot(None, _MISHAPS, seed)
+        project, robot = teach(random_defect(seed), Path(scratch)), WeakRobot(None, _MISHAPS, seed)
         rules = project.practise(_PRACTICE, robot=robot, seed=seed, jobs=1).rules
     for rule in rules:
         print(f"{seed}, with no flaw: {rule}", flush=True)

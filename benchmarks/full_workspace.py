@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.measuring import demo2plan
 from devtools.performance import Performance
-from devtools.scripts import Act, Script, arrangement
+from devtools.scripts import Script, ScriptedMove, arrangement
 from devtools.tasks.cases import TASKS, Json
 from devtools.tasks.trials import write_case
 from devtools.track_recording import write_track_log
@@ -20,7 +20,7 @@ _SPOTS = {"red": (-0.15, -0.03), "green": (0.0, -0.02), "blue": (0.15, -0.04)}
 _CUBES = Script(
     dict.fromkeys(_SPOTS, "table"),
     _SPOTS,
-    (Act("right", "red", "blue"), Act("right", "red", "table", (-0.1, 0.05))),
+    (ScriptedMove("right", "red", "blue"), ScriptedMove("right", "red", "table", (-0.1, 0.05))),
 )
 
 

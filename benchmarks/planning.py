@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.measuring import demo2plan, measure
 from devtools.performance import Performance
-from devtools.scripts import Act, Script, arrangement
+from devtools.scripts import Script, ScriptedMove, arrangement
 from devtools.tasks import cases
 from devtools.tasks.trials import write_case
 from devtools.track_recording import write_track_log
@@ -25,12 +25,12 @@ _LIMIT_S = 100
 _MOST_IN_FULL = 20
 """From 50 blocks on, `lama-first` finds no plan in the full domain within the limit."""
 _SPOTS = {"red": (-0.15, -0.03), "green": (0.0, -0.02), "blue": (0.15, -0.04)}
-_ACTS = (Act("right", "red", "blue"), Act("right", "red", "table", (-0.1, 0.05)))
+_MOVES = (ScriptedMove("right", "red", "blue"), ScriptedMove("right", "red", "table", (-0.1, 0.05)))
 
 
 def teach_rearranging(scratch: Path) -> Path:
     """Make a workspace that can stack and unstack, from a synthetic track log."""
-    script = Script(dict.fromkeys(_SPOTS, "table"), _SPOTS, _ACTS)
+    script = Script(dict.fromkeys(_SPOTS, "table"), _SPOTS, _MOVES)
     write_track_log(Performance(script), scratch / "moves.csv")
     demo2plan("add", scratch / "moves.csv", "-w", scratch / "workspace")
     return scratch / "workspace"

@@ -70,9 +70,9 @@ def recovers(folder: Path, predicates: int, rows: int) -> bool:
         states, rule = random_rule(
             seed, predicates, rows, ((2, 3), (2, 3, 3), (2, 3, 3, 4))[seed % 3]
         )
-        acts = holds(rule, literals_of(states))
-        order = np.argsort(~acts, kind="stable")  # So that it has just waited.
-        log = write_log(states[order], acts[order], folder / "log.csv")
+        transitions = holds(rule, literals_of(states))
+        order = np.argsort(~transitions, kind="stable")  # So that it has just waited.
+        log = write_log(states[order], transitions[order], folder / "log.csv")
         runs = [demo2plan("ask", question, "--log", log, "--json") for question in _QUESTIONS]
         when, why, what = (json.loads(run.output) for run in runs)
         exact += len(when["clauses"]) == len(rule) and all(

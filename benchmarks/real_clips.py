@@ -15,8 +15,8 @@ from typing import Any
 
 from demo2plan.workspace.sources import Source
 from demo_capture.perceiver import PerceiverName
-from devtools.clips import SET_ASIDE, VARIANTS, clip_labels, labelled_clip, labelled_deeds
-from devtools.scoring import as_triples, deeds, match_by_box
+from devtools.clips import SET_ASIDE, VARIANTS, clip_labels, labelled_clip, labelled_transitions
+from devtools.scoring import as_triples, match_by_box, transitions_seen
 from segmentation.segments import shipped_segmenter
 from segmentation.sequencing import in_sequence
 from world_model.progress import no_progress
@@ -41,9 +41,9 @@ def read(source: Source) -> Recording:
 def unaided(source: Source, label: dict[str, Any]) -> Verdict:
     recording = read(source)
     boxes = {name: o["box_first"] for name, o in label["objects"].items() if o["box_first"]}
-    done = deeds(recording, match_by_box(recording.objects, boxes))
+    done = transitions_seen(recording, match_by_box(recording.objects, boxes))
     concerns = [doubt.concern.value for doubt in recording.doubts]
-    return Verdict(source.path.stem, done, done == labelled_deeds(label), concerns)
+    return Verdict(source.path.stem, done, done == labelled_transitions(label), concerns)
 
 
 def with_boxes(source: Source, label: dict[str, Any], variant: str) -> Verdict:

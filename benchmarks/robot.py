@@ -16,7 +16,7 @@ from typing import Any
 
 from benchmarks.measuring import demo2plan, measure
 from benchmarks.planning import teach_rearranging
-from devtools.robot_trials import Trouble, is_built, rearrangement, sideways_errors_m, trouble
+from devtools.robot_trials import FaultCase, case, is_built, rearrangement, sideways_errors_m
 
 _GOOD_SEEDS, _FAULT_SEEDS = range(1000, 1100), range(2000, 2100)
 
@@ -26,11 +26,11 @@ class Trial:
     result: dict[str, Any]
     is_built: bool
     cpu_s: float
-    trouble: Trouble | None
+    case: FaultCase | None
 
     @property
     def is_named(self) -> bool:
-        true, failures = self.trouble, self.result["failures"]
+        true, failures = self.case, self.result["failures"]
         told = [(f["condition"], f["step"], f["established_by"]) for f in failures[:1]]
         return true is not None and told == [(true.condition, true.step, true.established_by)]
 
@@ -40,7 +40,7 @@ def trial(workspace: Path, has_fault: bool, seed: int) -> Trial:
     task = (goal, "--scene", start, "-w", workspace, "--json")
     fault = None
     if has_fault:
-        fault = trouble(seed, start, _moves(json.loads(demo2plan("plan", *task).output)))
+        fault = case(seed, start, _moves(json.loads(demo2plan("plan", *task).output)))
     options = ("--seed", seed, *(("--fault", fault.fault) if fault else ()))
     usage = measure("-m", "demo2plan", "run", *task, *options, statuses=(0, 1))
     result = json.loads(usage.output)
@@ -56,7 +56,7 @@ def _moves(plan: dict[str, Any]) -> list[tuple[str, ...]]:
 
 def _can_be(done: Trial) -> bool:
     """Each goal needs every block, so all but a removal can be mended."""
-    return done.trouble is None or not done.trouble.fault.startswith("remove")
+    return done.case is None or not done.case.fault.startswith("remove")
 
 
 def main() -> None:
@@ -78,7 +78,7 @@ def main() -> None:
     mended = [t.is_built for t in faulty if _can_be(t)]
     speed = sum(t.result["duration_s"] for t in good) / sum(t.cpu_s for t in good)
     slowest = min(t.result["duration_s"] / t.cpu_s for t in good)
-    kinds = Counter(t.trouble.fault.split(":")[0] for t in faulty if t.trouble)
+    kinds = Counter(t.case.fault.split(":")[0] for t in faulty if t.case)
     print(f"Built: {built} of {len(good)} (target 99)")
     print(f"Sideways error: mean {error_mm:.2f} mm (target 1), at most {max(errors_mm):.2f} mm")
     print(f"False alarms: {alarms}. `success` against the poses, wrong: {wrong_flags}")

@@ -14,7 +14,7 @@ from demo_capture.perceiver import NeuralPerceiver
 from devtools.clips import clip_labels, labelled_clip
 from devtools.rendering import film, known_objects
 from devtools.scoring import as_triples, match_by_box
-from devtools.stacking import Hardship, hardships, stacking
+from devtools.stacking import Difficulty, difficulties, stacking
 from segmentation.moves import read_moves
 from segmentation.segments import shipped_segmenter
 
@@ -56,9 +56,9 @@ def main() -> None:
             right = sum(pool.map(is_read_exactly, clips, [variant] * len(clips)))
             print(f"Real clips, {variant}: {right} of {len(clips)} exact", flush=True)
         exact = dict(zip(SEEDS, pool.map(is_exact, SEEDS), strict=True))
-    for hardship in Hardship:
-        own = [exact[seed] for seed in SEEDS if hardship in hardships(seed)]
-        print(f"With {hardship}: {sum(own)} of {len(own)}")
+    for difficulty in Difficulty:
+        own = [exact[seed] for seed in SEEDS if difficulty in difficulties(seed)]
+        print(f"With {difficulty}: {sum(own)} of {len(own)}")
     print(f"{sum(exact.values())} of {len(SEEDS)} exact (target {_TARGET:.0%})")
     sys.exit(sum(exact.values()) < _TARGET * len(SEEDS))
 

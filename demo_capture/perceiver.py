@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from demo_capture.known_object import KnownObject
 from demo_capture.objects.settings import Settings
-from world_model.errors import Cure, NothingDemonstratedError
+from world_model.errors import NothingDemonstratedError, Remedy
 from world_model.progress import Progress, no_progress
 from world_model.tracks import Tracks
 
@@ -38,7 +38,7 @@ class _VideoPerceiver:
             next(reader.frames())
 
     def why_nothing(self, source: Path, tracks: Tracks) -> NothingDemonstratedError:
-        names, cure = ", ".join(item.name for item in tracks.objects), Cure.BOX_THE_OBJECTS
+        names, remedy = ", ".join(item.name for item in tracks.objects), Remedy.BOX_THE_OBJECTS
         if not tracks.hands:
             cause = "no hand was seen. Keep the whole hand in the picture, bare and well lit."
         elif not names:
@@ -54,7 +54,7 @@ class _VideoPerceiver:
         message = " ".join(
             [f"Nothing was learned from {source}: {cause}", *map(str, tracks.doubts)]
         )
-        return NothingDemonstratedError(message, cure if tracks.hands else None, path=source)
+        return NothingDemonstratedError(message, remedy if tracks.hands else None, path=source)
 
 
 @dataclass(frozen=True)

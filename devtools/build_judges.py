@@ -1,4 +1,4 @@
-"""Fit the models that score changes and stances. Name further labelled clips as arguments.
+"""Fit the models that score changes and relations. Name further labelled clips as arguments.
 
 The outlines that the first learns from are those that the shipped one leads the tracker to.
 """
@@ -13,7 +13,7 @@ import numpy as np
 
 from devtools.clips import SET_ASIDE, clip_labels
 from devtools.judging.examples import of_a_clip, of_a_seed
-from devtools.judging.fitting import calibrate, fit_changes, fit_stances
+from devtools.judging.fitting import calibrate, fit_changes, fit_relations
 from devtools.judging.simulated import labelled_features
 
 _SEEDS, _BATCHES, _PAIRS_A_BATCH = range(48), range(8), 10_000
@@ -27,8 +27,8 @@ def main() -> None:
         examples = list(pool.map(of_a_clip, clips.values(), map(labels.get, clips)))
         examples += pool.map(of_a_seed, _SEEDS)
         batches = list(pool.map(partial(labelled_features, count=_PAIRS_A_BATCH), _BATCHES))
-    features, stances = map(np.concatenate, zip(*batches, strict=True))
-    calibrate(fit_stances(features, stances), examples).save("stances")
+    features, relations = map(np.concatenate, zip(*batches, strict=True))
+    calibrate(fit_relations(features, relations), examples).save("stances")
     fit_changes(examples).save("changes")
 
 

@@ -35,7 +35,7 @@ def clip_labels(data: Path) -> dict[str, Any]:
     return {name: label for part in parts for name, label in part.items()}
 
 
-def labelled_deeds(label: dict[str, Any]) -> list[tuple[str, ...]]:
+def labelled_transitions(label: dict[str, Any]) -> list[tuple[str, ...]]:
     """Each move's object and supports, or a drawer and what was done to it, in order."""
     return [
         (move["object"], move["action"])

@@ -5,14 +5,14 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from devtools.looks import Look, random_look
 from devtools.performance import Performance
+from devtools.render_settings import RenderSettings, random_look
 from devtools.rendering import film, known_objects
 from devtools.scripts import random_script
 from devtools.track_recording import write_track_log
 
 
-def seeded(seed: int) -> tuple[Performance, Look]:
+def seeded(seed: int) -> tuple[Performance, RenderSettings]:
     """One in four has two blocks of a colour, and one in five a tray."""
     script = random_script(seed, twins=seed % 4 == 1, tray=seed % 5 == 2)
     return Performance(script), random_look(seed)

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from demo_capture.track_log.perceiver import TrackLogPerceiver
-from devtools.looks import random_look
 from devtools.performance import Performance
+from devtools.render_settings import random_look
 from devtools.scripts import random_script
 from devtools.tasks import cases
 from devtools.tasks.demonstrator import Demonstrator, random_conditions
@@ -44,7 +44,9 @@ def take(seed: int) -> Take:
 def _without_feints(seed: int) -> Performance:
     """A hand that stops at a block and leaves again cannot be told from one that touches it."""
     script = random_script(seed)
-    return Performance(replace(script, acts=tuple(replace(a, feint_at=None) for a in script.acts)))
+    return Performance(
+        replace(script, moves=tuple(replace(a, feint_at=None) for a in script.moves))
+    )
 
 
 def _logged_cubes(seed: int) -> Take:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from devtools.scripts import BLOCK_M, TRAY_M, Act, Script
+from devtools.scripts import BLOCK_M, TRAY_M, Script, ScriptedMove
 from world_model.demonstration import Segment
 from world_model.motion import Floats
 from world_model.ontology import TABLE, Activity
@@ -54,17 +54,17 @@ class Performance:
         for block, support in script.on.items():
             self._centres[block] = self._resting(support, script.spots.get(block, (0, 0)))
         self.first_centres = dict(self._centres)
-        used = {hand for act in script.acts for hand in (act.hand, act.passed_to) if hand}
+        used = {hand for move in script.moves for hand in (move.hand, move.passed_to) if hand}
         self.hands = sorted(used.union(script.resting_hands))
         homes = {hand: self._home(hand) for hand in self.hands}
         self._strokes = {h: [Stroke(-1, 0, home, home, 0)] for h, home in homes.items()}
         self._carriers: list[tuple[str, str, float, float]] = []
         self._tremor = {h: self._random((3, 3)) for h in self.hands}
         self._now_s = self._rng.uniform(0.4, 0.9)
-        for number, act in enumerate(script.acts):
-            self._act(act, already_there=number == 0 and script.starts_on_block)
-            following = script.acts[number + 1 : number + 2]
-            self._withdraw(act.passed_to or act.hand, following[0] if following else None)
+        for number, move in enumerate(script.moves):
+            self._perform(move, already_there=number == 0 and script.starts_on_block)
+            following = script.moves[number + 1 : number + 2]
+            self._withdraw(move.passed_to or move.hand, following[0] if following else None)
         self.duration_s = self._now_s + 0.6
 
     def hand_at(self, hand: str, time_s: float) -> Floats:
@@ -94,55 +94,55 @@ class Performance:
         during = (s for s in self.segments if s.hand == hand and s.start_s <= time_s < s.end_s)
         return next((segment.activity for segment in during), Activity.IDLE_MOTION)
 
-    def _act(self, act: Act, already_there: bool) -> None:
-        hand, origin = act.hand, self._centres[act.block]
+    def _perform(self, move: ScriptedMove, already_there: bool) -> None:
+        hand, origin = move.hand, self._centres[move.block]
         if already_there:
             self._strokes[hand], grasp_s = [Stroke(-1, 0, origin, origin, 0)], 0.0
         else:
-            if act.feint_at:
-                self._reach(hand, self._centres[act.feint_at] + 0.02 * _UP)
+            if move.feint_at:
+                self._reach(hand, self._centres[move.feint_at] + 0.02 * _UP)
                 self._pause(0.6)
                 self._go(hand, self._hover(hand))
                 self._pause()
             grasp_s = self._reach(hand, origin)
         lift_s = self._pause()
-        destination = self._resting(act.onto, act.spot)
+        destination = self._resting(move.onto, move.spot)
         placer, held_s = hand, grasp_s
-        if act.passed_to:
-            placer, held_s = act.passed_to, self._pass(act, grasp_s)
+        if move.passed_to:
+            placer, held_s = move.passed_to, self._pass(move, grasp_s)
         top_m = max(centre[2] for centre in self._centres.values())
         carry = self._go(placer, destination, max(0.06, top_m + 0.05 - destination[2]))
         aim_s = carry.aim_s
         release_s = self._pause(1.2)
-        self._carriers.append((placer, act.block, held_s, release_s))
+        self._carriers.append((placer, move.block, held_s, release_s))
         self.segments += [
             Segment(hand, Activity.TAKE, grasp_s, lift_s),
-            Segment(hand, Activity.PUT, lift_s, carry.start_s if act.passed_to else aim_s),
-            Segment(placer, Activity.STACK, carry.start_s if act.passed_to else aim_s, release_s),
+            Segment(hand, Activity.PUT, lift_s, carry.start_s if move.passed_to else aim_s),
+            Segment(placer, Activity.STACK, carry.start_s if move.passed_to else aim_s, release_s),
         ]
         self.moves.append(
             ObservedMove(
-                *(act.block, self._on[act.block], act.onto, placer),
+                *(move.block, self._on[move.block], move.onto, placer),
                 *(grasp_s, lift_s, carry.end_s, release_s),
                 *(tuple(origin), tuple(destination)),
-                passed_from=hand if act.passed_to else None,
+                passed_from=hand if move.passed_to else None,
             )
         )
-        self._on[act.block], self._centres[act.block] = act.onto, destination
+        self._on[move.block], self._centres[move.block] = move.onto, destination
 
-    def _pass(self, act: Act, grasp_s: float) -> float:
+    def _pass(self, move: ScriptedMove, grasp_s: float) -> float:
         """Bring both hands together in mid-air, and return when the second one takes hold."""
-        assert act.passed_to
+        assert move.passed_to
         meeting = np.array([0.0, 0.08, 0.17])
-        carry = self._go(act.hand, meeting, 0.04)
-        receiving = self._strokes[act.passed_to]
+        carry = self._go(move.hand, meeting, 0.04)
+        receiving = self._strokes[move.passed_to]
         receiving.append(Stroke(carry.start_s, carry.end_s, receiving[-1].end, meeting, 0))
-        self._carriers.append((act.hand, act.block, grasp_s, self._pause()))
-        away = Stroke(self._now_s, self._now_s + 0.8, meeting, self._home(act.hand), 0)
-        self._strokes[act.hand].append(away)
+        self._carriers.append((move.hand, move.block, grasp_s, self._pause()))
+        away = Stroke(self._now_s, self._now_s + 0.8, meeting, self._home(move.hand), 0)
+        self._strokes[move.hand].append(away)
         return carry.end_s
 
-    def _withdraw(self, hand: str, following: Act | None) -> None:
+    def _withdraw(self, hand: str, following: ScriptedMove | None) -> None:
         goes_on = following is not None and following.hand == hand and self._rng.random() < 0.6
         self._go(hand, self._hover(hand) if goes_on else self._home(hand))
         self._pause(self._rng.choice((0.0, 1.0, 2.0)))

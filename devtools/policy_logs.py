@@ -29,12 +29,12 @@ def random_rule(
     return random.random((rows, predicates)) < 0.5, rule
 
 
-def write_log(states: Truths, acts: Truths, path: Path) -> Path:
+def write_log(states: Truths, decisions: Truths, path: Path) -> Path:
     """The predicates are `p0`, `p1` and so on, and the actions `act` and `wait`."""
     rows = [
         {f"p{n}": int(value) for n, value in enumerate(state)}
-        | {"action": "act" if act else "wait"}
-        for state, act in zip(states, acts, strict=True)
+        | {"action": "act" if is_acting else "wait"}
+        for state, is_acting in zip(states, decisions, strict=True)
     ]
     return write_table(rows, path)
 

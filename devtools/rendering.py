@@ -15,10 +15,10 @@ from demo_capture.images import Image
 from demo_capture.known_object import KnownObject
 from demo_capture.video.writing import VideoWriter
 from devtools import hand_model
-from devtools.finishes import face
-from devtools.looks import Finish, Look
 from devtools.performance import Performance
+from devtools.render_settings import RenderSettings, Texture
 from devtools.scripts import BLOCK_M, TRAY_M
+from devtools.textures import face
 from executor.simulation.physics import Physics, connect
 from world_model.colours import NAMED_COLOURS, Rgb
 from world_model.motion import Floats
@@ -31,20 +31,20 @@ _CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
 _TABLE_CORNERS_M = np.array([(-0.7, -0.35, 0), (0.7, -0.35, 0), (0.7, 0.36, 0), (-0.7, 0.36, 0)])
 
 
-def film(performance: Performance, look: Look, path: Path, quality: int = 20) -> None:
+def film(performance: Performance, look: RenderSettings, path: Path, quality: int = 20) -> None:
     with VideoWriter(path, quality=quality) as writer:
         for time_s, image in frames(performance, look):
             writer.write(image, time_s)
 
 
-def frames(performance: Performance, look: Look) -> Iterator[tuple[float, Image]]:
+def frames(performance: Performance, look: RenderSettings) -> Iterator[tuple[float, Image]]:
     with connect() as physics:
         stage = _Stage(physics, performance, look)
         for time_s in np.arange(0, performance.duration_s, 1 / look.fps).tolist():
             yield time_s, stage.picture(time_s)
 
 
-def known_objects(performance: Performance, look: Look) -> tuple[KnownObject, ...]:
+def known_objects(performance: Performance, look: RenderSettings) -> tuple[KnownObject, ...]:
     """What a careful user would put in an objects file."""
     script = performance.script
     blocks = [
@@ -58,18 +58,18 @@ def known_objects(performance: Performance, look: Look) -> tuple[KnownObject, ..
     return *blocks, *trays
 
 
-def block_box(look: Look, centre_m: Floats) -> Box:
+def block_box(look: RenderSettings, centre_m: Floats) -> Box:
     return _box(look, centre_m + _CORNERS * BLOCK_M)
 
 
-def _box(look: Look, corners_m: Floats) -> Box:
+def _box(look: RenderSettings, corners_m: Floats) -> Box:
     pixels = look.project(corners_m)
     left, top, right, bottom = np.rint([*pixels.min(axis=0), *pixels.max(axis=0)]).tolist()
     return left, top, right, bottom
 
 
 class _Stage:
-    def __init__(self, physics: Physics, performance: Performance, look: Look) -> None:
+    def __init__(self, physics: Physics, performance: Performance, look: RenderSettings) -> None:
         self._physics, self._performance, self._look = physics, performance, look
         script = performance.script
         self._rng = np.random.default_rng(script.seed)
@@ -208,9 +208,9 @@ class _Stage:
         self._physics.resetBasePositionAndOrientation(body, centre_m, turn)
 
     def _add_block(self, name: str) -> int:
-        finish, first = self._look.finish, next(iter(self._performance.script.on))
-        colour = NAMED_COLOURS[(first if finish == Finish.ONE_COLOUR else name).partition("-")[0]]
-        if finish == Finish.PAINTED:
+        texture, first = self._look.texture, next(iter(self._performance.script.on))
+        colour = NAMED_COLOURS[(first if texture == Texture.ONE_COLOUR else name).partition("-")[0]]
+        if texture == Texture.PAINTED:
             return self._add_box((BLOCK_M,) * 3, colour)
         square = np.array([(-1, -1, 1), (1, -1, 1), (1, 1, 1), (-1, 1, 1)]) * BLOCK_M / 2
         sides = [(90, turn) for turn in range(0, 360, 90)]
@@ -224,7 +224,7 @@ class _Stage:
             uvs=[(0, 0), (0.999, 0), (0.999, 0.999), (0, 0.999)] * 6,
         )
         with tempfile.TemporaryDirectory() as scratch:
-            cv2.imwrite(path := f"{scratch}/face.png", face(finish, colour, self._rng))
+            cv2.imwrite(path := f"{scratch}/face.png", face(texture, colour, self._rng))
             self._physics.changeVisualShape(
                 body, -1, textureUniqueId=self._physics.loadTexture(path)
             )

@@ -15,7 +15,7 @@ FAULT_KINDS = ("slip", "knock", "remove", "offset")
 
 
 @dataclass(frozen=True)
-class Trouble:
+class FaultCase:
     """A fault, and what its report must say."""
 
     fault: str
@@ -35,7 +35,7 @@ def rearrangement(seed: int) -> tuple[Scene, Scene]:
             return start, goal
 
 
-def trouble(seed: int, start: Scene, moves: Sequence[tuple[str, ...]]) -> Trouble:
+def case(seed: int, start: Scene, moves: Sequence[tuple[str, ...]]) -> FaultCase:
     """For a plan of `(block, source, onto)` moves, five steps each, to a goal for every block."""
     rng = random.Random(f"fault {seed}")
     kind = rng.choice(FAULT_KINDS)
@@ -47,11 +47,11 @@ def trouble(seed: int, start: Scene, moves: Sequence[tuple[str, ...]]) -> Troubl
     if kind == "remove":
         block = rng.choice(sorted(start.on))
         condition = f"(on-top {block} {start.on[block]})"
-        return Trouble(f"remove:{block}", condition, step(block, 3) or 1, None)
+        return FaultCase(f"remove:{block}", condition, step(block, 3) or 1, None)
     if kind == "slip":
         block = rng.choice(moves)[0]
         condition = f"(in-hand gripper {block})"
-        return Trouble(f"slip:{block}", condition, step(block, 4) or 0, step(block, 2))
+        return FaultCase(f"slip:{block}", condition, step(block, 4) or 0, step(block, 2))
     block = rng.choice([move for move in moves if move[2] != TABLE])[0]
     number, onto = next((n, m[2]) for n, m in enumerate(moves) if m[0] == block and m[2] != TABLE)
     stacked, fault = 5 * number + 4, f"{kind}:{block}"
@@ -60,7 +60,7 @@ def trouble(seed: int, start: Scene, moves: Sequence[tuple[str, ...]]) -> Troubl
         rng.shuffle(sideways)
         fault += ":" + ",".join(f"{cm:.1f}" for cm in (*sideways, rng.uniform(0, 3)))
     needed = step(block, 3, after=stacked) or stacked + 1
-    return Trouble(fault, f"(on-top {block} {onto})", needed, stacked)
+    return FaultCase(fault, f"(on-top {block} {onto})", needed, stacked)
 
 
 def is_built(goal: Supports, poses_m: Poses) -> bool:

@@ -19,14 +19,14 @@ def as_triples(
     return [tuple(renamed.get(n, n) for n in (m.block, m.source, m.onto)) for m in moves]
 
 
-def deeds(history: History, names: Mapping[str, str]) -> list[tuple[str, ...]]:
-    """In the form of `labelled_deeds`."""
+def transitions_seen(history: History, names: Mapping[str, str]) -> list[tuple[str, ...]]:
+    """In the form of `labelled_transitions`."""
     timed: list[tuple[float, tuple[str, ...]]] = [
         (move.land_s, (names[move.block], *sorted(move.place.renamed(names).supports)))
         for move in history.moves
     ]
     timed += [(e.time_s, (names[e.block], "open" if e.value else "close")) for e in history.events]
-    return [deed for _, deed in sorted(timed)]
+    return [action for _, action in sorted(timed)]
 
 
 def match_by_box(found: Sequence[SceneObject], true_boxes: Mapping[str, Box]) -> dict[str, str]:

@@ -34,7 +34,7 @@ STYLES = {
 
 
 @dataclass(frozen=True)
-class Act:
+class ScriptedMove:
     hand: str
     block: str
     onto: str
@@ -51,7 +51,7 @@ class Script:
     """Each block's first support, lower blocks first."""
     spots: dict[str, Spot]
     """Of each block that starts on the table, and of the tray."""
-    acts: tuple[Act, ...]
+    moves: tuple[ScriptedMove, ...]
     style: Style = STYLES["brisk"]
     seed: int = 0
     starts_on_block: bool = False
@@ -78,9 +78,11 @@ def random_script(
     on, spots = dict(table.on), dict(table.spots)
 
     hands = rng.choice((["right"], ["right"], ["left"], ["left", "right"]))
-    acts: list[Act] = []
+    moves: list[ScriptedMove] = []
     for _ in range(rng.randint(1, 4)):
-        block = rng.choice([b for b in table.clear() if not acts or b != acts[-1].block] or blocks)
+        block = rng.choice(
+            [b for b in table.clear() if not moves or b != moves[-1].block] or blocks
+        )
         if block not in table.clear():
             break
         others = [b for b in table.clear() if b != block]
@@ -93,12 +95,12 @@ def random_script(
         passing = len(hands) == 2 and rng.random() < 0.25
         other = next(h for h in ("left", "right") if h != hand)
         spot = table.place(block, onto)
-        acts.append(Act(hand, block, onto, spot, feint_at, other if passing else None))
+        moves.append(ScriptedMove(hand, block, onto, spot, feint_at, other if passing else None))
     idle = [h for h in ("left", "right") if h in hands or rng.random() < 0.3]
     return Script(
         on,
         spots,
-        tuple(acts),
+        tuple(moves),
         rng.choice(list(STYLES.values())),
         seed,
         starts_on_block=rng.random() < 0.1,
@@ -114,11 +116,11 @@ def taken_down(seed: int) -> Script:
     for block, below in zip(blocks, [TABLE, *blocks], strict=False):
         table.place(block, below)
     on, spots, hand = dict(table.on), dict(table.spots), rng.choice(("left", "right"))
-    acts: list[Act] = []
+    moves: list[ScriptedMove] = []
     for block in blocks[:0:-1]:
-        onto = acts[-1].block if acts and rng.random() < 0.3 else TABLE
-        acts.append(Act(hand, block, onto, table.place(block, onto)))
-    return Script(on, spots, tuple(acts), rng.choice(list(STYLES.values())), seed)
+        onto = moves[-1].block if moves and rng.random() < 0.3 else TABLE
+        moves.append(ScriptedMove(hand, block, onto, table.place(block, onto)))
+    return Script(on, spots, tuple(moves), rng.choice(list(STYLES.values())), seed)
 
 
 def arrangement(

@@ -9,12 +9,12 @@ import numpy as np
 from scipy.spatial import Delaunay
 
 from devtools import hand_model
-from devtools.looks import Finish, Look, random_look
 from devtools.performance import Performance
+from devtools.render_settings import RenderSettings, Texture, random_look
 from devtools.scripts import random_script, taken_down
 
 
-class Hardship(StrEnum):
+class Difficulty(StrEnum):
     ONE_COLOUR = "blocks of one colour"
     PATTERNED = "patterned blocks"
     WOODEN = "wooden blocks"
@@ -25,38 +25,40 @@ class Hardship(StrEnum):
 
 _RETAKE = 10**6
 _FINISHES = {
-    Hardship.ONE_COLOUR: Finish.ONE_COLOUR,
-    Hardship.PATTERNED: Finish.PATTERNED,
-    Hardship.WOODEN: Finish.WOODEN,
+    Difficulty.ONE_COLOUR: Texture.ONE_COLOUR,
+    Difficulty.PATTERNED: Texture.PATTERNED,
+    Difficulty.WOODEN: Texture.WOODEN,
 }
 
 
-def hardships(seed: int) -> set[Hardship]:
+def difficulties(seed: int) -> set[Difficulty]:
     """Each in turn, and in half of the seeds a second one."""
-    rng, first = random.Random(f"hardships {seed}"), list(Hardship)[seed % len(Hardship)]
-    others = [h for h in Hardship if not (h in _FINISHES and first in _FINISHES)]
+    rng, first = random.Random(f"hardships {seed}"), list(Difficulty)[seed % len(Difficulty)]
+    others = [h for h in Difficulty if not (h in _FINISHES and first in _FINISHES)]
     return {first, rng.choice(others)} if rng.random() < 0.5 else {first}
 
 
-def stacking(seed: int) -> tuple[Performance, Look]:
+def stacking(seed: int) -> tuple[Performance, RenderSettings]:
     """The first of the seed's takes in which no hand hides a block at the start."""
-    takes = (_take(seed + _RETAKE * number, hardships(seed)) for number in count())
+    takes = (_take(seed + _RETAKE * number, difficulties(seed)) for number in count())
     return next(take for take in takes if _starts_in_view(*take))
 
 
-def _take(seed: int, own: set[Hardship]) -> tuple[Performance, Look]:
+def _take(seed: int, own: set[Difficulty]) -> tuple[Performance, RenderSettings]:
     rng, script = random.Random(f"stacking {seed}"), random_script(seed, stacking=0.9)
-    finish = next((_FINISHES[h] for h in own if h in _FINISHES), Finish.PAINTED)
-    look = replace(random_look(seed), finish=finish, fps=12, palms=Hardship.HIDDEN_LANDING in own)
-    if Hardship.LOW_CAMERA in own:
+    texture = next((_FINISHES[h] for h in own if h in _FINISHES), Texture.PAINTED)
+    look = replace(
+        random_look(seed), texture=texture, fps=12, palms=Difficulty.HIDDEN_LANDING in own
+    )
+    if Difficulty.LOW_CAMERA in own:
         look = replace(look, pitch_degrees=rng.uniform(6, 16))
-    script = taken_down(seed) if Hardship.TAKEN_DOWN in own else script
+    script = taken_down(seed) if Difficulty.TAKEN_DOWN in own else script
     return Performance(
         replace(script, starts_on_block=script.starts_on_block and not look.palms)
     ), look
 
 
-def _starts_in_view(performance: Performance, look: Look) -> bool:
+def _starts_in_view(performance: Performance, look: RenderSettings) -> bool:
     centres = np.array(list(performance.first_centres.values()))
     for hand in {segment.hand for segment in performance.segments}:
         grasp_m = performance.hand_at(hand, 0)

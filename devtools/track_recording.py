@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from devtools.looks import Look
 from devtools.performance import Performance
+from devtools.render_settings import RenderSettings
 from devtools.scripts import BLOCK_M
 from world_model.motion import Floats
 from world_model.ontology import TABLE, Kind
@@ -18,7 +18,9 @@ from world_model.tracks import SceneObject, as_points
 _NOISE_M = 0.002
 
 
-def ideal_recording(performance: Performance, fps: float, look: Look | None = None) -> Recording:
+def ideal_recording(
+    performance: Performance, fps: float, look: RenderSettings | None = None
+) -> Recording:
     """Noisy hands and exact events; in three dimensions, or in the picture of `look`."""
     rng = np.random.default_rng(performance.script.seed)
     times_s = np.arange(0, performance.duration_s, 1 / fps).round(4).tolist()

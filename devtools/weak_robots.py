@@ -25,7 +25,7 @@ _CUBE_M = (0.05, 0.05, 0.05)
 
 
 @dataclass(frozen=True)
-class Flaw:
+class Defect:
     kind: str
     skill: str = ""
     limit: Any = None
@@ -43,22 +43,22 @@ class Flaw:
         return is_width and abs(float(found.value) - 100 * self.limit) <= 1
 
 
-def random_flaw(seed: int) -> Flaw:
+def random_defect(seed: int) -> Defect:
     random, kind = Random(f"flaw {seed}"), KINDS[seed % len(KINDS)]
     return {
-        "wide": Flaw(kind, "put", random.uniform(0.055, 0.075)),
-        "type": Flaw(kind, "push", random.choice(_TYPES)),
-        "tower": Flaw(kind, "idle-motion", random.choice((1, 2))),
-        "skill": Flaw(kind, random.choice(("push", "take"))),
+        "wide": Defect(kind, "put", random.uniform(0.055, 0.075)),
+        "type": Defect(kind, "push", random.choice(_TYPES)),
+        "tower": Defect(kind, "idle-motion", random.choice((1, 2))),
+        "skill": Defect(kind, random.choice(("push", "take"))),
     }[kind]
 
 
 class WeakRobot(Simulator):
-    """The flaw acts in the physics. Besides, each step does nothing with the chance `mishaps`."""
+    """The defect acts in the physics. Besides, each step does nothing with the chance `mishaps`."""
 
-    def __init__(self, flaw: Flaw | None, mishaps: float = 0.0, seed: int = 0) -> None:
+    def __init__(self, defect: Defect | None, mishaps: float = 0.0, seed: int = 0) -> None:
         super().__init__()
-        self._flaw, self._mishaps, self._seed = flaw, mishaps, seed
+        self._defect, self._mishaps, self._seed = defect, mishaps, seed
 
     def run(self, mission: Mission, *arguments: Any, **options: Any) -> RunLog:
         self._entities = mission.scene.entities
@@ -84,26 +84,26 @@ class WeakRobot(Simulator):
             skill(robot, step)
 
     def _strikes(self, robot: Manipulator, step: SkillCall) -> bool:
-        flaw, entity = self._flaw, self._entities[step.object]
-        if flaw is None or step.activity != flaw.skill:
+        defect, entity = self._defect, self._entities[step.object]
+        if defect is None or step.activity != defect.skill:
             return False
-        if flaw.kind == "tower":
+        if defect.kind == "tower":
             places, name, beneath = robot.sensors.places(), step.object, -1
             while name in places:
                 name, beneath = places[name].support, beneath + 1
-            return bool(beneath > flaw.limit)
-        if flaw.kind == "wide":
-            return bool(max((entity.size_m or _CUBE_M)[:2]) > flaw.limit)
-        return flaw.limit in (None, entity.type)
+            return bool(beneath > defect.limit)
+        if defect.kind == "wide":
+            return bool(max((entity.size_m or _CUBE_M)[:2]) > defect.limit)
+        return defect.limit in (None, entity.type)
 
 
-def teach(flaw: Flaw, folder: Path) -> Project:
+def teach(defect: Defect, folder: Path) -> Project:
     """Two ways are shown, and the one that the robot is bad at is the cheaper."""
     hand = Demonstrator(Random(0))
     show: Callable[[Demonstrator], None] = _show_towers
-    if flaw.kind != "tower":
-        types = _TYPES if flaw.kind == "type" else (None,)
-        show = partial(_show_mat, types=types, carries=1 if flaw.skill == "push" else 2)
+    if defect.kind != "tower":
+        types = _TYPES if defect.kind == "type" else (None,)
+        show = partial(_show_mat, types=types, carries=1 if defect.skill == "push" else 2)
     show(hand)
     folder.mkdir(parents=True, exist_ok=True)
     project = Project(folder / "workspace")
@@ -131,23 +131,23 @@ def _show_towers(hand: Demonstrator) -> None:
         hand.carry(name, Place(support))
 
 
-def new_task(flaw: Flaw, seed: int) -> RobotCase:
-    """Its cheapest demonstrated plan meets the flaw, and another plan does not."""
+def new_task(defect: Defect, seed: int) -> RobotCase:
+    """Its cheapest demonstrated plan meets the defect, and another plan does not."""
     random = Random(f"task {seed}")
 
     def block(name: str, widths_m: tuple[float, float], **more: str) -> dict[str, Any]:
         width_m = round(random.uniform(*widths_m), 3)
         return thing(name, width_m, width_m, round(random.uniform(0.035, 0.05), 3), **more)
 
-    if flaw.kind == "tower":
-        names = [f"floor{number}" for number in range(flaw.limit + random.randint(1, 2))]
+    if defect.kind == "tower":
+        names = [f"floor{number}" for number in range(defect.limit + random.randint(1, 2))]
         # The goal does not say where the top floor is to be, so it can be taken down first.
         tower = [
             block(n, (0.045, 0.055), on=on) for n, on in zip(names, ["table", *names], strict=False)
         ]
         return RobotCase([*tower, block("roof", (0.04, 0.05))], [("roof", "on", names[-1])])
-    widths_m = (flaw.limit + 0.002, 0.095) if flaw.kind == "wide" else (0.04, 0.07)
-    types = [flaw.limit, random.choice(_TYPES)] if flaw.kind == "type" else ["", ""]
+    widths_m = (defect.limit + 0.002, 0.095) if defect.kind == "wide" else (0.04, 0.07)
+    types = [defect.limit, random.choice(_TYPES)] if defect.kind == "type" else ["", ""]
     typed = [{"type": word} if word else {} for word in types]
     objects = [block("one", widths_m, **typed[0]), block("other", (0.035, 0.055), **typed[1])]
     wanted = [(item["name"], "on", "mat") for item in objects[: random.randint(1, 2)]]

@@ -21,7 +21,7 @@ _LONGEST_TICK_S = 0.1
 """A step that takes longer is left running, so that the rest of a user's tree goes on ticking."""
 
 
-class _Senses:
+class _ObservationCache:
     """Observes once for all the conditions between two steps."""
 
     def __init__(self, robot: GuardedRobot, mission: Mission) -> None:
@@ -39,7 +39,7 @@ class _Senses:
 
 
 class _Holds(Behaviour):
-    def __init__(self, literal: Literal, senses: _Senses, before: Step | None) -> None:
+    def __init__(self, literal: Literal, senses: _ObservationCache, before: Step | None) -> None:
         super().__init__(str(literal))
         self._literal, self._senses, self._before = literal, senses, before
 
@@ -64,7 +64,7 @@ class _Holds(Behaviour):
 
 
 class _Perform(Behaviour):
-    def __init__(self, call: SkillCall, senses: _Senses) -> None:
+    def __init__(self, call: SkillCall, senses: _ObservationCache) -> None:
         super().__init__(str(call))
         self._call, self._senses = call, senses
         self._outcome: Future[None] = Future()
@@ -86,7 +86,7 @@ class _Perform(Behaviour):
 
 
 def behaviour_tree(robot: GuardedRobot, mission: Mission) -> Behaviour:
-    senses = _Senses(robot, mission)
+    senses = _ObservationCache(robot, mission)
 
     def conditions(name: str, literals: Iterable[Literal], before: Step | None = None) -> Behaviour:
         checks = [_Holds(x, senses, before) for x in literals if x.atom.predicate != EQUALS]

@@ -11,7 +11,7 @@ from world_model.predicates.hand import HAND_PREDICATES, IN_HAND
 from world_model.predicates.position import ground_of
 from world_model.predicates.support import BRIDGING, CARRIES_TWO, CLEAR, IN_TOUCH, ON_TOP, RESTING
 from world_model.predicates.vocabulary import POSITIONS, measure
-from world_model.run_log import Loss, Sight
+from world_model.run_log import Loss, Percept
 from world_model.scene import Place, Relation, Scene, places_in
 from world_model.snapshot import HandState, Snapshot
 
@@ -31,7 +31,7 @@ class StateEstimator:
         self._believed = initial
         self._ever_seen = set(scene.on)
 
-    def estimate(self, reported: Iterable[object]) -> Sight:
+    def estimate(self, reported: Iterable[object]) -> Percept:
         """Raises `RobotLostError` if the report is nonsense."""
         observed = read_atoms(reported, self._senses)
         check_observation(observed, self._scene)
@@ -51,20 +51,24 @@ class StateEstimator:
                 if a.predicate not in self.measured and _may_hold(a, scene)
             ),
         )
-        return Sight(frozenset(a for a in atoms if lost.keys().isdisjoint(a.arguments)), lost)
+        return Percept(frozenset(a for a in atoms if lost.keys().isdisjoint(a.arguments)), lost)
 
     def trust(self, step: Step) -> None:
         """Take its effects to have come about, as far as they cannot be measured."""
         self._believed = step.apply(self._believed)
 
-    def trust_withdrawal(self, sight: Sight) -> None:
+    def trust_withdrawal(self, percept: Percept) -> None:
         """Before a new plan, the gripper is taken to be at rest or else carrying what it holds."""
-        hand = HandState(False, has_travelled=True, holds=sight.held) if sight.held else HandState()
-        scene = Scene.of(self._bare, places_in(sight.state))
+        hand = (
+            HandState(False, has_travelled=True, holds=percept.held)
+            if percept.held
+            else HandState()
+        )
+        scene = Scene.of(self._bare, places_in(percept.state))
         of_hand = measure(Snapshot(scene, {GRIPPER: hand}))
         self._believed = frozenset(
             [
-                *(atom for atom in sight.state if atom.predicate not in HAND_PREDICATES),
+                *(atom for atom in percept.state if atom.predicate not in HAND_PREDICATES),
                 *(atom for atom in of_hand if atom.predicate in HAND_PREDICATES),
             ]
         )

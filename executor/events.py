@@ -13,7 +13,7 @@ from world_model.predicates.hand import IN_HAND, PRESSING
 from world_model.predicates.states import is_class_word
 from world_model.predicates.support import ON_TOP
 from world_model.predicates.vocabulary import PREDICATES
-from world_model.run_log import Loss, Sight
+from world_model.run_log import Loss, Percept
 from world_model.scene import Place, Relation, places_in
 from world_model.skill_call import SkillCall
 
@@ -32,22 +32,22 @@ class Interval:
 
     step: int
     call: SkillCall | None
-    sights: Sequence[tuple[float, Sight]]
+    percepts: Sequence[tuple[float, Percept]]
     track: Sequence[tuple[float, Centres]]
     """Each with its time in seconds. A robot that gives no poses has no track."""
     measured: Collection[str]
 
     @property
     def is_watched(self) -> bool:
-        """Whether there are poses between the sights. Without, a fall looks like any move."""
-        return len(self.track) > len(self.sights)
+        """Whether there are poses between the percepts. Without, a fall looks like any move."""
+        return len(self.track) > len(self.percepts)
 
     @cached_property
     def places(self) -> list[dict[str, Place]]:
-        return [places_in(sight.state) for _, sight in self.sights]
+        return [places_in(percept.state) for _, percept in self.percepts]
 
     def events(self, earlier: Sequence[Event]) -> list[Event]:
-        names = {*self.places[0], *self.places[-1], self.sights[0][1].held or ""} - {""}
+        names = {*self.places[0], *self.places[-1], self.percepts[0][1].held or ""} - {""}
         found = [e for name in sorted(names) for e in _Object(self, name).events(earlier)]
         found += [*self._contacts(found), *self._changes()]
         timed = (replace(e, time_s=round(e.time_s, 3), is_after_step=not self.call) for e in found)
@@ -59,15 +59,15 @@ class Interval:
         is_meant = call is not None and call.activity in (Activity.PUSH, Activity.TOUCH)
         own = {call.object: call.activity} if call else {}
         if not is_meant:
-            seen.update(own, _in_contact(self.sights[0][1]))
-        for time_s, sight in self.sights:
-            for name in sorted(_in_contact(sight) - seen):
+            seen.update(own, _in_contact(self.percepts[0][1]))
+        for time_s, percept in self.percepts:
+            for name in sorted(_in_contact(percept) - seen):
                 seen.add(name)
                 touch = Event(time_s, self.step, EventKind.TOUCH, name, word=own.get(name, ""))
                 yield replace(touch, is_measured=PRESSING.name in self.measured)
 
     def _changes(self) -> Iterator[Event]:
-        before, (end_s, after) = self.sights[0][1], self.sights[-1]
+        before, (end_s, after) = self.percepts[0][1], self.percepts[-1]
         for atom in sorted(before.state ^ after.state):
             word, (name, *more) = atom.predicate, atom.arguments or ("", "")
             if not (more or word in PREDICATES or is_class_word(word) or name in after.lost):
@@ -91,10 +91,10 @@ class _Object:
     def __init__(self, interval: Interval, name: str) -> None:
         self._interval, self._name, call = interval, name, interval.call
         self._call = call if call and call.object == name else None
-        self._times_s = [time_s for time_s, _ in interval.sights]
-        self._held = [sight.held == name for _, sight in interval.sights]
+        self._times_s = [time_s for time_s, _ in interval.percepts]
+        self._held = [percept.held == name for _, percept in interval.percepts]
         self._places = [places.get(name) for places in interval.places]
-        self._loss = interval.sights[-1][1].lost.get(name)
+        self._loss = interval.percepts[-1][1].lost.get(name)
         self._start, self._end = self._places[0], self._places[-1]
         if self._loss == Loss.FALLEN:
             self._end = ON_THE_FLOOR
@@ -103,7 +103,7 @@ class _Object:
     def events(self, earlier: Sequence[Event]) -> list[Event]:
         found = list(self._handling(earlier))
         if self._loss == Loss.GONE:
-            lost_s = next(t for t, sight in self._interval.sights if self._name in sight.lost)
+            lost_s = next(t for t, percept in self._interval.percepts if self._name in percept.lost)
             return [*found, self._event(lost_s, EventKind.LOSS, self._start)]
         return found if self._held[-1] else [*found, *self._free_motion({e.kind for e in found})]
 
@@ -151,7 +151,7 @@ class _Object:
 
     def _arrival(self, time_s: float, kind: EventKind, source: Place | None) -> Event:
         among = self._call.among if self._call else None
-        position = among if among in self._interval.sights[-1][1].state else None
+        position = among if among in self._interval.percepts[-1][1].state else None
         return replace(self._event(time_s, kind, source, self._end), position=position)
 
     def _free_motion(self, kinds: Collection[EventKind]) -> Iterator[Event]:
@@ -200,10 +200,10 @@ class _Object:
         """Since it, or anything beneath it, was last seen to be held."""
         carried_s = (
             time_s
-            for (time_s, sight), places in zip(
-                self._interval.sights, self._interval.places, strict=True
+            for (time_s, percept), places in zip(
+                self._interval.percepts, self._interval.places, strict=True
             )
-            if sight.held in (self._name, *_beneath(self._name, places))
+            if percept.held in (self._name, *_beneath(self._name, places))
         )
         free_s = max(carried_s, default=0.0)
         return [(time_s, at) for time_s, at in self._track if time_s >= free_s]
@@ -222,8 +222,8 @@ class _Object:
         )
 
 
-def _in_contact(sight: Sight) -> set[str]:
-    return {a.arguments[1] for a in sight.state if a.predicate in (PRESSING.name, IN_HAND.name)}
+def _in_contact(percept: Percept) -> set[str]:
+    return {a.arguments[1] for a in percept.state if a.predicate in (PRESSING.name, IN_HAND.name)}
 
 
 def _beneath(name: str, places: Mapping[str, Place]) -> Iterator[str]:

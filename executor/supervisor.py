@@ -21,7 +21,7 @@ from executor.poses import PosedRobot, with_senses_derived
 from world_model.logic import Step
 from world_model.predicates.hand import HAND_PREDICATES
 from world_model.progress import Progress, no_progress
-from world_model.run_log import CannotGoOnError, Incident, RunLog, Sight, outcomes
+from world_model.run_log import CannotGoOnError, Incident, Percept, RunLog, outcomes
 from world_model.skill_call import SkillCall, call_of, calls_of
 
 MAX_REPLANS = 5
@@ -42,7 +42,7 @@ class _Supervisor:
     ) -> None:
         self._robot, self._mission, self._clock, self._progress = robot, mission, clock, progress
         self._estimator = StateEstimator(robot.senses, mission.scene, mission.initial)
-        self._monitor = Monitor(mission.goal, self._estimator.measured, Sight(mission.initial))
+        self._monitor = Monitor(mission.goal, self._estimator.measured, Percept(mission.initial))
         self._incidents: list[Incident] = []
         self._replans = 0
         self._is_performing = False
@@ -61,7 +61,7 @@ class _Supervisor:
             stopped = str(error)
         except RobotLostError as error:
             stopped, is_lost = str(error), True
-            self._incidents.append(monitor.incident_without_sight(stopped, self._is_performing))
+            self._incidents.append(monitor.incident_without_percept(stopped, self._is_performing))
         monitor.record_events()
         self._progress(_TASK, 1.0)
         poses, notes = {}, []
@@ -77,7 +77,7 @@ class _Supervisor:
             tuple(self._incidents),
             self._replans,
             stopped,
-            monitor.sight.state,
+            monitor.percept.state,
             events=tuple(monitor.events),
             is_blind=is_lost,
             trusted=self._trusted(),
@@ -115,7 +115,7 @@ class _Supervisor:
             self._is_performing = False
             self._look()
         except RobotLostError:
-            self._monitor.see(self._clock.time_s, self._monitor.sight)
+            self._monitor.see(self._clock.time_s, self._monitor.percept)
             self._monitor.finish_step()
             raise
         return self._monitor.finish_step(hindrance=hindrance, error=error)
@@ -131,9 +131,9 @@ class _Supervisor:
             raise CannotGoOnError(f"The same step has gone wrong {_MOST_ALIKE} times.")
         self._robot.withdraw()
         self._look()
-        self._estimator.trust_withdrawal(self._monitor.sight)
+        self._estimator.trust_withdrawal(self._monitor.percept)
         self._look()
-        steps = replan(self._monitor.sight, outcomes(self._monitor.done, self._incidents))
+        steps = replan(self._monitor.percept, outcomes(self._monitor.done, self._incidents))
         if incident.hindrance and _only_repeats(steps, incident.steps[incident.steps_done - 1]):
             raise CannotGoOnError(incident.hindrance)
         for name in dict.fromkeys(call.target or call.object for call in map(call_of, steps)):

@@ -17,7 +17,7 @@ from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import ACTED_ON, GRASPABLE, HAND_PREDICATES, IN_HAND, PRESSING
 from world_model.predicates.support import CLEAR, ON_TOP, RESTING
 from world_model.predicates.vocabulary import POSITIONS, PREDICATES, in_english
-from world_model.run_log import Breach, Incident, Loss, Sight
+from world_model.run_log import Incident, LinkViolation, Loss, Percept
 from world_model.scene import Relation, place_atoms, places_in
 from world_model.skill_call import call_of
 
@@ -69,25 +69,25 @@ class FailureReport:
 def report(incident: Incident) -> FailureReport:
     if incident.error:
         return _report_of_error(incident)
-    breach = _first_broken(incident)
-    link, done = breach.link, incident.steps_done
+    violation = _first_broken(incident)
+    link, done = violation.link, incident.steps_done
     number = link.needed_by or done
-    if breach.is_effect:
+    if violation.is_effect:
         kind, need = FailureKind.EFFECT, f"{_step(incident, done)}, was to give"
     elif link.needed_by:
         kind, need = FailureKind.PRECONDITION, f"{_step(incident, number)}, needs"
     else:
         kind, need = FailureKind.GOAL, "The goal needs"
-    found = _found(link.condition, incident.sight)
-    sentences = [f"{need} {link.condition}: {found}.", *_history(incident, breach)]
+    found = _found(link.condition, incident.percept)
+    sentences = [f"{need} {link.condition}: {found}.", *_history(incident, violation)]
     sentences += _what_happened(incident, link.condition)
-    if others := [fact for fact in _whereabouts(link.condition, incident.sight) if fact != found]:
+    if others := [fact for fact in _whereabouts(link.condition, incident.percept) if fact != found]:
         sentences.append(f"I see that {' and '.join(others)}.")
-    sentences += [*_sooner_need(incident, breach), *filter(None, [incident.hindrance])]
+    sentences += [*_sooner_need(incident, violation), *filter(None, [incident.hindrance])]
     action = str(incident.steps[number - 1]) if number else None
     causes = _causes(incident)
     text, condition = " ".join([*sentences, *_blame(causes, incident)]), str(link.condition)
-    lost = (incident.sight.lost.get(name) for name in link.condition.atom.arguments)
+    lost = (incident.percept.lost.get(name) for name in link.condition.atom.arguments)
     told = number, action, kind, condition, link.established_by, done, text, causes
     return FailureReport(*told, link.condition, next(filter(None, lost), None), incident.hindrance)
 
@@ -99,7 +99,7 @@ def _report_of_error(incident: Incident) -> FailureReport:
         text = str(incident.error)
         return FailureReport(0, None, FailureKind.PRECONDITION, "", None, 0, text, remark=text)
     step = incident.steps[done - 1]
-    unmet = [breach.link.condition for breach in incident.breaches if breach.is_effect]
+    unmet = [violation.link.condition for violation in incident.violations if violation.is_effect]
     condition = min(unmet or step.effects, key=_telling, default=None)
     outcome = "could not be checked" if incident.is_after_step else "failed"
     text = f"{_step(incident, done)}, {outcome}. {incident.error}"
@@ -107,11 +107,11 @@ def _report_of_error(incident: Incident) -> FailureReport:
     return FailureReport(*told, broken=condition, remark=incident.error)
 
 
-def _sooner_need(incident: Incident, told: Breach) -> Iterator[str]:
+def _sooner_need(incident: Incident, told: LinkViolation) -> Iterator[str]:
     """An earlier step that can no longer be taken either, as when a lid is back on."""
     blocked = [
         (link.needed_by, link.condition)
-        for link in (breach.link for breach in incident.breaches if not breach.is_effect)
+        for link in (violation.link for violation in incident.violations if not violation.is_effect)
         if link.needed_by
         and link.needed_by < (told.link.needed_by or math.inf)
         and link.condition.positive
@@ -121,12 +121,13 @@ def _sooner_need(incident: Incident, told: Breach) -> Iterator[str]:
         )
     ]
     for number, condition in sorted(blocked)[:1]:
-        yield f"{_step(incident, number)}, needs {condition}: {_found(condition, incident.sight)}."
+        found = _found(condition, incident.percept)
+        yield f"{_step(incident, number)}, needs {condition}: {found}."
 
 
 def _displaced(incident: Incident) -> list[Placement]:
     """What is not where it was set, of the tower that was last built on."""
-    broken = {breach.link.condition for breach in incident.breaches}
+    broken = {violation.link.condition for violation in incident.violations}
     return [
         placement
         for placement in incident.tower
@@ -139,7 +140,7 @@ def _causes(incident: Incident) -> tuple[Cause, ...]:
         return ()
     from explainer.causal.towers import causes_of_fall  # It needs NumPy, which is slow to import.
 
-    if [placement.block for placement in _displaced(incident)] == [incident.sight.held]:
+    if [placement.block for placement in _displaced(incident)] == [incident.percept.held]:
         # All beneath it stands, so only its own errors can have made it miss.
         return causes_of_fall((replace(incident.tower[-1], is_cube_on_cube=False),))
     return tuple(_dated(cause, incident.events) for cause in causes_of_fall(incident.tower))
@@ -161,7 +162,7 @@ def _what_happened(incident: Incident, condition: Literal) -> Iterator[str]:
     """To the condition's object. Where and how it ended up is told by what the robot sees."""
     name = next((name for name in condition.atom.arguments if name != GRIPPER), None)
     own = [e for e in _mishaps(incident) if e.object == name and e.kind != EventKind.CHANGE]
-    if own and name not in incident.sight.lost:
+    if own and name not in incident.percept.lost:
         # A thing that only shifted where it stood has not been moved from there.
         stays = [e for e in own if e.kind == EventKind.SHIFT and e.place == e.source]
         told = [e if e in stays else replace(e, place=None) for e in own]
@@ -176,27 +177,29 @@ def _blame(causes: Sequence[Cause], incident: Incident) -> Iterator[str]:
         yield f"It {outcome} because {narration.blame(causes, incident.events)}."
 
 
-def _first_broken(incident: Incident) -> Breach:
+def _first_broken(incident: Incident) -> LinkViolation:
     """An effect that never came about counts as breaking at the end of its step."""
 
-    def moment_s(breach: Breach) -> float:
-        is_timed = breach.broke_s is not None and breach in of_objects
-        return breach.broke_s or 0.0 if is_timed else math.inf
+    def moment_s(violation: LinkViolation) -> float:
+        is_timed = violation.broke_s is not None and violation in of_objects
+        return violation.broke_s or 0.0 if is_timed else math.inf
 
     # Where the gripper has been says little, if something is wrong with an object too.
-    of_objects = [b for b in incident.breaches if b.link.condition.atom.predicate not in _OF_MOTION]
-    breaches = of_objects or incident.breaches
-    first_s = min(map(moment_s, breaches))
-    together = [b for b in breaches if moment_s(b) <= first_s + _TOGETHER_S]
+    of_objects = [
+        b for b in incident.violations if b.link.condition.atom.predicate not in _OF_MOTION
+    ]
+    violations = of_objects or incident.violations
+    first_s = min(map(moment_s, violations))
+    together = [b for b in violations if moment_s(b) <= first_s + _TOGETHER_S]
     atoms = [b.link.condition.atom for b in together if b.link.condition.positive]
     fallen = {atom.arguments[0] for atom in atoms if atom.predicate == ON_TOP.name}
 
-    def rank(breach: Breach) -> tuple[object, ...]:
-        condition = breach.link.condition
+    def rank(violation: LinkViolation) -> tuple[object, ...]:
+        condition = violation.link.condition
         atom = condition.atom
         # A block that loses its support because that fell too is a consequence.
         was_carried_off = atom.predicate == ON_TOP.name and atom.arguments[1] in fallen
-        soonest = breach.link.needed_by or math.inf
+        soonest = violation.link.needed_by or math.inf
         return _telling(condition), was_carried_off, soonest, condition
 
     return min(together, key=rank)
@@ -213,19 +216,19 @@ def _step(incident: Incident, number: int) -> str:
     return f"Step {number}, {call_of(incident.steps[number - 1]).english}"
 
 
-def _found(condition: Literal, sight: Sight) -> str:
+def _found(condition: Literal, percept: Percept) -> str:
     for name in condition.atom.arguments:
-        if name in sight.lost and condition.atom.predicate != IN_HAND.name:
-            return f"{name} {sight.lost[name]}"
+        if name in percept.lost and condition.atom.predicate != IN_HAND.name:
+            return f"{name} {percept.lost[name]}"
     return in_english(condition.negated(), as_robot=True)
 
 
-def _history(incident: Incident, breach: Breach) -> Iterator[str]:
-    maker = breach.link.established_by
+def _history(incident: Incident, violation: LinkViolation) -> Iterator[str]:
+    maker = violation.link.established_by
     beginning = "when I last planned" if incident.is_replanned else "at the start"
-    if breach.is_effect:
+    if violation.is_effect:
         return
-    if breach.broke_s is None:
+    if violation.broke_s is None:
         yield f"The plan takes it to be true {beginning}."
         return
     origin = (
@@ -237,16 +240,16 @@ def _history(incident: Incident, breach: Breach) -> Iterator[str]:
     yield f"{origin}; it stopped being true during {during}."
 
 
-def _whereabouts(condition: Literal, sight: Sight) -> Iterator[str]:
+def _whereabouts(condition: Literal, percept: Percept) -> Iterator[str]:
     """Where the condition's first object is, and what is on each of its objects."""
-    places, names = places_in(sight.state), condition.atom.arguments
+    places, names = places_in(percept.state), condition.atom.arguments
     objects = [name for name in names if name not in (GRIPPER, TABLE)]
     for name in objects[:1]:
-        if name in sight.lost:
-            yield f"{name} {sight.lost[name]}"
+        if name in percept.lost:
+            yield f"{name} {percept.lost[name]}"
         elif name in places:
             yield f"{name} is {places[name].in_english()}"
-        elif name == sight.held:
+        elif name == percept.held:
             yield f"{name} is still in my gripper"
     carriers = places.keys() & objects
     for above, place in places.items():

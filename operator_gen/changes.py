@@ -11,7 +11,7 @@ from world_model.english import listed
 
 
 @dataclass(frozen=True)
-class Recount:
+class CountChange:
     """An operator that is new has a count of 0 before, and one that is gone has 0 after."""
 
     name: str
@@ -21,7 +21,7 @@ class Recount:
 
 @dataclass(frozen=True)
 class Changes:
-    recounts: tuple[Recount, ...]
+    recounts: tuple[CountChange, ...]
     gained: tuple[str, ...]
     """Abilities, in English."""
     lost: tuple[str, ...]
@@ -37,7 +37,7 @@ class Changes:
 
 def changes(before: LearnedDomain, after: LearnedDomain) -> Changes:
     old, new = ({item.operator.name: item.count for item in d.operators} for d in (before, after))
-    recounts = (Recount(name, old.get(name, 0), new.get(name, 0)) for name in new | old)
+    recounts = (CountChange(name, old.get(name, 0), new.get(name, 0)) for name in new | old)
     could, can = abilities(before.domain), abilities(after.domain)
     still, already = _covered(before, after), _covered(after, before)
     lost = [ability for ability in could if ability not in (*can, *still)]
@@ -45,7 +45,9 @@ def changes(before: LearnedDomain, after: LearnedDomain) -> Changes:
     old_rules, new_rules = ({rule.key: rule for rule in rules_of(d)} for d in (before, after))
     ended = (rule for key, rule in old_rules.items() if key not in new_rules)
     return Changes(
-        tuple(recount for recount in recounts if recount.before != recount.after),
+        tuple(
+            count_change for count_change in recounts if count_change.before != count_change.after
+        ),
         tuple(ability.in_english() for ability in fresh if ability not in already),
         tuple(ability.in_english() for ability in lost),
         tuple(ability.in_english() for ability in fresh if lost and ability in already),
@@ -59,10 +61,10 @@ def _why_ended(rule: Rule, before: LearnedDomain, after: LearnedDomain) -> str:
     """By how the evidence about the type that it is about has changed."""
     old, new = (
         {
-            (sighting, item.schema.effects, tuple(p.type for p in item.schema.parameters[:3]))
+            (occurrence, item.schema.effects, tuple(p.type for p in item.schema.parameters[:3]))
             for item in learned.operators
             if rule.key[0] in (p.type for p in item.schema.parameters[1:2])
-            for sighting in item.sightings
+            for occurrence in item.occurrences
         }
         for learned in (before, after)
     )
@@ -71,7 +73,7 @@ def _why_ended(rule: Rule, before: LearnedDomain, after: LearnedDomain) -> str:
     added = sorted({s.demo for s, *_ in new} - {s.demo for s, *_ in old})
     if added:
         return f"{listed(added)} show{'' if added[1:] else 's'} an exception"
-    if withdrawn := sorted({sighting.demo for sighting, *_ in old - new}):
+    if withdrawn := sorted({occurrence.demo for occurrence, *_ in old - new}):
         is_gone = after.classes.shown.keys().isdisjoint(withdrawn)
         return f"it rested on {listed(withdrawn)}{'' if is_gone else ' as that was read before'}"
     return "the demonstrations no longer bear it out"

@@ -6,7 +6,14 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import combinations
 
-from operator_gen.conditions import ClassRule, Group, Sighting, class_rules, order_rules, size_rules
+from operator_gen.conditions import (
+    ClassRule,
+    Group,
+    Occurrence,
+    class_rules,
+    order_rules,
+    size_rules,
+)
 from operator_gen.lifting import Instance
 from operator_gen.state_classes import StateClasses
 from world_model.logic import EQUALS, Atom, Literal, Parameter
@@ -18,7 +25,7 @@ from world_model.predicates.vocabulary import PREDICATES, converse_of
 
 _READING_ORDER = {name: rank for rank, name in enumerate([*PREDICATES, EQUALS])}
 
-Evidence = Mapping[Instance, Sequence[Sighting]]
+Evidence = Mapping[Instance, Sequence[Occurrence]]
 
 
 @dataclass(frozen=True, order=True)
@@ -31,12 +38,12 @@ class Schema:
     effects: tuple[Literal, ...]
     facts: tuple[Atom, ...]
     """The preconditions that are the user's facts."""
-    sightings: tuple[Sighting, ...]
+    occurrences: tuple[Occurrence, ...]
     not_always: tuple[Atom, ...]
     """What was true before some of its instances only, and so is not required."""
     seen_types: tuple[tuple[str, ...], ...]
     """For each parameter that it handles or changes, the types that it was seen with."""
-    sized: tuple[Sighting, ...]
+    sized: tuple[Occurrence, ...]
     """The placements that bear out its size rule, if it has one."""
     class_rules: tuple[ClassRule, ...]
     position: Atom | None = field(default=None, compare=False)
@@ -122,15 +129,17 @@ def _with_positions(plain: Schema, group: Group, hierarchy: Hierarchy) -> Iterat
             ),
             preconditions=in_reading_order({*plain.preconditions, *needs}),
             effects=in_reading_order({*plain.effects, *map(Literal, effects)}),
-            sightings=tuple(sorted(sighting for _, sightings in seen for sighting in sightings)),
+            occurrences=tuple(
+                sorted(occurrence for _, occurrences in seen for occurrence in occurrences)
+            ),
             position=position,
-            plain_count=len(plain.sightings),
+            plain_count=len(plain.occurrences),
         )
 
 
 def _schema(
     group: Group,
-    size_rule: tuple[Atom, tuple[Sighting, ...]] | None,
+    size_rule: tuple[Atom, tuple[Occurrence, ...]] | None,
     by_class: Sequence[ClassRule],
     hierarchy: Hierarchy,
 ) -> Schema:
@@ -160,7 +169,7 @@ def _schema(
         in_reading_order(preconditions),
         in_reading_order(first.effects),
         tuple(fact for fact in first.facts if fact in always),
-        group.sightings,
+        group.occurrences,
         tuple(
             sorted(
                 atom

@@ -24,7 +24,7 @@ FEWEST_FOR_A_RULE = 3
 """Observations, of what could be chance."""
 
 
-class Sighting(NamedTuple):
+class Occurrence(NamedTuple):
     demo: str
     start_s: float
 
@@ -34,33 +34,33 @@ class Group:
     """Instances with the same activity and effects, about the same types."""
 
     types: tuple[str, ...]
-    members: Mapping[Instance, Sequence[Sighting]]
+    members: Mapping[Instance, Sequence[Occurrence]]
 
     @cached_property
     def first(self) -> Instance:
         return next(iter(self.members))
 
     @cached_property
-    def sightings(self) -> tuple[Sighting, ...]:
+    def occurrences(self) -> tuple[Occurrence, ...]:
         return tuple(sorted(chain(*self.members.values())))
 
     def index_of(self, variable: str) -> int:
         return [parameter.variable for parameter in self.first.parameters].index(variable)
 
-    def sightings_with(self, literal: Literal) -> tuple[Sighting, ...]:
+    def occurrences_with(self, literal: Literal) -> tuple[Occurrence, ...]:
         own = (seen for m, seen in self.members.items() if literal in (*m.held, *m.sizes))
         return tuple(sorted(chain(*own)))
 
 
-def size_rules(groups: Sequence[Group]) -> Iterator[tuple[int, Atom, tuple[Sighting, ...]]]:
+def size_rules(groups: Sequence[Group]) -> Iterator[tuple[int, Atom, tuple[Occurrence, ...]]]:
     """With the placements that bear each out. Those of one type count together, whatever it is
     put on, but an exception ends the rule only for the two types that it is about."""
     unbroken = [
         (number, (group.types[group.index_of(group.first.placings[0].arguments[0])], atom), seen)
         for number, group in enumerate(groups)
         for atom in sorted({literal.atom for member in group.members for literal in member.sizes})
-        if (seen := group.sightings_with(Literal(atom)))
-        and not group.sightings_with(Literal(atom, positive=False))
+        if (seen := group.occurrences_with(Literal(atom)))
+        and not group.occurrences_with(Literal(atom, positive=False))
     ]
     counts = Counter[object]()
     for _, rule, seen in unbroken:
@@ -72,7 +72,7 @@ def size_rules(groups: Sequence[Group]) -> Iterator[tuple[int, Atom, tuple[Sight
 
 def order_rules(group: Group, hierarchy: Hierarchy) -> list[tuple[Parameter, Atom]]:
     """For each other type that the target already held every time, a parameter and its place."""
-    if len(group.sightings) < FEWEST_FOR_A_RULE or not group.first.contents:
+    if len(group.occurrences) < FEWEST_FOR_A_RULE or not group.first.contents:
         return []
     thing, target = group.first.placings[0].arguments
     held = (set(chain(*map(hierarchy.lineage, member.contents))) for member in group.members)
@@ -92,7 +92,7 @@ class ClassRule:
     """A state that is required only of the class that its word defines."""
 
     literal: Literal
-    sightings: tuple[Sighting, ...]
+    occurrences: tuple[Occurrence, ...]
     has_outsiders: bool
     """Whether things outside the class were shown in that part too. They need an operator."""
     is_borrowed: bool
@@ -114,17 +114,17 @@ def class_rules(groups: Sequence[Group], classes: StateClasses) -> Iterator[tupl
             and not classes.has_type(member.types[index], atom.predicate)
         ]
 
-    own: list[tuple[int, Literal, tuple[Sighting, ...]]] = []
+    own: list[tuple[int, Literal, tuple[Occurrence, ...]]] = []
     for number, group in enumerate(groups):
         changed = {effect.atom for effect in group.first.effects}
         for literal in sorted({x for member in group.members for x in _states(member.held)}):
             kept = sum(literal in member.held for member in group.members)
             is_unbroken = kept + len(outsiders(group, literal.atom)) == len(group.members)
             if is_unbroken and _signed(literal) in attainable and literal.atom not in changed:
-                own.append((number, literal, group.sightings_with(literal)))
+                own.append((number, literal, group.occurrences_with(literal)))
 
     passages = {n: passage for n, group in enumerate(groups) if (passage := _passage(group.first))}
-    lent: dict[tuple[bool, str, bool], list[Sighting]] = {}
+    lent: dict[tuple[bool, str, bool], list[Occurrence]] = {}
     for number, literal, seen in own:
         group, atom = groups[number], literal.atom
         has_outsiders = bool(outsiders(group, atom))
@@ -138,11 +138,14 @@ def class_rules(groups: Sequence[Group], classes: StateClasses) -> Iterator[tupl
             )
         yield number, ClassRule(literal, seen, has_outsiders, is_borrowed=False)
     for number, (is_inward, container) in passages.items():
-        for (direction, word, value), sightings in sorted(lent.items()):
+        for (direction, word, value), occurrences in sorted(lent.items()):
             atom, group = Atom(word, (container,)), groups[number]
             is_undecided = len(outsiders(group, atom)) == len(group.members)
             if direction == is_inward and is_undecided and (direction, word, not value) not in lent:
-                yield number, ClassRule(Literal(atom, value), tuple(sorted(sightings)), True, True)
+                yield (
+                    number,
+                    ClassRule(Literal(atom, value), tuple(sorted(occurrences)), True, True),
+                )
 
 
 def _passage(instance: Instance) -> tuple[bool, str] | None:

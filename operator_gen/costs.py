@@ -6,7 +6,7 @@ from collections.abc import Iterable
 def frequency_costs(counts: Iterable[int]) -> dict[int, int]:
     """Diehl's cost for each count of one activity's variants: 1 if it is the only one, up to 100.
 
-    Past a hundred sightings rounding makes ties, and then the rarer costs one more.
+    Past a hundred occurrences rounding makes ties, and then the rarer costs one more.
     """
     descending = sorted(counts, reverse=True)
     costs: dict[int, int] = {}

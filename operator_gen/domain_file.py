@@ -50,8 +50,8 @@ def domain_text(learned: LearnedDomain) -> str:
 def evidence_for(learned: LearnedOperator) -> Iterator[str]:
     schema = learned.schema
     places = [
-        f"{demo} at {', '.join(f'{sighting.start_s:.1f}' for sighting in sightings)} s"
-        for demo, sightings in groupby(learned.sightings, key=lambda sighting: sighting.demo)
+        f"{demo} at {', '.join(f'{seen.start_s:.1f}' for seen in own)} s"
+        for demo, own in groupby(learned.occurrences, key=lambda seen: seen.demo)
     ]
     if len(places) > _MOST_DEMOS_NAMED:
         places[_MOST_DEMOS_NAMED:] = [f"and {len(places) - _MOST_DEMOS_NAMED} more"]

@@ -1,4 +1,4 @@
-"""Merge the demonstrations' lessons into one typed and costed domain."""
+"""Merge the lifted demonstrations into one typed and costed domain."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from operator_gen.clustering import Schema, cluster, in_reading_order
-from operator_gen.conditions import Sighting
+from operator_gen.conditions import Occurrence
 from operator_gen.costs import frequency_costs
-from operator_gen.lessons import Lesson, ShownMove, Vocabulary
+from operator_gen.lifted_demo import LiftedDemo, ShownMove, Vocabulary
 from operator_gen.lifting import Instance
 from operator_gen.naming import name_of
 from operator_gen.slips import Slip, find_slips
@@ -38,23 +38,23 @@ class LearnedOperator:
         return self.schema.activity
 
     @property
-    def sightings(self) -> tuple[Sighting, ...]:
-        return self.schema.sightings
+    def occurrences(self) -> tuple[Occurrence, ...]:
+        return self.schema.occurrences
 
     @property
     def count(self) -> int:
-        return len(self.sightings)
+        return len(self.occurrences)
 
     @property
     def demos(self) -> list[str]:
-        return sorted({sighting.demo for sighting in self.sightings})
+        return sorted({occurrence.demo for occurrence in self.occurrences})
 
 
 @dataclass(frozen=True, order=True)
 class SetAside:
     """A segment that teaches nothing."""
 
-    sighting: Sighting
+    occurrence: Occurrence
     activity: str
     reason: str
 
@@ -115,23 +115,25 @@ class LearnedDomain:
         return kinds | dict.fromkeys(split.values(), Kind.SUPPORT) | split | own
 
 
-def learn(lessons: Mapping[str, Lesson], hierarchy: Hierarchy = _NO_TYPES) -> LearnedDomain:
-    """`lessons` has each demonstration's, by its name. Their order does not matter."""
-    evidence: dict[Instance, list[Sighting]] = defaultdict(list)
-    set_aside, slips = [], tuple(find_slips(lessons))
-    slipped = {Sighting(slip.demo, start_s) for slip in slips for start_s in slip.starts_s}
-    for demo, lesson in lessons.items():
-        for instance, starts_s in lesson.starts_s.items():
-            if sightings := {Sighting(demo, start_s) for start_s in starts_s} - slipped:
+def learn(
+    lifted_demos: Mapping[str, LiftedDemo], hierarchy: Hierarchy = _NO_TYPES
+) -> LearnedDomain:
+    """`lifted_demos` is keyed by the demonstrations' names. Their order does not matter."""
+    evidence: dict[Instance, list[Occurrence]] = defaultdict(list)
+    set_aside, slips = [], tuple(find_slips(lifted_demos))
+    slipped = {Occurrence(slip.demo, start_s) for slip in slips for start_s in slip.starts_s}
+    for demo, lifted in lifted_demos.items():
+        for instance, starts_s in lifted.starts_s.items():
+            if occurrences := {Occurrence(demo, start_s) for start_s in starts_s} - slipped:
                 evidence[instance] += (
-                    Sighting(demo, s) for s in starts_s if (demo, s) in sightings
+                    Occurrence(demo, s) for s in starts_s if (demo, s) in occurrences
                 )
         set_aside += [
-            SetAside(Sighting(demo, o.start_s), o.activity, o.reason) for o in lesson.omissions
+            SetAside(Occurrence(demo, o.start_s), o.activity, o.reason) for o in lifted.omissions
         ]
-    vocabulary = joint_vocabulary(lessons, hierarchy)
-    shown = dict(sorted(lessons.items()))
-    classes = StateClasses({demo: lesson.entities for demo, lesson in shown.items()}, hierarchy)
+    vocabulary = joint_vocabulary(lifted_demos, hierarchy)
+    shown = dict(sorted(lifted_demos.items()))
+    classes = StateClasses({demo: lifted.entities for demo, lifted in shown.items()}, hierarchy)
     schemas = cluster(evidence, classes)
     return LearnedDomain(
         _operators(_without_needless_guards(schemas, evidence)),
@@ -139,8 +141,8 @@ def learn(lessons: Mapping[str, Lesson], hierarchy: Hierarchy = _NO_TYPES) -> Le
         vocabulary,
         classes,
         slips,
-        tuple(dict.fromkeys(found for lesson in shown.values() for found in lesson.precedents)),
-        {demo: lesson.moves for demo, lesson in shown.items()},
+        tuple(dict.fromkeys(found for lifted in shown.values() for found in lifted.precedents)),
+        {demo: lifted.moves for demo, lifted in shown.items()},
     )
 
 
@@ -165,7 +167,7 @@ def _without_needless_guards(
 def _operators(schemas: Sequence[Schema]) -> tuple[LearnedOperator, ...]:
     counts = defaultdict(list)
     for schema in (schema for schema in schemas if not schema.position):
-        counts[schema.activity].append(len(schema.sightings))
+        counts[schema.activity].append(len(schema.occurrences))
     costs = {activity: frequency_costs(own) for activity, own in counts.items()}
     variants = [(s, *variant) for s in sorted(schemas) for variant in _variants(s)]
     names = numbered("-".join([name_of(s), *ending]) for s, ending, _ in variants)
@@ -177,7 +179,7 @@ def _operators(schemas: Sequence[Schema]) -> tuple[LearnedOperator, ...]:
                 preconditions,
                 s.effects,
                 # A position costs one more, so that it is given only where it is wanted.
-                costs[s.activity][s.plain_count or len(s.sightings)] + bool(s.position),
+                costs[s.activity][s.plain_count or len(s.occurrences)] + bool(s.position),
                 str(s.activity),
             ),
             s,

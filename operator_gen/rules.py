@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from operator_gen.clustering import Schema
-from operator_gen.conditions import Sighting
+from operator_gen.conditions import Occurrence
 from operator_gen.learning import LearnedDomain, LearnedOperator
 from world_model.abilities import a_place, abilities_of, places_changed_by, positions_given_by
 from world_model.english import counted, listed, some_of, with_article
@@ -57,26 +57,26 @@ def rules_of(learned: LearnedDomain) -> list[Rule]:
 
 
 def _destinations(thing: str, items: Sequence[LearnedOperator], domain: Domain) -> Iterator[Rule]:
-    ways, sightings = dict[str, None](), list[Sighting]()
+    ways, occurrences = dict[str, None](), list[Occurrence]()
     for item in items:
         for place in places_changed_by(item.operator, arriving=True).values():
             types = [_types(item.schema)[support] for support in place.supports]
             pushed = " (by a push)" * (item.activity == Activity.PUSH)
             ways[f"{place.relation}to {a_place(thing, types)}{pushed}"] = None
-            sightings += item.sightings
+            occurrences += item.occurrences
     if ways:
         text = f"{_a_thing(thing, domain)} goes only {listed(sorted(ways), 'or')}"
-        yield Rule(text, _evidence(sightings, "placement"), (thing, *sorted(ways)), True)
+        yield Rule(text, _evidence(occurrences, "placement"), (thing, *sorted(ways)), True)
 
 
 def _positions(thing: str, items: Sequence[LearnedOperator], domain: Domain) -> Iterator[Rule]:
     ways = {way for item in items for way in positions_given_by(item.operator, domain)}
     if ways:
         text = f"{_a_thing(thing, domain)} can be set {listed(sorted(ways), 'or')}"
-        sightings = [sighting for item in items for sighting in item.sightings]
+        occurrences = [occurrence for item in items for occurrence in item.occurrences]
         yield Rule(
             text,
-            _evidence(sightings, "placement").removesuffix(", no exception"),
+            _evidence(occurrences, "placement").removesuffix(", no exception"),
             (thing, *sorted(ways)),
             True,
         )
@@ -103,12 +103,12 @@ def _sizes(thing: str, items: Sequence[LearnedOperator], domain: Domain) -> Iter
 
 def _conditions(thing: str, item: LearnedOperator, domain: Domain) -> Iterator[Rule]:
     """The states, facts and places that an operator needs, apart from what it merely undoes."""
-    schema, deeds = item.schema, list(abilities_of(item.operator, domain))
-    deed, nouns = listed([ability.in_english() for ability in deeds]), _nouns(schema)
+    schema, abilities = item.schema, list(abilities_of(item.operator, domain))
+    action, nouns = listed([ability.in_english() for ability in abilities]), _nouns(schema)
     words = [e for e in schema.effects if e.atom.predicate not in PREDICATES]
     by_class = {rule.literal: rule for rule in schema.class_rules}
     noun = "placement" if places_changed_by(item.operator, arriving=True) else "time"
-    for need in schema.preconditions if deeds else ():
+    for need in schema.preconditions if abilities else ():
         is_used_up = need.positive and any(e.atom.arguments != need.atom.arguments for e in words)
         if need.negated() in schema.effects and not (is_used_up and need.negated() in words):
             continue
@@ -116,8 +116,8 @@ def _conditions(thing: str, item: LearnedOperator, domain: Domain) -> Iterator[R
             continue
         rule = by_class.get(need)
         scope = ", if it can be" * bool(rule and rule.has_outsiders and need.positive)
-        evidence = _evidence(rule.sightings if rule else schema.sightings, noun)
-        yield Rule(f"To {deed}, {condition}{scope}", evidence, (thing, deed, condition))
+        evidence = _evidence(rule.occurrences if rule else schema.occurrences, noun)
+        yield Rule(f"To {action}, {condition}{scope}", evidence, (thing, action, condition))
 
 
 def _condition(need: Literal, schema: Schema, nouns: Mapping[str, str]) -> str | None:
@@ -153,8 +153,8 @@ def _a_thing(thing: str, domain: Domain) -> str:
     return with_article(thing).capitalize() + " of no type" * has_typed_kin
 
 
-def _evidence(sightings: Iterable[Sighting], noun: str) -> str:
-    demos = [sighting.demo for sighting in sightings]
+def _evidence(occurrences: Iterable[Occurrence], noun: str) -> str:
+    demos = [occurrence.demo for occurrence in occurrences]
     names = sorted(set(demos))
     where = some_of(names) if names[3:] else listed(names)
     return f"{counted(len(demos), noun)} in {where}{', no exception' * (len(demos) > 1)}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from operator_gen.lessons import Lesson, ShownMove
+from operator_gen.lifted_demo import LiftedDemo, ShownMove
 
 
 @dataclass(frozen=True)
@@ -27,15 +27,17 @@ class Slip:
         )
 
 
-def find_slips(lessons: Mapping[str, Lesson]) -> Iterator[Slip]:
+def find_slips(lifted_demos: Mapping[str, LiftedDemo]) -> Iterator[Slip]:
     demos_by_sort = defaultdict(list)
-    for demo, lesson in lessons.items():
-        for move in lesson.moves:
+    for demo, lifted in lifted_demos.items():
+        for move in lifted.moves:
             demos_by_sort[move.sort].append(demo)
-    alike = Counter((m.sort, m.circumstances) for lesson in lessons.values() for m in lesson.moves)
-    for demo, lesson in sorted(lessons.items()):
+    alike = Counter(
+        (m.sort, m.circumstances) for lifted in lifted_demos.values() for m in lifted.moves
+    )
+    for demo, lifted in sorted(lifted_demos.items()):
         slips: list[Slip] = []
-        for wrong, right in reversed(list(pairwise(lesson.moves))):
+        for wrong, right in reversed(list(pairwise(lifted.moves))):
             usual = demos_by_sort[right.sort]
             # One other move of the same demonstration does not show where a type goes.
             is_usual = set(usual) != {demo} or len(usual) > 2

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator, Mapping
 
-from operator_gen.lessons import Lesson, Vocabulary
+from operator_gen.lifted_demo import LiftedDemo, Vocabulary
 from world_model.english import counted
 from world_model.errors import InputError
 from world_model.ontology import OBJECT_KINDS, Hierarchy
 
 
-def joint_vocabulary(lessons: Mapping[str, Lesson], hierarchy: Hierarchy) -> Vocabulary:
+def joint_vocabulary(lifted_demos: Mapping[str, LiftedDemo], hierarchy: Hierarchy) -> Vocabulary:
     """Raises `InputError` if two demonstrations, or one twice, give a word different meanings."""
     meanings = {
         name: (f"a type of {parent}", "the declared types")
         for name, parent in hierarchy.parents.items()
         if parent in OBJECT_KINDS
     }
-    for demo, lesson in lessons.items():
-        for word, meaning in _meanings(lesson, hierarchy):
+    for demo, lifted in lifted_demos.items():
+        for word, meaning in _meanings(lifted, hierarchy):
             earlier, where = meanings.setdefault(word, (meaning, demo))
             if earlier != meaning:
                 clash = f"is {earlier} in {where}, but {meaning} in {demo}"
@@ -26,7 +26,7 @@ def joint_vocabulary(lessons: Mapping[str, Lesson], hierarchy: Hierarchy) -> Voc
                     f"{word} {clash}. Use another word for one of them.",
                     word=word,
                 )
-    own = [lesson.vocabulary for lesson in lessons.values()]
+    own = [lifted.vocabulary for lifted in lifted_demos.values()]
     return Vocabulary(
         {word: arity for each in own for word, arity in each.arities.items()},
         tuple(sorted({word for each in own for word in each.states})),
@@ -34,8 +34,8 @@ def joint_vocabulary(lessons: Mapping[str, Lesson], hierarchy: Hierarchy) -> Voc
     )
 
 
-def _meanings(lesson: Lesson, hierarchy: Hierarchy) -> Iterator[tuple[str, str]]:
-    own = lesson.vocabulary
+def _meanings(lifted: LiftedDemo, hierarchy: Hierarchy) -> Iterator[tuple[str, str]]:
+    own = lifted.vocabulary
     for word, arity in own.arities.items():
         yield word, f"a fact about {counted(arity, 'object')}"
     for word in own.states:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from planner.problem import Task
 from planner.solver import Status
-from world_model.acts import Act, acts_in
 from world_model.logic import Atom, Step
 from world_model.scene import Move
+from world_model.transitions import Transition, transitions_in
 
 
 @dataclass(frozen=True)
@@ -16,10 +16,10 @@ class NoPlan:
     """Why there is none, and what would help."""
 
     text: str
-    advice: tuple[Act, ...] = ()
+    advice: tuple[Transition, ...] = ()
     """What to demonstrate."""
     preparations: frozenset[int] = frozenset()
-    """The places in `advice` of the acts that teach nothing, and only lead to the others."""
+    """The places in `advice` of the transitions that teach nothing, and only lead to the others."""
     facts: tuple[Atom, ...] = ()
     """Facts of the user's that would help, if they are true."""
     types: tuple[tuple[str, str], ...] = ()
@@ -37,23 +37,24 @@ class Verdict:
     if TYPE_CHECKING:
 
         @property
-        def acts(self) -> tuple[Act, ...]: ...
+        def acts(self) -> tuple[Transition, ...]:
+            """The plan's transitions, under the key that stored plans have."""
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        return tuple(act for act in self.acts if isinstance(act, Move))
+        return tuple(transition for transition in self.acts if isinstance(transition, Move))
 
     @property
     def explanation(self) -> str | None:
         return self.why_not.text if self.why_not else None
 
     @property
-    def advice(self) -> tuple[Act, ...]:
+    def advice(self) -> tuple[Transition, ...]:
         return self.why_not.advice if self.why_not else ()
 
     @property
     def demonstrate(self) -> tuple[Move, ...]:
-        return tuple(act for act in self.advice if isinstance(act, Move))
+        return tuple(transition for transition in self.advice if isinstance(transition, Move))
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class Answer(Verdict):
     optimal: bool = False
     """True only when it is proven that no plan is cheaper."""
     why_not: NoPlan | None = None
-    lessons: tuple[str, ...] = ()
+    experience_notes: tuple[str, ...] = ()
     """What of the robot's experience has made it differ from the demonstrated domain's plan."""
 
     @property
@@ -72,5 +73,5 @@ class Answer(Verdict):
         return sum(step.cost for step in self.steps) if self.status == Status.SOLVED else None
 
     @cached_property
-    def acts(self) -> tuple[Act, ...]:
-        return acts_in(self.task.scene, self.steps)
+    def acts(self) -> tuple[Transition, ...]:
+        return transitions_in(self.task.scene, self.steps)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from planner.answer import Answer
-from world_model.acts import after
 from world_model.doubts import Concern, Doubt
 from world_model.english import listed, some_of
 from world_model.goal import as_clauses
@@ -11,6 +10,7 @@ from world_model.logic import Atom, Domain
 from world_model.physics.geometry import Geometry
 from world_model.predicates.size import NARROWER
 from world_model.scene import Move, Relation
+from world_model.transitions import after
 
 
 def assumptions(found: Answer, domain: Domain) -> Iterator[str]:
@@ -50,11 +50,13 @@ def assumptions(found: Answer, domain: Domain) -> Iterator[str]:
             "shown being stacked. To have it bind them, give their sizes."
         )
     scene, on_end = task.scene, dict[str, None]()
-    for act in found.acts if any(move.relation == Relation.IN for move in found.moves) else ():
-        scene = after(scene, act)
-        is_inward = isinstance(act, Move) and act.relation == Relation.IN
-        if is_inward and Geometry(scene).stands_on_end(act.block):
-            on_end[act.block] = None
+    for transition in (
+        found.acts if any(move.relation == Relation.IN for move in found.moves) else ()
+    ):
+        scene = after(scene, transition)
+        is_inward = isinstance(transition, Move) and transition.relation == Relation.IN
+        if is_inward and Geometry(scene).stands_on_end(transition.block):
+            on_end[transition.block] = None
     if on_end:
         yield f"{_some(list(on_end))} can be stood on end, to go into a container."
 

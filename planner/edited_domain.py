@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 from world_model.logic import Domain
 from world_model.ontology import TABLE, Kind
 from world_model.pddl.reader import parse_domain
@@ -18,6 +18,6 @@ def read_edited(path: Path, text: str) -> Domain:
         raise InputError(
             f"{path} no longer declares `{missing[0]}`, which scenes and goals are made of. "
             "Put it back.",
-            Cure.SOLVE_THE_PDDL,
+            Remedy.SOLVE_THE_PDDL,
         )
     return domain

@@ -6,7 +6,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from planner.problem import Task
-from world_model.acts import acts_in, after
 from world_model.logic import Literal, Step
 from world_model.ontology import Kind
 from world_model.physics.laws import Physics, can_hinder
@@ -16,6 +15,7 @@ from world_model.predicates.states import OPEN, SHUT_WORDS, state_word
 from world_model.predicates.support import ON_TOP
 from world_model.scene import PLACING, Move, Scene, place_atoms
 from world_model.skill_call import call_of
+from world_model.transitions import after, transitions_in
 
 if TYPE_CHECKING:
     from planner.grounding import Relaxation
@@ -34,11 +34,13 @@ def obstacle_to(step: Step, scene: Scene, physics: Physics) -> Obstacle | None:
     for name in (*_lifted(step), *touched):
         if found := physics.to_reach(name, scene):
             return found
-    for act in acts_in(scene, [step]):
-        if isinstance(act, Move):
-            found = physics.to_put(act.block, act.place, scene)
+    for transition in transitions_in(scene, [step]):
+        if isinstance(transition, Move):
+            found = physics.to_put(transition.block, transition.place, scene)
         else:
-            found = next(physics.obstacles_around([act.block], after(scene, act)), None)
+            found = next(
+                physics.obstacles_around([transition.block], after(scene, transition)), None
+            )
         if found:
             return found
     return None
@@ -50,8 +52,8 @@ def scene_after(step: Step, scene: Scene) -> Scene:
         if (entity := scene.entities[name]).position_m:
             moved = replace(entity, position_m=None)
             scene = replace(scene, entities={**scene.entities, name: moved})
-    for act in acts_in(scene, [step]):
-        scene = after(scene, act)
+    for transition in transitions_in(scene, [step]):
+        scene = after(scene, transition)
     return scene
 
 

@@ -10,9 +10,9 @@ from itertools import chain
 from planner.engines.process import Deadline
 from planner.feasibility import first_obstacle
 from planner.problem import Task
-from world_model.acts import acts_in, gist_of
 from world_model.logic import Atom, Step
 from world_model.predicates.hand import AT_REST, HAND_PREDICATES
+from world_model.transitions import gist_of, transitions_in
 
 _Excursion = tuple[Step, ...]
 
@@ -35,12 +35,16 @@ def without_needless_steps(steps: Sequence[Step], task: Task, deadline: Deadline
 def in_shown_order(steps: Sequence[Step], task: Task) -> list[Step]:
     """The same steps. One that was not shown comes as early as the first that waits for it."""
     parts, shown = list(_excursions(steps)), defaultdict(list)
-    for rank, act in enumerate(task.order):
-        shown[gist_of(act)].append(rank)
+    for rank, transition in enumerate(task.order):
+        shown[gist_of(transition)].append(rank)
     ranks = [len(task.order)] * len(parts)
-    # Of an act that was shown more often than it is planned, the last showings are what counted.
+    # If a transition was shown more often than it is planned, its last occurrences count.
     for number, part in reversed(list(enumerate(parts))):
-        own = [left.pop() for act in acts_in(task.scene, part) if (left := shown[gist_of(act)])]
+        own = [
+            left.pop()
+            for transition in transitions_in(task.scene, part)
+            if (left := shown[gist_of(transition)])
+        ]
         ranks[number] = min([ranks[number], *own])
     waits_for = list(_dependencies(parts))
     for number in reversed(range(len(parts))):

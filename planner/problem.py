@@ -34,7 +34,7 @@ class Task:
     assumed: frozenset[Atom] = frozenset()
     """States whose objects are only assumed to be able to have them, and assumed comparisons."""
     order: tuple[Move | StateChange, ...] = ()
-    """Acts in the order in which they, or their like, were shown."""
+    """Transitions in the order in which they, or their like, were shown."""
     is_a_repeat: bool = False
     """Whether the goal is the end of the demonstration that `order` is of."""
     choices: tuple[Choice, ...] = ()

@@ -1,4 +1,4 @@
-"""Random acts that a domain and the geometry allow. Unlike a search, they use every operator."""
+"""A random walk within a domain and the geometry. Unlike a search, it uses every operator."""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
@@ -8,13 +8,13 @@ from random import Random
 from planner.feasibility import obstacle_to, scene_after
 from planner.grounding import groundings
 from planner.problem import Task, fitted, goal_of
-from world_model.acts import acts_in
 from world_model.logic import Atom, Domain, Literal, State, Step
 from world_model.predicates.hand import AT_REST, HAND_PREDICATES
 from world_model.predicates.vocabulary import POSITIONS, violations
 from world_model.scene import Move, Place, Scene, places_in
 from world_model.skill_call import call_of
 from world_model.snapshot import Snapshot
+from world_model.transitions import transitions_in
 
 _MOST_STEPS = 7
 """From one rest of the gripper to the next."""
@@ -69,9 +69,13 @@ def random_walk(
 
 def goal_reached(task: Task, walk: Sequence[Step], end: Scene) -> Task:
     """`task`, with all that the walk has changed as its goal."""
-    acts = acts_in(task.scene, walk)
-    places = {act.block: end.places[act.block] for act in acts if isinstance(act, Move)}
-    words = {Atom(a.word, (a.block,)): a.value for a in acts if not isinstance(a, Move)}
+    transitions = transitions_in(task.scene, walk)
+    places = {
+        transition.block: end.places[transition.block]
+        for transition in transitions
+        if isinstance(transition, Move)
+    }
+    words = {Atom(a.word, (a.block,)): a.value for a in transitions if not isinstance(a, Move)}
     positions = (Literal(atom) for atom in end.positions if atom not in task.scene.atoms)
     return replace(task, goal=(*goal_of(places), *positions, *map(Literal, words, words.values())))
 

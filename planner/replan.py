@@ -22,7 +22,7 @@ from world_model.predicates.vocabulary import (
     measure,
     violations,
 )
-from world_model.run_log import CannotGoOnError, Sight
+from world_model.run_log import CannotGoOnError, Percept
 from world_model.scene import Scene, places_in, whereabouts
 from world_model.snapshot import Snapshot
 
@@ -31,22 +31,22 @@ _BARRING = (OPEN, *SHUT_WORDS)
 
 
 def replan(
-    domain: Domain, task: Task, find: Callable[[Task], Answer], sight: Sight
+    domain: Domain, task: Task, find: Callable[[Task], Answer], percept: Percept
 ) -> tuple[Step, ...]:
-    """Steps from `sight` to the goal of `task`. Raises `CannotGoOnError` if there are none."""
-    for block, loss in sight.lost.items():
+    """Steps from `percept` to the goal of `task`. Raises `CannotGoOnError` if there are none."""
+    for block, loss in percept.lost.items():
         if any(block in literal.atom.arguments for literal in task.goal):
             raise CannotGoOnError(f"{block} {loss}, and the goal needs it.")
     failed = []
-    for first_steps, state in _beginnings(domain, task, sight):
-        found = find(_task_from(state, task, sight))
+    for first_steps, state in _beginnings(domain, task, percept):
+        found = find(_task_from(state, task, percept))
         if found.status == Status.SOLVED:
             return first_steps + found.steps
         failed.append(found)
     if not failed:
         raise CannotGoOnError(
-            f"I am holding {sight.held}, and know no way to put it down. To teach me, record a "
-            f"move of {sight.held} onto the table."
+            f"I am holding {percept.held}, and know no way to put it down. To teach me, record a "
+            f"move of {percept.held} onto the table."
         )
     shown = " and then ".join(
         f"{move.block} from {spoken(move.source)} {move.place.in_english(moving=True)}"
@@ -58,53 +58,53 @@ def replan(
 
 
 def _beginnings(
-    domain: Domain, task: Task, sight: Sight
+    domain: Domain, task: Task, percept: Percept
 ) -> Iterator[tuple[tuple[Step, ...], State]]:
     """Ways to empty the gripper. Those come first that leave least to do, and cover no block."""
-    if sight.held is None:
-        yield (), sight.state
+    if percept.held is None:
+        yield (), percept.state
         return
-    types = {n: own for n, own in task.problem().objects.items() if n not in sight.lost}
+    types = {n: own for n, own in task.problem().objects.items() if n not in percept.lost}
 
     def work_left(way: tuple[tuple[Step, ...], State]) -> tuple[int, int]:
-        on = _scene_in(way[1], task, sight).on
+        on = _scene_in(way[1], task, percept).on
         return len(misplaced(on, task.goal_supports)), sum(support in on for support in on.values())
 
-    ways = ways_to_rest(domain, types, sight.state)
+    ways = ways_to_rest(domain, types, percept.state)
     # An edited domain may allow what blocks do not.
     real = (
         (steps, state)
         for steps, state in ways
-        if sight.held in places_in(state)
-        and not any(violations(Snapshot(_scene_in(state, task, sight))))
-        and not first_obstacle(steps, replace(task, scene=_scene_in(sight.state, task, sight)))
+        if percept.held in places_in(state)
+        and not any(violations(Snapshot(_scene_in(state, task, percept))))
+        and not first_obstacle(steps, replace(task, scene=_scene_in(percept.state, task, percept)))
     )
     yield from sorted(real, key=work_left)
 
 
-def _scene_in(state: State, task: Task, sight: Sight) -> Scene:
+def _scene_in(state: State, task: Task, percept: Percept) -> Scene:
     """Only the words that can keep a hand out are in it. The other states are left to the facts."""
     entities = {
         name: replace(entity, words=tuple(w for w in _BARRING if Atom(w, (name,)) in state))
         for name, entity in task.scene.entities.items()
-        if name not in sight.lost
+        if name not in percept.lost
     }
     named = {name for atom in task.positions for name in atom.arguments}
     positions = (a for a in state if a.predicate in POSITIONS and named.intersection(a.arguments))
     return Scene.of(entities, places_in(state), positions)
 
 
-def _task_from(state: State, task: Task, sight: Sight) -> Task:
-    scene = _scene_in(state, task, sight)
+def _task_from(state: State, task: Task, percept: Percept) -> Task:
+    scene = _scene_in(state, task, percept)
     for name in task.scene.places:
-        if name not in scene.places and name not in sight.lost:
+        if name not in scene.places and name not in percept.lost:
             raise CannotGoOnError(f"I find nothing that {name} stands on.")
     try:
         check_possible(scene)
     except InputError as error:
         raise CannotGoOnError(f"I cannot plan for blocks that lie so: {error}.") from error
     facts = (a for a in state - measure(Snapshot(scene)) if a.predicate not in _NO_FACTS)
-    present = sorted(a for a in facts if sight.lost.keys().isdisjoint(a.arguments))
+    present = sorted(a for a in facts if percept.lost.keys().isdisjoint(a.arguments))
     return replace(task, scene=scene, facts=tuple(present), is_a_repeat=False)
 
 

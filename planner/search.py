@@ -4,8 +4,8 @@ from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from planner.blocks.fence import is_plain
 from planner.blocks.solver import without_needless_moves
+from planner.blocks.task import is_plain
 from planner.engines.fast_downward import fast_downward
 from planner.engines.process import Deadline, OutOfTimeError, PlannerError
 from planner.feasibility import lasting_obstacles, obstacle_to_goal
@@ -13,8 +13,8 @@ from planner.forward_search import StateSpace
 from planner.grounding import relax, relaxed
 from planner.relevance import relevant, with_plain_moves, with_wanted_bridges
 from planner.solver import Effort, Query, SearchResult, Status
-from world_model.acts import acts_in, gist_of
 from world_model.physics.obstacles import Obstacle
+from world_model.transitions import gist_of, transitions_in
 
 # CPU seconds for A*, by the most objects. CPU time gives the same answer on a busy machine.
 _LM_CUT_CPU_S = {6: 60.0, 8: 5.0, 12: 1.0}
@@ -101,14 +101,17 @@ def _by_plain_moves(query: Query, deadline: Deadline) -> SearchResult | None:
 
 
 def cheapest_of(gists: Container[object], query: Query, deadline: Deadline) -> SearchResult | None:
-    """Of the plans that do nothing but these acts. None if that is not quick to tell."""
+    """Of the plans that do nothing but these transitions. None if that is not quick to tell."""
     task, domain = query.task, (query := relevant(with_wanted_bridges(query))).domain
     with suppress(OutOfTimeError):
         if relaxation := relax(domain, query.task.problem(), deadline):
             steps = (
                 step
                 for step in relaxation.steps
-                if all(gist_of(act) in gists for act in acts_in(task.scene, [step]))
+                if all(
+                    gist_of(transition) in gists
+                    for transition in transitions_in(task.scene, [step])
+                )
             )
             space = StateSpace(query.task, steps)
             return space.search(deadline, cheapest=True, most_states=QUICK_STATES)

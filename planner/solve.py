@@ -11,8 +11,8 @@ from planner.choices import choosing, chosen
 from planner.engines.process import Deadline, OutOfTimeError
 from planner.polish import in_shown_order, without_needless_steps
 from planner.solver import Effort, Options, Query, Solver, Status
-from world_model.acts import acts_in, gist_of
 from world_model.logic import Step
+from world_model.transitions import gist_of, transitions_in
 from world_model.validation import replay
 
 if TYPE_CHECKING:
@@ -66,9 +66,9 @@ def _solvers_for(options: Options) -> Iterator[Solver]:
 
 
 def _as_shown(steps: Sequence[Step], query: Query, deadline: Deadline) -> Sequence[Step]:
-    """A plan of only the acts that were shown, if the task is a repeat and that costs no more."""
+    """A plan of only the transitions shown, if the task is a repeat and that costs no more."""
     task, shown = query.task, set(map(gist_of, query.task.order))
-    if not task.is_a_repeat or shown.issuperset(map(gist_of, acts_in(task.scene, steps))):
+    if not task.is_a_repeat or shown.issuperset(map(gist_of, transitions_in(task.scene, steps))):
         return steps
     from planner.search import cheapest_of
 

@@ -11,7 +11,7 @@ from planner.forward_search import StateSpace
 from planner.grounding import relax
 from planner.search import QUICK_STATES
 from planner.solver import Effort, Query, SearchResult, Status
-from world_model.errors import Cure
+from world_model.errors import Remedy
 
 
 class _AnyPlanSolver:
@@ -53,6 +53,6 @@ class EngineSolver:
             raise OutOfTimeError
         if status == Status.SOLVED:
             raise PlannerError(
-                f"{self.name} gave up, but there is a plan.", Cure.USE_THE_DEFAULT_ENGINE
+                f"{self.name} gave up, but there is a plan.", Remedy.USE_THE_DEFAULT_ENGINE
             )
         return SearchResult(status)

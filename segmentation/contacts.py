@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from world_model.recording import History, ObservedMove, Use
-from world_model.scene import Manner
+from world_model.scene import ContactMode
 from world_model.tracks import StateChange
 
 INSTANT_S = 0.004
@@ -21,7 +21,7 @@ _TOGETHER_S = 1.5
 @dataclass(frozen=True)
 class Contact:
     block: str
-    manner: Manner
+    mode: ContactMode
     hand: str
     start_s: float
     lift_s: float
@@ -56,9 +56,9 @@ def contacts_in(history: History) -> tuple[list[Contact], list[StateChange]]:
         for m in history.moves
     ]
     for touch in history.touches:
-        manner = Manner.TOUCH if touch.slid_to is None else Manner.PUSH
+        mode = ContactMode.TOUCH if touch.slid_to is None else ContactMode.PUSH
         moments_s = (touch.start_s, touch.start_s, touch.end_s, touch.end_s)
-        contacts.append(Contact(touch.block, manner, touch.hand, *moments_s))
+        contacts.append(Contact(touch.block, mode, touch.hand, *moments_s))
     contacts.sort(key=lambda contact: contact.start_s)
     credited: dict[int, list[StateChange]] = defaultdict(list)
     unexplained = []
@@ -89,7 +89,7 @@ def _as_cause(contact: Contact, event: StateChange) -> tuple[bool, float, bool, 
     if early_s > _EARLY_S or late_s > (_DELAY_S if is_about else _REMOTE_DELAY_S):
         return None
     # A carry under way may bring its object to any other, and a touch has no purpose but a change.
-    is_touch = contact.manner == Manner.TOUCH
+    is_touch = contact.mode == ContactMode.TOUCH
     is_at_work = is_touch or contact.lift_s < event.time_s < contact.land_s
     return not (is_about or is_at_work), max(early_s, late_s, 0), is_touch, not is_about
 

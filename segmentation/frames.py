@@ -12,7 +12,7 @@ from segmentation.features import Feature
 from segmentation.pairs import Pair, measure, rows
 from world_model.motion import Floats
 from world_model.recording import Recording
-from world_model.scene import Manner
+from world_model.scene import ContactMode
 
 _PREFERENCE = 2.0
 """In block widths, for the object that the hand deals with next over another that it stops at."""
@@ -33,10 +33,10 @@ class Phase(StrEnum):
     TOUCH = "touch"
 
     @property
-    def manner(self) -> Manner | None:
+    def mode(self) -> ContactMode | None:
         if self in (Phase.FREE, Phase.ARRIVAL):
             return None
-        return Manner(self) if self in (Phase.PUSH, Phase.TOUCH) else Manner.CARRY
+        return ContactMode(self) if self in (Phase.PUSH, Phase.TOUCH) else ContactMode.CARRY
 
 
 @dataclass(frozen=True)
@@ -101,8 +101,8 @@ def _phases(
     c: Contact, hand: str, start_s: float, end_s: float
 ) -> list[tuple[Phase, float, float]]:
     """Where they overlap, the later one counts."""
-    spans = [(Phase(c.manner), c.start_s, c.end_s)]
-    if c.manner == Manner.CARRY:
+    spans = [(Phase(c.mode), c.start_s, c.end_s)]
+    if c.mode == ContactMode.CARRY:
         instants = [(Phase.LIFT_OFF, c.lift_s), (Phase.LANDING, c.land_s)]
         instants += [(Phase.USE, use.time_s) for use in c.uses]
         spans += [(Phase.GRIP, c.start_s, c.lift_s), (Phase.SET_DOWN, c.land_s, c.end_s)]

@@ -13,7 +13,7 @@ from segmentation.pairs import Pair, pairs_of
 from segmentation.segments import Segmenter
 from world_model.demonstration import Segment
 from world_model.motion import Floats
-from world_model.scene import Manner
+from world_model.scene import ContactMode
 from world_model.tracks import Rest, Tracks
 
 # In block widths.
@@ -27,7 +27,7 @@ class Hold:
 
     hand: str
     block: str
-    manner: Manner
+    mode: ContactMode
     start_s: float
     end_s: float
     misfit: float
@@ -43,17 +43,17 @@ class Hold:
 
 
 def holds_in(tracks: Tracks, segmenter: Segmenter) -> Iterator[Hold]:
-    times_s, manners = np.array(tracks.times_s), segmenter.manners
+    times_s, modes = np.array(tracks.times_s), segmenter.modes
     for hand in tracks.hands:
         is_seen = np.array([point is not None for point in tracks.hands[hand]])
         for pair in pairs_of(tracks, hand):
             gap_at = partial(_gap_at, times_s, pair[Feature.DISTANCE])
             found = segmenter.segments(times_s, is_seen, pair)
             for is_contact, run in groupby(found, partial(_is_contact, segmenter, times_s, pair)):
-                parts, lengths_s = list(run), Counter[Manner | None]()
+                parts, lengths_s = list(run), Counter[ContactMode | None]()
                 for part in parts:
-                    lengths_s[manners[part.activity]] += round(1000 * (part.end_s - part.start_s))
-                moving = [m for m in (Manner.CARRY, Manner.PUSH) if lengths_s[m]]
+                    lengths_s[modes[part.activity]] += round(1000 * (part.end_s - part.start_s))
+                moving = [m for m in (ContactMode.CARRY, ContactMode.PUSH) if lengths_s[m]]
                 start_s, end_s = parts[0].start_s, parts[-1].end_s
                 frames = slice(*np.searchsorted(times_s, (start_s, end_s), "right"))
                 if is_contact and any(lengths_s) and is_seen[frames].any():
@@ -64,12 +64,12 @@ def holds_in(tracks: Tracks, segmenter: Segmenter) -> Iterator[Hold]:
                         + slip
                         + (~is_seen[frames]).mean() / 2
                     )
-                    manner = max(moving, key=lengths_s.__getitem__, default=Manner.TOUCH)
+                    mode = max(moving, key=lengths_s.__getitem__, default=ContactMode.TOUCH)
                     grip_s = _grip_s(times_s[frames], pair, frames) or (start_s, end_s)
                     yield Hold(
                         hand,
                         pair.block,
-                        manner,
+                        mode,
                         start_s,
                         end_s,
                         float(misfit),
@@ -93,4 +93,4 @@ def _is_contact(segmenter: Segmenter, times_s: Floats, pair: Pair, part: Segment
     """Also a free segment through which the hand stays with the object, as it turns a tool."""
     frames = slice(*np.searchsorted(times_s, (part.start_s, part.end_s), "right"))
     stays = (pair[Feature.SEPARATION][frames] < _STAYS) | (pair[Feature.SHARED_SPEED][frames] > 0)
-    return bool(segmenter.manners[part.activity] or stays.all())
+    return bool(segmenter.modes[part.activity] or stays.all())

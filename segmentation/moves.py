@@ -11,7 +11,7 @@ from segmentation.touches import touches_among
 from world_model.doubts import Concern, Doubt
 from world_model.ontology import TABLE, Kind
 from world_model.recording import Fall, ObservedMove, Recording, Touch
-from world_model.scene import Manner, Place, Relation
+from world_model.scene import ContactMode, Place, Relation
 from world_model.tracks import Rest, Tracks
 
 # In block widths.
@@ -30,13 +30,13 @@ def read_moves(tracks: Tracks, segmenter: Segmenter) -> Recording:
     holds = list(holds_in(tracks, segmenter))
     reading = _Reading(tracks)
     for name, rests in tracks.rests.items():
-        own = [h for h in holds if h.block == name and h.manner != Manner.TOUCH]
+        own = [h for h in holds if h.block == name and h.mode != ContactMode.TOUCH]
         reading.follow(name, rests, [hold for hold in own if not _is_outdone(hold, own)])
     moves, slides = list[ObservedMove](), list[Touch]()
     for move in sorted(reading.one_at_a_time(), key=lambda move: move.release_s):
         own_s = (event.time_s for event in tracks.events if event.block == move.block)
         changes = any(move.grasp_s <= s <= move.release_s + _SLIDE_CHANGES_STATE_S for s in own_s)
-        if move.how == Manner.PUSH and move.source == move.onto and changes:
+        if move.how == ContactMode.PUSH and move.source == move.onto and changes:
             slides.append(
                 Touch(move.block, move.hand, move.grasp_s, move.release_s, move.destination)
             )
@@ -197,7 +197,7 @@ def _move(name: str, way: Sequence[Rest], crew: Sequence[Hold]) -> tuple[Observe
         h.hand for h in throughout if h.hand != receiver.hand and h.misfit < receiver.misfit + 0.2
     )
     lift_s, land_s = giver.legs_s[way[1]][0], receiver.legs_s[new][1]
-    slides = all(hold.manner == Manner.PUSH for hold in (giver, receiver))
+    slides = all(hold.mode == ContactMode.PUSH for hold in (giver, receiver))
     move = ObservedMove(
         name,
         (old.place or Place()).support,
@@ -212,7 +212,7 @@ def _move(name: str, way: Sequence[Rest], crew: Sequence[Hold]) -> tuple[Observe
         box=new.box,
         passed_from=None if giver.hand == receiver.hand else giver.hand,
         helped_by=next(helpers, None),
-        how=Manner.PUSH if slides else Manner.CARRY,
+        how=ContactMode.PUSH if slides else ContactMode.CARRY,
     )
     return move.to(new.place or Place()), receiver.misfit
 

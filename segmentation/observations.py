@@ -8,7 +8,7 @@ from itertools import chain
 
 from segmentation.contacts import Contact, contacts_in
 from world_model.demonstration import Demonstration, Episode, Observation, Segment
-from world_model.scene import Manner, Scene
+from world_model.scene import ContactMode, Scene
 from world_model.snapshot import HandState, Snapshot
 
 HAND = "the hand"
@@ -57,7 +57,7 @@ def observe(shown: Demonstration) -> Iterator[Episode]:
             flaw = (
                 f"one {shared.activity} segment runs on into other work, so the tree makes no cut"
             )
-        yield Episode(contact.block, contact.manner, tuple(observations), flaw, contact.move)
+        yield Episode(contact.block, contact.mode, tuple(observations), flaw, contact.move)
 
 
 def _segments_around(contact: Contact, by_hand: Mapping[str, list[Segment]]) -> Iterator[Segment]:
@@ -82,7 +82,7 @@ def _snapshot(others: Scene, contact: Contact, hand: str, time_s: float) -> Snap
     scene, move = others, contact.move
     if move and time_s > move.land_s:
         scene = scene.with_place(move.block, move.place, move.position)
-    elif move and time_s > move.lift_s and move.how == Manner.CARRY:
+    elif move and time_s > move.lift_s and move.how == ContactMode.CARRY:
         scene = scene.with_place(move.block, None)
     for event in contact.events:
         if event.time_s < time_s:
@@ -97,6 +97,6 @@ def _hand_state(contact: Contact, hand: str, time_s: float) -> HandState:
         return HandState(has_travelled=True, around=(contact.block,))
     if not start_s <= time_s <= end_s:
         return HandState()
-    if contact.manner == Manner.CARRY:
+    if contact.mode == ContactMode.CARRY:
         return HandState(is_open=False, has_travelled=time_s > contact.lift_s, holds=contact.block)
     return HandState(has_travelled=True, presses=contact.block)

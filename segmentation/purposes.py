@@ -14,7 +14,7 @@ from world_model.ontology import TABLE, Kind
 from world_model.poses import Cuboid
 from world_model.predicates.vocabulary import positions_in
 from world_model.recording import ObservedMove, Recording, Use, places_at
-from world_model.scene import Manner, Scene
+from world_model.scene import ContactMode, Scene
 from world_model.tracks import SceneObject, StateChange
 
 _UNLIKE = 1.6
@@ -31,7 +31,7 @@ def with_purposes(recording: Recording) -> Recording:
     uses = tuple(
         use
         for c in contacts
-        if c.move and c.manner == Manner.CARRY
+        if c.move and c.mode == ContactMode.CARRY
         for use in _uses(c, c.move, recording)
     )
     with_effects = {contact.move for contact in contacts if contact.events}

@@ -1,4 +1,4 @@
-"""The recording that some acts would give, if one hand made them one after the other."""
+"""The recording that some transitions would give, if one hand made them one after the other."""
 
 from collections.abc import Container, Sequence
 from dataclasses import replace
@@ -17,12 +17,14 @@ SCRIPTED_HAND = "scripted"
 _FRAMES_PER_S = 10
 _ACT_S = 5.0
 _MOMENTS_S = (1.5, 2.0, 3.0, 3.5)
-"""Within an act: the hand arrives, the object starts, it stops, and the hand leaves."""
+"""Within a transition: the hand arrives, the object starts, it stops, and the hand leaves."""
 _REST, _ORIGIN, _DESTINATION = (0.0, 0.0, 3.0), (4.0, 4.0, 0.5), (-4.0, 4.0, 0.5)
 
 
 def scripted(
-    scene: Scene, acts: Sequence[Move | StateChange], unaided: Container[Move | StateChange] = ()
+    scene: Scene,
+    transitions: Sequence[Move | StateChange],
+    unaided: Container[Move | StateChange] = (),
 ) -> Recording:
     """A change of state is made by a touch, unless it is `unaided`, and so teaches nothing.
 
@@ -30,22 +32,37 @@ def scripted(
     """
     moves, touches, events = [], [], []
     waypoints: list[tuple[float, Point]] = [(0.0, _REST)]
-    for number, act in enumerate(acts):
+    for number, transition in enumerate(transitions):
         start_s = number * _ACT_S
         grasp_s, lift_s, land_s, release_s = (start_s + moment_s for moment_s in _MOMENTS_S)
-        end = _DESTINATION if isinstance(act, Move) else _ORIGIN
+        end = _DESTINATION if isinstance(transition, Move) else _ORIGIN
         waypoints += [(start_s + 0.5, _REST), (grasp_s, _ORIGIN), (lift_s, _ORIGIN)]
         waypoints += [(land_s, end), (release_s, end), (release_s + 1, _REST)]
-        if isinstance(act, Move):
+        if isinstance(transition, Move):
             moments_s = grasp_s, lift_s, land_s, release_s
-            move = ObservedMove(act.block, act.source, act.onto, SCRIPTED_HAND, *moments_s, (), ())
+            move = ObservedMove(
+                transition.block,
+                transition.source,
+                transition.onto,
+                SCRIPTED_HAND,
+                *moments_s,
+                (),
+                (),
+            )
             moves.append(
-                replace(move.to(act.place), how=act.how, position=act.position, is_dictated=True)
+                replace(
+                    move.to(transition.place),
+                    how=transition.how,
+                    position=transition.position,
+                    is_dictated=True,
+                )
             )
         else:
-            touches += [Touch(act.block, SCRIPTED_HAND, grasp_s, release_s)] * (act not in unaided)
-            events.append(replace(act, time_s=lift_s))
-    times_s = np.arange(0, len(acts) * _ACT_S + 0.5, 1 / _FRAMES_PER_S).round(3)
+            touches += [Touch(transition.block, SCRIPTED_HAND, grasp_s, release_s)] * (
+                transition not in unaided
+            )
+            events.append(replace(transition, time_s=lift_s))
+    times_s = np.arange(0, len(transitions) * _ACT_S + 0.5, 1 / _FRAMES_PER_S).round(3)
     known_s, points = zip(*waypoints, strict=True)
     path = interpolated(times_s, np.array(known_s), np.array(points))
     objects = (

@@ -26,7 +26,7 @@ from world_model.demonstration import Demonstration, Segment
 from world_model.motion import Floats, runs
 from world_model.ontology import Activity
 from world_model.recording import History, Recording
-from world_model.scene import Manner
+from world_model.scene import ContactMode
 
 _LEAST_PROBABILITY = 0.01
 """Keeps one frame from outvoting all others."""
@@ -53,13 +53,13 @@ class Segmenter:
         return sorted({*in_leaves, *self.phases}, key=in_order)
 
     @cached_property
-    def manners(self) -> dict[str, Manner | None]:
+    def modes(self) -> dict[str, ContactMode | None]:
         """How the hand mostly bears on its object in each activity, if it does."""
         found = {}
         for activity in self.activities:
-            counts = Counter[Manner | None]({None: 0})
+            counts = Counter[ContactMode | None]({None: 0})
             for phase, count in self.phases.get(activity, {}).items():
-                counts[phase.manner] += count
+                counts[phase.mode] += count
             is_free = activity in (Activity.IDLE_MOTION, Activity.REACH)
             found[activity] = None if is_free else counts.most_common(1)[0][0]
         return found
@@ -80,7 +80,7 @@ class Segmenter:
         """By the tree alone. Only the stretches around frames of contact are worth decoding."""
         chances = probabilities(self.tree, pair.features, self.activities) * self._rarities
         chances /= chances.sum(axis=1, keepdims=True)
-        is_contact = [self.manners[activity] is not None for activity in self.activities]
+        is_contact = [self.modes[activity] is not None for activity in self.activities]
         likely_s = times_s[chances[:, is_contact].sum(axis=1) > 0.5]
         before, after = (np.searchsorted(likely_s, times_s + s) for s in (-_MARGIN_S, _MARGIN_S))
         scores = _EVIDENCE * _weights(times_s, is_seen) * np.log(chances + _LEAST_PROBABILITY)

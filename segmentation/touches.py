@@ -11,7 +11,7 @@ from world_model.motion import runs
 from world_model.ontology import Kind
 from world_model.predicates.states import OPEN
 from world_model.recording import ObservedMove, Touch
-from world_model.scene import Manner
+from world_model.scene import ContactMode
 from world_model.tracks import SceneObject, StateChange, Tracks
 
 _BEFORE_A_CHANGE_S, _AFTER_A_CHANGE_S = 1.0, 0.3
@@ -78,7 +78,7 @@ def touches_among(
         # A hand may lie at an object from the start, and hands rest on surfaces.
         is_meant = hold.start_s > tracks.times_s[0] and items[hold.block].kind != Kind.SURFACE
         is_plain = (
-            hold.manner == Manner.TOUCH
+            hold.mode == ContactMode.TOUCH
             and hold.misfit < _AT
             and hold.overlap_s(0, math.inf) >= _SHORTEST_S
         )

@@ -21,7 +21,7 @@ from world_model.demonstration import Segment
 from world_model.motion import Floats
 from world_model.ontology import Activity
 from world_model.recording import Recording
-from world_model.scene import Manner
+from world_model.scene import ContactMode
 
 _MOST_CONTACT_LEAVES = 5
 _MOST_TWIGS = {"carries": 4, "pushes": 2, "": 12}
@@ -101,7 +101,7 @@ def train(examples: Sequence[LabelledFrames], base: Segmenter | None = None) -> 
             by_phase[phase].update(filter(None, [label]))
     if base is None:
         own = Segmenter(Leaf({}), decoder, _by_activity(by_phase))
-        return replace(own, tree=_grown_afresh(features, labels, own.manners))
+        return replace(own, tree=_grown_afresh(features, labels, own.modes))
     unlabelled = {phase for phase in Phase if not by_phase[phase]}
     for activity, counts in base.phases.items():
         for phase in unlabelled.intersection(counts):
@@ -110,16 +110,18 @@ def train(examples: Sequence[LabelledFrames], base: Segmenter | None = None) -> 
     return Segmenter(tree, decoder.borrowing(base.decoder, renaming), _by_activity(by_phase))
 
 
-def _grown_afresh(features: Floats, labels: Labels, manners: Mapping[str, Manner | None]) -> Tree:
+def _grown_afresh(
+    features: Floats, labels: Labels, modes: Mapping[str, ContactMode | None]
+) -> Tree:
     """First to tell whether the hand is moving the object, and how, since moves hang on that."""
 
-    def by_manner(own: Labels, names: Mapping[Manner | None, str]) -> Labels:
-        return np.array([names.get(manners.get(label), "") for label in own])
+    def by_mode(own: Labels, names: Mapping[ContactMode | None, str]) -> Labels:
+        return np.array([names.get(modes.get(label), "") for label in own])
 
-    moving: dict[Manner | None, str] = {Manner.CARRY: "moves", Manner.PUSH: "moves"}
-    tree = grown(features, by_manner(labels, moving), _MOST_CONTACT_LEAVES, _OF_CONTACT)
+    moving: dict[ContactMode | None, str] = {ContactMode.CARRY: "moves", ContactMode.PUSH: "moves"}
+    tree = grown(features, by_mode(labels, moving), _MOST_CONTACT_LEAVES, _OF_CONTACT)
 
-    ways_of = partial(by_manner, names={Manner.CARRY: "carries", Manner.PUSH: "pushes"})
+    ways_of = partial(by_mode, names={ContactMode.CARRY: "carries", ContactMode.PUSH: "pushes"})
 
     def by_rise(leaf: Leaf, rows: Floats, own: Labels) -> Tree:
         ways = ways_of(own)
@@ -132,7 +134,7 @@ def _grown_afresh(features: Floats, labels: Labels, manners: Mapping[str, Manner
     tree = regrown(tree, features, labels, by_rise)
 
     def by_activity(_: Leaf, rows: Floats, own: Labels) -> Tree:
-        """Only among those of the leaf's manner, so that no twig undoes what the trunk found."""
+        """Only among those of the leaf's contact mode, so that no later split changes the mode."""
         usual = Counter((ways := ways_of(own)).tolist()).most_common(1)[0][0]
         twigs = grown(
             rows[ways == usual], own[ways == usual], _MOST_TWIGS[usual], fewest=_FEWEST_IN_A_TWIG

@@ -1,9 +1,9 @@
 """Small synthetic demonstrations, and a physics of blocks that owes nothing to the product."""
 
-from demo2plan.workspace.lesson_cache import lesson_of
+from demo2plan.workspace.lifting_cache import lift_demo
 from demo_capture.track_log.perceiver import TrackLogPerceiver
 from devtools.performance import Performance
-from devtools.scripts import Act, Script
+from devtools.scripts import Script, ScriptedMove
 from devtools.track_recording import ideal_recording
 from operator_gen.learning import learn
 from planner.goals.claims import Description
@@ -20,15 +20,15 @@ from world_model.scene import Place, Scene
 SPOTS = {"red": (-0.15, -0.03), "green": (0.0, -0.02), "blue": (0.15, -0.04)}
 
 
-def script(*acts, **options):
-    return Script(dict.fromkeys(SPOTS, "table"), SPOTS | options.pop("spots", {}), acts, **options)
+def script(*moves, **options):
+    return Script(dict.fromkeys(SPOTS, "table"), SPOTS | options.pop("spots", {}), moves, **options)
 
 
-ONE_STACK = script(Act("right", "red", "blue"))
+ONE_STACK = script(ScriptedMove("right", "red", "blue"))
 EVERY_MOVE = script(
-    Act("right", "red", "blue"),
-    Act("left", "green", "red"),
-    Act("right", "green", "table", (-0.1, 0.05)),
+    ScriptedMove("right", "red", "blue"),
+    ScriptedMove("left", "green", "red"),
+    ScriptedMove("right", "green", "table", (-0.1, 0.05)),
 )
 
 
@@ -37,16 +37,16 @@ def shown(script, name="demo"):
 
 
 def learned_domain(demos, hierarchy=None):
-    lessons = {f"demo-{number}": lesson_of(demo) for number, demo in enumerate(demos)}
-    return learn(lessons, hierarchy or Hierarchy())
+    lifted_demos = {f"demo-{number}": lift_demo(demo) for number, demo in enumerate(demos)}
+    return learn(lifted_demos, hierarchy or Hierarchy())
 
 
 def learned(*scripts):
     return learned_domain(map(shown, scripts))
 
 
-def imagined(scene, acts):
-    return segment("imagined", scripted(scene, acts), shipped_segmenter())
+def scripted_demo(scene, moves):
+    return segment("scripted", scripted(scene, moves), shipped_segmenter())
 
 
 def read_tracks(path, block_size_m=0.05):

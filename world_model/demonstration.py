@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from world_model.recording import History, ObservedMove
-from world_model.scene import Manner
+from world_model.scene import ContactMode
 from world_model.snapshot import Snapshot
 
 
@@ -41,7 +41,7 @@ class Episode:
     """The segments in which a hand goes to one object, deals with it, and leaves it."""
 
     block: str
-    manner: Manner
+    mode: ContactMode
     observations: tuple[Observation, ...]
     flaw: str | None = None
     """Why its segments cannot be trusted, if they cannot."""

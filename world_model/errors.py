@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import Enum, auto
 
 
-class Cure(Enum):
+class Remedy(Enum):
     """What would mend an error. A message never names an option: each face says its own way."""
 
     ADD_A_DEMONSTRATION = auto()
@@ -40,9 +40,9 @@ class Cure(Enum):
 class Demo2PlanError(Exception):
     """The base of every error that the product raises on purpose."""
 
-    def __init__(self, message: str = "", cure: Cure | None = None, **facts: object) -> None:
+    def __init__(self, message: str = "", remedy: Remedy | None = None, **facts: object) -> None:
         super().__init__(message)
-        self.cure = cure
+        self.remedy = remedy
         self.facts: Mapping[str, object] = facts
         """Values that the message is about, such as a `path` and a `line`."""
 
@@ -51,8 +51,8 @@ class InputError(Demo2PlanError):
     """A file, goal or setting cannot be used as given."""
 
     def within(self, opening: str, ending: str = "") -> "InputError":
-        """The same cause, cure and facts, in a sentence that says where it arose."""
-        return InputError(f"{opening}: {self}. {ending}".strip(), self.cure, **self.facts)
+        """The same cause, remedy and facts, in a sentence that says where it arose."""
+        return InputError(f"{opening}: {self}. {ending}".strip(), self.remedy, **self.facts)
 
 
 class NewerFormatError(InputError):

@@ -54,7 +54,7 @@ class Event:
     place: Place | None = None
     """Where it was, and where it came to rest. None is in the air. A miss's source is its aim."""
     word: str = ""
-    """The state word that now has `value`, or the activity of an act or a touch."""
+    """The state word that now has `value`, or the activity of an action or a touch."""
     value: bool = True
     other: str | None = None
     """What it rode on, what it was used on, or the tool that changed its state."""

@@ -120,12 +120,12 @@ class Hierarchy:
     def declaring(self, declarations: Mapping[str, str | None]) -> "Hierarchy":
         parents = {k: v for k, v in {**self.parents, **declarations}.items() if v is not None}
         for start in parents:
-            trail = [start]
-            while trail[-1] in parents and len(trail) <= MAX_TYPE_DEPTH:
-                trail.append(parents[trail[-1]])
-                if trail[-1] == start:
-                    raise InputError(f"The types {' = '.join(trail)} go round in a circle.")
-            if len(trail) > MAX_TYPE_DEPTH and trail[-1] not in trail[:-1]:
+            chain = [start]
+            while chain[-1] in parents and len(chain) <= MAX_TYPE_DEPTH:
+                chain.append(parents[chain[-1]])
+                if chain[-1] == start:
+                    raise InputError(f"The types {' = '.join(chain)} go round in a circle.")
+            if len(chain) > MAX_TYPE_DEPTH and chain[-1] not in chain[:-1]:
                 raise InputError(
                     f"Types are nested over {MAX_TYPE_DEPTH} deep, which is the limit."
                 )

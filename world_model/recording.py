@@ -10,7 +10,7 @@ from world_model.logic import Atom
 from world_model.ontology import TABLE, Entity, Kind
 from world_model.poses import Cuboid, Point
 from world_model.predicates.states import OPEN
-from world_model.scene import Manner, Move, Place, Scene
+from world_model.scene import ContactMode, Move, Place, Scene
 from world_model.tracks import Box, Rest, SceneObject, StateChange, Tracks
 
 _WIDE = 1.7
@@ -156,7 +156,8 @@ class History:
         for move in self.moves:
             if move.position and move.land_s < time_s:
                 moved = (
-                    (m.block, m.lift_s if m.how == Manner.CARRY else m.land_s) for m in self.moves
+                    (m.block, m.lift_s if m.how == ContactMode.CARRY else m.land_s)
+                    for m in self.moves
                 )
                 leaving = (*moved, *((fall.block, fall.time_s) for fall in self.falls))
                 if not any(
@@ -184,7 +185,7 @@ def places_at(
         *((fall.time_s, fall) for fall in falls),
     ]
     for start_s, change in sorted(changes, key=lambda pair: pair[0]):
-        if isinstance(change, ObservedMove) and change.how == Manner.PUSH:
+        if isinstance(change, ObservedMove) and change.how == ContactMode.PUSH:
             start_s = change.land_s  # It never leaves its support.
         if start_s < time_s:
             latest[change.block] = change
@@ -210,7 +211,7 @@ def rests_of(
         rests = [Rest(0, end_s, item.position, item.place)]
         for move in (move for move in moves if move.block == item.name and move.destination):
             rests[-1] = replace(rests[-1], end_s=move.lift_s)
-            rise, unseen_s = 0 if move.how == Manner.PUSH else None, (move.lift_s, move.land_s)
+            rise, unseen_s = 0 if move.how == ContactMode.PUSH else None, (move.lift_s, move.land_s)
             rests.append(
                 Rest(move.land_s, end_s, move.destination, move.place, rise=rise, unseen_s=unseen_s)
             )

@@ -23,7 +23,7 @@ class Loss(StrEnum):
 
 
 @dataclass(frozen=True)
-class Sight:
+class Percept:
     """What the robot measures at one moment."""
 
     state: State
@@ -48,12 +48,12 @@ class Outcome(StrEnum):
 
 
 Tried = Sequence[tuple[Step, Outcome]]
-Replan = Callable[[Sight, Tried], Sequence[Step]]
+Replan = Callable[[Percept, Tried], Sequence[Step]]
 """A plan from what the robot sees to the goal. Raises `CannotGoOnError` if there is none."""
 
 
 @dataclass(frozen=True)
-class Breach:
+class LinkViolation:
     """A condition that should hold and does not."""
 
     link: CausalLink
@@ -70,15 +70,15 @@ class Incident:
     steps: tuple[Step, ...]
     """Those done, and then those still planned."""
     steps_done: int
-    breaches: tuple[Breach, ...]
-    sight: Sight
+    violations: tuple[LinkViolation, ...]
+    percept: Percept
     is_replanned: bool = False
     hindrance: str | None = None
     """Why the robot did not make the step's motion, if it did not."""
     tower: Tower = ()
     """The one that it last built on, as measured just before it let go."""
     error: str | None = None
-    """What went wrong in the robot's own code. There may then be no breach."""
+    """What went wrong in the robot's own code. There may then be no violation."""
     is_after_step: bool = False
     """Set if that error came once the step was over."""
     events: tuple[Event, ...] = ()
@@ -87,18 +87,18 @@ class Incident:
     @property
     def outcome(self) -> Outcome:
         """Of the step just done. It is not blamed for a thing that was taken away meanwhile."""
-        gone = {name for name, loss in self.sight.lost.items() if loss == Loss.GONE}
+        gone = {name for name, loss in self.percept.lost.items() if loss == Loss.GONE}
         own = [
-            breach
-            for breach in self.breaches
-            if (breach.is_effect or breach.broke_s is not None)
-            and gone.isdisjoint(breach.link.condition.atom.arguments)
+            violation
+            for violation in self.violations
+            if (violation.is_effect or violation.broke_s is not None)
+            and gone.isdisjoint(violation.link.condition.atom.arguments)
         ]
         if self.error:
             return Outcome.DONE if self.is_after_step else Outcome.FAILED
         if self.hindrance:
             return Outcome.REFUSED
-        lost = (breach.link.condition for breach in own if not breach.is_effect)
+        lost = (violation.link.condition for violation in own if not violation.is_effect)
         if any(x.positive and x.atom.predicate == IN_HAND.name for x in lost):
             return Outcome.DROPPED
         return Outcome.FAILED if own else Outcome.DONE

@@ -30,7 +30,7 @@ class Relation(StrEnum):
 PLACING = tuple(relation.predicate for relation in Relation)
 
 
-class Manner(StrEnum):
+class ContactMode(StrEnum):
     """How a hand deals with an object."""
 
     CARRY = "carry"
@@ -74,7 +74,7 @@ class Move:
     _: KW_ONLY
     relation: Relation = Relation.ON
     also_onto: str | None = None
-    how: Manner = Manner.CARRY
+    how: ContactMode = ContactMode.CARRY
     position: Atom | None = None
     """Among its new neighbours, such as that it is left of one, if that is the move's point."""
 
@@ -84,7 +84,11 @@ class Move:
 
 
 def move_to(
-    block: str, source: str, place: Place, how: Manner = Manner.CARRY, position: Atom | None = None
+    block: str,
+    source: str,
+    place: Place,
+    how: ContactMode = ContactMode.CARRY,
+    position: Atom | None = None,
 ) -> Move:
     return Move(
         block,

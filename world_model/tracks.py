@@ -126,7 +126,7 @@ class Rest:
     is_aloft: bool = False
     """Whether nothing that is tracked bears it."""
     way: tuple[Point, ...] = ()
-    """Each sighting since the rest before, as a time and then a point."""
+    """Each detection since the rest before, as a time and then a point."""
     rise: float | None = None
     """How far that way went above a straight line, in block widths, if that could be seen."""
     unseen_s: tuple[float, float] | None = None

@@ -7,7 +7,6 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from demo2plan.cli.cures import cure_text, with_cure
 from demo2plan.cli.options import (
     DEFAULT_WORKSPACE,
     ContainerOption,
@@ -23,12 +22,13 @@ from demo2plan.cli.options import (
     WorkspaceOption,
 )
 from demo2plan.cli.output import Output, short
+from demo2plan.cli.remedies import remedy_text, with_remedy
 from demo2plan.project import Project
 from demo2plan.results import json as as_json
 from demo2plan.results.demos import Demo
 from demo_capture.track_log.options import DEFAULT_BLOCK_SIZE_M
 from world_model.doubts import Concern
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 
 _GUESSES = (Concern.FRAME_TAKEN, Concern.HANDS_TAKEN, Concern.UNIT_TAKEN)
 
@@ -100,7 +100,7 @@ def add(
         elif len(files) == 1:
             raise outcome
         else:
-            output.note(with_cure(outcome))
+            output.note(with_remedy(outcome))
             status = max(status, 2 if isinstance(outcome, InputError) else 1)
     output.result(demos_json(project, demos))
     raise Exit(status)
@@ -147,14 +147,14 @@ def tell_demo(output: Output, project: Project, demo: Demo, verbose: bool = Fals
         output.say([f"To keep these rules to such things, make them types: {accepting} -w {place}"])
     output.note(*demo.warnings)
     if any(doubt.concern in _GUESSES for doubt in demo.shown.doubts):
-        output.note(cure_text(Cure.SETTLE_THE_LOG, {}))
+        output.note(remedy_text(Remedy.SETTLE_THE_LOG, {}))
     for slip in demo.slips:
         facts = {
             "demo": slip.demo,
             "move": slip.wrong.number,
             "workspace": short(project.workspace),
         }
-        output.note(cure_text(Cure.CONFIRM_A_MOVE, facts))
+        output.note(remedy_text(Remedy.CONFIRM_A_MOVE, facts))
 
 
 def demos_json(project: Project, demos: Sequence[Demo]) -> as_json.Json:

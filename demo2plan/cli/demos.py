@@ -102,7 +102,7 @@ def correct(
     flags = {"drop": drop, "meant": meant, "on_top": on_top}
     demo = project.correct(
         name,
-        also=_by_act(context.meta[ORDER], values, flags),
+        also=_by_transition(context.meta[ORDER], values, flags),
         start=", ".join(start) if start else None,
         rename=[text.partition("=")[::2] for text in rename or ()],
         surface=surface,
@@ -118,19 +118,19 @@ def correct(
     output.result(demos_json(project, [demo]))
 
 
-def _by_act(
+def _by_transition(
     order: Sequence[str], values: Mapping[str, Sequence[object] | None], flags: Iterable[str]
 ) -> list[dict[str, object]]:
     """The options about each move or event. The next begins with a second subject, or a repeat."""
     given = {key: iter(own or ()) for key, own in values.items()}
     given |= dict.fromkeys(flags, repeat(True))
-    acts, subjects = [dict[str, object]()], {"move", "event", "insert"}
+    transitions, subjects = [dict[str, object]()], {"move", "event", "insert"}
     for option in filter(given.__contains__, order):
         key = "at_s" if option == "at" else option
-        if key in acts[-1] or (key in subjects and subjects & acts[-1].keys()):
-            acts.append({})
-        acts[-1][key] = next(given[option])
-    return acts
+        if key in transitions[-1] or (key in subjects and subjects & transitions[-1].keys()):
+            transitions.append({})
+        transitions[-1][key] = next(given[option])
+    return transitions
 
 
 def remove(

@@ -1,4 +1,4 @@
-"""`doctor`: what is installed, and the cure for each lack."""
+"""`doctor`: what is installed, and the remedy for each lack."""
 
 from typer import Exit
 

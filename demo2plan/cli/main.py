@@ -13,7 +13,7 @@ from typing import Annotated, NoReturn
 
 from typer import Exit, Option, Typer
 
-from demo2plan.cli.cures import with_cure
+from demo2plan.cli.remedies import with_remedy
 from demo2plan.cli.repeats import RefusingRepeats
 from demo2plan.files import describe_os_error
 from demo2plan.installation import explaining_imports
@@ -123,7 +123,7 @@ def main() -> None:
         with explaining_imports():
             _app(first_word)(prog_name="demo2plan")
     except Demo2PlanError as error:
-        _fail(with_cure(error), 1 if isinstance(error, NothingDemonstratedError) else 2)
+        _fail(with_remedy(error), 1 if isinstance(error, NothingDemonstratedError) else 2)
     except OSError as error:
         _fail(describe_os_error(error), 2)
     except Exception as error:

@@ -9,7 +9,6 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from demo2plan.cli.cures import cure_text
 from demo2plan.cli.options import (
     DEFAULT_WORKSPACE,
     ContainerOption,
@@ -26,13 +25,14 @@ from demo2plan.cli.options import (
     WorkspaceOption,
 )
 from demo2plan.cli.output import Output, short
+from demo2plan.cli.remedies import remedy_text
 from demo2plan.cli.solve import EXIT_STATUS, EngineOption, OptimalOption, TimeoutOption
 from demo2plan.project import Project
 from demo2plan.requests.question import is_photo
 from demo2plan.results.plans import Plan
 from demo2plan.views.film.settings import DEFAULT_SIZE_PX, video_size_px
 from planner.solver import Options, Status
-from world_model.errors import Cure
+from world_model.errors import Remedy
 
 _FAULT_HELP = (
     "Make it go wrong, once: slip:BLOCK, knock:BLOCK, remove:BLOCK, undo:BLOCK, or "
@@ -159,7 +159,7 @@ def run(
         output.say(
             [
                 str(done),
-                *done.lessons,
+                *done.experience_changes,
                 f"Record: {short(done.record)}",
                 *([f"Video: {video}"] if video else []),
             ]
@@ -202,8 +202,8 @@ def _cured(found: Plan) -> Plan:
     """With the options that might give a plan, after the explanation."""
     if (why_not := found.why_not) is None:
         return found
-    lacks = {Cure.STATE_FACTS: found.missing_facts, Cure.STATE_TYPES: found.missing_types}
-    advice = [cure_text(cure, {"facts": facts}) for cure, facts in lacks.items() if facts]
-    advice += [cure_text(Cure.ALLOW_MORE_TIME, {})] * (found.status == Status.TIMEOUT)
-    advice += [cure_text(Cure.IGNORE_EXPERIENCE, {})] * why_not.is_from_experience
+    lacks = {Remedy.STATE_FACTS: found.missing_facts, Remedy.STATE_TYPES: found.missing_types}
+    advice = [remedy_text(remedy, {"facts": facts}) for remedy, facts in lacks.items() if facts]
+    advice += [remedy_text(Remedy.ALLOW_MORE_TIME, {})] * (found.status == Status.TIMEOUT)
+    advice += [remedy_text(Remedy.IGNORE_EXPERIENCE, {})] * why_not.is_from_experience
     return replace(found, why_not=replace(why_not, text=" ".join([why_not.text, *advice])))

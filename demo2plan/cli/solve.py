@@ -5,12 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from demo2plan.cli.cures import cure_text
 from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, UnusedWorkspaceOption
 from demo2plan.cli.output import Output
+from demo2plan.cli.remedies import remedy_text
 from demo2plan.project import Project
 from planner.solver import Options, Status
-from world_model.errors import Cure
+from world_model.errors import Remedy
 
 EXIT_STATUS = {Status.SOLVED: 0, Status.UNSOLVABLE: 1, Status.TIMEOUT: 3}
 
@@ -38,7 +38,9 @@ def solve(
             domain, problem, optimal=optimal, timeout_s=timeout, engine=engine
         )
     output.note(*(f"Warning: {warning}" for warning in found.warnings))
-    cure = f" {cure_text(Cure.ALLOW_MORE_TIME, {})}" if found.status == Status.TIMEOUT else ""
-    output.say([f"{found}{cure}"])
-    output.result(found.to_json() | {"explanation": found.explanation and found.explanation + cure})
+    remedy = f" {remedy_text(Remedy.ALLOW_MORE_TIME, {})}" if found.status == Status.TIMEOUT else ""
+    output.say([f"{found}{remedy}"])
+    output.result(
+        found.to_json() | {"explanation": found.explanation and found.explanation + remedy}
+    )
     raise Exit(EXIT_STATUS[Status(found.status)])

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from demo2plan.installation import explaining_imports
 from demo2plan.requests.arguments import PathName
-from world_model.errors import Cure, NothingDemonstratedError
+from world_model.errors import NothingDemonstratedError, Remedy
 from world_model.progress import no_progress
 
 if TYPE_CHECKING:
     from demo2plan.requests.photos import PhotoReader
-    from demo2plan.workspace.lesson_cache import LessonCache
+    from demo2plan.workspace.lifting_cache import LiftingCache
     from demo2plan.workspace.store import Workspace
 
 
@@ -41,16 +41,16 @@ class Base:
         return opened(self.workspace)
 
     @cached_property
-    def _lessons(self) -> LessonCache:
+    def _lifting_cache(self) -> LiftingCache:
         """Kept, so that many demonstrations in a row do not each load all the others."""
-        from demo2plan.workspace.lesson_cache import LessonCache
+        from demo2plan.workspace.lifting_cache import LiftingCache
 
-        return LessonCache(self._workspace)
+        return LiftingCache(self._workspace)
 
     def _taught_workspace(self) -> Workspace:
         workspace = self._workspace
         if not workspace.names() and not workspace.domain_path.exists():
-            raise NothingDemonstratedError(workspace.nothing_learned, Cure.ADD_A_DEMONSTRATION)
+            raise NothingDemonstratedError(workspace.nothing_learned, Remedy.ADD_A_DEMONSTRATION)
         return workspace
 
     def _photo_reader(self) -> PhotoReader:

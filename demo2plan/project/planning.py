@@ -15,7 +15,7 @@ from demo2plan.project.base import Base
 from demo2plan.requests.arguments import PathName, Texts, Typings, each, pairs
 from demo2plan.requests.question import Question
 from planner.solver import Options
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 
 if TYPE_CHECKING:
     from unified_planning.model import Problem
@@ -47,11 +47,11 @@ class Planning(Base):
         from demo2plan.results.exports import CompactDomain
         from demo2plan.workspace.compact_file import compact_heading, save_compact
         from demo2plan.workspace.domain_in_use import domain_in_use
-        from demo2plan.workspace.lesson_cache import LessonCache
+        from demo2plan.workspace.lifting_cache import LiftingCache
         from planner.compact.domain import compact
 
         workspace = self._taught_workspace()
-        in_use = domain_in_use(workspace, LessonCache(workspace))
+        in_use = domain_in_use(workspace, LiftingCache(workspace))
         small = compact(in_use.domain)
         text = small.pddl(compact_heading(in_use.text))
         save_compact(workspace, text)
@@ -88,7 +88,7 @@ class Planning(Base):
         from demo2plan.results.scenes import PhotoScene
 
         if (photo is None) == (camera is None):
-            raise InputError("Give either a photo or a camera.", Cure.CHOOSE_A_CAMERA)
+            raise InputError("Give either a photo or a camera.", Remedy.CHOOSE_A_CAMERA)
         stem = name_like("camera" if photo is None else Path(photo).stem, ())
         path = Path(output or self.workspace / "scenes" / f"{stem}.json")
         if path.suffix.lower() != ".json":

@@ -124,7 +124,7 @@ class Teaching(Base):
             from demo2plan.workspace.batches import read_all
 
             workspace, progress, stated = self._workspace, self._progress, parse_facts(each(facts))
-            outcomes = Adding(workspace, self._lessons, name, stated, keep, progress).add(
+            outcomes = Adding(workspace, self._lifting_cache, name, stated, keep, progress).add(
                 sources, lambda new: read_all(new, workspace.segmenter(), jobs, scheduler, progress)
             )
         return [o if isinstance(o, Demo2PlanError) else Demo(o.demonstration, o) for o in outcomes]
@@ -246,13 +246,16 @@ class Teaching(Base):
         was `meant` is not taken for a slip. Each of `also` is about another move or event,
         such as `{"move": 2, "drop": True}`.
         """
-        from demo2plan.requests.mends import ActMend, MendRequest
+        from demo2plan.requests.mends import MendRequest, TransitionMend
         from demo2plan.results.demos import Demo
         from demo2plan.workspace import demos
 
-        acts = ActMend(move, event, insert, onto, on_top, drop, meant, at_s), *map(ActMend.of, also)
+        transitions = (
+            TransitionMend(move, event, insert, onto, on_top, drop, meant, at_s),
+            *map(TransitionMend.of, also),
+        )
         request = MendRequest(
-            tuple(act for act in acts if act != ActMend()),
+            tuple(mend for mend in transitions if mend != TransitionMend()),
             start,
             name_pairs(rename or ()),
             each(surface or ()),
@@ -275,7 +278,7 @@ class Teaching(Base):
         from demo2plan.files import digest
         from demo2plan.results.demos import Demo
 
-        stored = self._lessons.demo_from(digest(Path(file)))
+        stored = self._lifting_cache.demo_from(digest(Path(file)))
         return Demo(stored.demonstration) if stored else None
 
     def object_at(self, name: str, point: tuple[float, float]) -> dict[str, object]:
@@ -338,4 +341,4 @@ class Teaching(Base):
 
         parents = parse_types(pairs(declarations), type_name)
         relearned = demos.declare_types(self._workspace, parents) if parents else None
-        return Types(self._lessons.learned(), relearned)
+        return Types(self._lifting_cache.learned(), relearned)

@@ -138,14 +138,14 @@ class Analogy:
         one, other = self.start.entities[shown], self.scene.entities[own]
         spelling = SequenceMatcher(None, shown, own.rstrip("0123456789-_")).ratio()
         pairs = ((self.start, one), (self.scene, other))
-        (footing, rank), (its_footing, its_rank) = (_role(*pair) for pair in pairs)
+        (support, rank), (its_support, its_rank) = (_role(*pair) for pair in pairs)
         return (
             8 * (one.words != other.words)
             + 4 * (one.type != other.type)
             + 4 * (shown != own)
             + 2 * (spelling < 0.7 and shown not in own)
             + 1e-3 * (shown[0] != own[0])
-            + 2 * (footing != its_footing)
+            + 2 * (support != its_support)
             + (rank - its_rank) ** 2
         )
 

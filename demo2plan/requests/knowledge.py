@@ -7,9 +7,8 @@ from dataclasses import replace
 from itertools import permutations, product
 
 from operator_gen.learning import LearnedDomain
-from operator_gen.lessons import sort_of
+from operator_gen.lifted_demo import sort_of
 from planner.problem import Task
-from world_model.acts import Act
 from world_model.demonstration import Demonstration
 from world_model.logic import Atom, Domain
 from world_model.ontology import OBJECT_KINDS, TABLE, Entity, Kind
@@ -18,6 +17,7 @@ from world_model.predicates.size import NARROWER, is_narrower
 from world_model.predicates.states import OPEN, class_atom
 from world_model.predicates.support import WIDE, has_room_for_two
 from world_model.scene import move_to
+from world_model.transitions import Transition
 
 
 def informed(
@@ -56,7 +56,7 @@ def informed(
         facts=tuple(dict.fromkeys([*task.facts, *facts])),
         physics=physics,
         assumed=frozenset(assumed),
-        order=_acts_of(model) if model else _usual_order(task, learned),
+        order=_transitions_of(model) if model else _usual_order(task, learned),
         is_a_repeat=model is not None,
     )
 
@@ -89,7 +89,7 @@ def _unmeasured_comparisons(
     for schema in (item.schema for item in learned.operators if item.schema.sized):
         (need,) = (x.atom for x in schema.preconditions if x.atom.predicate == NARROWER.name)
         top, below = schema.parameters[1:3]
-        if len(schema.sized) == len(schema.sightings):
+        if len(schema.sized) == len(schema.occurrences):
             continue
         for one, other in permutations(task.scene.entities.values(), 2):
             is_shown = (one.name, other.name) in shown
@@ -100,13 +100,13 @@ def _unmeasured_comparisons(
                 yield need.substitute(binding), not is_shown
 
 
-def _acts_of(shown: Demonstration) -> tuple[Act, ...]:
-    timed: list[tuple[float, Act]] = [(move.land_s, move) for move in shown.moves]
+def _transitions_of(shown: Demonstration) -> tuple[Transition, ...]:
+    timed: list[tuple[float, Transition]] = [(move.land_s, move) for move in shown.moves]
     timed += [(event.time_s, event) for event in shown.events]
-    return tuple(act for _, act in sorted(timed, key=lambda pair: pair[0]))
+    return tuple(transition for _, transition in sorted(timed, key=lambda pair: pair[0]))
 
 
-def _usual_order(task: Task, learned: LearnedDomain) -> tuple[Act, ...]:
+def _usual_order(task: Task, learned: LearnedDomain) -> tuple[Transition, ...]:
     """The goal's moves that are like shown ones, by how late in their demonstrations those came."""
     lateness = defaultdict(list)
     for own in learned.moves.values():

@@ -9,10 +9,10 @@ from demo2plan.workspace.naming import recognised, with_kinds
 from demo2plan.workspace.sources import is_track_log
 from demo2plan.workspace.store import Workspace
 from demo_capture.annotations import as_entry
-from demo_capture.objects.looks import Looks, pair_up
+from demo_capture.objects.descriptors import Descriptor, pair_up
 from demo_capture.objects.networks.models import Models
 from demo_capture.objects.settings import Settings
-from demo_capture.objects.still import StillReader, looks_in_boxes
+from demo_capture.objects.still import StillReader, descriptors_in_boxes
 from demo_capture.photo import open_photo
 from demo_capture.video.exposure import well_lit
 from demo_capture.video.footage import FRAMES_PER_S
@@ -35,7 +35,7 @@ _MOST_DEMOS = 12
 class SeenScene:
     frame: Frame
     objects: tuple[SceneObject, ...]
-    looks: Mapping[SceneObject, Looks]
+    looks: Mapping[SceneObject, Descriptor]
     doubts: tuple[Doubt, ...]
 
     @property
@@ -96,9 +96,9 @@ class PhotoReader:
         return SeenScene(frame, by_name, dict(zip(objects, reader.looks, strict=True)), seen.doubts)
 
     @cached_property
-    def _shown(self) -> dict[SceneObject, Looks]:
+    def _shown(self) -> dict[SceneObject, Descriptor]:
         """Each name as the first frame of one demonstration shows it."""
-        found: dict[SceneObject, Looks] = {}
+        found: dict[SceneObject, Descriptor] = {}
         looked_at = 0
         for demo in self._workspace.demos():
             path = self._workspace.folder(demo.name) / demo.source
@@ -107,7 +107,7 @@ class PhotoReader:
             if new and not is_track_log(path) and path.is_file() and looked_at < _MOST_DEMOS:
                 with VideoReader(path) as video:
                     first = next(well_lit(video.frames(FRAMES_PER_S)))
-                looks = looks_in_boxes(first, new, self._models, self._settings)
+                looks = descriptors_in_boxes(first, new, self._models, self._settings)
                 found |= {item: looks[item.name] for item in new}
                 looked_at += 1
         return found

@@ -22,7 +22,7 @@ _SHARE_OBLONG = 0.25
 
 
 @dataclass(frozen=True)
-class Extent:
+class TaskSize:
     blocks: int
     shuffles: int
     """The random moves that lead from the demonstration's start to the task's."""
@@ -31,7 +31,7 @@ class Extent:
 
 
 def random_task(
-    in_use: DomainInUse, shown: Demonstration, extent: Extent, random: Random
+    in_use: DomainInUse, shown: Demonstration, extent: TaskSize, random: Random
 ) -> tuple[Task, tuple[Step, ...]] | None:
     """None if this draw has come to nothing."""
 

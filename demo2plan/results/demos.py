@@ -41,7 +41,7 @@ class Demo(Result):
         self.events: tuple[StateChange, ...] = shown.events
         self.segments: tuple[Segment, ...] = shown.segments
         self.warnings: tuple[str, ...] = tuple(
-            as_text.lesson_warnings(taught)
+            as_text.teaching_warnings(taught)
             if taught
             else (f"Warning: {text}" for text in shown.warnings)
         )

@@ -56,7 +56,7 @@ def demo(shown: Demonstration) -> Json:
 
 def move_json(move: Move) -> dict[str, object]:
     among = move.position
-    manner: dict[str, object] = {
+    mode: dict[str, object] = {
         "relation": move.relation,
         "also_onto": move.also_onto,
         "how": move.how,
@@ -65,7 +65,7 @@ def move_json(move: Move) -> dict[str, object]:
         else None,
         "position": among and whereabouts(among),
     }
-    return {"object": move.block, "from": move.source, "onto": move.onto, **manner}
+    return {"object": move.block, "from": move.source, "onto": move.onto, **mode}
 
 
 def event_json(event: StateChange) -> dict[str, object]:
@@ -104,7 +104,7 @@ def domain(learned: LearnedDomain, path: Path) -> Json:
             for item in learned.operators
         ],
         "set_aside": [
-            {"activity": item.activity, "demos": [item.sighting.demo], "reason": item.reason}
+            {"activity": item.activity, "demos": [item.occurrence.demo], "reason": item.reason}
             for item in learned.set_aside
         ],
         "slips": [{"demo": s.demo, "move": s.wrong.number, "text": str(s)} for s in learned.slips],

@@ -11,7 +11,7 @@ class Check:
     name: str
     ok: bool
     text: str
-    """What was found, and for a lack its cure."""
+    """What was found, and for a lack its remedy."""
     is_essential: bool
     """Without it, not even the sample can be learned from and planned with."""
 

@@ -14,7 +14,6 @@ from demo2plan.workspace.domain_in_use import DomainInUse
 from demo2plan.workspace.storage import Unstored, WorkspacePath
 from planner.answer import Answer, NoPlan, Verdict
 from planner.solver import Status
-from world_model.acts import Act, acts_in_english
 from world_model.doubts import Doubt
 from world_model.english import counted, listed
 from world_model.errors import InputError, SetupError
@@ -23,6 +22,7 @@ from world_model.logic import Atom, Literal
 from world_model.predicates.vocabulary import as_typed
 from world_model.scene import Scene
 from world_model.tracks import StateChange
+from world_model.transitions import Transition, transitions_in_english
 
 if TYPE_CHECKING:
     from py_trees.behaviour import Behaviour
@@ -44,7 +44,7 @@ class Plan(Result, Verdict):
     steps: tuple[str, ...]
     folder: WorkspacePath
     """It has copies of the domain and the problem that never change, so the plan stays valid."""
-    acts: tuple[Act, ...] = ()
+    acts: tuple[Transition, ...] = ()
     cost: int | None = None
     optimal: bool = False
     why_not: NoPlan | None = None
@@ -133,18 +133,18 @@ class Plan(Result, Verdict):
         if self.why_not:
             yield f"{'No plan. ' * (self.status == Status.UNSOLVABLE)}{self.explanation}"
             yield from ["To teach it, set up the scene and demonstrate this:"] * bool(self.advice)
-            advice = acts_in_english(self.advice, self.scene, with_sources=True)
+            advice = transitions_in_english(self.advice, self.scene, with_sources=True)
             yield from _numbered(advice, self.why_not.preparations)
         elif not self.steps:
             yield "Nothing to do: the scene already meets the goal."
         else:
             changes, proof = len(self.acts) - len(self.moves), ", the least possible" * self.optimal
-            deeds = [counted(len(self.moves), "move")] * bool(self.moves or not changes)
-            deeds += [f"{counted(changes, 'change')} of state"] * bool(changes)
+            counts = [counted(len(self.moves), "move")] * bool(self.moves or not changes)
+            counts += [f"{counted(changes, 'change')} of state"] * bool(changes)
             fewest = "the fewest possible" if self.optimal else "though fewer may do"
             measure = fewest if self.counts_moves else f"cost {self.cost}{proof}"
-            yield f"A plan of {listed(deeds)} ({measure}):"
-            yield from _numbered(acts_in_english(self.acts, self.scene))
+            yield f"A plan of {listed(counts)} ({measure}):"
+            yield from _numbered(transitions_in_english(self.acts, self.scene))
         yield from (*self.assumptions, *(f"From experience: {text}" for text in self.lessons))
 
     def _details(self) -> Iterable[str]:
@@ -158,5 +158,7 @@ def _numbered(lines: Iterable[str], preparations: frozenset[int] = frozenset()) 
         yield f"  -  To prepare: {line}" if index in preparations else f"  {next(numbers)}. {line}"
 
 
-def _events_json(acts: Iterable[Act]) -> list[dict[str, object]]:
-    return [event_json(act) for act in acts if isinstance(act, StateChange)]
+def _events_json(transitions: Iterable[Transition]) -> list[dict[str, object]]:
+    return [
+        event_json(transition) for transition in transitions if isinstance(transition, StateChange)
+    ]

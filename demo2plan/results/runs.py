@@ -68,7 +68,7 @@ class Run(Result):
     warnings: tuple[str, ...] = ()
     video: WorkspacePath | None = None
     record: Unstored[Path | None] = None
-    lessons: Unstored[tuple[str, ...]] = ()
+    experience_changes: Unstored[tuple[str, ...]] = ()
     """The rules of the robot's experience that this run has made or ended."""
 
     @property

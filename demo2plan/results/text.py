@@ -13,15 +13,15 @@ from world_model.doubts import Concern, Doubt
 from world_model.english import counted, listed, some_of
 from world_model.ontology import Kind
 from world_model.predicates.vocabulary import as_typed
-from world_model.scene import Manner, whereabouts
+from world_model.scene import ContactMode, whereabouts
 from world_model.tracks import SceneObject
 
 
 def demo(shown: Demonstration) -> Iterator[str]:
-    deeds = counted(len(shown.moves), "move")
+    counts = counted(len(shown.moves), "move")
     if shown.events:
-        deeds += f" and {counted(len(shown.events), 'change')} of state"
-    yield f"{shown.name}: {deeds} among {', '.join(map(_introduced, shown.objects))}"
+        counts += f" and {counted(len(shown.events), 'change')} of state"
+    yield f"{shown.name}: {counts} among {', '.join(map(_introduced, shown.objects))}"
     if shown.facts:
         yield f"  Facts: {', '.join(map(as_typed, shown.facts))}"
     yield f"  Start: {shown.first_scene}"
@@ -34,7 +34,7 @@ def demo(shown: Demonstration) -> Iterator[str]:
         where = str(move.place).removeprefix("on ") + (
             f", {whereabouts(move.position)}" if move.position else ""
         )
-        pushed = "pushed, " if move.how == Manner.PUSH else ""
+        pushed = "pushed, " if move.how == ContactMode.PUSH else ""
         times = f"{move.grasp_s:.1f} to {move.release_s:.1f} s"
         lines.append(
             (
@@ -63,7 +63,7 @@ def lost_with(done: Mended) -> Iterator[str]:
     yield from (f"This earlier mend does not fit, and is left out: {c}." for c in done.lost)
 
 
-def lesson_warnings(taught: Taught) -> Iterator[str]:
+def teaching_warnings(taught: Taught) -> Iterator[str]:
     shown = taught.demonstration
     if taught.known_before:
         yield f"{shown.name} was added before, and counts once."
@@ -187,10 +187,10 @@ def relearned(result: Relearned) -> Iterator[str]:
 
 
 def set_aside(learned: LearnedDomain) -> Iterator[str]:
-    runs = groupby(learned.set_aside, key=lambda item: (item.sighting.demo, item.reason))
+    runs = groupby(learned.set_aside, key=lambda item: (item.occurrence.demo, item.reason))
     for (name, reason), items in runs:
         yield str(
-            Doubt(Concern.SET_ASIDE, None, next(items).sighting.start_s, details=(name, reason))
+            Doubt(Concern.SET_ASIDE, None, next(items).occurrence.start_s, details=(name, reason))
         )
     yield from map(str, learned.slips)
 

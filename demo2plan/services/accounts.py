@@ -7,7 +7,7 @@ from demo2plan.results.runs import Run
 from demo2plan.services.records import load_run, record_paths
 from demo2plan.workspace.store import Workspace
 from explainer.policy.robot.account import Account
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 from world_model.logic import Atom
 
 
@@ -23,7 +23,7 @@ def accounts_in(workspace: Workspace) -> tuple[list[Account], list[str]]:
         advice = "First run a goal, or give the policy log of another controller."
         raise InputError(
             " ".join([f"{workspace.root} has no run to ask about.", advice, *warnings]),
-            Cure.RUN_OR_GIVE_A_LOG,
+            Remedy.RUN_OR_GIVE_A_LOG,
         )
     return accounts, warnings
 

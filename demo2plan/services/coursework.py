@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 
 from demo2plan.requests.question import Question
-from demo2plan.requests.random_tasks import Extent, random_task
+from demo2plan.requests.random_tasks import TaskSize, random_task
 from demo2plan.results.base import as_warnings
 from demo2plan.results.validation import Validation
 from demo2plan.services.planning import Planner
@@ -74,7 +74,7 @@ def _tasks(
     for number in range(draws if shown else 0):
         random = Random(f"problem {seed} {number}")
         blocks = objects or random.randint(*_USUAL_BLOCKS)
-        extent = Extent(blocks, random.randint(0, blocks), 2 * blocks, tallest=blocks)
+        extent = TaskSize(blocks, random.randint(0, blocks), 2 * blocks, tallest=blocks)
         drawn = random_task(planner.in_use, random.choice(shown), extent, random)
         if drawn and objects in (None, len(drawn[0].scene.on)):
             yield drawn[0]

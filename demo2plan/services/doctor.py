@@ -1,4 +1,4 @@
-"""Try each part that the product needs of the machine, and give the cure for each lack."""
+"""Try each part that the product needs of the machine, and give the remedy for each lack."""
 
 import platform
 import sys

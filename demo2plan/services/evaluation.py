@@ -8,10 +8,10 @@ from demo2plan.requests.question import Question
 from demo2plan.requests.resolving import Resolver
 from demo2plan.results.exports import Evaluation
 from demo2plan.workspace.domain_in_use import DomainInUse
-from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.lifting_cache import LiftingCache
 from demo2plan.workspace.store import Workspace
 from operator_gen.learning import learn
-from operator_gen.lessons import Lesson
+from operator_gen.lifted_demo import LiftedDemo
 from planner.engines.process import Deadline
 from planner.problem import fitted
 from planner.solver import Query, Status
@@ -35,15 +35,15 @@ def evaluate(
     progress: Progress,
 ) -> Evaluation:
     """With no questions, the goals are the towers and the ends of the other demonstrations."""
-    cache, warnings = LessonCache(workspace), list[str]()
-    lessons, learned, hierarchy = cache.lessons(), cache.learned(), workspace.hierarchy()
+    cache, warnings = LiftingCache(workspace), list[str]()
+    lifted_demos, learned, hierarchy = cache.lifted_demos(), cache.learned(), workspace.hierarchy()
     in_use = DomainInUse(learned.domain, "", False, learned, cache.entities())
     resolver = Resolver(workspace, in_use, photos)
     if workspace.edited_domain() is not None:
         warnings.append("Your edits of the domain play no part, since they were not demonstrated.")
-    with_cubes = {name for name, lesson in lessons.items() if _stacks_cubes(lesson)}
+    with_cubes = {name for name, lifted in lifted_demos.items() if _stacks_cubes(lifted)}
     towers = [Question(goal, is_complete=True) for goal in _TOWERS] if with_cubes else []
-    ends = [Question(f"@{name}") for name in lessons]
+    ends = [Question(f"@{name}") for name in lifted_demos]
     asked = questions or list(_worth_asking([*towers, *ends], resolver, warnings))
     tasks = {q.goal: resolver.resolve(q).task for q in asked}
     known: dict[object, Status] = {}
@@ -56,7 +56,7 @@ def evaluate(
             list(tasks) if questions else others or [goal for goal in tasks if goal == f"@{name}"]
         )
 
-    def statuses(shown: Mapping[str, Lesson], goals: Iterable[str]) -> dict[str, Status]:
+    def statuses(shown: Mapping[str, LiftedDemo], goals: Iterable[str]) -> dict[str, Status]:
         own, found = learn(shown, hierarchy), {}
         # Many demonstrations teach the same operators, and costs change no answer.
         operators = tuple(replace(operator, cost=1) for operator in own.domain.operators)
@@ -69,22 +69,22 @@ def evaluate(
         return found
 
     alone: dict[str, dict[str, Status]] = {}
-    for name, lesson in lessons.items():
-        progress("Planning", len(alone) / (len(lessons) + 1))
-        alone[name] = statuses({name: lesson}, goals_for(name))
-    together = statuses(lessons, tasks)
+    for name, lifted in lifted_demos.items():
+        progress("Planning", len(alone) / (len(lifted_demos) + 1))
+        alone[name] = statuses({name: lifted}, goals_for(name))
+    together = statuses(lifted_demos, tasks)
     progress("Planning", 1.0)
     if Status.TIMEOUT in known.values():
         warnings.append(f"Some searches ran out of their {timeout_s:g} s, and count as not solved.")
     return Evaluation(alone, together, warnings)
 
 
-def _stacks_cubes(lesson: Lesson) -> bool:
+def _stacks_cubes(lifted: LiftedDemo) -> bool:
     """Whether it has plain blocks alone or puts one on another, and lays no bridge."""
-    is_plain = all(e.pddl_type == Kind.BLOCK and not e.words for e in lesson.entities)
-    stacks = any(move.sort[:3] == (Kind.BLOCK, Relation.ON, Kind.BLOCK) for move in lesson.moves)
-    has_bridge = any(move.place.also_on for move in lesson.moves)
-    return bool(lesson.moves) and (is_plain or stacks) and not has_bridge
+    is_plain = all(e.pddl_type == Kind.BLOCK and not e.words for e in lifted.entities)
+    stacks = any(move.sort[:3] == (Kind.BLOCK, Relation.ON, Kind.BLOCK) for move in lifted.moves)
+    has_bridge = any(move.place.also_on for move in lifted.moves)
+    return bool(lifted.moves) and (is_plain or stacks) and not has_bridge
 
 
 def _worth_asking(

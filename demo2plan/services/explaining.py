@@ -46,7 +46,7 @@ def learn_causes(
         model = learning.learn(trials, fixed, start, progress)
     except InputError as error:  # What was left out of the table may be why.
         raise InputError(
-            " ".join([str(error), *trials.warnings]), error.cure, **error.facts
+            " ".join([str(error), *trials.warnings]), error.remedy, **error.facts
         ) from error
     learned = "Learned, in place of the old one," if is_replacing else "Learned"
     heading = f"{learned} {name} from {counted(len(trials.settings), 'trial')}."

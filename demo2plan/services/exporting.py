@@ -158,7 +158,7 @@ def _demonstrated_seconds(
     }
     seen_s: dict[tuple[str, str], list[float]] = defaultdict(list)
     for item in learned.operators:
-        keys = ((s.demo, item.activity, s.start_s) for s in item.sightings)
+        keys = ((s.demo, item.activity, s.start_s) for s in item.occurrences)
         own_s = [lengths_s[key] for key in keys if key in lengths_s]
         seen_s["operator", item.operator.name] += own_s
         seen_s["activity", item.activity] += own_s

@@ -15,32 +15,32 @@ from demo2plan.requests.question import Question
 from demo2plan.requests.resolving import Resolver
 from demo2plan.results.plans import Plan
 from demo2plan.workspace.domain_in_use import DomainInUse, domain_in_use
-from demo2plan.workspace.lesson_cache import LessonCache, lesson_of
+from demo2plan.workspace.lifting_cache import LiftingCache, lift_demo
 from demo2plan.workspace.provenance import plan_basis
 from demo2plan.workspace.storage import load, save
 from demo2plan.workspace.store import Workspace
 from operator_gen.learning import learn
-from operator_gen.lessons import Lesson
+from operator_gen.lifted_demo import LiftedDemo
 from operator_gen.rules import rules_of
 from planner.answer import Answer
 from planner.assumptions import assumptions, joined_towers
 from planner.engines.files import PddlFile
 from planner.experience.competence import Competence
-from planner.experience.heeding import heeding
+from planner.experience.planning import with_experience
 from planner.problem import Task, fitted
 from planner.replan import replan
 from planner.solve import find_plan
 from planner.solver import Options, Query, Status
 from planner.unit_costs import counting_moves
-from world_model.acts import Act
 from world_model.errors import InputError
 from world_model.experience.record import Record
 from world_model.logic import Domain, Step
 from world_model.pddl.plans import plan_text
 from world_model.pddl.writer import domain_pddl
 from world_model.predicates.vocabulary import PREDICATES
-from world_model.run_log import CannotGoOnError, Sight, Tried
+from world_model.run_log import CannotGoOnError, Percept, Tried
 from world_model.scene import Place, Scene
+from world_model.transitions import Transition
 
 if TYPE_CHECKING:
     from demo2plan.requests.photos import PhotoReader
@@ -65,15 +65,15 @@ class Planner:
         self.competence = competence or Competence(Record(""))
         self.positions_m: Mapping[str, tuple[float, float]] = {}
         """Where a robot sees things stand, which says whether a bridge can span them."""
-        self._workspace, lessons = workspace, LessonCache(workspace)
-        self.in_use = in_use or domain_in_use(workspace, lessons)
+        self._workspace, lifted = workspace, LiftingCache(workspace)
+        self.in_use = in_use or domain_in_use(workspace, lifted)
         if fewest_moves:
             domain = counting_moves(self.in_use.domain)
             text = domain_pddl(domain, "Each move costs 1 here, and all else nothing.")
             self.in_use = replace(self.in_use, domain=domain, text=text)
         self._counts_moves = fewest_moves
         self.resolver = Resolver(workspace, self.in_use, cache(photos))
-        self._learner = _Learner(workspace, lessons)
+        self._learner = _Learner(workspace, lifted)
 
     @property
     def state_words(self) -> set[str]:
@@ -132,7 +132,7 @@ class Planner:
                 f"It is assumed that {x}"
                 for x in (*resolved.assumed, *assumptions(found, query.domain))
             ),
-            lessons=found.lessons,
+            lessons=found.experience_notes,
             counts_moves=self._counts_moves and found.cost == len(found.moves),
             doubts=(*resolved.doubts, *joined_towers(found)),
             files=resolved.question.files,
@@ -171,19 +171,21 @@ class Planner:
         shown = self._query(self.domain_for(task), task)
         found = search(shown, self._learner)
         is_new = competence == Competence(Record(competence.record.robot))
-        return found if is_new else heeding(competence, shown, found, search)
+        return found if is_new else with_experience(competence, shown, found, search)
 
     def cheapest(self, task: Task, options: Options) -> Answer:
         """In the demonstrated domain, with no explanation if there is no plan."""
         return find_plan(self._query(self.domain_for(task), task), None, options)
 
-    def recover(self, task: Task, sight: Sight, tried: Tried, *, buildable: bool) -> Sequence[Step]:
+    def recover(
+        self, task: Task, percept: Percept, tried: Tried, *, buildable: bool
+    ) -> Sequence[Step]:
         """A new plan in the midst of a run. It does without what keeps failing, if it can."""
 
         def steps(competence: Competence) -> Sequence[Step]:
             find = partial(self.find, competence=competence, buildable=buildable)
             own = competence.task(task)
-            known = replace(sight, state=sight.state | (set(own.facts) - set(task.facts)))
+            known = replace(percept, state=percept.state | (set(own.facts) - set(task.facts)))
             return replan(competence.domain(self.domain_for(task)), own, find, known)
 
         if (wary := self.competence.after(tried)) != self.competence:
@@ -239,8 +241,8 @@ def _write_pddl(workspace: Workspace, query: Query, found: Answer) -> tuple[Path
 class _Learner:
     """The real learner, run on the workspace's demonstrations and one by a scripted hand."""
 
-    def __init__(self, workspace: Workspace, lessons: LessonCache) -> None:
-        self._workspace, self._cache = workspace, lessons
+    def __init__(self, workspace: Workspace, lifted: LiftingCache) -> None:
+        self._workspace, self._cache = workspace, lifted
         self._segmenter = cache(workspace.segmenter)
 
     @property
@@ -248,17 +250,19 @@ class _Learner:
         return self._cache.learned().vocabulary.states
 
     def after_seeing(
-        self, scene: Scene, acts: Sequence[Act], unaided: Collection[Act]
+        self, scene: Scene, transitions: Sequence[Transition], unaided: Collection[Transition]
     ) -> Domain | None:
-        if not acts:
+        if not transitions:
             return self._cache.learned().domain
         # These need NumPy, which a task that has a plan should not wait for.
         from segmentation.scripted_hand import scripted
         from segmentation.segments import segment
 
-        shown = segment("", scripted(scene, acts, unaided), self._segmenter())
+        shown = segment("", scripted(scene, transitions, unaided), self._segmenter())
         try:
-            learned = learn({**self._lessons, "": lesson_of(shown)}, self._workspace.hierarchy())
+            learned = learn(
+                {**self._lifted_demos, "": lift_demo(shown)}, self._workspace.hierarchy()
+            )
         except InputError:  # It would be refused, for a word that the workspace uses otherwise.
             return None
         is_kept = self._conditions <= {rule.key for rule in rules_of(learned)}
@@ -270,5 +274,5 @@ class _Learner:
         return {rule.key for rule in rules_of(self._cache.learned()) if not rule.lists_places}
 
     @cached_property
-    def _lessons(self) -> dict[str, Lesson]:
-        return self._cache.lessons()
+    def _lifted_demos(self) -> dict[str, LiftedDemo]:
+        return self._cache.lifted_demos()

@@ -10,14 +10,14 @@ from uuid import uuid4
 
 from joblib import Parallel, cpu_count, delayed
 
-from demo2plan.requests.random_tasks import Extent, random_task
+from demo2plan.requests.random_tasks import TaskSize, random_task
 from demo2plan.results.base import as_warnings
 from demo2plan.results.experience import Experience
 from demo2plan.services.experience import gather
 from demo2plan.services.robots import Performer, name_of
 from demo2plan.workspace.domain_in_use import domain_in_use
 from demo2plan.workspace.experience import load_record
-from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.lifting_cache import LiftingCache
 from demo2plan.workspace.store import Workspace
 from executor.interfaces import Mission
 from executor.simulation.simulator import Simulator
@@ -79,13 +79,13 @@ def practise(
 
 
 def _missions(workspace: Workspace, series: str, draws: int) -> Iterator[Mission]:
-    in_use = domain_in_use(workspace, LessonCache(workspace))
+    in_use = domain_in_use(workspace, LiftingCache(workspace))
     shown = [demo.demonstration for demo in workspace.demos()]
     for number in range(draws if shown else 0):
         random = Random(f"{series} {number}")
         blocks, shuffles, moves = (random.randint(*ends) for ends in (_BLOCKS, _SHUFFLES, _MOVES))
         if drawn := random_task(
-            in_use, random.choice(shown), Extent(blocks, shuffles, moves, _TALLEST), random
+            in_use, random.choice(shown), TaskSize(blocks, shuffles, moves, _TALLEST), random
         ):
             task, steps = drawn
             yield Mission(task.scene, task.initial, task.goal, steps)

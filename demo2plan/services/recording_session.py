@@ -18,7 +18,7 @@ from demo_capture.video.reading import check_boxes
 from demo_capture.video.recorder import Recorder
 from segmentation.moves import read_moves
 from segmentation.pairs import live_features
-from world_model.errors import Cure, NothingDemonstratedError
+from world_model.errors import NothingDemonstratedError, Remedy
 from world_model.motion import Floats
 
 _LOOK_AFRESH_S = 2.0
@@ -160,6 +160,6 @@ def record_take(
     if not take.wanted:
         message = f"You quit, so nothing was learned. The video is kept as {take.path}."
         raise NothingDemonstratedError(
-            message, Cure.ADD_THE_TAKE, take=take.path, workspace=workspace.root
+            message, Remedy.ADD_THE_TAKE, take=take.path, workspace=workspace.root
         )
     return take.path, take.footage

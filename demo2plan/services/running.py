@@ -94,7 +94,9 @@ def run_and_record(
 
 def _learned_from(workspace: Workspace, run: Run, log: RunLog, robot: Performer) -> Run:
     attempts = list(attempts_in(log, run.plan.scene))
-    return replace(run, lessons=tuple(gather(workspace, name_of(robot), [attempts]).changes))
+    return replace(
+        run, experience_changes=tuple(gather(workspace, name_of(robot), [attempts]).changes)
+    )
 
 
 def _run_of(plan: Plan, log: RunLog, robot: str, options: RunOptions) -> Run:

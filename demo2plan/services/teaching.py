@@ -12,7 +12,7 @@ from demo_capture.annotations import objects_in, read_objects
 from demo_capture.perceiver import NeuralPerceiver, PerceiverName
 from demo_capture.track_log.formats.bag import file_of_bag
 from demo_capture.track_log.options import LogOptions
-from world_model.errors import Cure, Demo2PlanError, InputError
+from world_model.errors import Demo2PlanError, InputError, Remedy
 from world_model.progress import Progress
 
 
@@ -58,7 +58,7 @@ def learn_from_take(
             raise demo
     except Demo2PlanError as error:
         kept = f"{error} The video is kept as {take}."
-        raise type(error)(kept, Cure.ADD_THE_TAKE, take=take, workspace=root) from error
+        raise type(error)(kept, Remedy.ADD_THE_TAKE, take=take, workspace=root) from error
     except BaseException:
         tell(f"The video is kept as {take}.")
         raise

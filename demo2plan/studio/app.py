@@ -19,7 +19,7 @@ from demo2plan.studio.routes.data import data_routes
 from demo2plan.studio.routes.pages import page, page_routes
 from demo2plan.studio.work.jobs import Jobs
 from demo2plan.studio.work.messages import explained
-from world_model.errors import Cure, Demo2PlanError, InputError
+from world_model.errors import Demo2PlanError, InputError, Remedy
 
 _LOOPBACK, USUAL_PORT = "127.0.0.1", 8421
 
@@ -46,7 +46,7 @@ def _listening(port: int | None) -> socket.socket:
             return _listening(0)
         raise InputError(
             f"Cannot listen on port {port}, which may be in use. Give another, or none.",
-            Cure.CHOOSE_A_PORT,
+            Remedy.CHOOSE_A_PORT,
         ) from error
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from demo2plan.workspace.demos import check_words
 from demo2plan.workspace.interpretation import interpreted
-from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.lifting_cache import LiftingCache
 from demo2plan.workspace.mends.history import (
     Correction,
     Mend,
@@ -34,7 +34,7 @@ _MOST_NAMED = 5
 @dataclass(frozen=True)
 class Adding:
     workspace: Workspace
-    lessons: LessonCache
+    cache: LiftingCache
     name: str | None
     facts: Sequence[Atom]
     keep_empty: bool
@@ -52,7 +52,7 @@ class Adding:
         }
         order = [reading for reading in dict.fromkeys(r for _, r in planned) if reading in unread]
         incoming, read = read_all([unread[reading] for reading in order]), {}
-        before, outcomes = self.lessons.learned(), list[Taught | Refusal]()
+        before, outcomes = self.cache.learned(), list[Taught | Refusal]()
         for source, reading in planned:
             if reading in unread and reading not in read:
                 read[reading] = next(incoming)
@@ -67,17 +67,17 @@ class Adding:
             others = " and others" if taught[_MOST_NAMED:] else ""
             cause = f"{names}{others} {'were' if taught[1:] else 'was'} read"
             with self.workspace.changing():
-                edits = relearn(self.workspace, self.lessons, before, cause).edits
+                edits = relearn(self.workspace, self.cache, before, cause).edits
             outcomes[number] = replace(last, relearned=replace(last.relearned, edits=edits))
         return outcomes
 
     def _planned(self, source: Source) -> tuple[Source, Reading]:
         """With what was said of it before. Whatever can be refused without reading it, is."""
         sha256 = source.digest()
-        earlier = self.lessons.demo_from(sha256)
+        earlier = self.cache.demo_from(sha256)
         if self.name is not None and not (earlier and earlier.name == self.name):
             self.workspace.free_name(self.name, exactly=True)
-        check_arities(self.facts, self.lessons.arities(without=earlier.name if earlier else None))
+        check_arities(self.facts, self.cache.arities(without=earlier.name if earlier else None))
         if earlier and source.perceiver_name is None:
             source = replace(source, perceiver_name=earlier.perception.reading.perceiver)
         if earlier:
@@ -87,7 +87,7 @@ class Adding:
         return source, source.reading(sha256)
 
     def _is_stored(self, reading: Reading) -> bool:
-        earlier = self.lessons.demo_from(reading.sha256)
+        earlier = self.cache.demo_from(reading.sha256)
         return earlier is not None and earlier.perception.reading == reading
 
     def _store(
@@ -95,9 +95,9 @@ class Adding:
     ) -> Taught:
         if isinstance(read, InputError):
             raise read
-        workspace, lessons = self.workspace, self.lessons
+        workspace, cache = self.workspace, self.cache
         with workspace.locked():
-            before, earlier = lessons.learned(), lessons.demo_from(reading.sha256)
+            before, earlier = cache.learned(), cache.demo_from(reading.sha256)
             tracks = read or (
                 workspace.tracks(earlier)
                 if earlier
@@ -112,10 +112,10 @@ class Adding:
             said = earlier.corrections if earlier else ()
             recording = corrected(tracks, said)
             facts = self._facts_about(recording, said, name)
-            shown, lesson = interpreted(name, corrected(recording, [facts]), workspace.segmenter())
-            if not (shown.moves or lesson.starts_s or self.keep_empty):
+            shown, lifted = interpreted(name, corrected(recording, [facts]), workspace.segmenter())
+            if not (shown.moves or lifted.starts_s or self.keep_empty):
                 raise source.why_nothing(recording, shown)
-            check_words(workspace, lessons, {earlier.name if earlier else name: lesson})
+            check_words(workspace, cache, {earlier.name if earlier else name: lifted})
             workspace.mark_changing()
             if earlier is None:
                 copy_name = f"source{source.path.suffix.lower()[:8]}"
@@ -130,7 +130,7 @@ class Adding:
                 demo = earlier if mend == Mend() else earlier.with_mend(mend)
                 workspace.update(replace(demo, demonstration=shown).named(earlier.name))
                 workspace.folder(earlier.name).rename(workspace.folder(name))
-            learned = lessons.learned()
+            learned = cache.learned()
         known_before = earlier is not None and mend == Mend()
         return Taught(shown, Relearned(learned, changes(before, learned), None), known_before)
 

@@ -83,6 +83,6 @@ def _read_sent(source: Source, segmenter: Segmenter, content: bytes) -> Recordin
         read = _read(replace(source, path=copy), segmenter, no_progress)
     if isinstance(read, InputError):
         return InputError(
-            str(read).replace(str(copy), str(source.path)), read.cure, path=source.path
+            str(read).replace(str(copy), str(source.path)), read.remedy, path=source.path
         )
     return read

@@ -22,7 +22,7 @@ from world_model.pddl.reader import parse_domain
 from world_model.pddl.sexpr import parse
 from world_model.predicates.support import ON_TOP
 
-_CURE = "Make this change in the full domain."
+_REMEDY = "Make this change in the full domain."
 _PARTS = ("preconditions", "effects")
 
 
@@ -33,7 +33,7 @@ def with_compact_edits(workspace: Workspace, full_text: str, text: str) -> str:
 
     def refusal(key: str, cause: str) -> InputError:
         lines = (section.line for section in parse(text).parts[0].parts[1:] if key in section[:2])
-        return LineError(next(lines, 1), f"{cause} {_CURE}").within(workspace.compact_path)
+        return LineError(next(lines, 1), f"{cause} {_REMEDY}").within(workspace.compact_path)
 
     for keyword, part in ((":types", "supertypes"), (":constants", "constants")):
         if getattr(wanted, part) != getattr(small.domain, part):

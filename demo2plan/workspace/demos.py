@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from demo2plan.workspace.interpretation import interpreted
-from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.lifting_cache import LiftingCache
 from demo2plan.workspace.mends.carrying import carried
 from demo2plan.workspace.mends.history import Correction, Mend, Reading, StoredDemo
 from demo2plan.workspace.mends.words import SetFacts
 from demo2plan.workspace.relearning import Mended, Relearned, Taught, relearn
 from demo2plan.workspace.storage import save
 from demo2plan.workspace.store import Workspace
-from operator_gen.lessons import Lesson
+from operator_gen.lifted_demo import LiftedDemo
 from operator_gen.vocabulary import joint_vocabulary
 from segmentation.segments import Segmenter, shipped_segmenter
 from world_model.errors import InputError
@@ -35,7 +35,7 @@ def correct(
                 raise error.within(f"Cannot correct {name}") from error
             if isinstance(correction, SetFacts):
                 check_objects(correction.facts, [item.name for item in recording.objects], name)
-                check_arities(correction.facts, LessonCache(workspace).arities(without=name))
+                check_arities(correction.facts, LiftingCache(workspace).arities(without=name))
         gone = len(demo.demonstration.facts) - len(recording.facts)
         is_restated = any(isinstance(correction, SetFacts) for correction in mend.corrections)
         return demo.with_mend(mend), Mended("Mended", mend, facts_gone=0 if is_restated else gone)
@@ -75,31 +75,31 @@ def _changed(
     cause: str,
 ) -> Taught:
     with workspace.changing():
-        lessons = LessonCache(workspace)
-        before, (demo, mended) = lessons.learned(), change(workspace.demo(name))
-        shown, lesson = interpreted(name, workspace.recording(demo), workspace.segmenter())
-        check_words(workspace, lessons, {name: lesson})
+        cache = LiftingCache(workspace)
+        before, (demo, mended) = cache.learned(), change(workspace.demo(name))
+        shown, lifted = interpreted(name, workspace.recording(demo), workspace.segmenter())
+        check_words(workspace, cache, {name: lifted})
         workspace.update(replace(demo, demonstration=shown))
-        return Taught(shown, relearn(workspace, lessons, before, cause), mended=mended)
+        return Taught(shown, relearn(workspace, cache, before, cause), mended=mended)
 
 
 def remove(workspace: Workspace, name: str) -> tuple[Path, Relearned]:
     """Returns where the demonstration was put."""
     with workspace.changing():
-        lessons = LessonCache(workspace)
+        cache = LiftingCache(workspace)
         try:
-            before = lessons.learned()
-        except InputError:  # Removing is the cure for one that is from a later release.
+            before = cache.learned()
+        except InputError:  # Removing is the remedy for one that is from a later release.
             before = None
-        return workspace.discard(name), relearn(workspace, lessons, before, f"{name} was removed")
+        return workspace.discard(name), relearn(workspace, cache, before, f"{name} was removed")
 
 
 def adopt_segmenter(workspace: Workspace, own: Segmenter | None) -> Relearned:
     """With None, the shipped one is taken again."""
     segmenter = own or shipped_segmenter()
     with workspace.changing():
-        lessons, demos = LessonCache(workspace), workspace.demos()
-        before = lessons.learned()
+        cache, demos = LiftingCache(workspace), workspace.demos()
+        before = cache.learned()
         # All are read before any is written, so that a damaged one changes nothing.
         recordings = [workspace.recording(demo) for demo in demos]
         if own:
@@ -110,18 +110,18 @@ def adopt_segmenter(workspace: Workspace, own: Segmenter | None) -> Relearned:
             shown, _ = interpreted(demo.name, recording, segmenter)
             workspace.update(replace(demo, demonstration=shown))
         cause = f"the decision tree was {'trained anew' if own else 'reset'}"
-        return relearn(workspace, lessons, before, cause)
+        return relearn(workspace, cache, before, cause)
 
 
 def declare_types(workspace: Workspace, declarations: Mapping[str, str | None]) -> Relearned:
     """A type that is given no parent loses the one that it had."""
     with workspace.changing():
-        lessons = LessonCache(workspace)
-        before, hierarchy = lessons.learned(), workspace.hierarchy().declaring(declarations)
-        joint_vocabulary(lessons.lessons(), hierarchy)
+        cache = LiftingCache(workspace)
+        before, hierarchy = cache.learned(), workspace.hierarchy().declaring(declarations)
+        joint_vocabulary(cache.lifted_demos(), hierarchy)
         save(workspace.types_path, Hierarchy, hierarchy)
-        return relearn(workspace, lessons, before, "types were declared")
+        return relearn(workspace, cache, before, "types were declared")
 
 
-def check_words(workspace: Workspace, lessons: LessonCache, new: Mapping[str, Lesson]) -> None:
-    joint_vocabulary({**lessons.lessons(), **new}, workspace.hierarchy())
+def check_words(workspace: Workspace, cache: LiftingCache, new: Mapping[str, LiftedDemo]) -> None:
+    joint_vocabulary({**cache.lifted_demos(), **new}, workspace.hierarchy())

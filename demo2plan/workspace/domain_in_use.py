@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from demo2plan.workspace.compact_file import keep_compact
-from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.lifting_cache import LiftingCache
 from demo2plan.workspace.store import Workspace
 from operator_gen.domain_file import domain_text
 from operator_gen.learning import LearnedDomain
@@ -25,10 +25,10 @@ class DomainInUse:
     """Of the robot that a plan was made for."""
 
 
-def domain_in_use(workspace: Workspace, lessons: LessonCache) -> DomainInUse:
+def domain_in_use(workspace: Workspace, cache: LiftingCache) -> DomainInUse:
     """The user's file if it is edited, and otherwise what the demonstrations teach."""
-    edited, learned = workspace.edited_domain(), lessons.learned()
-    lessons.save_if_redrawn()
+    edited, learned = workspace.edited_domain(), cache.learned()
+    cache.save_if_stale()
     text = domain_text(learned)
     if workspace.domain_path.exists() and workspace.kept_domain.is_behind(text):
         from demo2plan.workspace.relearning import up_to_date
@@ -37,9 +37,9 @@ def domain_in_use(workspace: Workspace, lessons: LessonCache) -> DomainInUse:
         up_to_date(workspace)
         edited = workspace.edited_domain()
     if edited is None:
-        return DomainInUse(learned.domain, text, False, learned, lessons.entities())
+        return DomainInUse(learned.domain, text, False, learned, cache.entities())
     from planner.edited_domain import read_edited
 
     domain = read_edited(workspace.domain_path, edited)
     keep_compact(workspace, domain, edited)
-    return DomainInUse(domain, edited, True, learned, lessons.entities())
+    return DomainInUse(domain, edited, True, learned, cache.entities())

@@ -5,8 +5,8 @@ from dataclasses import replace
 from difflib import get_close_matches
 from itertools import groupby
 
-from demo2plan.workspace.lesson_cache import lesson_of
-from operator_gen.lessons import Lesson
+from demo2plan.workspace.lifting_cache import lift_demo
+from operator_gen.lifted_demo import LiftedDemo
 from segmentation.contacts import Contact, contacts_in
 from segmentation.segments import Segmenter, segment
 from world_model.demonstration import Demonstration
@@ -14,23 +14,23 @@ from world_model.doubts import Concern, Doubt
 from world_model.ontology import TABLE, Kind
 from world_model.predicates.vocabulary import as_typed
 from world_model.recording import Recording
-from world_model.scene import Manner, Place
+from world_model.scene import ContactMode, Place
 
 
 def interpreted(
     name: str, recording: Recording, segmenter: Segmenter
-) -> tuple[Demonstration, Lesson]:
+) -> tuple[Demonstration, LiftedDemo]:
     return with_doubts(segment(name, recording, segmenter))
 
 
-def with_doubts(shown: Demonstration) -> tuple[Demonstration, Lesson]:
-    lesson = lesson_of(shown)
+def with_doubts(shown: Demonstration) -> tuple[Demonstration, LiftedDemo]:
+    lifted = lift_demo(shown)
     set_aside = (
         Doubt(Concern.SET_ASIDE, None, next(own).start_s, details=(shown.name, reason))
-        for reason, own in groupby(lesson.omissions, key=lambda omission: omission.reason)
+        for reason, own in groupby(lifted.omissions, key=lambda omission: omission.reason)
     )
     doubts = (*shown.doubts, *_not_learned(shown), *set_aside)
-    return replace(shown, doubts=doubts), lesson
+    return replace(shown, doubts=doubts), lifted
 
 
 def _not_learned(shown: Demonstration) -> Iterator[Doubt]:
@@ -81,7 +81,7 @@ def _idle_additions(shown: Demonstration) -> Iterator[Doubt]:
 
 
 def _untied(contact: Contact, shown: Demonstration) -> Iterator[Doubt]:
-    if contact.manner == Manner.CARRY:  # What is carried can be brought to any other object.
+    if contact.mode == ContactMode.CARRY:  # What is carried can be brought to any other object.
         return
     for event in contact.events:
         pair, places = {event.block, contact.block}, shown.scene_at(contact.start_s).places

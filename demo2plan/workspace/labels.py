@@ -12,7 +12,7 @@ from demo2plan.workspace.store import Workspace
 from segmentation.segments import Segmenter, shipped_segmenter
 from segmentation.training import LabelledFrames, labelled, recall, train
 from world_model.demonstration import Demonstration, Segment
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 from world_model.names import activity_name
 from world_model.ontology import Activity
 from world_model.tables import Row, read_table
@@ -33,7 +33,7 @@ def train_segmenter(workspace: Workspace, labels: Path) -> tuple[Segmenter, list
         raise InputError(
             f"{labels} must label frames of 1 to {MAX_ACTIVITIES} activities, at times when the "
             f"hand is in sight, but it has {len(words)}.",
-            Cure.WRITE_LABELS,
+            Remedy.WRITE_LABELS,
             path=labels,
         )
     segmenter = train(examples, shipped_segmenter())

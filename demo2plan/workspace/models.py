@@ -8,7 +8,7 @@ from demo2plan.workspace.storage import load, save
 from demo2plan.workspace.store import Workspace
 from explainer.causal.model import CausalModel
 from explainer.causal.towers import stacking_model
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 
 ROBOT_MODEL = "robot"
 
@@ -39,7 +39,7 @@ def load_model(workspace: Workspace, name: str) -> CausalModel:
     raise InputError(
         f"{workspace.root} has no model called {name!r}. It has "
         f"{', '.join([*_names(workspace)[:20], ROBOT_MODEL])}.",
-        Cure.LEARN_A_MODEL,
+        Remedy.LEARN_A_MODEL,
     )
 
 

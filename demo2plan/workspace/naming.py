@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from demo2plan.workspace.mends.objects import MakeContainer, Rekind, Rename
+from demo2plan.workspace.mends.objects import MakeContainer, Rename, SetKind
 from demo_capture.images import Image
 from demo_capture.objects.networks.models import Models
 from demo_capture.objects.networks.weights import NoWeightsError
@@ -38,8 +38,8 @@ def recognised(
 def with_kinds(recording: Recording, kinds: Mapping[str, Kind]) -> Recording:
     for item in (item for item in recording.objects if item.name in kinds):
         if _may_be(kind := kinds[item.name], item, recording):
-            rekind = Rekind(item.name, Kind.SURFACE if kind == Kind.SURFACE else Kind.BLOCK)
-            change = MakeContainer(item.name) if kind == Kind.CONTAINER else rekind
+            set_kind = SetKind(item.name, Kind.SURFACE if kind == Kind.SURFACE else Kind.BLOCK)
+            change = MakeContainer(item.name) if kind == Kind.CONTAINER else set_kind
             recording = change.apply(recording)
     return recording
 

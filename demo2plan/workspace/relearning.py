@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from demo2plan.workspace.compact_file import keep_compact
 from demo2plan.workspace.domain_file import KeptEdits
-from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.lifting_cache import LiftingCache
 from demo2plan.workspace.mends.history import Correction, Mend
 from demo2plan.workspace.storage import save
 from demo2plan.workspace.store import Workspace
@@ -64,24 +64,24 @@ def up_to_date(workspace: Workspace) -> LearnedDomain:
         with workspace.locked():
             return caught_up(workspace)
     except OSError:  # A full or read-only disk can still be read.
-        return LessonCache(workspace).learned()
+        return LiftingCache(workspace).learned()
 
 
 def caught_up(workspace: Workspace) -> LearnedDomain:
-    lessons = LessonCache(workspace)
-    learned = lessons.learned()
+    cache = LiftingCache(workspace)
+    learned = cache.learned()
     if workspace.kept_domain.is_behind(domain_text(learned)):
-        relearn(workspace, lessons, None)
+        relearn(workspace, cache, None)
     else:
         _derive_compact(workspace, learned)
     return learned
 
 
 def relearn(
-    workspace: Workspace, lessons: LessonCache, before: LearnedDomain | None, cause: str = ""
+    workspace: Workspace, cache: LiftingCache, before: LearnedDomain | None, cause: str = ""
 ) -> Relearned:
-    learned = lessons.learned()
-    lessons.save()
+    learned = cache.learned()
+    cache.save()
     text, edits = domain_text(learned), None
     if workspace.kept_domain.is_behind(text):
         edits = workspace.kept_domain.update(text, domain_text(before) if before else None)

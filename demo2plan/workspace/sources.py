@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from demo2plan.files import digest
 from demo2plan.workspace.mends.history import Reading
-from demo2plan.workspace.mends.objects import MakeContainer, Retype
+from demo2plan.workspace.mends.objects import MakeContainer, SetType
 from demo_capture.known_object import KnownObject
 from demo_capture.objects.networks.weights import SEGMENTER, NoWeightsError, weights_of
 from demo_capture.perceiver import ColourPerceiver, NeuralPerceiver, PerceiverName
@@ -16,7 +16,7 @@ from segmentation.moves import read_moves
 from segmentation.segments import Segmenter
 from world_model.demonstration import Demonstration
 from world_model.english import listed
-from world_model.errors import Cure, InputError, NothingDemonstratedError
+from world_model.errors import InputError, NothingDemonstratedError, Remedy
 from world_model.names import suggestions
 from world_model.progress import Progress
 from world_model.recording import Recording
@@ -60,7 +60,7 @@ class Source:
                 weights_of(SEGMENTER, self.models_folder, progress)
             except NoWeightsError as error:
                 told = f"{error} Plain blocks can be read by their colours, with no model."
-                raise NoWeightsError(told, Cure.READ_BY_COLOUR) from error
+                raise NoWeightsError(told, Remedy.READ_BY_COLOUR) from error
 
     def check(self) -> None:
         """Find quickly what would otherwise fail after other files' long work."""
@@ -120,7 +120,7 @@ class Source:
         for name in self.containers:
             recording = MakeContainer(name).apply(recording)
         for name, own_type in self.types:
-            recording = Retype(name, own_type).apply(recording)
+            recording = SetType(name, own_type).apply(recording)
         return recording
 
     def why_nothing(self, recording: Recording, shown: Demonstration) -> NothingDemonstratedError:

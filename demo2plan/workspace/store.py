@@ -20,7 +20,13 @@ from demo2plan.files import blamed_on, check_name, digest, name_like, replacing,
 from demo2plan.workspace.domain_file import DomainRecord, KeptDomain
 from demo2plan.workspace.storage import FORMAT, format_of, load, save
 from world_model.drafts import DRAFTS, draft_beside, drop_abandoned
-from world_model.errors import Cure, Demo2PlanError, Demo2PlanWarning, InputError, NewerFormatError
+from world_model.errors import (
+    Demo2PlanError,
+    Demo2PlanWarning,
+    InputError,
+    NewerFormatError,
+    Remedy,
+)
 from world_model.ontology import Hierarchy
 from world_model.recording import Recording
 
@@ -35,7 +41,7 @@ class Workspace:
         self.root, self.copy_of = root.expanduser().resolve(), copy_of
         if self.root.exists() and not self.root.is_dir():
             raise InputError(
-                f"The workspace {self.root} is a file. Give a folder.", Cure.CHOOSE_A_WORKSPACE
+                f"The workspace {self.root} is a file. Give a folder.", Remedy.CHOOSE_A_WORKSPACE
             )
         self.domain_path = self.root / "domain.pddl"
         self.compact_path = self.root / "domain-compact.pddl"

@@ -12,12 +12,12 @@ from world_model.motion import LONGEST_BRIDGE_S, Floats
 NamedHands = dict[str, Hand]
 
 _LONGEST_STILL_BRIDGE_S = 2.5
-_SHORTEST_SIGHTING_S = 0.1
+_SHORTEST_TRACKLET_S = 0.1
 
 
 @dataclass
 class _Tracklet:
-    """One hand in consecutive sightings. MediaPipe's side flickers, so they vote on it."""
+    """One hand in consecutive detections. MediaPipe's side flickers, so they vote on it."""
 
     hands: dict[int, Hand] = field(default_factory=dict)
     lean: float = 0.0
@@ -35,7 +35,7 @@ class _Tracklet:
 def name_hands(times_s: Sequence[float], found: Sequence[Sequence[Hand]]) -> list[NamedHands]:
     named: list[NamedHands] = [{} for _ in times_s]
     for tracklet in sorted(_link(times_s, found), key=lambda tracklet: -abs(tracklet.lean)):
-        if times_s[tracklet.last] - times_s[tracklet.first] < _SHORTEST_SIGHTING_S:
+        if times_s[tracklet.last] - times_s[tracklet.first] < _SHORTEST_TRACKLET_S:
             continue
         sides = ("right", "left") if tracklet.lean >= 0 else ("left", "right")
         # Only a hand that is somewhere else at the same time proves this to be the other one.

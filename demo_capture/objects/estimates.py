@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from demo_capture.images import Patch
-from demo_capture.objects.nouns.plainness import is_angular
+from demo_capture.objects.nouns.block_shapes import is_angular
 from demo_capture.objects.settings import Settings
 from demo_capture.objects.settings.judging import EstimateSettings
 from world_model.motion import Floats

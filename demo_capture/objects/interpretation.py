@@ -8,7 +8,7 @@ import numpy as np
 
 from demo_capture.images import Patch
 from demo_capture.objects.estimates import with_estimates
-from demo_capture.objects.judge.stances import judge
+from demo_capture.objects.judge.relations import judge
 from demo_capture.objects.layout import Layout
 from demo_capture.objects.nouns.colours import colour_of
 from demo_capture.objects.things import Stay, Thing

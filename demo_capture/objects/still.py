@@ -10,11 +10,11 @@ from demo_capture.hands.detection import HandFinder
 from demo_capture.hands.landmarks import hand_mask
 from demo_capture.images import Image, Patch
 from demo_capture.objects.appearance import to_lab
+from demo_capture.objects.descriptors import Descriptor, descriptor_of
 from demo_capture.objects.estimates import with_estimates
 from demo_capture.objects.judge.history import Verdict
-from demo_capture.objects.judge.stances import judge
+from demo_capture.objects.judge.relations import judge
 from demo_capture.objects.layout import Layout
-from demo_capture.objects.looks import Looks, looks_of
 from demo_capture.objects.networks.models import Models
 from demo_capture.objects.nouns.colours import colour_of
 from demo_capture.objects.nouns.recognition import holds_things
@@ -89,9 +89,9 @@ def _standing_on_the_table(
     return list(kept.values())
 
 
-def looks_in_boxes(
+def descriptors_in_boxes(
     frame: Frame, objects: Sequence[SceneObject], models: Models, settings: Settings
-) -> dict[str, Looks]:
+) -> dict[str, Descriptor]:
     """Of objects whose boxes in a picture are known, such as those of a demonstration."""
     image, outliner = frame.image, Outliner(models.sam, settings)
     boxes = {o.name: np.divide(o.box, frame.scale) for o in objects if o.box}
@@ -101,8 +101,8 @@ def looks_in_boxes(
     }
 
 
-def _looks(outliner: Outliner, image: Image, patch: Patch) -> Looks:
+def _looks(outliner: Outliner, image: Image, patch: Patch) -> Descriptor:
     settings = outliner.settings.looks
     window = outliner.window_around(patch, image.shape, closeness=settings.closeness)
     features = outliner.sam.embed(image, window.box, (1, 1)).features_of(patch)
-    return looks_of(image, patch, features, settings)
+    return descriptor_of(image, patch, features, settings)

@@ -79,9 +79,9 @@ class LiveReader:
         if first:
             self._frames_with_hands = 0
             self._changes: object = None
-            self._trails: deque[tuple[float, Sequence[Hand]]] = deque(maxlen=4)
+            self._recent_hands: deque[tuple[float, Sequence[Hand]]] = deque(maxlen=4)
         self._frames_with_hands += bool(hands)
-        self._trails.append((frame.time_s, footage.hands[-1]))
+        self._recent_hands.append((frame.time_s, footage.hands[-1]))
         # Blocks are told from skin by its colour, so start over once that is known.
         if first or (hands and self._frames_with_hands == _SKIN_FRAMES):
             self._tracker = BlockTracker(footage, self._known, self._settings)
@@ -114,7 +114,7 @@ class LiveReader:
         activities = [
             self._activity(hand, blocks, lifted, frame.scale) for hand in footage.hands[-1]
         ]
-        gaps_s = np.diff([time_s for time_s, _ in self._trails])
+        gaps_s = np.diff([time_s for time_s, _ in self._recent_hands])
         lagging = len(gaps_s) > 1 and gaps_s.mean() > _LAGGING_GAP_S
         # A hand that has been found may rest out of the picture, but not while a block moves.
         hand_expected = bool(lifted and not lagging) or not self._frames_with_hands
@@ -140,16 +140,16 @@ class LiveReader:
         self, hand: Hand, blocks: list[SceneObject], lifted: list[SceneObject], scale: float
     ) -> str:
         width = self._recording.block_width
-        trail = [
+        track = [
             (time_s, min(hands, key=lambda other: np.linalg.norm(other.centre - hand.centre)))
-            for time_s, hands in self._trails
+            for time_s, hands in self._recent_hands
             if hands
         ]
-        path = np.array([earlier.grasp_point for _, earlier in trail]) * scale / width
+        path = np.array([earlier.grasp_point for _, earlier in track]) * scale / width
         takers = [s.taker_rightness for s in self._tracker.places.current if s.vacated is not None]
         holding = lifted and any(abs(rightness - hand.rightness) < 0.5 for rightness in takers)
         return self._label(
-            np.array([time_s for time_s, _ in trail]),
+            np.array([time_s for time_s, _ in track]),
             path,
             [np.divide(item.position, width) for item in blocks if item not in lifted],
             np.divide(lifted[0].position, width) if holding else None,

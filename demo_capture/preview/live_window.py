@@ -12,7 +12,7 @@ from demo_capture.images import Image
 from demo_capture.preview import drawing
 from demo_capture.preview.live_reading import LiveReading
 from demo_capture.video.io import Frame
-from world_model.errors import Cure, SetupError
+from world_model.errors import Remedy, SetupError
 
 _TITLE = "demo2plan record"
 _MOVES_LISTED = 5
@@ -40,7 +40,7 @@ def check_screen() -> None:
     if sys.platform == "linux" and subprocess.run(trial, capture_output=True).returncode:
         raise SetupError(
             "The live window cannot open, since there is no screen. Record without it.",
-            Cure.RECORD_WITHOUT_A_WINDOW,
+            Remedy.RECORD_WITHOUT_A_WINDOW,
         )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from demo_capture.hands.landmarks import hand_mask
 from demo_capture.images import Image
 from demo_capture.preview import drawing
-from demo_capture.preview.sketches import Sketcher, flattened
+from demo_capture.preview.sketches import LogRenderer, flattened
 from demo_capture.video.exposure import well_lit
 from demo_capture.video.io import Frame, VideoReader
 from demo_capture.video.stabilisation import Stabiliser, transformed
@@ -20,7 +20,7 @@ from world_model.motion import Floats
 from world_model.progress import Progress
 from world_model.recording import Recording, places_at
 
-_TRAIL_S = 0.8
+_TRACK_SHOWN_S = 0.8
 
 
 def annotate_video(
@@ -33,7 +33,7 @@ def annotate_log(
     recording: Recording, shown: Demonstration, path: Path, progress: Progress
 ) -> None:
     recording, shown = flattened(recording, shown)
-    sketches = map(Sketcher(recording, shown).frame, range(len(recording.times_s)))
+    sketches = map(LogRenderer(recording, shown).frame, range(len(recording.times_s)))
     _write(sketches, recording, shown, path, progress)
 
 
@@ -41,7 +41,7 @@ def sketch_at(recording: Recording, shown: Demonstration, time_s: float) -> Fram
     """One moment of a track log, with a ring for each hand."""
     recording, shown = flattened(recording, shown)
     index = min(int(np.searchsorted(recording.times_s, time_s)), len(recording.times_s) - 1)
-    frame = Sketcher(recording, shown).frame(index)
+    frame = LogRenderer(recording, shown).frame(index)
     for point in filter(None, (points[index] for points in recording.hands.values())):
         cv2.circle(
             frame.image, np.rint(point).astype(int).tolist(), 16, drawing.WHITE, 4, cv2.LINE_AA
@@ -84,22 +84,22 @@ def _write(
     with finished_video(path) as writer:
         for frame in frames:
             image, time_s = frame.image, frame.time_s
-            lately = slice(*np.searchsorted(times_s, (time_s - _TRAIL_S, time_s + 1e-3)))
+            lately = slice(*np.searchsorted(times_s, (time_s - _TRACK_SHOWN_S, time_s + 1e-3)))
             for hand, points in paths.items():
-                _draw_trail(image, shown, hand, points[lately] / frame.scale, time_s)
+                _draw_track(image, shown, hand, points[lately] / frame.scale, time_s)
             image = drawing.with_panel(image, [f"{time_s:5.1f} s   {_caption(shown, time_s)}"])
             bars = drawing.timeline(shown.segments, times_s[-1], time_s, image.shape[1])
             writer.write(np.vstack([image, bars]), time_s)
             progress("Drawing the video", min(time_s / max(times_s[-1], 1e-3), 1))
 
 
-def _draw_trail(
-    image: Image, shown: Demonstration, hand: str, trail: Floats, time_s: float
+def _draw_track(
+    image: Image, shown: Demonstration, hand: str, track: Floats, time_s: float
 ) -> None:
     begun = [s for s in shown.segments if s.hand == hand and s.start_s <= time_s]
-    if begun and len(trail) and not np.isnan(trail[-1, 0]):
+    if begun and len(track) and not np.isnan(track[-1, 0]):
         colour = drawing.activity_colour(begun[-1].activity)
-        points = trail[~np.isnan(trail[:, 0])].round().astype(np.int32)
+        points = track[~np.isnan(track[:, 0])].round().astype(np.int32)
         cv2.polylines(image, [points], False, colour, 2, cv2.LINE_AA)
         cv2.circle(image, points[-1].tolist(), 5, colour, -1, cv2.LINE_AA)
         drawing.write(image, f"{hand}: {begun[-1].activity}", points[-1] + (24, -60), colour)

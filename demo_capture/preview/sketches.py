@@ -71,7 +71,7 @@ def flattened(recording: Recording, shown: Demonstration) -> tuple[Recording, De
     )
 
 
-class _Journey(NamedTuple):
+class _Carry(NamedTuple):
     start_s: float
     end_s: float
     name: str
@@ -79,7 +79,7 @@ class _Journey(NamedTuple):
     destination: Point
 
 
-class Sketcher:
+class LogRenderer:
     """Draws the frames of what has been `flattened`. What is on or in another goes with it."""
 
     def __init__(self, recording: Recording, shown: Demonstration) -> None:
@@ -87,16 +87,14 @@ class Sketcher:
         names = [item.name for item in shown.objects]
         self._colours = dict(zip(names, paints(names), strict=True))
         self._first = {item.name: item for item in shown.objects if item.position}
-        journeys = [
-            _Journey(m.lift_s, m.land_s, m.block, m.hand, m.destination) for m in shown.moves
+        carries = [_Carry(m.lift_s, m.land_s, m.block, m.hand, m.destination) for m in shown.moves]
+        carries += [
+            _Carry(t.start_s, t.end_s, t.block, t.hand, t.slid_to or ()) for t in shown.touches
         ]
-        journeys += [
-            _Journey(t.start_s, t.end_s, t.block, t.hand, t.slid_to or ()) for t in shown.touches
-        ]
-        journeys += [_Journey(f.time_s, f.time_s, f.block, "", f.destination) for f in shown.falls]
-        self._journeys = [
+        carries += [_Carry(f.time_s, f.time_s, f.block, "", f.destination) for f in shown.falls]
+        self._carries = [
             (j, self._going_along(j))
-            for j in sorted(journeys)
+            for j in sorted(carries)
             if j.destination and j.name in self._first
         ]
 
@@ -112,8 +110,8 @@ class Sketcher:
         draw_objects(image, objects, 1)
         return Frame(self._recording.times_s[index], image)
 
-    def _going_along(self, journey: _Journey) -> list[str]:
-        places, names = self._shown.scene_at(journey.start_s).places, [journey.name]
+    def _going_along(self, carry: _Carry) -> list[str]:
+        places, names = self._shown.scene_at(carry.start_s).places, [carry.name]
         for name in names:
             names += [
                 n
@@ -125,13 +123,11 @@ class Sketcher:
     def objects_at(self, index: int) -> list[SceneObject]:
         times_s = self._recording.times_s
         centres = {name: np.array(item.position) for name, item in self._first.items()}
-        for journey, names in takewhile(
-            lambda pair: pair[0].start_s < times_s[index], self._journeys
-        ):
-            shift = journey.destination - centres[journey.name]
-            if times_s[index] <= journey.end_s:
-                points = self._recording.hands[journey.hand]
-                then, now = points[bisect_left(times_s, journey.start_s)], points[index]
+        for carry, names in takewhile(lambda pair: pair[0].start_s < times_s[index], self._carries):
+            shift = carry.destination - centres[carry.name]
+            if times_s[index] <= carry.end_s:
+                points = self._recording.hands[carry.hand]
+                then, now = points[bisect_left(times_s, carry.start_s)], points[index]
                 shift = np.subtract(now, then) if now and then else 0 * shift
             centres |= {name: centres[name] + shift for name in names}
         places, objects = self._shown.scene_at(times_s[index]).places, []

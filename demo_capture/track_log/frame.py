@@ -9,7 +9,7 @@ import numpy as np
 from demo_capture.track_log.gravity import Gravity
 from demo_capture.track_log.log import RawLog, TrackLog, refusal
 from demo_capture.track_log.options import AXES, LogOptions, direction_in
-from world_model.errors import Cure
+from world_model.errors import Remedy
 from world_model.motion import Floats
 
 _DIRECTIONS = 6000
@@ -66,7 +66,7 @@ def up_in(
                 path,
                 f"does not show which way is up: {called(best)} and {called(rival)} both fit how "
                 "its objects rest and move. Say which way is up",
-                Cure.SAY_WHAT_IS_UP,
+                Remedy.SAY_WHAT_IS_UP,
             )
     return best
 
@@ -90,7 +90,7 @@ def frame_of(path: Path, up: Floats, raw: RawLog, log: TrackLog, options: LogOpt
     right, away, _ = _upright(up, right_axis)
     if away_axis and abs(away @ AXES[away_axis]) < math.sin(_SAME_RAD):
         cause = f"has {called(up)} up, so {options.view} cannot run to the right and away"
-        raise refusal(path, cause, Cure.SAY_WHAT_IS_UP)
+        raise refusal(path, cause, Remedy.SAY_WHAT_IS_UP)
     if away_axis:
         away *= np.sign(away @ AXES[away_axis])
     elif raw.is_plain and called(up) == "y" and log.hands and log.tracks:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from world_model.doubts import Concern, Doubt
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 from world_model.motion import Floats
 from world_model.ontology import Entity, Kind
 from world_model.tracks import StateChange
@@ -79,8 +79,8 @@ class TrackLog:
     doubts: tuple[Doubt, ...]
 
 
-def refusal(path: Path, cause: str, cure: Cure | None = None) -> InputError:
-    return InputError(f"{path} {cause}.", cure, path=path)
+def refusal(path: Path, cause: str, remedy: Remedy | None = None) -> InputError:
+    return InputError(f"{path} {cause}.", remedy, path=path)
 
 
 def check_size(path: Path, tracks: int, positions: int) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from demo_capture.track_log.log import Body, Role, refusal, some, unread
 from world_model.doubts import Concern, Doubt
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 from world_model.names import MAX_NAME_LENGTH, numbered, object_name
 from world_model.ontology import TABLE, Kind
 
@@ -40,13 +40,13 @@ def with_kinds(
     doubts, unknown = [], [body for body in bodies if body.kind is None]
     for hand in (hand for hand in hands if not any(_is_called(b, hand) for b in bodies)):
         cause = f"tracks nothing called {hand[:64]!r}. It has {some(b.name for b in bodies)}"
-        raise refusal(path, cause, Cure.NAME_THE_HANDS)
+        raise refusal(path, cause, Remedy.NAME_THE_HANDS)
     chosen = [body.name for body in bodies if any(_is_called(body, hand) for hand in hands)]
     if not hands and unknown and not any(body.kind == Kind.HAND for body in bodies):
         ranks = {body.name: rank for body in unknown if (rank := _rank(body.name)) is not None}
         if not (chosen := [name for name, rank in ranks.items() if rank == min(ranks.values())]):
             cause = f"does not tell which is a hand, of {some(b.name for b in bodies)}. Name it"
-            raise refusal(path, cause, Cure.NAME_THE_HANDS)
+            raise refusal(path, cause, Remedy.NAME_THE_HANDS)
         doubts.append(Doubt(Concern.HANDS_TAKEN, details=(some(chosen),)))
     # Where objects are subjects of their own, the other markers of a hand's subject are a person's.
     people = {name.rpartition(":")[0] for name in chosen} - {""}

@@ -19,7 +19,7 @@ from demo_capture.track_log.settling import settled
 from demo_capture.track_log.stays import Stay, Trajectory, stays_of
 from demo_capture.track_log.table import Table
 from world_model.doubts import Concern, Doubt
-from world_model.errors import Cure, InputError, NothingDemonstratedError
+from world_model.errors import InputError, NothingDemonstratedError, Remedy
 from world_model.motion import Floats
 from world_model.ontology import TABLE, Kind
 from world_model.progress import Progress, no_progress
@@ -72,8 +72,8 @@ class TrackLogPerceiver:
     def why_nothing(self, source: Path, tracks: Tracks) -> NothingDemonstratedError:
         cause = "no block is moved by a hand" if tracks.hands else "no row is of kind hand"
         told = [f"Nothing was learned from {source}: {cause}.", *map(str, tracks.doubts)]
-        cure = None if tracks.hands else Cure.NAME_THE_HANDS
-        return NothingDemonstratedError(" ".join(told), cure, path=source)
+        remedy = None if tracks.hands else Remedy.NAME_THE_HANDS
+        return NothingDemonstratedError(" ".join(told), remedy, path=source)
 
 
 def _unit(log: TrackLog, block_m: float) -> float:

@@ -17,7 +17,7 @@ from demo_capture.track_log.options import DEFAULT_BLOCK_SIZE_M, METRES, LogOpti
 from demo_capture.track_log.states import history, is_sparse
 from demo_capture.track_log.units import SECONDS, length_unit_of, time_unit_of
 from world_model.doubts import Concern, Doubt
-from world_model.errors import Cure
+from world_model.errors import Remedy
 from world_model.names import numbered
 from world_model.ontology import Entity, Kind
 from world_model.tracks import MAX_DURATION_S, StateChange
@@ -129,7 +129,7 @@ def _size_scale(path: Path, bodies: Sequence[Body], metres: float) -> float:
             path,
             f"has an object of {largest * scale:,.3g} m. Give positions and sizes in one unit, or "
             "give the sizes' unit in their headings, like width_mm",
-            Cure.GIVE_THE_UNITS,
+            Remedy.GIVE_THE_UNITS,
         )
     return scale
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from demo_capture.track_log.log import Track, refusal
 from demo_capture.track_log.options import METRES
-from world_model.errors import Cure
+from world_model.errors import Remedy
 from world_model.motion import interpolated
 
 SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
@@ -60,7 +60,7 @@ def length_unit_of(
         return unit
     fit = f"could be {unit!r} or {rival!r}" if misfit < _MOST_MISFIT else "fits no usual one"
     cause = f"states no unit, and its scale {fit}: the work spans {reach:,.3g}. Give the unit"
-    raise refusal(path, cause, Cure.GIVE_THE_UNITS)
+    raise refusal(path, cause, Remedy.GIVE_THE_UNITS)
 
 
 def _speed(track: Track) -> float:

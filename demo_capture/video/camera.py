@@ -10,7 +10,7 @@ import cv2
 
 from demo_capture.images import Image
 from demo_capture.video.io import VideoReader
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 
 Pictures = Generator[tuple[float, Image], None, None]
 """Each with its time in seconds, from any origin."""
@@ -37,7 +37,7 @@ def open_camera(source: str, tell: Callable[[str], None] = lambda _: None) -> Pi
             raise InputError(
                 f"There is no camera or file {source!r}. A camera is a number (0 is the "
                 "built-in one), a stream's URL or a video file.",
-                Cure.CHOOSE_A_CAMERA,
+                Remedy.CHOOSE_A_CAMERA,
             )
         return _played(VideoReader(Path(source)))
     if "://" in source:

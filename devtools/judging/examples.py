@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from demo_capture.objects.judge.stances import meetings, pairs_of
+from demo_capture.objects.judge.relations import meetings, pairs_of
 from demo_capture.objects.networks.models import Models
 from demo_capture.objects.outlines.masks import Outliner
 from demo_capture.objects.settings import Settings
@@ -36,7 +36,7 @@ class Examples:
     source: str
     changes: list[tuple[list[float], int]]
     """The evidence for an outline, and whether it is none, rough or exact."""
-    stances: list[tuple[Floats, bool]]
+    relations: list[tuple[Floats, bool]]
     """The features of a pair, and whether the one bears the other."""
 
 
@@ -63,7 +63,7 @@ def labelled(clip: Clip, tracker: Tracker, label: dict[str, Any]) -> Examples:
                 )
     is_whole = len(set(moved)) == len(label["moves"])
     changes = list(_graded(clip, tracker, ends)) if is_whole else []
-    return Examples(label["repo"], changes, list(_stances(clip, tracker, label)))
+    return Examples(label["repo"], changes, list(_relations(clip, tracker, label)))
 
 
 def scripted(clip: Clip, tracker: Tracker, seed: int) -> Examples:
@@ -101,7 +101,9 @@ def _graded(clip: Clip, tracker: Tracker, ends: list[Any]) -> Iterator[tuple[lis
             yield [*map(float, change.evidence.values())], int(best > _NONE) + int(best > _EXACT)
 
 
-def _stances(clip: Clip, tracker: Tracker, label: dict[str, Any]) -> Iterator[tuple[Floats, bool]]:
+def _relations(
+    clip: Clip, tracker: Tracker, label: dict[str, Any]
+) -> Iterator[tuple[Floats, bool]]:
     def name_of(thing: Thing) -> str | None:
         box = clip.footage.box_in_source(thing.patch)
         boxes = {name: o["box_first"] for name, o in label["objects"].items() if o.get("box_first")}

@@ -9,7 +9,7 @@ from sklearn.metrics import average_precision_score, log_loss
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
-from demo_capture.objects.judge.pairs import Stance
+from demo_capture.objects.judge.pairs import SpatialRelation
 from demo_capture.objects.perceptron import Perceptron
 from devtools.judging.examples import RENDERED, Examples
 from world_model.motion import Floats
@@ -18,9 +18,9 @@ _TEMPERATURES = np.arange(0.8, 4, 0.1).round(1).tolist()
 _SURE = 0.85
 
 
-def fit_stances(features: Floats, stances: Floats) -> Perceptron:
+def fit_relations(features: Floats, relations: Floats) -> Perceptron:
     model = MLPClassifier((96, 48), alpha=0.02, early_stopping=True, random_state=0)
-    model.fit(features, stances)
+    model.fit(features, relations)
     print(
         f"Stances: {model.best_validation_score_:.1%} right of simulated pairs that were held out."
     )
@@ -28,11 +28,11 @@ def fit_stances(features: Floats, stances: Floats) -> Perceptron:
 
 
 def calibrate(model: Perceptron, examples: Sequence[Examples]) -> Perceptron:
-    rows = [(own.source, *row) for own in examples for row in own.stances]
+    rows = [(own.source, *row) for own in examples for row in own.relations]
     sources, features, bears = map(np.array, zip(*rows, strict=True))
     chances = {
         t: replace(model, temperature=t)
-        .chances(features)[:, : Stance.BEHIND]
+        .chances(features)[:, : SpatialRelation.BEHIND]
         .sum(axis=1)
         .clip(0, 1)
         for t in _TEMPERATURES

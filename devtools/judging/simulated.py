@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from demo_capture.images import Patch
-from demo_capture.objects.judge.pairs import Pair, Stance, are_near, foot_of, top_of
+from demo_capture.objects.judge.pairs import Pair, SpatialRelation, are_near, foot_of, top_of
 from demo_capture.objects.settings.judging import JudgeSettings
 from devtools.judging.solids import Arrangement, arrangement
 from world_model.motion import Floats
@@ -17,19 +17,25 @@ _HIDDEN = 0.25
 
 
 def labelled_features(seed: int, count: int) -> tuple[Floats, Floats]:
-    rng, rows = np.random.default_rng(seed), list[tuple[Floats, Stance]]()
+    rng, rows = np.random.default_rng(seed), list[tuple[Floats, SpatialRelation]]()
     while len(rows) < count:
         scene = arrangement(rng)
         for pair in pairs_of(scene, rng, JudgeSettings()):
-            rows.append((pair.features(), scene.stance))
-            if scene.stance <= Stance.ACROSS and not pair.is_bare and rng.random() < 0.25:
+            rows.append((pair.features(), scene.relation))
+            if (
+                scene.relation <= SpatialRelation.ACROSS
+                and not pair.is_bare
+                and rng.random() < 0.25
+            ):
                 rows.append(
                     (
                         Pair(pair.lower, pair.upper, are_alike=pair.are_alike).features(),
-                        Stance.BESIDE,
+                        SpatialRelation.BESIDE,
                     )
                 )
-    return np.array([row for row, _ in rows], np.float32), np.array([stance for _, stance in rows])
+    return np.array([row for row, _ in rows], np.float32), np.array(
+        [relation for _, relation in rows]
+    )
 
 
 def pairs_of(
@@ -41,15 +47,17 @@ def pairs_of(
     if not are_near(whole, lower, settings):
         return
     top_face = camera.silhouette(scene.lower.top)
-    screen = {Stance.BEHIND: lower, Stance.IN: lower.without(top_face)}.get(scene.stance)
-    shown = sighting = whole.without(screen) if screen else whole
+    screen = {SpatialRelation.BEHIND: lower, SpatialRelation.IN: lower.without(top_face)}.get(
+        scene.relation
+    )
+    shown = detection = whole.without(screen) if screen else whole
     let_go_at, are_alike = None, rng.random() < 0.3
-    if are_alike and not screen and scene.stance <= Stance.ACROSS and rng.random() < 0.5:
-        sighting = whole.without(lower.shifted(0, round(rng.uniform(0, 0.15) * lower.height)))
+    if are_alike and not screen and scene.relation <= SpatialRelation.ACROSS and rng.random() < 0.5:
+        detection = whole.without(lower.shifted(0, round(rng.uniform(0, 0.15) * lower.height)))
     if (screen and shown.area < _HIDDEN * whole.area) or rng.random() < 0.03:
         let_go_at = tuple(np.add(whole.centre, rng.normal((0, -0.3), 0.4) * whole.size))
         raised = whole.shifted(*np.rint(rng.normal((0, -0.8), (0.3, 0.5)) * whole.size).astype(int))
-        sighting = _bitten(raised.without(screen) if screen else raised, rng)
+        detection = _bitten(raised.without(screen) if screen else raised, rng)
     for is_video in (False, True, True)[bool(let_go_at) :]:
         is_bare = is_video and rng.random() < 0.75
         is_swallowed = shown.share_in(lower) > 0.8 and rng.random() < 0.3
@@ -57,11 +65,11 @@ def pairs_of(
         if rng.random() < 0.06 and not scene.lower.is_hollow:  # Only its sides were outlined.
             seen = seen.without(top_face)
         if rng.random() < 0.05 and seen.area:  # The picture's edge cuts off its near side.
-            rows = max(round(seen.height * rng.uniform(0.5, 0.9)), sighting.bottom - seen.top + 1)
+            rows = max(round(seen.height * rng.uniform(0.5, 0.9)), detection.bottom - seen.top + 1)
             seen = Patch.around(seen.mask[:rows], seen.left, seen.top)
-        if min(sighting.area, seen.area) < _LEAST_AREA_PX:
+        if min(detection.area, seen.area) < _LEAST_AREA_PX:
             continue
-        upper, seen = _outlined(sighting, rng), _outlined(seen, rng)
+        upper, seen = _outlined(detection, rng), _outlined(seen, rng)
         elsewhere = _outlined(camera.silhouette(scene.elsewhere.points), rng)
         is_lost = min(upper.area, seen.area, elsewhere.area) < _LEAST_AREA_PX
         if is_lost or not are_near(upper, seen, settings):

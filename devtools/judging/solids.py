@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 
 from demo_capture.images import Patch
-from demo_capture.objects.judge.pairs import Stance
+from demo_capture.objects.judge.pairs import SpatialRelation
 from world_model.motion import Floats
 
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) / 2
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
-_STANCE_SHARES = (0.27, 0.11, 0.06, 0.22, 0.22, 0.12)
+_RELATION_SHARES = (0.27, 0.11, 0.06, 0.22, 0.22, 0.12)
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Camera:
 
 @dataclass(frozen=True)
 class Arrangement:
-    stance: Stance
+    relation: SpatialRelation
     upper: Solid
     lower: Solid
     elsewhere: Solid
@@ -64,21 +64,21 @@ class Arrangement:
 
 
 def arrangement(rng: np.random.Generator) -> Arrangement:
-    stance = Stance(rng.choice(len(Stance), p=_STANCE_SHARES))
-    upper, lower = _solids(rng, stance)
+    relation = SpatialRelation(rng.choice(len(SpatialRelation), p=_RELATION_SHARES))
+    upper, lower = _solids(rng, relation)
     lower = lower.moved((0, 0, 0), _turn(rng))
     turn, way = _turn(rng), _CIRCLE[rng.integers(16)] * 2 + rng.normal(0, 0.2, 2)
     placed, way = upper.moved((0, 0, 0), turn), way / np.linalg.norm(way)
     wide, narrow = (float(solid.size[:2].min()) for solid in (lower, placed))
     slack = max(wide - float(placed.size[:2].mean()), 0) / 2
     camera = _camera(rng, placed, lower)
-    if stance == Stance.ON:
+    if relation == SpatialRelation.ON:
         reach = (0.03 if lower.is_hollow else rng.choice((0.1, 0.3))) * min(wide, narrow)
         offset = (*(way * (slack + reach) * rng.random() ** 0.7), lower.size[2])
-    elif stance == Stance.IN:
+    elif relation == SpatialRelation.IN:
         floor = rng.choice((0.05, rng.uniform(0, 0.7))) * lower.size[2]
         offset = (*(way * slack * rng.uniform(0, 0.8)), floor)
-    elif stance == Stance.ACROSS:
+    elif relation == SpatialRelation.ACROSS:
         placed = upper.moved((0, 0, 0), turn := rng.normal(0, 0.35))
         reach = rng.uniform(0.55 * wide, max(0.65 * wide, upper.size[0] / 2 + 0.1 * wide))
         offset = (reach * np.cos(turn), reach * np.sin(turn), lower.size[2])
@@ -86,30 +86,32 @@ def arrangement(rng: np.random.Generator) -> Arrangement:
         way = way * (1, 2) / np.linalg.norm(way * (1, 2))
         touching = (lower.points[:, :2] @ way).max() - (placed.points[:, :2] @ way).min()
         gap = rng.exponential(rng.choice((0.3, 1.5))) * narrow
-        storeys = 1 if stance == Stance.RAISED else rng.choice((0, 0, 0, 0, -1))
+        storeys = 1 if relation == SpatialRelation.RAISED else rng.choice((0, 0, 0, 0, -1))
         level = storeys * rng.choice((lower.size[2], upper.size[2]))
         offset = (*(way * (touching + gap)), level)
         is_nearer = (camera.eye[:2] - way * touching) @ way > 0
-        in_front = Stance.RAISED if storeys > 0 else Stance.BESIDE
-        stance = in_front if is_nearer else Stance.BEHIND
+        in_front = SpatialRelation.RAISED if storeys > 0 else SpatialRelation.BESIDE
+        relation = in_front if is_nearer else SpatialRelation.BEHIND
     away = np.append(rng.normal(0, 1.5, 2) * max(wide, narrow), rng.choice((0, 0, 0, narrow)))
     elsewhere = upper.moved(away, turn + rng.normal(0, rng.choice((0.2, 0.2, 1))))
-    return Arrangement(stance, placed.moved(offset), lower, elsewhere, camera)
+    return Arrangement(relation, placed.moved(offset), lower, elsewhere, camera)
 
 
-def _solids(rng: np.random.Generator, stance: Stance) -> tuple[Solid, Solid]:
+def _solids(rng: np.random.Generator, relation: SpatialRelation) -> tuple[Solid, Solid]:
     """The lower one is about 1 wide."""
-    is_hollow = stance == Stance.IN or rng.random() < (0.08 if stance <= Stance.ACROSS else 0.2)
+    is_hollow = relation == SpatialRelation.IN or rng.random() < (
+        0.08 if relation <= SpatialRelation.ACROSS else 0.2
+    )
     if is_hollow:
         lower = _prism(rng, (1, 1, _between(rng, 0.2, 1.3)), rng.uniform(0.55, 1), is_hollow=True)
-        if stance == Stance.ON:  # A lid, or an upturned cup.
+        if relation == SpatialRelation.ON:  # A lid, or an upturned cup.
             width = rng.uniform(0.95, 1.15)
             return _prism(rng, (width, width, _between(rng, 0.08, 0.8)), 1), lower
-        if stance == Stance.IN and rng.random() < 0.12:  # One of a nest of cups.
+        if relation == SpatialRelation.IN and rng.random() < 0.12:  # One of a nest of cups.
             return replace(lower, points=lower.points * (0.97, 0.97, 1)), lower
-        if stance != Stance.ACROSS:
+        if relation != SpatialRelation.ACROSS:
             return _thing(rng, _between(rng, 0.2, 0.75)), lower
-    if stance == Stance.ACROSS:
+    if relation == SpatialRelation.ACROSS:
         lower = _prism(rng, (1, 1, _between(rng, 0.5, 2)), rng.choice((1, 1, 1.4)))
         if rng.random() < 0.3:  # A pyramid of blocks, or of upturned cups.
             return lower, lower
@@ -129,9 +131,9 @@ def _solids(rng: np.random.Generator, stance: Stance) -> tuple[Solid, Solid]:
     lower = _prism(
         rng, (1, _between(rng, 0.3, 1.8), _between(rng, 0.3, 1.8)), rng.choice((1, 1, 0.8, 1.3))
     )
-    if stance != Stance.ON and rng.random() < 0.4:
+    if relation != SpatialRelation.ON and rng.random() < 0.4:
         lower = _thing(rng, 1)
-    return _thing(rng, _between(rng, 0.25, 1.4 if stance == Stance.ON else 3)), lower
+    return _thing(rng, _between(rng, 0.25, 1.4 if relation == SpatialRelation.ON else 3)), lower
 
 
 def _thing(rng: np.random.Generator, width: float) -> Solid:

@@ -75,7 +75,7 @@ class Demonstrator:
         self._centres: dict[str, Floats] = {}
         self._first: dict[str, Floats] = {}
         self._supports: dict[str, str] = {}
-        self._journeys: dict[str, list[tuple[Stroke, Floats]]] = defaultdict(list)
+        self._carries: dict[str, list[tuple[Stroke, Floats]]] = defaultdict(list)
         """Each stroke that an object followed, at an offset."""
         self._home = np.array([0.4, 0.0, 0.15])
         self._strokes = [Stroke(-1, 0, self._home, self._home, 0)]
@@ -181,7 +181,7 @@ class Demonstrator:
         """By itself, with the hand away."""
         self._pause(length=2)
         stroke = Stroke(self._now_s, self._now_s + 0.4, self._centres[name], np.array(to), 0)
-        self._journeys[name].append((stroke, np.zeros(3)))
+        self._carries[name].append((stroke, np.zeros(3)))
         self._centres[name], self._supports[name], self._now_s = (
             stroke.end,
             TABLE,
@@ -256,7 +256,7 @@ class Demonstrator:
 
     def _at(self, name: str, time_s: float) -> Floats:
         begun = [
-            (stroke, offset) for stroke, offset in self._journeys[name] if stroke.start_s <= time_s
+            (stroke, offset) for stroke, offset in self._carries[name] if stroke.start_s <= time_s
         ]
         return begun[-1][0].at(time_s) + begun[-1][1] if begun else self._first[name]
 
@@ -307,7 +307,7 @@ class Demonstrator:
         self._strokes.append(stroke := Stroke(self._now_s, end_s, start, target, arch_m))
         moved = [load] if load else []
         for name in moved:
-            self._journeys[name].append((stroke, self._centres[name] - start))
+            self._carries[name].append((stroke, self._centres[name] - start))
             self._centres[name] = self._centres[name] + target - start
             moved += [rider for rider, support in self._supports.items() if support == name]
         self._now_s = end_s

@@ -13,7 +13,7 @@ from itertools import combinations, product
 Box = tuple[int, int, int]
 Spot = tuple[str, ...]
 """`on` or `in`, and the supports in the order of their names."""
-Act = tuple[str, Spot | bool]
+Action = tuple[str, Spot | bool]
 """An object with its new place, or with whether it becomes open."""
 Skill = tuple[str, ...]
 """`lift` or `set`, a kind, `on` or `in`, and the supports' kinds. Or `open` or `shut`."""
@@ -32,8 +32,8 @@ class State:
     def at(self, how: str, support: str) -> list[str]:
         return [name for name, spot in self.spots if spot[0] == how and support in spot[1:]]
 
-    def after(self, act: Act) -> "State":
-        name, change = act
+    def after(self, action: Action) -> "State":
+        name, change = action
         if isinstance(change, bool):
             return State(self.spots, self.shut - {name} if change else self.shut | {name})
         return State(tuple((n, change if n == name else s) for n, s in self.spots), self.shut)
@@ -45,12 +45,12 @@ class Judge:
     sizes_cm: Mapping[str, Box]
     can_shut: Collection[str]
 
-    def allows(self, state: State, act: Act) -> bool:
-        name, change = act
+    def allows(self, state: State, action: Action) -> bool:
+        name, change = action
         if state.at("on", name) or not self._is_in_reach(state, name):
             return False
         if isinstance(change, bool):
-            return name in self.can_shut and self.is_possible(state.after(act))
+            return name in self.can_shut and self.is_possible(state.after(action))
         for support in change[1:]:
             is_taken = set(state.at("on", support)) - {name}
             if is_taken and self.kinds.get(support, "surface") != "surface":
@@ -58,7 +58,7 @@ class Judge:
             if name in self._ground(state, support) or not self._is_in_reach(state, support):
                 return False
         is_barred = change[0] == "in" and change[1] in state.shut
-        return not is_barred and self.is_possible(state.after(act))
+        return not is_barred and self.is_possible(state.after(action))
 
     def is_possible(self, state: State) -> bool:
         bridges = ((name, spot[1:]) for name, spot in state.spots if spot[2:])
@@ -69,26 +69,26 @@ class Judge:
             for name, (one, other) in bridges
         )
 
-    def acts(self, state: State, skills: Collection[Skill]) -> Iterator[Act]:
+    def actions(self, state: State, skills: Collection[Skill]) -> Iterator[Action]:
         """All that are possible, and of a sort that was shown."""
         piers = [n for n, s in state.spots if self.kinds[n] == "block" and s[0] != "in"]
         spots = [ON_THE_TABLE, *product(("on", "in"), self.kinds)]
         spots += [("on", *pair) for pair in combinations(sorted(piers), 2)]
         for name, source in state.spots:
-            acts: list[Act] = []
+            actions: list[Action] = []
             if ("open" if name in state.shut else "shut",) in skills:
-                acts.append((name, name in state.shut))
+                actions.append((name, name in state.shut))
             if self._skill("lift", name, source) in skills:
-                acts += [(name, s) for s in spots if self._skill("set", name, s) in skills]
-            yield from (act for act in acts if self.allows(state, act))
+                actions += [(name, s) for s in spots if self._skill("set", name, s) in skills]
+            yield from (action for action in actions if self.allows(state, action))
 
-    def can_reach(self, start: State, goal: Collection[Act], skills: Collection[Skill]) -> bool:
+    def can_reach(self, start: State, goal: Collection[Action], skills: Collection[Skill]) -> bool:
         waiting, seen = deque([start]), {start}
         while waiting:
             state = waiting.popleft()
             if meets(state, goal):
                 return True
-            new = {state.after(act) for act in self.acts(state, skills)} - seen
+            new = {state.after(action) for action in self.actions(state, skills)} - seen
             seen |= new
             waiting += new
         return False
@@ -152,7 +152,7 @@ class Judge:
         return self._foot_cm(state, below) if how == "in" else self._top_cm(state, below)
 
 
-def meets(state: State, goal: Collection[Act]) -> bool:
+def meets(state: State, goal: Collection[Action]) -> bool:
     return all(state.after(wanted) == state for wanted in goal)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from demo2plan import Plan, Project
 from demo2plan.workspace.mends.history import Perception, Reading, StoredDemo
 from demo2plan.workspace.store import Workspace
-from devtools.tasks.judge import ON_THE_TABLE, Act, Box, Judge, Skill, Spot, State, meets
+from devtools.tasks.judge import ON_THE_TABLE, Action, Box, Judge, Skill, Spot, State, meets
 from segmentation.scripted_hand import scripted
 from segmentation.segments import segment, shipped_segmenter
 from world_model.ontology import Entity, Kind
@@ -42,7 +42,7 @@ REPERTOIRES: dict[str, list[Skill]] = {
 class SizedTask:
     judge: Judge
     start: State
-    goal: tuple[Act, ...]
+    goal: tuple[Action, ...]
 
     @property
     def goal_text(self) -> str:
@@ -83,11 +83,11 @@ def teach(
     project: Project,
     name: str,
     scene: Scene,
-    acts: Sequence[Move | StateChange],
+    actions: Sequence[Move | StateChange],
     unaided: Sequence[StateChange] = (),
 ) -> None:
     """Store a demonstration by a scripted hand, which passes through all but perception."""
-    workspace, recording = Workspace(project.workspace), scripted(scene, acts, unaided)
+    workspace, recording = Workspace(project.workspace), scripted(scene, actions, unaided)
     shown = StoredDemo(
         "source",
         Perception(Reading(name), "tracks.json"),
@@ -99,15 +99,15 @@ def teach(
 
 def taught(folder: Path, repertoire: str) -> Project:
     project = Project(folder / repertoire.replace(" ", "-"))
-    for number, (scene, act) in enumerate(_lessons(REPERTOIRES[repertoire])):
+    for number, (scene, action) in enumerate(_examples(REPERTOIRES[repertoire])):
         # A chest that stays shut is known to be one only if it is seen to open some time.
-        opening = [StateChange("chest", "open", True, 0)] * isinstance(act, Move)
-        teach(project, f"shown-{number}", scene, [act, *opening], opening)
+        opening = [StateChange("chest", "open", True, 0)] * isinstance(action, Move)
+        teach(project, f"shown-{number}", scene, [action, *opening], opening)
     project.domain()
     return project
 
 
-def _lessons(skills: Sequence[Skill]) -> Iterator[tuple[Scene, Move | StateChange]]:
+def _examples(skills: Sequence[Skill]) -> Iterator[tuple[Scene, Move | StateChange]]:
     """Each skill, both in the open and in a container. No object has a size."""
     entities = {name: Entity(name, Kind(kind)) for name, kind in _KINDS.items()}
     plain = Scene.of(entities, {name: Place() for name in entities if name != "tray"})
@@ -148,7 +148,7 @@ def random_task(seed: int) -> SizedTask:
     other = Judge(kinds, {name: _random_size_cm(rng, kinds[name]) for name in names}, _CAN_SHUT)
     flat = State(tuple((name, ON_THE_TABLE) for name in movable), frozenset())
     end = _wandered(rng, rng.choice([judge, other]), flat, 8)
-    goal: list[Act] = [(n, s) for n, s in end.spots if s != ON_THE_TABLE or rng.random() < 0.3]
+    goal: list[Action] = [(n, s) for n, s in end.spots if s != ON_THE_TABLE or rng.random() < 0.3]
     goal += [(n, n not in end.shut) for n in _CAN_SHUT if n in names and rng.random() < 0.5]
     if is_bridging and rng.random() < 0.6:
         goal = [("a", ("on", "b", "c"))]
@@ -168,8 +168,10 @@ def _random_size_cm(rng: random.Random, kind: str) -> Box:
 
 def _wandered(rng: random.Random, judge: Judge, state: State, count: int) -> State:
     for _ in range(count):
-        if acts := [act for act in judge.acts(state, _ALL) if act[1] != ON_THE_TABLE]:
-            state = state.after(rng.choice(acts))
+        if actions := [
+            action for action in judge.actions(state, _ALL) if action[1] != ON_THE_TABLE
+        ]:
+            state = state.after(rng.choice(actions))
     return state
 
 
@@ -187,11 +189,11 @@ def _fault_of(plan: Plan, task: SizedTask) -> str | None:
     state = task.start
     for made in plan.acts:
         if isinstance(made, StateChange):
-            act: Act = made.block, made.value
+            action: Action = made.block, made.value
         else:
             spot: Spot = (made.relation, *sorted(made.place.supports))
-            act = made.block, spot
-        if not task.judge.allows(state, act):
-            return f"an impossible plan, at {act}:\n{plan}"
-        state = state.after(act)
+            action = made.block, spot
+        if not task.judge.allows(state, action):
+            return f"an impossible plan, at {action}:\n{plan}"
+        state = state.after(action)
     return None if meets(state, task.goal) else f"a plan that misses its goal:\n{plan}"

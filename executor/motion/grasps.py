@@ -62,21 +62,23 @@ def pinches(knob_m: Vector, across: Vector, gripper: Gripper) -> list[Grasp]:
     return plainest_first(((Pose(knob_m, turn), KNOB_M) for turn in turns), gripper)
 
 
-def placings(held: Pose, shape: Shape, grip: Grasp, footing: Pose, gripper: Gripper) -> list[Grasp]:
-    """Those that bring a held object level, with its foot at `footing` and square with that."""
+def placings(
+    held: Pose, shape: Shape, grip: Grasp, base_pose: Pose, gripper: Gripper
+) -> list[Grasp]:
+    """Those that bring a held object level, with its foot at `base_pose` and square with that."""
     held = _as_if_level(held, shape)
     upright = by_steepness(held.rotation)[2]
     level = Rotation.align_vectors([UP], [upright * np.sign(upright[2])])[0] * held.rotation
     axes = level.as_matrix()
-    centre_m = footing.position_m + np.abs(axes[2]) @ shape.size_m / 2 * UP
-    # The longer of its level sides is to lie along the footing's y.
+    centre_m = base_pose.position_m + np.abs(axes[2]) @ shape.size_m / 2 * UP
+    # The longer of its level sides is to lie along that pose's y.
     short, long = sorted(
         np.argsort(np.abs(axes[2]))[:2], key=lambda axis: shape.size_m[axis] + 1e-6 * axis
     )
     is_square = abs(shape.extent_m[short] - shape.extent_m[long]) < _SAME_LENGTH_M
     own_rad = math.atan2(axes[1, long], axes[0, long]) - math.pi / 2
     quarters = range(0, 4, 1 if is_square else 2)
-    askew_rad = footing.rotation.as_rotvec()[2] - own_rad
+    askew_rad = base_pose.rotation.as_rotvec()[2] - own_rad
     turns = (Rotation.from_rotvec((askew_rad + quarter * math.pi / 2) * UP) for quarter in quarters)
     in_hand = held.inverse() @ grip.pose
     ways = ((Pose(centre_m, turn * level) @ in_hand, grip.width_m) for turn in turns)

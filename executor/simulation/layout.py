@@ -19,7 +19,7 @@ from executor.simulation.dimensions import (
     WORK_CENTRE_M,
 )
 from executor.simulation.groups import Group
-from executor.simulation.packing import REACH_M, Wishes, packed, packed_as_seen
+from executor.simulation.packing import REACH_M, Preferences, packed, packed_as_seen
 from executor.simulation.robots import Gripper
 from executor.simulation.shapes import Shape
 from executor.simulation.sites import Site, root_of, sites_for
@@ -100,20 +100,20 @@ def _placed(
     sizing: Sizing, sites: Sequence[Site], gripper: Gripper
 ) -> tuple[dict[Site, Vector], list[str]]:
     """Each site's centre, and a note if they are not where they were seen."""
-    wishes = _wishes(sizing, sites)
-    if wishes.seen_m:
-        for own in ([_as_it_lay(site, wishes, sizing) for site in sites], sites):
-            if centres_m := packed_as_seen(own, _wishes(sizing, own), gripper.room_m):
+    preferences = _preferences(sizing, sites)
+    if preferences.seen_m:
+        for own in ([_as_it_lay(site, preferences, sizing) for site in sites], sites):
+            if centres_m := packed_as_seen(own, _preferences(sizing, own), gripper.room_m):
                 return {site: centres_m[site] for site in own}, []
-    if (centres_m := packed(sites, wishes)) is None:
+    if (centres_m := packed(sites, preferences)) is None:
         raise NoRoomError(
             f"The robot's reach has no room for the {len(sites)} places that this task needs on "
             "the table. Use fewer or smaller objects. `plan` has no such limit."
         )
-    return {site: centres_m[site] for site in sites}, [_NOT_AS_SEEN] * bool(wishes.seen_m)
+    return {site: centres_m[site] for site in sites}, [_NOT_AS_SEEN] * bool(preferences.seen_m)
 
 
-def _wishes(sizing: Sizing, sites: Sequence[Site]) -> Wishes:
+def _preferences(sizing: Sizing, sites: Sequence[Site]) -> Preferences:
     scene, given_m, seen_m = sizing.stages.scenes[0], {}, {}
     places_m = places_seen_m(scene)
     for name, opening in sizing.style.openings.items():
@@ -128,13 +128,17 @@ def _wishes(sizing: Sizing, sites: Sequence[Site]) -> Wishes:
             seen_m[site] = np.mean(own_m, axis=0)
     site_of = {name: site for site in sites for name in site.members}
     pushes = {site_of[n]: site_of.get(t) for n, t in sizing.stages.pushes.items() if n in site_of}
-    return Wishes(given_m, seen_m, pushes)
+    return Preferences(given_m, seen_m, pushes)
 
 
-def _as_it_lay(site: Site, wishes: Wishes, sizing: Sizing) -> Site:
+def _as_it_lay(site: Site, preferences: Preferences, sizing: Sizing) -> Site:
     """Turned, if its longer side pointed away. Piers, neighbours and pushes need their own way."""
-    is_bound = site.group or site.has_closure or site in (*wishes.pushes, *wishes.pushes.values())
-    if is_bound or site not in wishes.seen_m or len(site.members) > 1:
+    is_bound = (
+        site.group
+        or site.has_closure
+        or site in (*preferences.pushes, *preferences.pushes.values())
+    )
+    if is_bound or site not in preferences.seen_m or len(site.members) > 1:
         return site
     stages, (name,) = sizing.stages, site.members
     is_pier = any(name in piers for piers in stages.piers.values())

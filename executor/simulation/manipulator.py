@@ -112,9 +112,9 @@ class Manipulator:
 
 
 @contextmanager
-def trying(deed: str) -> Iterator[None]:
+def trying(action: str) -> Iterator[None]:
     """Say what the robot cannot do, if no path is found for it."""
     try:
         yield
     except NoPathError as error:
-        raise HinderedError(f"I cannot {deed}: {error}.") from error
+        raise HinderedError(f"I cannot {action}: {error}.") from error

@@ -44,7 +44,7 @@ class _Order(Enum):
 
 
 @dataclass(frozen=True)
-class Wishes:
+class Preferences:
     given_m: Mapping[Site, Vector]
     """Centres that are not to be changed."""
     seen_m: Mapping[Site, Vector]
@@ -54,24 +54,26 @@ class Wishes:
 
 
 def packed_as_seen(
-    sites: Sequence[Site], wishes: Wishes, room_m: float
+    sites: Sequence[Site], preferences: Preferences, room_m: float
 ) -> dict[Site, Vector] | None:
     """A thing is moved only as far as the gripper needs, which is `room_m` beside a taller one."""
-    return _Packer(sites, wishes, _Order.AS_SEEN, room_m + _GRID_M).centres_m()
+    return _Packer(sites, preferences, _Order.AS_SEEN, room_m + _GRID_M).centres_m()
 
 
-def packed(sites: Sequence[Site], wishes: Wishes) -> dict[Site, Vector] | None:
+def packed(sites: Sequence[Site], preferences: Preferences) -> dict[Site, Vector] | None:
     ways = [
         *product(_GAPS_M, (_Order.ROWS, _Order.CENTRED)),
         *product(_TIGHT_GAPS_M, [_Order.CORNERED]),
     ]
-    found = (_Packer(sites, wishes, order, gap_m).centres_m() for gap_m, order in ways)
+    found = (_Packer(sites, preferences, order, gap_m).centres_m() for gap_m, order in ways)
     return next((centres_m for centres_m in found if centres_m is not None), None)
 
 
 class _Packer:
-    def __init__(self, sites: Sequence[Site], wishes: Wishes, order: _Order, gap_m: float) -> None:
-        self._sites, self._wishes, self._order = sites, wishes, order
+    def __init__(
+        self, sites: Sequence[Site], preferences: Preferences, order: _Order, gap_m: float
+    ) -> None:
+        self._sites, self._preferences, self._order = sites, preferences, order
         self._gaps_m = np.array([min(gap_m, _WIDEST_ROW_GAP_M), gap_m])
         is_tall = order == _Order.AS_SEEN and any(s.height_m > _TALL_M for s in sites)
         self._nearest_m = _NEAR_ROW_M if is_tall else REACH_M[0]
@@ -80,14 +82,14 @@ class _Packer:
 
     def centres_m(self) -> dict[Site, Vector] | None:
         """Each site takes the best place that is free. The largest and tallest choose first."""
-        wishes, centres_m = self._wishes, dict[Site, Vector]()
+        preferences, centres_m = self._preferences, dict[Site, Vector]()
         rows_m = (_NEAR_ROW_M, _NEAR_ROW_M + BLOCK_SIZE_M + self._gaps_m[0])
         xs = rows_m if self._order == _Order.ROWS else np.arange(*REACH_M[:2], 2 * _GRID_M)
         grid_m = np.array(list(product(xs, np.arange(-0.44, 0.441, _GRID_M)))).round(4)
         for site in sorted(self._sites, key=self._priority):
-            target = wishes.pushes.get(site)
+            target = preferences.pushes.get(site)
             goal_m = centres_m.get(target) if target else None
-            centre_m = wishes.given_m.get(site)
+            centre_m = preferences.given_m.get(site)
             if centre_m is None:
                 centre_m = self._best_m(site, grid_m, goal_m)
             elif site.has_closure and not self._is_free(centre_m[None], site)[0]:
@@ -118,12 +120,12 @@ class _Packer:
         return self._order == _Order.AS_SEEN and site in self._wanted_m
 
     def _priority(self, site: Site) -> tuple[object, ...]:
-        wishes = self._wishes
+        preferences = self._preferences
         return (
-            site not in wishes.given_m,
-            site in wishes.given_m and site.has_closure,
-            site not in wishes.pushes.values(),
-            site not in wishes.pushes,
+            site not in preferences.given_m,
+            site in preferences.given_m and site.has_closure,
+            site not in preferences.pushes.values(),
+            site not in preferences.pushes,
             not self._is_seen(site),
             -round(float(np.prod(site.size_m)), 5),
             -site.height_m,
@@ -131,7 +133,7 @@ class _Packer:
 
     def _worked_m(self, site: Site) -> Vector:
         """A thing is pushed from behind."""
-        if self._order == _Order.AS_SEEN and site in self._wishes.pushes:
+        if self._order == _Order.AS_SEEN and site in self._preferences.pushes:
             return np.outer((-1.0, 1.0), site.size_m / 2 + _LOW_GAP_M)
         return site.worked_m
 
@@ -153,7 +155,7 @@ class _Packer:
 
     def _within_reach_m(self) -> dict[Site, Vector]:
         """The seen places about the middle of the reach, drawn together only if they must be."""
-        if not (seen_m := self._wishes.seen_m):
+        if not (seen_m := self._preferences.seen_m):
             return {}
         places_m = np.array(list(seen_m.values()))
         places_m -= (places_m.min(axis=0) + places_m.max(axis=0)) / 2

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from world_model.errors import Cure, SetupError
+from world_model.errors import Remedy, SetupError
 
 try:
     import pybullet
@@ -57,5 +57,5 @@ def _check_screen() -> None:
     if subprocess.run([sys.executable, "-c", trial], capture_output=True).returncode:
         raise SetupError(
             "The viewer cannot open: it needs a screen with OpenGL. Film the run instead.",
-            Cure.FILM_THE_RUN,
+            Remedy.FILM_THE_RUN,
         )

@@ -30,7 +30,7 @@ _GRID_POINTS = 15
 """Along each side of a surface or container."""
 
 
-def footing_for(robot: Manipulator, name: str, place: Place, step: SkillCall) -> Pose:
+def base_pose_for(robot: Manipulator, name: str, place: Place, step: SkillCall) -> Pose:
     """The middle of the object's foot, turned as the object should be."""
     seen = robot.sensors.seen()
     if place.also_on:

@@ -10,7 +10,7 @@ from executor.motion.grasps import Grasp, placings
 from executor.motion.paths import NoPathError, Path
 from executor.motion.poses import UP, Pose
 from executor.simulation.manipulator import Manipulator, trying
-from executor.skills.destinations import footing_for
+from executor.skills.destinations import base_pose_for
 from world_model.scene import Place, Relation
 from world_model.skill_call import SkillCall
 
@@ -69,13 +69,13 @@ def stack(robot: Manipulator, step: SkillCall) -> None:
     if (name := robot.sensors.held()) is None or step.place is None:
         return
     with trying(f"set {name} {step.place.in_english()}"):
-        path, footing = _path_to(robot, name, step.place, step)
+        path, base_pose = _path_to(robot, name, step.place, step)
         for trajectory in path.trajectories:
             robot.arm.follow(trajectory)
         if margin_m := robot.sensors.uncertainty_m:  # The height is in doubt, so feel for it.
             robot.feel_towards(path.grasp.pose.shifted(-2 * margin_m * UP))
     robot.release = replace(path.grasp, pose=robot.arm.aim)
-    robot.placements.note_aim(name, step.place, footing.position_m, step.number)
+    robot.placements.note_aim(name, step.place, base_pose.position_m, step.number)
 
 
 def let_go(robot: Manipulator, step: SkillCall) -> None:
@@ -87,11 +87,11 @@ def let_go(robot: Manipulator, step: SkillCall) -> None:
 def _path_to(robot: Manipulator, name: str, place: Place, step: SkillCall) -> tuple[Path, Pose]:
     """The object is aimed, not the gripper, however it sits between the fingers."""
     load, seen = robot.load(name), robot.sensors.seen()
-    footing = footing_for(robot, name, place, step)
-    robot.arm.look_at(footing.position_m)
+    base_pose = base_pose_for(robot, name, place, step)
+    robot.arm.look_at(base_pose.position_m)
     # Where the gripper does not fit into a container, the object is dropped from just inside it.
     depth_m = (
-        seen.top_m(place.support) - footing.position_m[2] if place.relation == Relation.IN else 0
+        seen.top_m(place.support) - base_pose.position_m[2] if place.relation == Relation.IN else 0
     )
     highest_m = (depth_m - np.array(_BELOW_RIM_M) - 2 * robot.sensors.uncertainty_m).clip(0)
     drops_m = dict.fromkeys([*np.arange(0, highest_m[0], _DROP_STEP_M), *highest_m])
@@ -99,7 +99,9 @@ def _path_to(robot: Manipulator, name: str, place: Place, step: SkillCall) -> tu
     ways = (
         way
         for drop_m in drops_m
-        for above in [footing.shifted((drop_m + _RELEASE_GAP_M + robot.sensors.uncertainty_m) * UP)]
+        for above in [
+            base_pose.shifted((drop_m + _RELEASE_GAP_M + robot.sensors.uncertainty_m) * UP)
+        ]
         for way in placings(held, seen.shapes[name], grip, above, robot.gripper)
     )
-    return robot.planner.to_any(ways, name, load), footing
+    return robot.planner.to_any(ways, name, load), base_pose

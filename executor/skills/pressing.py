@@ -15,7 +15,7 @@ from executor.motion.poses import UP, Pose, Vector, by_steepness
 from executor.simulation.manipulator import Manipulator, trying
 from executor.simulation.openings import changes_in
 from executor.simulation.robots import Gripper
-from executor.skills.destinations import footing_for
+from executor.skills.destinations import base_pose_for
 from executor.skills.lanes import routes
 from executor.skills.opening import set_open
 from world_model.ontology import TABLE, Activity
@@ -43,10 +43,10 @@ def push(robot: Manipulator, step: SkillCall) -> None:
     if place is None:
         touch(robot, step)
         return
-    deed = f"push {name} {place.in_english(moving=True)}"
-    seen, goal_m = robot.look(), footing_for(robot, name, place, step).position_m
+    action = f"push {name} {place.in_english(moving=True)}"
+    seen, goal_m = robot.look(), base_pose_for(robot, name, place, step).position_m
     if goal_m[2] > seen.bottom_m(name) + _LEVEL_M + robot.sensors.uncertainty_m:
-        raise HinderedError(f"I cannot {deed}: that is higher than where it stands.")
+        raise HinderedError(f"I cannot {action}: that is higher than where it stands.")
     is_exact = step.among or place.support == TABLE
     play_m = _CELL_PLAY_M if is_exact else math.inf
     if not is_exact and any(c.activity == Activity.PUSH and c.place == place for c in step.coming):
@@ -55,7 +55,7 @@ def push(robot: Manipulator, step: SkillCall) -> None:
         way_m = (goal_m - robot.look().centre_m(name)) * (1, 1, 0)
         if name in robot.sensors.lost() or (stroke and math.hypot(*way_m) < 2 * _NEAR_ENOUGH_M):
             return
-        with trying(deed):
+        with trying(action):
             goal_m = _go_on(robot, name, place.support, goal_m, play_m)
 
 

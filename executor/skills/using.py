@@ -47,7 +47,7 @@ def _bring_over(robot: Manipulator, name: str, target: str, gap_m: float) -> Non
     around = robot.sensors.places().get(target)
     top_m = max(seen.bounds_m(n)[1, 2] for n in (target, *(around.supports if around else ())))
     robot.arm.look_at(seen.centre_m(target))
-    footings = (
+    base_poses = (
         Pose(seen.centre_m(target), Rotation.identity())
         .at_height(top_m)
         .shifted((gap_m + more_m) * UP)
@@ -55,7 +55,7 @@ def _bring_over(robot: Manipulator, name: str, target: str, gap_m: float) -> Non
     )
     ways = (
         way
-        for at in footings
+        for at in base_poses
         for way in placings(seen.pose(name), seen.shapes[name], grip, at, robot.gripper)
     )
     with trying(f"bring {name} over {target}"):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explainer.causal.columns import Column, Floats
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 
 Indices = NDArray[np.intp]
 
@@ -63,7 +63,7 @@ def fitting_bins(
             raise InputError(
                 f"One outcome has the causes {', '.join(columns[n].name for n in family)}. Their "
                 f"table would have over {MAX_CELLS:,} rows, which is the limit. Ignore some.",
-                Cure.IGNORE_A_COLUMN,
+                Remedy.IGNORE_A_COLUMN,
             )
     return tuple(bins)
 

@@ -12,7 +12,7 @@ from explainer.causal.model import CausalModel
 from explainer.quantities import amount_in, parted
 from explainer.table_columns import BLANKS, named
 from world_model.english import listed
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 from world_model.tables import (
     MissingColumnsError,
     is_ambiguous,
@@ -36,7 +36,7 @@ def read_cases(model: CausalModel, path: Path | None, values: Mapping[str, objec
             raise InputError(
                 f"The model also needs {listed(wanted)}. Give a CSV file with a row for each case, "
                 "or each value.",
-                Cure.GIVE_A_VALUE,
+                Remedy.GIVE_A_VALUE,
                 column=example.name,
                 value=example.value(example.typical),
             )
@@ -50,7 +50,7 @@ def read_cases(model: CausalModel, path: Path | None, values: Mapping[str, objec
         raise InputError(
             f"{path} has no column {listed(error.missing, 'or')}, which the model needs. "
             "Add it, or give one value for all rows.",
-            Cure.GIVE_A_VALUE,
+            Remedy.GIVE_A_VALUE,
             column=error.missing[0],
             value="VALUE",
         ) from error

@@ -21,7 +21,7 @@ _TRIALS_PER_STEP, _MOST_STEPS = 5, 4000
 
 
 @dataclass(frozen=True)
-class Imagined:
+class SyntheticTrials:
     """A prior, as trials that it has predicted. Together they count as `worth` real ones."""
 
     settings: Floats
@@ -38,7 +38,7 @@ class Fit:
     chances: Floats
     """For each judged trial, from the member that was fitted without it."""
     losses: Floats
-    prior: Imagined | None = None
+    prior: SyntheticTrials | None = None
     learner: Learner = Learner.GATES
 
     @property
@@ -69,7 +69,7 @@ class Evidence:
         """More would only take longer."""
         return np.sort(np.random.default_rng(1).permutation(len(self.successes))[:_MOST_JUDGED])
 
-    def fit(self, causes: Sequence[int], shape: Shape, prior: Imagined | None = None) -> Fit:
+    def fit(self, causes: Sequence[int], shape: Shape, prior: SyntheticTrials | None = None) -> Fit:
         settings, successes = self.settings, self.successes
         weights = self._is_in.astype(float)
         if prior:

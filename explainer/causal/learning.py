@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from explainer.causal.alternatives import doubt_of, missed_effects
 from explainer.causal.bins import Bins, binned, bins_of, fitting_bins
 from explainer.causal.boosting import Boosted
 from explainer.causal.causes import find_causes
 from explainer.causal.columns import Floats
-from explainer.causal.doubt import doubt_of, missed_effects
 from explainer.causal.evidence import FOLDS, Evidence, Fit
 from explainer.causal.gates import Gates
 from explainer.causal.leaks import leaks_in
@@ -20,7 +20,7 @@ from explainer.causal.priors import prior_for, with_prior
 from explainer.causal.shortlist import shortlisted
 from explainer.causal.trials_file import Trials
 from explainer.table_columns import named
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 from world_model.progress import Progress, no_progress
 
 FEWEST_TRIALS, FEWEST_WITH_PRIOR, MAX_OUTCOMES = 20, 10, 20
@@ -76,7 +76,7 @@ def _check(trials: Trials, prior: CausalModel | None) -> None:
         raise InputError(
             f"{source} has too few rows: {count}. It takes at least {FEWEST_TRIALS} trials, or "
             f"{FEWEST_WITH_PRIOR} with a prior, and some hundreds to find the causes.",
-            Cure.GIVE_A_PRIOR,
+            Remedy.GIVE_A_PRIOR,
         )
     if len(trials.outcomes) > MAX_OUTCOMES:
         raise InputError(f"That is {len(trials.outcomes)} outcomes. The limit is {MAX_OUTCOMES}.")
@@ -143,15 +143,17 @@ def _bars(trials: Trials, earlier: int, later: int) -> bool:
 def _mechanism(found: _Found, all_bins: Sequence[Bins]) -> Mechanism:
     evidence, fit = found.evidence, found.fit
     bins, count = [all_bins[n] for n in fit.causes], len(evidence.successes)
-    settings, successes, imagined = evidence.settings, evidence.successes, np.empty(0)
+    settings, successes, prior_weights = evidence.settings, evidence.successes, np.empty(0)
     if fit.prior:
         settings = np.vstack([settings, fit.prior.settings])
         successes = np.concatenate([successes, fit.prior.chances])
-        imagined = np.full(len(fit.prior.chances), fit.prior.worth / len(fit.prior.chances))
+        prior_weights = np.full(len(fit.prior.chances), fit.prior.worth / len(fit.prior.chances))
     places = binned(bins, settings[:, fit.causes])
 
     def table(weights: Floats) -> Floats:
-        return learn_table(places, list(map(len, bins)), successes, np.append(weights, imagined))
+        return learn_table(
+            places, list(map(len, bins)), successes, np.append(weights, prior_weights)
+        )
 
     held_out = np.empty(count)
     for fold in range(FOLDS):

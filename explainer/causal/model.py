@@ -9,9 +9,9 @@ import numpy as np
 
 from explainer.causal.bins import Bins, binned
 from explainer.causal.boosting import Boosted
+from explainer.causal.collinearity import CollinearColumn
 from explainer.causal.columns import Column, Floats, features_of
 from explainer.causal.gates import Gates
-from explainer.causal.twins import Twin
 from world_model.english import listed
 
 
@@ -37,7 +37,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Doubt:
+class AlternativeModels:
     """Other models that fit the trials about as well, also over columns that are no known cause."""
 
     columns: tuple[int, ...]
@@ -68,7 +68,7 @@ class Mechanism:
     learner: Learner = Learner.GATES
     boosted: Boosted | None = None
     """It stands in for the gates where it predicts clearly better."""
-    doubt: Doubt | None = None
+    doubt: AlternativeModels | None = None
     missed_effects: tuple[float, ...] = ()
     """By column, how far the success rate may yet differ between its values, beside the causes."""
 
@@ -89,7 +89,7 @@ class CausalModel:
     """Settings with which every outcome succeeded."""
     leaks: tuple[str, ...] = ()
     """Columns that give an outcome away, and so may have been measured after it."""
-    twins: tuple[Twin, ...] = ()
+    twins: tuple[CollinearColumn, ...] = ()
     """Of the causes."""
     left_out: tuple[str, ...] = ()
     """The table's columns that could not be used."""

@@ -1,6 +1,6 @@
 """Start from another task's model, trusted as far as the new trials agree with it.
 
-The prior predicts imagined trials of the new task, which join the real ones at a total weight: the
+The prior predicts synthetic trials of the new task, which join the real ones at a total weight: the
 equivalent sample size of a Dirichlet prior. Held-out real trials choose it, and it may be 0.
 """
 
@@ -12,11 +12,11 @@ import numpy as np
 
 from explainer.causal.causes import shuffle_score
 from explainer.causal.columns import Column, Floats
-from explainer.causal.evidence import Evidence, Fit, Imagined
+from explainer.causal.evidence import Evidence, Fit, SyntheticTrials
 from explainer.causal.gate_fitting import Shape
 from explainer.causal.model import CausalModel, Mechanism
 
-_IMAGINED_TRIALS = 1000
+_SYNTHETIC_TRIALS = 1000
 _WORTHS = (15, 60, 250, 1000)
 _SHAPES = (Shape(12, 0.25), Shape(0, 0.2))
 _PLAIN_Z = 9
@@ -65,11 +65,11 @@ def prior_for(model: CausalModel, outcome: str, columns: Sequence[Column]) -> Pr
 def with_prior(evidence: Evidence, alone: Fit, prior: Prior) -> Fit:
     """The better of `alone` and the fits that the prior takes part in."""
     random, columns = np.random.default_rng(0), evidence.columns
-    settings = np.column_stack([_drawn(c, _IMAGINED_TRIALS, random) for c in columns])
+    settings = np.column_stack([_drawn(c, _SYNTHETIC_TRIALS, random) for c in columns])
     chances = prior.chances(columns, settings)
     causes = sorted({*alone.causes, *_unrefuted(evidence, prior)})
     fits = (
-        evidence.fit(causes, shape, Imagined(settings, chances, worth))
+        evidence.fit(causes, shape, SyntheticTrials(settings, chances, worth))
         for shape in dict.fromkeys(((alone.causes and alone.shape) or _SHAPES[0], *_SHAPES))
         for worth in _WORTHS
     )

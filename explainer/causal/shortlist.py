@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from explainer.causal.boosting import booster, nodes_of
+from explainer.causal.collinearity import CollinearColumn, collinear_columns
 from explainer.causal.trials_file import Trials
-from explainer.causal.twins import Twin, twins_in
 
 _MOST_SEARCHED, _EACH_OUTCOME = 30, 20
 _MOST_ROWS = 20_000
@@ -14,14 +14,14 @@ _INDEX = re.compile(r"(?<![a-z])(?:id|index|no|nr|row|run|trial|episode|attempt)
 _LONGEST_SWEEP = 500
 
 
-def shortlisted(trials: Trials) -> tuple[list[int], list[Twin]]:
+def shortlisted(trials: Trials) -> tuple[list[int], list[CollinearColumn]]:
     """With the columns for which another stands.
 
     The search takes time with the square of the columns, and boosting in proportion to them.
     """
     count = len(trials.columns)
     eligible = [n for n in range(count) if not _numbers_the_rows(trials, n)]
-    twins = list(twins_in(trials.columns, trials.settings, eligible))
+    twins = list(collinear_columns(trials.columns, trials.settings, eligible))
     eligible = sorted({*eligible} - {twin.column for twin in twins})
     if count <= _MOST_SEARCHED:
         return eligible, twins

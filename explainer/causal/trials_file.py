@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from explainer.causal.columns import Column, Floats, category_column, number_column, stem_of
 from explainer.causal.outcomes import read_with_outcomes
 from explainer.table_columns import Cells, bad_rows_in, named
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 from world_model.progress import Progress, no_progress
 from world_model.tables import truth_in
 
@@ -72,7 +72,7 @@ def read_trials(
         first = f"the first is line {lines[row]}, where {name} is blank"
         if is_holed.mean() > 0.5:
             raise InputError(
-                f"{found}; {first}. Fill them in, or ignore that column.", Cure.IGNORE_A_COLUMN
+                f"{found}; {first}. Fill them in, or ignore that column.", Remedy.IGNORE_A_COLUMN
             )
         warnings.append(f"{found} and are left out; {first}.")
     is_holed[bad_rows] = True

@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from explainer.policy.behaviour import Behaviour
 from explainer.policy.habits import what, when
-from explainer.policy.language.actions import Asked, action_in
+from explainer.policy.language.actions import AskedActions, action_in
 from explainer.policy.language.comparisons import examples
 from explainer.policy.language.phrases import not_understood
 from explainer.policy.language.questions import LAST_STEP, Form, Question, read_question
@@ -56,7 +56,7 @@ def _of_a_moment(behaviour: Behaviour, question: Question) -> PolicyAnswer:
     decision = _decision_at(behaviour, question.step)
     if " ".join(question.words) in ("", *_UNNAMED_ACTIONS):
         chosen = int(behaviour.taken[decision])
-        asked = Asked((chosen,), behaviour.actions[chosen].english)
+        asked = AskedActions((chosen,), behaviour.actions[chosen].english)
     else:
         asked = action_in(question.words, behaviour.actions)
     doing = np.flatnonzero(np.isin(behaviour.taken, asked.actions))

@@ -14,14 +14,14 @@ from explainer.policy.descriptions import (
     in_english,
     named,
 )
-from explainer.policy.language.actions import Asked
+from explainer.policy.language.actions import AskedActions
 from explainer.policy.policy_answer import PolicyAnswer
 from world_model.english import counted, listed
 
 _MOST_ACTIONS = 10
 
 
-def when(behaviour: Behaviour, asked: Asked) -> tuple[PolicyAnswer, Description]:
+def when(behaviour: Behaviour, asked: AskedActions) -> tuple[PolicyAnswer, Description]:
     cover = smallest_cover(behaviour.states, behaviour.region(asked.actions))
     found = describe(behaviour, cover, behaviour.times(asked.actions), behaviour.visits)
     if not found.errors.taken:
@@ -81,11 +81,11 @@ def _cover_within(behaviour: Behaviour, inside: Behaviour, action: int, seconds:
     return within or smallest_cover(states, is_target, 0.3 * seconds)
 
 
-def _rule(behaviour: Behaviour, deed: str, found: Description) -> str:
+def _rule(behaviour: Behaviour, action: str, found: Description) -> str:
     taken, others = found.said_errors.taken, found.said_errors.others
     if not found.said:
-        return f"I {deed} in too many different situations to describe briefly."
+        return f"I {action} in too many different situations to describe briefly."
     if found.said == ((),):
         decisions = counted(taken + others, "decision")
-        return f"Whatever the situation, I {deed}. I did so in {taken} of {decisions}."
-    return f"I {deed} when {in_english(behaviour, found.said)}."
+        return f"Whatever the situation, I {action}. I did so in {taken} of {decisions}."
+    return f"I {action} when {in_english(behaviour, found.said)}."

@@ -8,13 +8,13 @@ from explainer.policy.behaviour import Behaviour
 from explainer.policy.covers.clauses import Clause, holds
 from explainer.policy.descriptions import Description, named, said
 from explainer.policy.habits import when
-from explainer.policy.language.actions import Asked
+from explainer.policy.language.actions import AskedActions
 from explainer.policy.policy_answer import PolicyAnswer
 
 _NOISE = 0.1
 
 
-def why(behaviour: Behaviour, asked: Asked, decision: int) -> PolicyAnswer:
+def why(behaviour: Behaviour, asked: AskedActions, decision: int) -> PolicyAnswer:
     """What was really done decides between "why" and "why not"."""
     habit, found = when(behaviour, asked)
     state, step = behaviour.state_at(decision), int(behaviour.steps[decision])
@@ -59,7 +59,9 @@ def _holding(behaviour: Behaviour, found: Description, state: int) -> Clause:
     return min((c for c in _rule(behaviour, found, state) if literals[list(c)].all()), key=len)
 
 
-def _differences(behaviour: Behaviour, asked: Asked, found: Description, state: int) -> Clause:
+def _differences(
+    behaviour: Behaviour, asked: AskedActions, found: Description, state: int
+) -> Clause:
     """What is true in the state, and false throughout the nearest clause."""
     literals, region = behaviour.literals, behaviour.region(asked.actions)
     then, clauses = literals[state], _rule(behaviour, found, state)

@@ -17,12 +17,12 @@ _MOST_PARTS = 32
 
 def noting(state: SimpleNamespace, read: set[str]) -> SimpleNamespace:
     """A copy that adds to `read` the name of each variable that is looked at."""
-    copy = _Noting(**vars(state))
+    copy = _ReadRecorder(**vars(state))
     copy.read_so_far = read
     return copy
 
 
-class _Noting(SimpleNamespace):
+class _ReadRecorder(SimpleNamespace):
     __slots__ = ("read_so_far",)
 
     def __getattribute__(self, name: str) -> object:

@@ -61,7 +61,7 @@ class Action:
         )
 
     def does_as(self, other: "Action") -> bool:
-        """Whether they have the same effects, and so are variants of one deed."""
+        """Whether they have the same effects, and so are variants of one action."""
         return len(self.parameters) == len(other.parameters) and set(self.effects) == set(
             other.in_variables_of(self).effects
         )

@@ -35,7 +35,7 @@ class Exclusion(NamedTuple):
 
 @dataclass(frozen=True)
 class _Standard:
-    """The log odds at which an atom is believed, and the share of breaches that is forgiven."""
+    """The log odds at which an atom is believed, and the share of violations that is forgiven."""
 
     true_above: float
     false_below: float
@@ -43,11 +43,11 @@ class _Standard:
 
 
 def _standards(noise: Noise, state_count: int) -> tuple[_Standard, ...]:
-    """Many fairly sure breaches refute an exclusion, and so does one that is beyond doubt."""
+    """Many fairly sure violations refute an exclusion, and so does one that is beyond doubt."""
     if not noise.rate:
         return (_Standard(0, 0, 0),)
     # Most atoms are false, so it takes more to believe one true. But a standard that no run of a
-    # usual trace can meet would find no breach, and so let every exclusion pass.
+    # usual trace can meet would find no violation, and so let every exclusion pass.
     true_above = min(10, 0.99 * noise.log_odds(state_count, state_count))
     false_below = max(-6, 0.99 * noise.log_odds(0, state_count))
     return _Standard(true_above, false_below, 0.01), _Standard(20, -15, 0)
@@ -74,8 +74,10 @@ class Beliefs:
     def respect(self, exclusion: Exclusion) -> bool:
         for standard, traces in self._traces.items():
             cases = sum(len(trace.true_atoms(exclusion.first.predicate)) for trace in traces)
-            breaches = (breach for trace in traces for breach in trace.breaches(exclusion))
-            if any(islice(breaches, int(standard.exceptions * cases), None)):
+            violations = (
+                violation for trace in traces for violation in trace.violations(exclusion)
+            )
+            if any(islice(violations, int(standard.exceptions * cases), None)):
                 return False
         return True
 
@@ -91,7 +93,7 @@ class _BelievedTrace:
             self._atoms[atom[0]].append(atom)
         self.true_atoms = cache(self._true_atoms)
 
-    def breaches(self, exclusion: Exclusion) -> Iterator[int]:
+    def violations(self, exclusion: Exclusion) -> Iterator[int]:
         """For each pair of atoms that break `exclusion`, the states in which they do."""
         first, second, _ = exclusion
         shared = [variable for variable in second.variables if variable in first.variables]

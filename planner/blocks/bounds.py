@@ -4,8 +4,8 @@ import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
-from planner.blocks.fence import BlocksTask
 from planner.blocks.moves import MoveSet
+from planner.blocks.task import BlocksTask
 from planner.blocks.towers import bottom_up, misplaced
 from world_model.logic import Literal
 from world_model.scene import Supports, towers_of
@@ -81,11 +81,11 @@ def _cheapest_cut(waits: Mapping[str, set[str]], extras: Mapping[str, float]) ->
         left -= free
     if not left or len(left) > _MOST_DEADLOCKED:
         return total
-    trail, block = [], min(left)
-    while block not in trail:
-        trail.append(block)
-        block = min(waits[block] & left, key=lambda other: (other not in trail, other))
+    path, block = [], min(left)
+    while block not in path:
+        path.append(block)
+        block = min(waits[block] & left, key=lambda other: (other not in path, other))
     return total + min(
         extras[stopping] + _cheapest_cut({b: waits[b] for b in left - {stopping}}, extras)
-        for stopping in trail[trail.index(block) :]
+        for stopping in path[path.index(block) :]
     )

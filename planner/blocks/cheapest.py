@@ -8,8 +8,8 @@ from functools import cache
 from itertools import count
 
 from planner.blocks.bounds import least_cost
-from planner.blocks.fence import BlocksTask
 from planner.blocks.moves import MoveSet
+from planner.blocks.task import BlocksTask
 from planner.engines.process import Deadline
 from world_model.scene import Move, Supports
 
@@ -19,14 +19,16 @@ same plan on a busy machine."""
 
 
 @dataclass(frozen=True)
-class Searched:
+class MoveSearchResult:
     moves: tuple[Move, ...] | None
     """Of a plan that is cheaper than the known one, if one was found."""
     is_complete: bool
     """Whether no plan can be cheaper still."""
 
 
-def cheaper_than(cost: float, task: BlocksTask, move_set: MoveSet, deadline: Deadline) -> Searched:
+def cheaper_than(
+    cost: float, task: BlocksTask, move_set: MoveSet, deadline: Deadline
+) -> MoveSearchResult:
     """A state's bound is computed only when it is next, and until then it has its parent's."""
     budget = next((most for blocks, most in _MOST_BOUNDS.items() if len(task.on) <= blocks), 0)
     blocks, cost_of, order = tuple(task.on), cache(move_set.cost), count()
@@ -40,10 +42,10 @@ def cheaper_than(cost: float, task: BlocksTask, move_set: MoveSet, deadline: Dea
             continue
         on = dict(zip(blocks, state, strict=True))
         if all(on[block] == support for block, support in task.goal.items()):
-            return Searched(moves, is_complete=True)
+            return MoveSearchResult(moves, is_complete=True)
         if state not in bounds:
             if len(bounds) >= budget or deadline.left_s <= 0:
-                return Searched(None, is_complete=False)
+                return MoveSearchResult(None, is_complete=False)
             bounds[state] = least_cost(on, task.goal, move_set)
         if (bound := spent + bounds[state]) > estimate:
             if bound < cost:
@@ -57,7 +59,7 @@ def cheaper_than(cost: float, task: BlocksTask, move_set: MoveSet, deadline: Dea
                 rank = -2 * len(moves) - 2 - (task.goal.get(move.block) == move.onto)
                 entry = max(estimate, total), rank, next(order), total, after, (*moves, move)
                 heapq.heappush(waiting, entry)
-    return Searched(None, is_complete=True)
+    return MoveSearchResult(None, is_complete=True)
 
 
 def _moves(on: Supports, task: BlocksTask) -> Iterator[Move]:

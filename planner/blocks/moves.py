@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 
-from planner.blocks.fence import BlocksTask
 from planner.blocks.macros import Macro, derive_macros
+from planner.blocks.task import BlocksTask
 from world_model.logic import Atom, Domain, Literal, Operator
 from world_model.ontology import TABLE, Kind, kind_in
 from world_model.predicates.containment import INSIDE
@@ -16,7 +16,7 @@ from world_model.scene import PLACING, Move
 
 
 @dataclass(frozen=True)
-class Way:
+class GroundMacro:
     """A macro applied to objects."""
 
     move: Move
@@ -54,7 +54,7 @@ class MoveSet:
             default=math.inf,
         )
 
-    def perform(self, move: Move, state: set[Atom]) -> Way | None:
+    def perform(self, move: Move, state: set[Atom]) -> GroundMacro | None:
         """Change `state` by the cheapest way that it allows."""
         for way in self.ways(move):
             if all((atom in state) == value for atom, value in way.needs.items()):
@@ -86,7 +86,7 @@ class MoveSet:
             if all(one in (None, other) for one, other in zip(wanted, types, strict=True)):
                 yield from macros
 
-    def _ways(self, move: Move) -> list[Way]:
+    def _ways(self, move: Move) -> list[GroundMacro]:
         ways = []
         for macro, lifted in self._like(move.block, move.source, move.onto):
             binding = {lifted.block: move.block, lifted.source: move.source, lifted.onto: move.onto}
@@ -102,7 +102,7 @@ class MoveSet:
                 needs, sets = (
                     _bound(atoms.items(), binding) for atoms in (macro.needs, macro.sets)
                 )
-                ways.append(Way(move, tuple(calls), cost, needs, sets))
+                ways.append(GroundMacro(move, tuple(calls), cost, needs, sets))
         return sorted(ways, key=lambda way: way.cost)
 
     def _unmet(self, variant: Operator, terms: tuple[str, ...], common: Operator) -> list[Literal]:

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from planner.blocks.fence import BlocksTask
-from planner.blocks.moves import MoveSet, Way
+from planner.blocks.moves import GroundMacro, MoveSet
+from planner.blocks.task import BlocksTask
 from planner.engines.process import Deadline
 from world_model.scene import Move
 
 _MOST_MOVES = 1000
 
 
-def performed(moves: Sequence[Move], task: BlocksTask, move_set: MoveSet) -> list[Way] | None:
+def performed(
+    moves: Sequence[Move], task: BlocksTask, move_set: MoveSet
+) -> list[GroundMacro] | None:
     """None unless the domain allows each move in turn, and they reach the goal."""
     state, ways = set(task.task.initial), []
     for move in moves:
@@ -21,8 +23,8 @@ def performed(moves: Sequence[Move], task: BlocksTask, move_set: MoveSet) -> lis
 
 
 def shortened(
-    ways: list[Way], task: BlocksTask, move_set: MoveSet, deadline: Deadline
-) -> list[Way]:
+    ways: list[GroundMacro], task: BlocksTask, move_set: MoveSet, deadline: Deadline
+) -> list[GroundMacro]:
     index = len(ways) - 1 if len(ways) <= _MOST_MOVES else -1
     while index >= 0 and deadline.left_s > 0:
         cost = sum(way.cost for way in ways)
@@ -33,7 +35,7 @@ def shortened(
     return ways
 
 
-def _shortcuts(ways: Sequence[Way], index: int, task: BlocksTask) -> Iterator[list[Move]]:
+def _shortcuts(ways: Sequence[GroundMacro], index: int, task: BlocksTask) -> Iterator[list[Move]]:
     """The plans without one move, where no move in between touches the place used instead."""
     moves = [way.move for way in ways]
     first = moves[index]

@@ -4,24 +4,24 @@ from dataclasses import replace
 
 from planner.blocks.bounds import least_cost, obstacles
 from planner.blocks.cheapest import cheaper_than
-from planner.blocks.fence import BlocksTask, fenced, is_plain
-from planner.blocks.moves import MoveSet, Way
+from planner.blocks.moves import GroundMacro, MoveSet
 from planner.blocks.shortening import performed, shortened
+from planner.blocks.task import BlocksTask, as_blocks_task, is_plain
 from planner.blocks.towers import rearrange
 from planner.engines.process import Deadline
 from planner.solver import Query, SearchResult, Status
-from world_model.acts import acts_in
 from world_model.scene import Move
+from world_model.transitions import transitions_in
 from world_model.validation import InvalidPlanError, replay
 
 
 class BlocksSolver:
-    """Passes on whatever lies outside its fence, or that it cannot settle."""
+    """Passes on any task that is no `BlocksTask`, or that it cannot settle."""
 
     def solve(
         self, query: Query, known: SearchResult | None, deadline: Deadline
     ) -> SearchResult | None:
-        if (task := fenced(query)) is None:
+        if (task := as_blocks_task(query)) is None:
             return None
         move_set = MoveSet(query.domain, task)
         if any(obstacles(task, move_set)):
@@ -40,23 +40,27 @@ class BlocksSolver:
 
 
 def without_needless_moves(found: SearchResult, query: Query, deadline: Deadline) -> SearchResult:
-    """A searched plan, shortened if the task lies within the fence."""
-    task = fenced(query)
+    """A searched plan, shortened if the task is a `BlocksTask`."""
+    task = as_blocks_task(query)
     if found.status != Status.SOLVED or task is None:
         return found
     move_set = MoveSet(query.domain, task)
     if not move_set.is_exhaustive:
         return found
-    acts = acts_in(query.task.scene, replay(query.domain, query.task.problem(), found.calls))
+    transitions = transitions_in(
+        query.task.scene, replay(query.domain, query.task.problem(), found.calls)
+    )
     moves = [
-        Move(m.block, m.source, m.onto) for m in acts if isinstance(m, Move) and m.source != m.onto
+        Move(m.block, m.source, m.onto)
+        for m in transitions
+        if isinstance(m, Move) and m.source != m.onto
     ]
     ways = performed(moves, task, move_set)
     return (ways is not None and _result(ways, query, task, move_set, deadline)) or found
 
 
 def _result(
-    ways: list[Way], query: Query, task: BlocksTask, move_set: MoveSet, deadline: Deadline
+    ways: list[GroundMacro], query: Query, task: BlocksTask, move_set: MoveSet, deadline: Deadline
 ) -> SearchResult | None:
     ways = shortened(ways, task, move_set, deadline)
     calls, cost = tuple(call for way in ways for call in way.calls), sum(way.cost for way in ways)

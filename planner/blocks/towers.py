@@ -7,8 +7,8 @@ surface can be used for parking, no block moves more than twice.
 import math
 from collections.abc import Iterator
 
-from planner.blocks.fence import BlocksTask
-from planner.blocks.moves import MoveSet, Way
+from planner.blocks.moves import GroundMacro, MoveSet
+from planner.blocks.task import BlocksTask
 from planner.engines.process import Deadline
 from world_model.ontology import TABLE
 from world_model.scene import Move, Supports, towers_of
@@ -35,7 +35,7 @@ def bottom_up(goal: Supports) -> list[str]:
     return [block for tower in towers_of(goal) for block in tower]
 
 
-def rearrange(task: BlocksTask, move_set: MoveSet, deadline: Deadline) -> list[Way] | None:
+def rearrange(task: BlocksTask, move_set: MoveSet, deadline: Deadline) -> list[GroundMacro] | None:
     """None if it gets stuck, which proves nothing."""
     table = _Table(task, move_set)
     while pending := misplaced(table.on, task.goal):
@@ -48,7 +48,7 @@ def rearrange(task: BlocksTask, move_set: MoveSet, deadline: Deadline) -> list[W
 class _Table:
     def __init__(self, task: BlocksTask, move_set: MoveSet) -> None:
         self.on, self._goal, self._move_set = dict(task.on), task.goal, move_set
-        self.done: list[Way] = []
+        self.done: list[GroundMacro] = []
         self._state = set(task.task.initial)
         self._roomy = task.grounds
         # Rules can make digging go round in circles. Without them it never takes this long.
@@ -84,12 +84,12 @@ class _Table:
         raised = [block for block in tops if self.on[block] in self.on]
         blockers = {block: self._blocker(block, pending) for block in tops}
         yield from (block for block in raised if self._buries_own_base(block))
-        trail: dict[str, None] = {}
+        path: dict[str, None] = {}
         block = tops[0]
-        while block in blockers and block not in trail:
-            trail[block] = None
+        while block in blockers and block not in path:
+            path[block] = None
             block = blockers[block]
-        circle = list(trail)[list(trail).index(block) :] if block in trail else []
+        circle = list(path)[list(path).index(block) :] if block in path else []
         yield from (block for block in circle if block in raised)
 
     def _buries_own_base(self, block: str) -> bool:

@@ -63,21 +63,21 @@ def meaning_of(chain: Chain, full: Domain) -> str:
     operator, _ = main_call(chain)
     activity = operator.skill or activity_named_by(operator.name)
     if held and places and chain.carried_before:
-        deed = f"Put {thing(held)} {'into' if is_in else 'on'} {supports}"
+        action = f"Put {thing(held)} {'into' if is_in else 'on'} {supports}"
     elif held and places:
-        deed = f"Lift {thing(held)} {'out of' if is_in else 'off'} {supports}"
+        action = f"Lift {thing(held)} {'out of' if is_in else 'off'} {supports}"
     elif activity in (Activity.PUSH, Activity.TOUCH) and chain.types:
         ends = [thing(atom.arguments[1]) for atom in _places(chain, positive=True)]
-        deed = f"{activity.capitalize()} {thing(next(iter(chain.types)))}"
-        deed += f" onto {listed(ends)}" if ends else ""
+        action = f"{activity.capitalize()} {thing(next(iter(chain.types)))}"
+        action += f" onto {listed(ends)}" if ends else ""
     elif activity == Activity.USE and len(chain.types) > 1:
-        deed = "Use {} on {}".format(*map(thing, chain.types))
+        action = "Use {} on {}".format(*map(thing, chain.types))
     else:
-        deed = f"Do {operator.name} with {listed(list(map(thing, chain.types))) or 'nothing'}"
+        action = f"Do {operator.name} with {listed(list(map(thing, chain.types))) or 'nothing'}"
     among = position_given(chain.effects, held or next(iter(chain.types), ""))
     gives = [*([Literal(among)] if among else []), *_states(chain)]
     outcome, facts = (listed(list(map(in_english, xs))) for xs in (gives, _facts(chain, full)))
-    return f"{deed}{outcome and f', so that {outcome}'}{facts and f', if {facts}'}."
+    return f"{action}{outcome and f', so that {outcome}'}{facts and f', if {facts}'}."
 
 
 def _carry(chain: Chain) -> tuple[str | None, list[Atom]]:

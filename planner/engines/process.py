@@ -10,7 +10,7 @@ from pathlib import Path
 
 from world_model.errors import Demo2PlanError
 
-_SPELL_S = 0.25
+_POLL_S = 0.25
 _GRACE_S = 0.5
 
 
@@ -75,10 +75,10 @@ def run_child(
 
 
 def _output_of(process: "subprocess.Popen[str]", deadline: Deadline) -> str:
-    """It waits in short spells, since on Windows nothing can interrupt one."""
+    """It waits in short intervals, since on Windows nothing can interrupt one."""
     while True:
         with contextlib.suppress(subprocess.TimeoutExpired):
-            return process.communicate(timeout=min(deadline.left_s, _SPELL_S))[0]
+            return process.communicate(timeout=min(deadline.left_s, _POLL_S))[0]
         deadline.check()
 
 

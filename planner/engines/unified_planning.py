@@ -13,7 +13,7 @@ from planner.engines.process import (
     run_child,
 )
 from planner.solver import SearchResult, Status
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 
 
 def ask_engine(name: str, task: PddlTask, optimal: bool, deadline: Deadline) -> SearchResult | None:
@@ -46,6 +46,6 @@ def ask_engine(name: str, task: PddlTask, optimal: bool, deadline: Deadline) -> 
         case "UNREADABLE" | "UNSUPPORTED_PROBLEM":
             raise InputError(
                 f"{name} cannot take {task.domain.path} with its problem: {answer['cause']}.",
-                Cure.USE_THE_DEFAULT_ENGINE,
+                Remedy.USE_THE_DEFAULT_ENGINE,
             )
     return None

@@ -1,4 +1,4 @@
-"""The fewest acts whose demonstration would make a task solvable, and would end no rule.
+"""The fewest transitions whose demonstration would make a task solvable, and would end no rule.
 
 Each candidate can be performed from the task's scene. It is shown to the real learner, and the
 domain that results is tried on the task.
@@ -19,16 +19,16 @@ from planner.problem import Task, fitted
 from planner.relevance import relevant, with_wanted_bridges
 from planner.solver import Query, Status
 from planner.trial import trial
-from world_model.acts import Act, after
 from world_model.logic import Atom, Domain, Literal, Operator
 from world_model.ontology import Kind
 from world_model.predicates.states import OPEN
 from world_model.predicates.vocabulary import PREDICATES
 from world_model.scene import Move, Scene, place_atoms
 from world_model.tracks import StateChange
+from world_model.transitions import Transition, after
 
 _TRIAL_S = 3.0
-_MOST_LESSONS, _MOST_SCENES = 150, 300
+_MOST_DOMAINS, _MOST_SCENES = 150, 300
 
 
 class Learner(Protocol):
@@ -38,14 +38,14 @@ class Learner(Protocol):
     def state_words(self) -> Collection[str]: ...
 
     def after_seeing(
-        self, scene: Scene, acts: Sequence[Act], unaided: Collection[Act]
+        self, scene: Scene, transitions: Sequence[Transition], unaided: Collection[Transition]
     ) -> Domain | None:
         """None if it would end a rule. The `unaided` changes of state teach nothing."""
 
 
 @dataclass(frozen=True)
 class Advice:
-    acts: tuple[Act, ...]
+    transitions: tuple[Transition, ...]
     """Empty if only the user's edits are in the way."""
     domain: Domain
     preparations: frozenset[int]
@@ -73,35 +73,45 @@ class _Adviser:
     ) -> None:
         self._whole, self._domain, self._learner, self._deadline = task, domain, learner, deadline
         self._task = task = excerpt(task, failing)
-        self._wishes = self._state_wishes()
-        self._unaided = [wish for wish in self._wishes if self._is_known(wish, task.scene)]
+        self._wanted = self._wanted_changes()
+        self._unaided = [change for change in self._wanted if self._is_known(change, task.scene)]
         self._estimates: dict[frozenset[Operator], int] = {}
 
     def search(self) -> Advice | None:
-        """A*, over one act of each sort, since like acts teach the same."""
+        """A*, over one transition of each sort, since like transitions teach the same."""
         order, scene = count(), self._task.scene
-        waiting: list[tuple[int, int, int, tuple[Act, ...], Scene, tuple[object, ...]]]
+        waiting: list[tuple[int, int, int, tuple[Transition, ...], Scene, tuple[object, ...]]]
         waiting = [(0, 0, next(order), (), scene, ())]
         seen, idle, taught = set[object](), set[object](), dict[frozenset[object], Domain | None]()
-        while waiting and len(taught) < _MOST_LESSONS and len(seen) < _MOST_SCENES:
+        while waiting and len(taught) < _MOST_DOMAINS and len(seen) < _MOST_SCENES:
             self._deadline.check()
-            *_, acts, scene, sorts = heapq.heappop(waiting)
-            if (lesson := frozenset(sorts) - idle) not in taught:
-                taught[lesson] = self._learner.after_seeing(self._task.scene, acts, self._unaided)
-            if (domain := taught[lesson]) is None:
+            *_, transitions, scene, sorts = heapq.heappop(waiting)
+            if (shown_sorts := frozenset(sorts) - idle) not in taught:
+                taught[shown_sorts] = self._learner.after_seeing(
+                    self._task.scene, transitions, self._unaided
+                )
+            if (domain := taught[shown_sorts]) is None:
                 continue
             if (lacking := self._acts_lacking(domain)) == 0:
-                return Advice(acts, domain, self._preparations(acts))
-            if len(lesson) == 1 and _uncosted(domain) == _uncosted(taught[frozenset()] or domain):
-                idle |= lesson
+                return Advice(transitions, domain, self._preparations(transitions))
+            if len(shown_sorts) == 1 and _uncosted(domain) == _uncosted(
+                taught[frozenset()] or domain
+            ):
+                idle |= shown_sorts
             shapes = shapes_in(scene)
-            if (outlook := (lesson - idle, frozenset(Counter(shapes.values()).items()))) in seen:
+            if (
+                outlook := (shown_sorts - idle, frozenset(Counter(shapes.values()).items()))
+            ) in seen:
                 continue
             seen.add(outlook)
-            changes: list[Act] = [wish for wish in self._wishes if wish.alters(scene)]
-            for act in [*next_moves(scene, shapes, self._task), *changes]:
-                rank = len(acts) + lacking, -len(acts), next(order)
-                longer = (*acts, act), after(scene, act), (*sorts, sort_of(act, scene))
+            changes: list[Transition] = [change for change in self._wanted if change.alters(scene)]
+            for transition in [*next_moves(scene, shapes, self._task), *changes]:
+                rank = len(transitions) + lacking, -len(transitions), next(order)
+                longer = (
+                    (*transitions, transition),
+                    after(scene, transition),
+                    (*sorts, sort_of(transition, scene)),
+                )
                 heapq.heappush(waiting, (*rank, *longer))
         return None
 
@@ -127,33 +137,39 @@ class _Adviser:
         found = relax(query.domain, query.task.problem(), self._deadline)
         return {own for goal, own in types.items() if found and not found.can_hold(goal)}
 
-    def _preparations(self, acts: Sequence[Act]) -> frozenset[int]:
-        """The last act is none, even if it is like one that was shown in another situation."""
+    def _preparations(self, transitions: Sequence[Transition]) -> frozenset[int]:
+        """The last transition never counts, even if its like was shown in another situation."""
         scene, known = self._task.scene, set()
-        for index, act in enumerate(acts[:-1]):
-            known |= {index} if self._is_known(act, scene) else set()
-            scene = after(scene, act)
+        for index, transition in enumerate(transitions[:-1]):
+            known |= {index} if self._is_known(transition, scene) else set()
+            scene = after(scene, transition)
         return frozenset(known)
 
-    def _is_known(self, act: Act, scene: Scene) -> bool:
-        if isinstance(act, Move):
-            left = place_atoms(act.block, scene.places[act.block])
+    def _is_known(self, transition: Transition, scene: Scene) -> bool:
+        if isinstance(transition, Move):
+            left = place_atoms(transition.block, scene.places[transition.block])
             changes = [
                 [Literal(a, False) for a in left],
-                map(Literal, [*place_atoms(act.block, act.place), *filter(None, [act.position])]),
+                map(
+                    Literal,
+                    [
+                        *place_atoms(transition.block, transition.place),
+                        *filter(None, [transition.position]),
+                    ],
+                ),
             ]
         else:
-            changes = [[Literal(Atom(act.word, (act.block,)), act.value)]]
+            changes = [[Literal(Atom(transition.word, (transition.block,)), transition.value)]]
         problem = self._task.problem()
         return all(
             any(set(rest) <= set(step.effects) for step in achievers(first, self._domain, problem))
             for first, *rest in changes
         )
 
-    def _state_wishes(self) -> list[StateChange]:
+    def _wanted_changes(self) -> list[StateChange]:
         """The changes of state that the goal asks for, or that an operator or a hand needs."""
         task, domain, entities = self._task, self._domain, self._task.scene.entities
-        wishes = [x for x in task.goal if x.atom.predicate not in PREDICATES]
+        wanted = [x for x in task.goal if x.atom.predicate not in PREDICATES]
         for operator in domain.operators:
             types = {parameter.variable: parameter.type for parameter in operator.parameters}
             for need in operator.preconditions:
@@ -164,19 +180,19 @@ class _Adviser:
                         for n, e in entities.items()
                         if domain.is_a(e.pddl_type, types.get(term, ""))
                     )
-                    wishes += [need.substitute({term: name}) for name in fitting]
+                    wanted += [need.substitute({term: name}) for name in fitting]
         shut = (n for n in task.scene.of_kind(Kind.CONTAINER) if task.physics.is_shut(entities[n]))
-        wishes += [Literal(Atom(OPEN, (name,))) for name in shut]
+        wanted += [Literal(Atom(OPEN, (name,))) for name in shut]
         # One object of each sort will do, and one that the goal names is the most to the point.
         named = {name for literal in task.goal for name in literal.atom.arguments}
         unlike: dict[object, StateChange] = {}
-        for wish in sorted(wishes, key=lambda x: x.atom.arguments[0] not in named):
-            name, word = wish.atom.arguments[0], wish.atom.predicate
+        for change in sorted(wanted, key=lambda x: x.atom.arguments[0] not in named):
+            name, word = change.atom.arguments[0], change.atom.predicate
             is_holding = any(
                 task.scene.places[n].support == name for n in named & task.scene.places.keys()
             )
-            key = label_of(name, task.scene), word, wish.positive, is_holding
-            unlike.setdefault(key, StateChange(name, word, wish.positive, 0))
+            key = label_of(name, task.scene), word, change.positive, is_holding
+            unlike.setdefault(key, StateChange(name, word, change.positive, 0))
         return list(unlike.values())
 
 

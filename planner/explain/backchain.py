@@ -33,7 +33,7 @@ class Diagnosis:
     facts: tuple[Atom, ...] = ()
     unmet: frozenset[Atom] = frozenset()
     can_be_taught: bool = True
-    """Unset if the cure is something else than a demonstration."""
+    """Unset if the remedy is something else than a demonstration."""
     names_the_lack: bool = False
 
 
@@ -53,13 +53,13 @@ class Backchain:
         return literal.holds_in(self.query.task.initial) or bool(self._achievers(literal, 1))
 
     def diagnose(self, goal: Literal) -> Diagnosis:
-        trail, needs = [goal], list[Literal]()
-        while not self._is_static(trail[-1]) and (needs := self._next_needs(trail)):
-            trail.append(needs[0])
-        root, steps = trail[-1], self._achievers(trail[-1])
+        chain, needs = [goal], list[Literal]()
+        while not self._is_static(chain[-1]) and (needs := self._next_needs(chain)):
+            chain.append(needs[0])
+        root, steps = chain[-1], self._achievers(chain[-1])
         if statics := [need for need in needs if self._is_static(need)]:
             return self._for_lack_of(statics)
-        told = [x for x in trail[1:] if GRIPPER not in x.atom.arguments]
+        told = [x for x in chain[1:] if GRIPPER not in x.atom.arguments]
         told = [x for x in told if x.atom.predicate not in (RESTING.name, BRIDGING.name)][-1:]
         start, unmet = "".join(map(self._unmet, told)), frozenset(x.atom for x in told)
         if obstacle := next(filter(None, map(self.obstacles.get, steps)), None):
@@ -68,7 +68,7 @@ class Backchain:
             text = f"{start}. What {self.subject} needs {listed(absent)}, which the scene lacks."
             return Diagnosis(text, can_be_taught=False)
         known = abilities(self.query.domain)
-        for literal in reversed(trail if steps else [root]):
+        for literal in reversed(chain if steps else [root]):
             if (lacking := self._ability_for(literal)) and not (steps and lacking in known):
                 # That it lies elsewhere than where it could be lifted from says nothing more.
                 is_place = steps and any(x.positive and x.atom.predicate in PLACING for x in told)
@@ -102,11 +102,11 @@ class Backchain:
         )
         return list(islice(steps, most))
 
-    def _next_needs(self, trail: Sequence[Literal]) -> list[Literal]:
+    def _next_needs(self, chain: Sequence[Literal]) -> list[Literal]:
         """Of the step that comes nearest to giving the last literal; the most telling first."""
         options = (
             [need for need in step.preconditions if not self.can_hold(need)]
-            for step in self._achievers(trail[-1])
+            for step in self._achievers(chain[-1])
         )
 
         def remoteness(needs: Sequence[Literal]) -> tuple[int, int]:
@@ -117,7 +117,7 @@ class Backchain:
             is_given = bool(self._achievers(need, 1))
             return not self._is_static(need), is_given, GRIPPER in need.atom.arguments
 
-        fresh = (needs for needs in options if set(needs).isdisjoint(trail))
+        fresh = (needs for needs in options if set(needs).isdisjoint(chain))
         return sorted(min(fresh, key=remoteness, default=[]), key=rank)
 
     def _is_static(self, literal: Literal) -> bool:

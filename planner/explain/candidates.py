@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from planner.positions import with_converses
 from planner.problem import Task
-from world_model.acts import Act
 from world_model.logic import Literal
 from world_model.ontology import TABLE, Entity, Kind
 from world_model.physics.geometry import Geometry
@@ -16,6 +15,7 @@ from world_model.predicates.vocabulary import POSITIONS, PREDICATES, converse_of
 from world_model.scene import Move, Place, Relation, Scene, move_to
 from world_model.snapshot import Snapshot
 from world_model.tracks import StateChange
+from world_model.transitions import Transition
 
 _DEPTH_THAT_MATTERS = 3
 _ENOUGH_OF_A_SORT = 2
@@ -58,18 +58,24 @@ def label_of(name: str, scene: Scene) -> object:
     return entity and (entity.pddl_type, entity.words, width_m(entity))
 
 
-def sort_of(act: Act, scene: Scene) -> object:
-    """Acts of one sort teach the same."""
+def sort_of(transition: Transition, scene: Scene) -> object:
+    """Transitions of one sort teach the same."""
 
     def seen(name: str) -> object:
         entity = scene.entities.get(name)
         return entity and (entity.pddl_type, entity.words, _is_contained(name, scene))
 
-    if isinstance(act, StateChange):
-        return seen(act.block), act.word, act.value
-    ends = ((p.relation, *map(seen, p.supports)) for p in (scene.places[act.block], act.place))
-    among = act.position and (act.position.predicate, *map(seen, act.position.arguments))
-    return seen(act.block), *ends, _is_wider(act, scene), among
+    if isinstance(transition, StateChange):
+        return seen(transition.block), transition.word, transition.value
+    ends = (
+        (p.relation, *map(seen, p.supports))
+        for p in (scene.places[transition.block], transition.place)
+    )
+    among = transition.position and (
+        transition.position.predicate,
+        *map(seen, transition.position.arguments),
+    )
+    return seen(transition.block), *ends, _is_wider(transition, scene), among
 
 
 def shapes_in(scene: Scene) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""Put together the reason that a task has no plan, and the cures, in the time that is left."""
+"""Put together the reason that a task has no plan, and the remedies, in the time that is left."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -63,7 +63,7 @@ def explain(
     advice = None
     if found.can_be_taught or is_edited:
         advice = advise(query.task, failing, learner, deadline.sooner(0.8 * deadline.left_s))
-    if advice and advice.acts and not (found.names_the_lack or is_edited):
+    if advice and advice.transitions and not (found.names_the_lack or is_edited):
         sentences += _lacking(advice, query, subject)
     if found.facts:
         sentences.append("If that is true, state it as a fact.")
@@ -72,13 +72,13 @@ def explain(
         sentences.append(f"If {typings}, say so, and there is a plan.")
     if is_edited:
         sentences += islice(_cut_off_by_edits(query), 1)
-        if advice and not advice.acts:
+        if advice and not advice.transitions:
             sentences.append(
                 "The domain as it was learned has a plan, so your edits are the cause."
             )
     return NoPlan(
         " ".join(sentences),
-        advice.acts if advice else (),
+        advice.transitions if advice else (),
         advice.preparations if advice else frozenset(),
         found.facts,
         tuple(types.items()),

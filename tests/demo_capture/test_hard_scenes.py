@@ -7,42 +7,47 @@ import pytest
 from demo_capture.perceiver import ColourPerceiver
 from demo_capture.video.writing import VideoWriter
 from devtools.demonstrations import seeded
-from devtools.looks import Look
 from devtools.performance import Performance
+from devtools.render_settings import RenderSettings
 from devtools.rendering import frames, known_objects
 from devtools.scoring import as_triples, match_by_box
-from devtools.scripts import STYLES, Act, Script
+from devtools.scripts import STYLES, Script, ScriptedMove
 from tests.scenes import ONE_STACK, read_with, script
 
 pytestmark = pytest.mark.slow
 
-LOOK = Look(fps=10, distance_m=0.78)
+LOOK = RenderSettings(fps=10, distance_m=0.78)
 HURRIED = STYLES["hurried"]
 
 SCENES = {
     "an overhang, after a feint": script(
-        Act("right", "red", "blue", (0.02, 0), feint_at="green"), style=HURRIED
+        ScriptedMove("right", "red", "blue", (0.02, 0), feint_at="green"), style=HURRIED
     ),
-    "behind is not on": script(Act("right", "red", "table", (0.0, 0.09))),
-    "in front is not under": script(Act("right", "red", "table", (0.0, -0.09))),
-    "a hand on a block at the start": script(Act("left", "blue", "red"), starts_on_block=True),
-    "a pass between hands": script(Act("right", "red", "blue", passed_to="left")),
+    "behind is not on": script(ScriptedMove("right", "red", "table", (0.0, 0.09))),
+    "in front is not under": script(ScriptedMove("right", "red", "table", (0.0, -0.09))),
+    "a hand on a block at the start": script(
+        ScriptedMove("left", "blue", "red"), starts_on_block=True
+    ),
+    "a pass between hands": script(ScriptedMove("right", "red", "blue", passed_to="left")),
     "put down and taken again": script(
-        Act("right", "red", "blue"), Act("right", "red", "green"), style=HURRIED
+        ScriptedMove("right", "red", "blue"), ScriptedMove("right", "red", "green"), style=HURRIED
     ),
     "blocks of one colour": Script(
         {"red": "table", "red-2": "table", "red-3": "table"},
         {"red": (-0.14, 0), "red-2": (0, -0.02), "red-3": (0.14, 0)},
-        (Act("right", "red", "red-3"),),
+        (ScriptedMove("right", "red", "red-3"),),
     ),
     "towers at the start, one with a hand on it": Script(
         {"orange": "table", "yellow": "orange", "green": "table", "pink": "green"},
         {"orange": (-0.13, 0), "green": (0.13, 0)},
-        (Act("right", "yellow", "table", (0, -0.04)), Act("right", "pink", "orange")),
+        (
+            ScriptedMove("right", "yellow", "table", (0, -0.04)),
+            ScriptedMove("right", "pink", "orange"),
+        ),
         starts_on_block=True,
     ),
     "a tray": script(
-        Act("right", "red", "tray", (0.02, -0.14)),
+        ScriptedMove("right", "red", "tray", (0.02, -0.14)),
         spots={"tray": (0.02, -0.14)},
         surfaces=("tray",),
     ),
@@ -78,7 +83,7 @@ def test_a_hard_scene_gives_its_moves(tmp_path, scene):
 )
 def test_a_hard_view_gives_its_moves(tmp_path, seed, moves):
     whole, look = seeded(seed)
-    performance = Performance(replace(whole.script, acts=whole.script.acts[:moves]))
+    performance = Performance(replace(whole.script, moves=whole.script.moves[:moves]))
     assert read(tmp_path, performance, look)[0] == as_triples(performance.moves)
 
 

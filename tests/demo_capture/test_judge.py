@@ -5,8 +5,8 @@ import pytest
 
 from demo_capture.images import Patch
 from demo_capture.objects.judge.history import best_history
-from demo_capture.objects.judge.pairs import Stance
-from demo_capture.objects.judge.stances import judge
+from demo_capture.objects.judge.pairs import SpatialRelation
+from demo_capture.objects.judge.relations import judge
 from demo_capture.objects.layout import Layout
 from demo_capture.objects.perceptron import shipped
 from demo_capture.objects.settings import Settings
@@ -38,9 +38,9 @@ def photo(**solids):
 
 
 def test_most_simulated_pairs_that_it_was_not_fitted_to_are_judged_rightly():
-    features, stances = labelled_features(seed=1000, count=300)
-    bears = shipped("stances").chances(features)[:, : Stance.BEHIND].sum(axis=1) > 0.5
-    assert np.mean(bears == (stances < Stance.BEHIND)) > 0.9
+    features, relations = labelled_features(seed=1000, count=300)
+    bears = shipped("stances").chances(features)[:, : SpatialRelation.BEHIND].sum(axis=1) > 0.5
+    assert np.mean(bears == (relations < SpatialRelation.BEHIND)) > 0.9
 
 
 @pytest.mark.parametrize("x", [-2, 0, 1.5])

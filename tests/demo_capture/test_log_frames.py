@@ -13,7 +13,7 @@ from devtools.track_recording import write_track_log
 from devtools.turned_logs import Frame, random_frame, what_is_read, write_clean_log, write_turned
 from tests.scenes import EVERY_MOVE, read_tracks
 from tests.tasks.showing import hand_with
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 from world_model.scene import Place
 
 OPENGL = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
@@ -27,8 +27,8 @@ def clean(tmp_path):
     return tmp_path / "clean.csv"
 
 
-def test_random_frames_give_the_clean_moves_or_a_refusal_with_its_cure(tmp_path):
-    cures = []
+def test_random_frames_give_the_clean_moves_or_a_refusal_with_its_remedy(tmp_path):
+    remedies = []
     for seed in range(20):
         clean = write_clean_log(seed, tmp_path)
         turned = write_turned(clean, random_frame(random.Random(seed)), tmp_path / "turned.csv")
@@ -36,9 +36,9 @@ def test_random_frames_give_the_clean_moves_or_a_refusal_with_its_cure(tmp_path)
         try:
             assert what_is_read(turned) == truth, seed
         except InputError as error:
-            cures.append(error.cure)
-    assert len(cures) <= 3
-    assert set(cures) <= {Cure.SAY_WHAT_IS_UP, Cure.GIVE_THE_UNITS}
+            remedies.append(error.remedy)
+    assert len(remedies) <= 3
+    assert set(remedies) <= {Remedy.SAY_WHAT_IS_UP, Remedy.GIVE_THE_UNITS}
 
 
 @pytest.mark.parametrize("scale", [0.25, 0.5])
@@ -106,7 +106,7 @@ def test_the_units_that_were_taken_are_said(clean, tmp_path):
 def test_a_scale_that_fits_no_one_unit_is_refused(clean, tmp_path, units_per_m):
     with pytest.raises(InputError, match="states no unit") as refused:
         read_tracks(write_turned(clean, Frame(np.eye(3), units_per_m), tmp_path / "turned.csv"))
-    assert refused.value.cure == Cure.GIVE_THE_UNITS
+    assert refused.value.remedy == Remedy.GIVE_THE_UNITS
 
 
 def test_a_unit_that_is_given_sets_the_scale(clean, tmp_path):

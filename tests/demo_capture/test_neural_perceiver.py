@@ -4,10 +4,10 @@ import pytest
 
 from demo2plan.workspace.sources import Source
 from demo_capture.perceiver import NeuralPerceiver
-from devtools.clips import clip_labels, labelled_clip, labelled_deeds
+from devtools.clips import clip_labels, labelled_clip, labelled_transitions
 from devtools.demonstrations import seeded
 from devtools.rendering import film, known_objects
-from devtools.scoring import as_triples, deeds, match_by_box
+from devtools.scoring import as_triples, match_by_box, transitions_seen
 from devtools.stacking import stacking
 from segmentation.segments import shipped_segmenter
 from segmentation.sequencing import in_sequence
@@ -23,7 +23,7 @@ def read(data, name):
     recording = in_sequence(Source(path, threads=1).read(shipped_segmenter(), no_progress))
     boxes = {name: item["box_first"] for name, item in label["objects"].items()}
     names = match_by_box(recording.objects, boxes)
-    assert deeds(recording, names) == labelled_deeds(label)
+    assert transitions_seen(recording, names) == labelled_transitions(label)
     return recording, {names[item.name]: item for item in recording.objects}
 
 

@@ -8,7 +8,7 @@ from demo2plan import Project
 from demo2plan.workspace.naming import recognised, with_kinds, with_nouns
 from demo_capture.objects.networks.models import Models
 from demo_capture.objects.networks.weights import GRAPHS
-from demo_capture.objects.nouns.plainness import Plainness, plainness
+from demo_capture.objects.nouns.block_shapes import BlockShape, block_shape
 from demo_capture.objects.nouns.vocabulary import KINDS, PHRASES
 from demo_capture.objects.settings.judging import NounSettings
 from demo_capture.video.io import VideoReader
@@ -56,13 +56,13 @@ def test_each_phrase_is_embedded_and_each_noun_can_be_a_name_and_a_type():
 
 
 def test_a_cube_is_plain_and_a_ball_or_a_label_is_not():
-    grades = [plainness(picture(draw), BOX, NounSettings()) for draw in (cube, ball, striped)]
-    assert grades == [Plainness.ANGULAR, Plainness.ROUNDED, Plainness.NONE]
+    grades = [block_shape(picture(draw), BOX, NounSettings()) for draw in (cube, ball, striped)]
+    assert grades == [BlockShape.ANGULAR, BlockShape.ROUNDED, BlockShape.NONE]
 
 
 def test_a_ball_on_a_table_of_its_own_hue_is_not_taken_for_a_cube():
     ball(image := np.full((200, 200, 3), (20, 25, 90), np.uint8))
-    assert plainness(image, BOX, NounSettings()) == Plainness.NONE
+    assert block_shape(image, BOX, NounSettings()) == BlockShape.NONE
 
 
 @pytest.mark.parametrize(("draw", "is_needed"), [(cube, False), (striped, True)])

@@ -5,7 +5,7 @@ import pytest
 
 from demo_capture.images import Patch
 from demo_capture.objects.appearance import Template, to_lab
-from demo_capture.objects.looks import looks_of, pair_up
+from demo_capture.objects.descriptors import descriptor_of, pair_up
 from demo_capture.objects.settings.judging import LookSettings
 
 SHAPE = (480, 640)
@@ -41,10 +41,10 @@ def test_objects_are_known_again_elsewhere_in_dimmer_light_and_a_stranger_gets_n
     places = [box(50 + 100 * n, 200, 110 + 100 * n, 260) for n in range(4)]
     first = picture(*zip(places, colours.values(), strict=False))
     known = {
-        name: looks_of(first, at, np.ones(1), LOOKS)
+        name: descriptor_of(first, at, np.ones(1), LOOKS)
         for name, at in zip(colours, places, strict=False)
     }
     later = [colours["white"], (40, 200, 40), colours["red"], colours["blue"]]
     second = picture(*zip(places, later, strict=True), light=0.85)
-    new = {number: looks_of(second, at, np.ones(1), LOOKS) for number, at in enumerate(places)}
+    new = {number: descriptor_of(second, at, np.ones(1), LOOKS) for number, at in enumerate(places)}
     assert pair_up(new, known, 0.8, LOOKS) == {0: "white", 2: "red", 3: "blue"}

@@ -8,7 +8,7 @@ import numpy as np
 
 from demo_capture import objects
 from demo_capture.images import Patch
-from demo_capture.objects.judge.stances import judge
+from demo_capture.objects.judge.relations import judge
 from demo_capture.objects.settings import Settings
 from demo_capture.objects.settings.judging import JudgeSettings
 from demo_capture.objects.things import Outline, Stay, Thing

@@ -16,7 +16,7 @@ from devtools.scoring import as_triples
 from devtools.track_recording import write_track_log
 from devtools.tracker_files import WRITERS, Take, write_trc
 from tests.scenes import EVERY_MOVE, read_tracks
-from world_model.errors import Cure, InputError, SetupError
+from world_model.errors import InputError, Remedy, SetupError
 
 MOVES = [("red", "table", "blue"), ("green", "table", "red"), ("green", "red", "table")]
 
@@ -66,7 +66,7 @@ def test_a_bag_is_added_by_its_folder_and_outlives_it(take, tmp_path):
     assert len(project.correct(name, move=3, drop=True).moves) == 2
 
 
-def test_a_bag_without_its_library_names_the_cure(take, tmp_path, monkeypatch):
+def test_a_bag_without_its_library_names_the_remedy(take, tmp_path, monkeypatch):
     path = WRITERS["ros 1"](take, tmp_path)
     monkeypatch.setitem(sys.modules, "rosbags.highlevel", None)
     with pytest.raises(SetupError, match="pip install rosbags"):
@@ -78,7 +78,7 @@ def test_a_hand_with_another_name_is_asked_for_and_then_remembered(take, tmp_pat
     project = Project(tmp_path / "workspace")
     with pytest.raises(InputError, match=r"which is a hand, of .*Body 1") as refused:
         project.add(path)
-    assert refused.value.cure == Cure.NAME_THE_HANDS
+    assert refused.value.remedy == Remedy.NAME_THE_HANDS
     with pytest.raises(InputError, match="tracks nothing called 'body 3'"):
         project.add(path, hands="Body 3")
     assert len(project.add(path, hands=["Body 1", "body-2"]).moves) == 3

@@ -15,7 +15,7 @@ from demo_capture.objects.settings.changes import ChangeSettings
 from demo_capture.objects.settings.outlines import MaskSettings
 from demo_capture.objects.settings.scenery import ScenerySettings
 from demo_capture.objects.tracking.clip import Clip
-from demo_capture.objects.tracking.spells import Seeds
+from demo_capture.objects.tracking.seeds import Seeds
 from demo_capture.objects.tracking.timing import timing_of
 from demo_capture.objects.tracking.tracker import Tracker
 from demo_capture.video.footage import Footage

@@ -50,5 +50,5 @@ class Audit:
 
         head, hand = (physics.getLinkState(robot, links[n]) for n in ("head", "grasp_point"))
         facing = np.reshape(physics.getMatrixFromQuaternion(head[5]), (3, 3))[:, 0]
-        sight = np.subtract(hand[0], head[0])
-        self.gazes_deg.append(math.degrees(math.acos(facing @ sight / np.linalg.norm(sight))))
+        percept = np.subtract(hand[0], head[0])
+        self.gazes_deg.append(math.degrees(math.acos(facing @ percept / np.linalg.norm(percept))))

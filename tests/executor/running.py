@@ -28,8 +28,8 @@ def run(
     task, find = parse_task(goal, scene, surfaces), partial(plan, kinds, domain=domain)
     found = find(task)
 
-    def again(sight, _):
-        return replan(domain or domain_of(*kinds), task, find, sight)
+    def again(percept, _):
+        return replan(domain or domain_of(*kinds), task, find, percept)
 
     mission = Mission(task.scene, task.initial, task.goal, found.steps, again if recover else None)
     log = (simulator or Simulator()).run(mission, Faults(parse_faults(faults), **noise))

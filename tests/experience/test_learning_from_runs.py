@@ -9,7 +9,7 @@ import pytest
 from distributed import LocalCluster
 
 from demo2plan import Demo2PlanError, Project
-from devtools.weak_robots import Flaw, WeakRobot, teach
+from devtools.weak_robots import Defect, WeakRobot, teach
 from examples.own_robot import Arm
 from tests.tasks.showing import scene_file
 
@@ -46,7 +46,7 @@ class Pretender(Arm):
 
 @pytest.fixture(scope="module")
 def _carrying(tmp_path_factory):
-    return teach(Flaw("wide"), tmp_path_factory.mktemp("carrying")).workspace
+    return teach(Defect("wide"), tmp_path_factory.mktemp("carrying")).workspace
 
 
 @pytest.fixture
@@ -103,7 +103,7 @@ def test_with_no_other_way_a_step_is_tried_three_times(taught):
 
 
 def test_a_skill_that_keeps_failing_is_given_up_for_all_objects(tmp_path):
-    project, on = teach(Flaw("skill", "push"), tmp_path), dict.fromkeys("abcdef", "table")
+    project, on = teach(Defect("skill", "push"), tmp_path), dict.fromkeys("abcdef", "table")
     robot = Pretender(on, raises=lambda step, _: step.activity == "push")
     run = project.run(", ".join(f"{name} on mat" for name in on), robot=robot)
     assert (run.success, len(run.failures)) == (True, 2)
@@ -113,7 +113,7 @@ def test_drops_of_wide_things_become_a_precondition_of_that_robot(carrying, tmp_
     runs = learn_of_wide_things(carrying)
     assert all(run.success for run in runs)
     assert "I have learned a rule. I do not lift things wider than 7 cm." in str(
-        [r.lessons for r in runs]
+        [r.experience_changes for r in runs]
     )
     wide, narrow = onto_the_mat(carrying, 0.095), onto_the_mat(carrying, 0.05)
     assert [run.plan.moves[0].how for run in (wide, narrow)] == ["push", "carry"]
@@ -136,7 +136,9 @@ def test_drops_of_wide_things_become_a_precondition_of_that_robot(carrying, tmp_
 def test_a_mended_robot_ends_its_rule(carrying):
     learn_of_wide_things(carrying)
     runs = [onto_the_mat(carrying, 0.09, limit_m=1, experience=False) for _ in range(3)]
-    assert runs[-1].lessons == ("This rule has ended: I do not lift things wider than 7 cm.",)
+    assert runs[-1].experience_changes == (
+        "This rule has ended: I do not lift things wider than 7 cm.",
+    )
     assert onto_the_mat(carrying, 0.09, limit_m=1).plan.moves[0].how == "carry"
 
 
@@ -217,9 +219,9 @@ def test_injected_faults_teach_nothing(taught):
 
 @pytest.mark.slow
 def test_practice_names_a_weakness_that_acts_in_the_physics(tmp_path):
-    flaw = Flaw("tower", "idle-motion", 1)
-    (rule,) = teach(flaw, tmp_path).practise(20, robot=WeakRobot(flaw), jobs=2).rules
-    assert flaw.is_named_by(rule)
+    defect = Defect("tower", "idle-motion", 1)
+    (rule,) = teach(defect, tmp_path).practise(20, robot=WeakRobot(defect), jobs=2).rules
+    assert defect.is_named_by(rule)
 
 
 @pytest.mark.slow

@@ -52,9 +52,11 @@ def test_branching_and_integer_programming_agree(seed, seen):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_short_rule_is_found_among_many_predicates_and_so_is_its_opposite(seed):
     states, rule = random_rule(seed, 24, 1500, (2, 3, 3, 3))
-    acts = holds(rule, literals_of(states))
-    assert set(exact_cover(states, acts).clauses) == set(rule)
-    assert predicates_in(exact_cover(states, ~acts, seconds=1).clauses) == predicates_in(rule)
+    transitions = holds(rule, literals_of(states))
+    assert set(exact_cover(states, transitions).clauses) == set(rule)
+    assert predicates_in(exact_cover(states, ~transitions, seconds=1).clauses) == predicates_in(
+        rule
+    )
 
 
 def test_parity_is_found_although_no_predicate_tells_alone():

@@ -120,14 +120,14 @@ def test_what_is_not_understood_is_never_guessed(robot, question, message):
 
 def test_slips_are_measured_and_a_long_cover_is_shortened_to_the_rule(tmp_path):
     states, true_rule = random_rule(0, 10, 800, (2, 3))
-    acts = holds(true_rule, literals_of(states)) ^ (np.arange(800) % 50 == 0)
-    behaviour, _ = read_policy_log(write_log(states, acts, tmp_path / "log.csv"))
+    transitions = holds(true_rule, literals_of(states)) ^ (np.arange(800) % 50 == 0)
+    behaviour, _ = read_policy_log(write_log(states, transitions, tmp_path / "log.csv"))
     found = answer(behaviour, "When do you act?")
     held = np.array(
         [any(all(s[int(p[1:])] == v for p, v in c.items()) for c in found.clauses) for s in states]
     )
-    assert found.overstatement == pytest.approx(held[~acts].mean())
-    assert found.understatement == pytest.approx(1 - held[acts].mean())
+    assert found.overstatement == pytest.approx(held[~transitions].mean())
+    assert found.understatement == pytest.approx(1 - held[transitions].mean())
     clauses = (" and ".join(f"{p} is {v}".lower() for p, v in c.items()) for c in named(true_rule))
     assert found.text.startswith(f"I act when {', or when '.join(clauses)}. That is shortened from")
     assert "It overstates" in found.text

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from demo2plan.workspace.lesson_cache import lesson_of
-from devtools.scripts import Act
+from demo2plan.workspace.lifting_cache import lift_demo
+from devtools.scripts import ScriptedMove
 from operator_gen.domain_file import domain_text
 from operator_gen.learning import learn
 from tests.scenes import EVERY_MOVE, ONE_STACK, learned, learned_domain, script, shown
@@ -26,23 +26,27 @@ def test_the_commoner_variant_costs_less():
 
 
 def test_other_blocks_and_the_other_hand_give_the_same_operators():
-    mirrored = script(Act("left", "blue", "green"))
+    mirrored = script(ScriptedMove("left", "blue", "green"))
     assert learned(mirrored).domain == learned(ONE_STACK).domain
 
 
 def test_a_pass_between_hands_gives_operators_for_one_gripper():
-    passed = script(Act("right", "red", "blue", passed_to="left"))
+    passed = script(ScriptedMove("right", "red", "blue", passed_to="left"))
     assert learned(passed).domain == learned(ONE_STACK).domain
 
 
 def test_the_order_of_demonstrations_does_not_change_the_file():
-    lessons = [("a", lesson_of(shown(EVERY_MOVE))), ("b", lesson_of(shown(ONE_STACK)))]
-    assert domain_text(learn(dict(lessons))) == domain_text(learn(dict(reversed(lessons))))
+    lifted_demos = [("a", lift_demo(shown(EVERY_MOVE))), ("b", lift_demo(shown(ONE_STACK)))]
+    assert domain_text(learn(dict(lifted_demos))) == domain_text(
+        learn(dict(reversed(lifted_demos)))
+    )
 
 
 def test_an_impossible_move_is_set_aside_with_its_reason():
-    demo = shown(script(Act("right", "red", "blue"), Act("right", "green", "red")))
+    demo = shown(
+        script(ScriptedMove("right", "red", "blue"), ScriptedMove("right", "green", "red"))
+    )
     crowded = replace(demo, moves=(demo.moves[0], replace(demo.moves[1], onto="blue")))
-    lessons = learned_domain([crowded])
-    assert {item.reason for item in lessons.set_aside} == {"green and red are both on blue"}
-    assert lessons.domain == learned(ONE_STACK).domain
+    result = learned_domain([crowded])
+    assert {item.reason for item in result.set_aside} == {"green and red are both on blue"}
+    assert result.domain == learned(ONE_STACK).domain

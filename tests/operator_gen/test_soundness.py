@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from devtools.performance import Performance
 from devtools.scoring import as_triples
-from devtools.scripts import STYLES, Act, arrangement
+from devtools.scripts import STYLES, ScriptedMove, arrangement
 from devtools.track_recording import write_track_log
 from segmentation.scripted_hand import SCRIPTED_HAND, scripted
 from segmentation.segments import segment, shipped_segmenter
@@ -36,9 +36,12 @@ def assert_builds_every_goal(domain):
 def test_each_of_twelve_demonstrations_is_enough_and_so_are_all(demo2plan):
     logs = []
     for style, hand, cubes in product(["careful", "hurried", "shaky"], ["left", "right"], [1, 2]):
-        acts = (Act(hand, "red", "blue", feint_at="green"), Act(hand, "green", "red"))[:cubes]
+        moves = (
+            ScriptedMove(hand, "red", "blue", feint_at="green"),
+            ScriptedMove(hand, "green", "red"),
+        )[:cubes]
         logs.append(demo2plan.folder / f"{style}-{hand}-{cubes}.csv")
-        write_track_log(Performance(script(*acts, style=STYLES[style], seed=len(logs))), logs[-1])
+        write_track_log(Performance(script(*moves, style=STYLES[style], seed=len(logs))), logs[-1])
         header, *rows = logs[-1].read_text().splitlines(keepends=True)
         rng = random.Random(len(logs))
         logs[-1].write_text(header + "".join(row for row in rows if rng.random() > 0.15))

@@ -5,7 +5,7 @@ from functools import cache
 from planner.problem import fitted
 from planner.solve import find_plan
 from planner.solver import Options, Query
-from tests.scenes import imagined, learned_domain
+from tests.scenes import learned_domain, scripted_demo
 from world_model.scene import Move, Scene
 
 FOUR_KINDS = [(source, onto) for source in ("table", "block") for onto in ("table", "block")]
@@ -16,7 +16,7 @@ def demonstration(source, onto):
     """Of one move. Each end is `table`, `block` or `tray`."""
     source, onto = source.replace("block", "y"), onto.replace("block", "z")
     scene = Scene.of_blocks({"x": source, "y": "table", "z": "table"}, ("tray",))
-    return imagined(scene, [Move("x", source, onto)])
+    return scripted_demo(scene, [Move("x", source, onto)])
 
 
 def demonstrations(kinds):
@@ -49,5 +49,5 @@ class Learner:
     def __init__(self, kinds):
         self.kinds = kinds
 
-    def after_seeing(self, scene, acts, unaided):
-        return learned_from([*demonstrations(self.kinds), imagined(scene, acts)])
+    def after_seeing(self, scene, transitions, unaided):
+        return learned_from([*demonstrations(self.kinds), scripted_demo(scene, transitions)])

@@ -12,7 +12,7 @@ from planner.edited_domain import read_edited
 from planner.engines.fast_downward import fast_downward
 from planner.engines.process import Deadline
 from tests.planner.planning import FOUR_KINDS, domain_of, learned_from, pddl_task, plan
-from tests.scenes import blocks_task, carry_out, imagined, parse_task
+from tests.scenes import blocks_task, carry_out, parse_task, scripted_demo
 from world_model.errors import InputError
 from world_model.facts import parse_facts
 from world_model.logic import Atom, Literal
@@ -102,7 +102,7 @@ def test_a_faulty_edit_is_refused_with_its_line(old, new, words):
 
 def test_facts_make_towers_of_hanoi():
     scene = Scene.of_blocks({"x": "y", "y": "table", "z": "table"})
-    demo = replace(imagined(scene, [Move("x", "y", "z")]), facts=parse_facts(["smaller x z"]))
+    demo = replace(scripted_demo(scene, [Move("x", "y", "z")]), facts=parse_facts(["smaller x z"]))
     discs, pegs = ["d1", "d2", "d3", "d4"], ["left", "middle", "right"]
     facts = [Atom("smaller", (d, e)) for n, d in enumerate(discs) for e in discs[n + 1 :] + pegs]
     tower = " on ".join(discs)

@@ -4,9 +4,9 @@ import pytest
 
 from devtools.scoring import as_triples
 from devtools.scripts import arrangement
-from planner.blocks.fence import fenced
 from planner.blocks.moves import MoveSet
 from planner.blocks.shortening import performed, shortened
+from planner.blocks.task import as_blocks_task
 from planner.engines.fast_downward import fast_downward
 from planner.engines.process import Deadline
 from planner.solver import Query
@@ -101,7 +101,7 @@ def test_a_block_in_the_way_is_parked_where_blocks_were_put_more_often(count, of
 
 
 def test_needless_moves_are_dropped():
-    task = fenced(Query(domain_of(*FOUR_KINDS), parse_task("a on b", "a, b, c, d")))
+    task = as_blocks_task(Query(domain_of(*FOUR_KINDS), parse_task("a on b", "a, b, c, d")))
     move_set = MoveSet(domain_of(*FOUR_KINDS), task)
     wandering = ["a table c", "d table b", "d b table", "a c b", "c table d"]
     ways = performed([Move(*move.split()) for move in wandering], task, move_set)

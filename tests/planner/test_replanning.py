@@ -8,7 +8,7 @@ from tests.planner.planning import FOUR_KINDS, domain_of, plan
 from tests.planner.test_planning import assert_sound
 from tests.scenes import parse_task
 from world_model.predicates.vocabulary import measure
-from world_model.run_log import CannotGoOnError, Sight
+from world_model.run_log import CannotGoOnError, Percept
 from world_model.scene import Scene, scenes_along
 from world_model.snapshot import HandState, Snapshot
 
@@ -40,17 +40,17 @@ def test_a_dearer_plan_is_taken_if_the_cheapest_builds_too_high(goal, scene, kin
 
 def holding_a(on):
     scene = Scene.of_blocks({"a": "table", **on}).with_place("a", None)
-    return Sight(
+    return Percept(
         measure(Snapshot(scene, {"gripper": HandState(False, has_travelled=True, holds="a")}))
     )
 
 
 @pytest.mark.parametrize(("under_b", "first"), [("c", "b"), ("table", "table")])
 def test_a_held_block_goes_to_its_place_if_that_is_ready_and_is_parked_if_not(under_b, first):
-    task, sight = parse_task("a on b on c"), holding_a({"b": under_b, "c": "table"})
-    steps = replan(DOMAIN, task, partial(plan, FOUR_KINDS), sight)
+    task, percept = parse_task("a on b on c"), holding_a({"b": under_b, "c": "table"})
+    steps = replan(DOMAIN, task, partial(plan, FOUR_KINDS), percept)
     assert f"(on-top a {first})" in map(str, steps[0].effects)
-    state = sight.state
+    state = percept.state
     for step in steps:
         assert all(need.holds_in(state) for need in step.preconditions)
         state = step.apply(state)
@@ -58,6 +58,6 @@ def test_a_held_block_goes_to_its_place_if_that_is_ready_and_is_parked_if_not(un
 
 
 def test_a_held_block_is_not_parked_on_the_table_unless_that_was_shown():
-    kinds, sight = [("table", "block")], holding_a({"b": "table", "c": "table"})
+    kinds, percept = [("table", "block")], holding_a({"b": "table", "c": "table"})
     with pytest.raises(CannotGoOnError, match="no plan from here"):
-        replan(domain_of(*kinds), parse_task("a on b on c"), partial(plan, kinds), sight)
+        replan(domain_of(*kinds), parse_task("a on b on c"), partial(plan, kinds), percept)

@@ -11,13 +11,21 @@ from devtools.build_tree import build
 from devtools.labelled_motions import examples
 from devtools.performance import Performance
 from devtools.scoring import frames_right
-from devtools.scripts import Act, random_script
+from devtools.scripts import ScriptedMove, random_script
 from devtools.track_recording import ideal_recording
 from segmentation.decoder import Decoder
 from segmentation.segments import segment, shipped_segmenter
 from segmentation.training import train
 from segmentation.tree import rules
-from tests.scenes import EVERY_MOVE, ONE_STACK, imagined, learned, learned_domain, script, shown
+from tests.scenes import (
+    EVERY_MOVE,
+    ONE_STACK,
+    learned,
+    learned_domain,
+    script,
+    scripted_demo,
+    shown,
+)
 
 CYCLE = ["reach", "take", "put", "stack", "idle-motion"]
 
@@ -38,11 +46,11 @@ def test_every_move_teaches_five_operators_however_much_of_the_hand_is_lost(seed
     for hand in hands:
         own = [s for s in demo.segments if s.hand == hand]
         assert all(one.end_s == following.start_s for one, following in pairwise(own))
-    lessons = learned_domain([demo])
-    assert not lessons.set_aside
+    result = learned_domain([demo])
+    assert not result.set_aside
     for activity in CYCLE:
-        assert sum(o.count for o in lessons.operators if o.activity == activity) == len(moves)
-    assert lessons.domain == learned_domain([imagined(demo.first_scene, demo.moves)]).domain
+        assert sum(o.count for o in result.operators if o.activity == activity) == len(moves)
+    assert result.domain == learned_domain([scripted_demo(demo.first_scene, demo.moves)]).domain
 
 
 def test_a_tree_of_shuffled_labels_cuts_worse_and_teaches_another_domain():
@@ -61,7 +69,7 @@ def test_a_tree_of_shuffled_labels_cuts_worse_and_teaches_another_domain():
 
 
 def test_a_reach_that_takes_nothing_teaches_nothing():
-    demo = shown(script(Act("right", "red", "blue", feint_at="green")))
+    demo = shown(script(ScriptedMove("right", "red", "blue", feint_at="green")))
     assert learned_domain([demo]).domain == learned(ONE_STACK).domain
 
 

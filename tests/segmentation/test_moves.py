@@ -6,8 +6,8 @@ from itertools import islice
 import pytest
 
 from demo_capture.track_log.perceiver import TrackLogPerceiver
-from devtools.looks import random_look
 from devtools.performance import Performance
+from devtools.render_settings import random_look
 from devtools.scripts import random_script
 from devtools.tasks import cases
 from devtools.tasks.demonstrator import Tracker
@@ -74,7 +74,7 @@ def filmed(script):
 
 
 def test_a_hidden_object_is_passed_from_hand_to_hand():
-    scripts = (s for s in map(random_script, range(200)) if any(a.passed_to for a in s.acts))
+    scripts = (s for s in map(random_script, range(200)) if any(a.passed_to for a in s.moves))
     pairs = [
         ((move.hand, move.passed_from), (true.hand, true.passed_from))
         for tracks, truth in map(filmed, islice(scripts, 8))

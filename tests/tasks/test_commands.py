@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 from demo2plan import Project
-from demo2plan.cli.cures import cure_text
+from demo2plan.cli.remedies import remedy_text
 from devtools.tasks import cases
 from devtools.tasks.demonstrator import Demonstrator
 from tests.scenes import triples
 from tests.tasks.showing import scene_file
-from world_model.errors import Cure, Demo2PlanError
+from world_model.errors import Demo2PlanError, Remedy
 
 
 def write(command, task, tracker=None):
@@ -122,7 +122,7 @@ def test_errors_name_options_only_on_the_command_line(demo2plan):
     assert "--" not in str(refusal.value)
     facts = {"take": "t", "workspace": "w", "column": "c", "value": 1, "facts": ["f a"]}
     facts |= {"demo": "d", "move": 1}
-    assert all(cure_text(cure, facts) for cure in Cure)
+    assert all(remedy_text(remedy, facts) for remedy in Remedy)
 
 
 def test_no_stage_names_an_option():

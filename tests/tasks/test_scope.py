@@ -15,7 +15,7 @@ from devtools.tasks.sized_tasks import teach
 from planner.problem import Task, fitted
 from tests.demo2plan.cli.test_plan import is_valid
 from tests.planner.test_compact import arrangements, reachable
-from tests.scenes import imagined, learned_domain
+from tests.scenes import learned_domain, scripted_demo
 from tests.tasks.showing import CUBE, hand_with, places, scene_file, show
 from world_model.ontology import Entity, Hierarchy, Kind, kinds_of_types
 from world_model.predicates.hand import AT_REST
@@ -23,14 +23,19 @@ from world_model.scene import Place, Scene, move_to
 from world_model.tracks import StateChange
 
 
-def taught(project, name, things, *acts):
-    """An act is a name and a place, or a name, a word and a value. A thing may have a place."""
+def taught(project, name, things, *transitions):
+    """A transition is (name, place) or (name, word, value). A thing may have a place."""
     placed = [thing if isinstance(thing, tuple) else (thing, Place()) for thing in things]
     scene = Scene.of(
         {entity.name: entity for entity, _ in placed},
         {entity.name: place for entity, place in placed if entity.kind != Kind.SURFACE},
     )
-    made = [StateChange(*act, 0) if act[2:] else move_to(act[0], "table", act[1]) for act in acts]
+    made = [
+        StateChange(*transition, 0)
+        if transition[2:]
+        else move_to(transition[0], "table", transition[1])
+        for transition in transitions
+    ]
     teach(project, name, scene, made)
     return project
 
@@ -52,18 +57,18 @@ def random_demonstration(rng, types):
     ]
     entities.append(box("tub", container))
     scene = start = Scene.of({e.name: e for e in entities}, {e.name: Place() for e in entities})
-    acts = []
+    transitions = []
     for _ in range(rng.randint(2, 7)):
         clear = [n for n in scene.on if Place(n) not in scene.places.values()]
         name = rng.choice(clear)
         place = rng.choice([Place(), into("tub"), *(Place(n) for n in clear if n != name)])
         if rng.random() < 0.25:
-            acts.append(StateChange("tub", "open", not scene.entities["tub"].words, 0))
-            scene = scene.with_word("tub", "open", acts[-1].value)
+            transitions.append(StateChange("tub", "open", not scene.entities["tub"].words, 0))
+            scene = scene.with_word("tub", "open", transitions[-1].value)
         elif place != scene.places[name]:
-            acts.append(move_to(name, scene.places[name].support, place))
+            transitions.append(move_to(name, scene.places[name].support, place))
             scene = scene.with_place(name, place)
-    return imagined(start, acts)
+    return scripted_demo(start, transitions)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -171,8 +176,8 @@ def test_a_state_word_binds_its_class_whatever_else_is_shown(tmp_path, word):
 
 def test_only_the_same_things_end_a_rule_and_one_demonstration_may_have_both_classes(tmp_path):
     things = [box("safe"), box("tub"), Entity("key"), Entity("egg")]
-    acts = ("egg", into("tub")), ("safe", "lit", True), ("key", into("safe"))
-    project = taught(Project(tmp_path), "both", things, *acts)
+    transitions = ("egg", into("tub")), ("safe", "lit", True), ("key", into("safe"))
+    project = taught(Project(tmp_path), "both", things, *transitions)
     assert events(project.plan("egg in safe")) == [("safe", True)]
     taught(project, "dark", things, ("key", into("safe")), ("safe", "lit", True))
     assert events(project.plan("egg in safe")) == []
@@ -236,9 +241,9 @@ def test_a_repeat_parks_a_thing_where_it_was_shown_to(tmp_path, spare):
         *map(Entity, "bc"),
         *(Entity(n, Kind.SURFACE) for n in "xy"),
     ]
-    acts = ("a", Place(spare)), ("b", Place("c")), ("a", Place("b"))
+    transitions = ("a", Place(spare)), ("b", Place("c")), ("a", Place("b"))
     assert (
-        places(taught(Project(tmp_path), "shown", things, *acts).plan("@shown").moves)[0]
+        places(taught(Project(tmp_path), "shown", things, *transitions).plan("@shown").moves)[0]
         == f"a on {spare}"
     )
 

@@ -1,4 +1,4 @@
-"""Acts with a held thing, goals with a choice, and a demonstration's end among other objects."""
+"""Actions with a held thing, goals with a choice, and a demonstration's end among other objects."""
 
 import pytest
 

@@ -2,10 +2,10 @@ import pytest
 
 from operator_gen.domain_file import domain_text
 from tests.scenes import EVERY_MOVE, ONE_STACK, learned, parse_task
-from world_model.acts import acts_in
 from world_model.errors import InputError
 from world_model.pddl.reader import read_domain
 from world_model.scene import Move
+from world_model.transitions import transitions_in
 from world_model.validation import InvalidPlanError, replay
 
 CALLS = [
@@ -20,7 +20,7 @@ CALLS = [
 def test_a_valid_plan_replays_to_its_moves():
     task = parse_task("a on b")
     steps = replay(learned(ONE_STACK).domain, task.problem(), CALLS)
-    assert acts_in(task.scene, steps) == (Move("a", "table", "b"),)
+    assert transitions_in(task.scene, steps) == (Move("a", "table", "b"),)
 
 
 @pytest.mark.parametrize("left_out", range(5))

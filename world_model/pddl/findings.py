@@ -6,14 +6,14 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Self
 
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 
 
 class LineError(Exception):
     """A fault at a line of a file. Whoever knows the file turns it into an `InputError`."""
 
-    def __init__(self, line: int, cause: str, cure: Cure | None = None) -> None:
-        self.line, self.cause, self.cure = line, cause, cure
+    def __init__(self, line: int, cause: str, remedy: Remedy | None = None) -> None:
+        self.line, self.cause, self.remedy = line, cause, remedy
 
     @classmethod
     def at(cls, text: str, position: int, cause: str) -> Self:
@@ -21,7 +21,7 @@ class LineError(Exception):
 
     def within(self, path: Path) -> InputError:
         message = f"{path}, line {self.line}: {self.cause[:400]}"
-        return InputError(message, self.cure, path=path, line=self.line)
+        return InputError(message, self.remedy, path=path, line=self.line)
 
 
 class Findings:

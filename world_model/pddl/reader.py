@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 from world_model.logic import OBJECT, Atom, Domain, Literal, Operator, Parameter
 from world_model.pddl.classical import REQUIREMENTS, check_domain, costs_of
 from world_model.pddl.declarations import Action, Declarations
@@ -84,7 +84,7 @@ def _refuse_more_than_strips(formula: Expression) -> None:
         is_compound = formula.head == "not" and part.head in CONNECTIVES
         if is_compound or part.head in {*CONNECTIVES, "either", ":derived"} - {"and", "not"}:
             cause = f"`{part.head}` cannot be used here, since operators are lists of literals."
-            raise LineError(part.line, f"{cause} Write one for each case.", Cure.SOLVE_THE_PDDL)
+            raise LineError(part.line, f"{cause} Write one for each case.", Remedy.SOLVE_THE_PDDL)
         _refuse_more_than_strips(part)
 
 

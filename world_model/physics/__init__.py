@@ -1,1 +1,1 @@
-"""What no demonstration need teach: which arrangements and acts the objects' sizes allow."""
+"""What no demonstration need teach: which arrangements and transitions the objects' sizes allow."""

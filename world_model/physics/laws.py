@@ -1,4 +1,4 @@
-"""Whether a hand can reach an object, and whether the objects can be as an act leaves them."""
+"""Whether a hand can reach an object, and whether the state after a transition is possible."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

@@ -88,15 +88,15 @@ def _can_pack(boxes: tuple[_Box, ...], room: _Box, ceiling: int) -> bool:
                 yield more, left[:index] + left[index + 1 :]
 
     # Depth first, with the largest box and the lowest seat first.
-    trail, seen = [choices(frozenset(), boxes)], set[_Choice]()
-    while trail and len(seen) < _MOST_PACKINGS:
-        if (choice := next(trail[-1], None)) is None:
-            trail.pop()
+    stack, seen = [choices(frozenset(), boxes)], set[_Choice]()
+    while stack and len(seen) < _MOST_PACKINGS:
+        if (choice := next(stack[-1], None)) is None:
+            stack.pop()
         elif not choice[1]:
             return True
         elif choice not in seen:
             seen.add(choice)
-            trail.append(choices(*choice))
+            stack.append(choices(*choice))
     return False
 
 

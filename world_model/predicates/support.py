@@ -81,21 +81,21 @@ def support_cycles(snapshot: Snapshot) -> Iterator[Violation]:
     """A depth-first search from each object to the ground."""
     places, grounded = snapshot.scene.places, set[str]()
     for start in places:
-        trail = {start: None}
-        while trail:
-            name = next(reversed(trail))
+        path = {start: None}
+        while path:
+            name = next(reversed(path))
             below = next(
                 (s for s in places[name].supports if s in places and s not in grounded), ""
             )
             if not below:
-                grounded.add(trail.popitem()[0])
-            elif below in trail:
-                circle = list(trail)[list(trail).index(below) :]
+                grounded.add(path.popitem()[0])
+            elif below in path:
+                circle = list(path)[list(path).index(below) :]
                 told = " ".join(f"{one} {places[one].relation}" for one in circle)
                 yield Violation(tuple(circle), f"{told} {below} goes round in a circle")
                 return
             else:
-                trail[below] = None
+                path[below] = None
 
 
 CLEAR = MeasuredPredicate("clear", (_BLOCK,), _clear, "nothing is on {0}", "something is on {0}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from world_model.errors import Cure, InputError
+from world_model.errors import InputError, Remedy
 from world_model.logic import Atom, Literal, State
 from world_model.ontology import Kind, spoken
 from world_model.predicates.between import BETWEEN
@@ -87,7 +87,7 @@ def check_possible(scene: Scene) -> None:
             kind = scene.kinds[found.culprits[0]]
             unless = ", or two if it is wide enough" * (kind == Kind.BLOCK)
             raise InputError(
-                f"{found.reason}, but a {kind} carries one{unless}", Cure.NAME_A_SURFACE
+                f"{found.reason}, but a {kind} carries one{unless}", Remedy.NAME_A_SURFACE
             )
         raise InputError(found.reason)
 

@@ -113,7 +113,7 @@ class Declare(BaseModel):
         return draft
 
 
-class Respell(BaseModel):
+class ReplaceName(BaseModel):
     edit: Literal["respell"]
     old: Text
     new: Text
@@ -126,7 +126,7 @@ class Respell(BaseModel):
         )
 
 
-Edit = Put | SetWord | Declare | Respell
+Edit = Put | SetWord | Declare | ReplaceName
 
 
 def edited(now: Reading, edit: Edit) -> Reading:

@@ -1,30 +1,30 @@
-"""Errors as the studio tells them: with its own cures, and without the workspace's path."""
+"""Errors as the studio tells them: with its own remedies, and without the workspace's path."""
 
 import os
 import re
 from pathlib import Path
 
 from demo2plan.files import describe_os_error
-from world_model.errors import Cure, Demo2PlanError
+from world_model.errors import Demo2PlanError, Remedy
 
 _CURES = {
-    Cure.ADD_A_DEMONSTRATION: "Show one on the Demonstrate page.",
-    Cure.BOX_THE_OBJECTS: "Click an object on the picture to add it.",
-    Cure.GIVE_THE_UNITS: 'Fill in "Unit" beside the log.',
-    Cure.NAME_A_SURFACE: "A tray carries many: make it a surface.",
-    Cure.NAME_THE_HANDS: 'Fill in "Hands" beside the log.',
-    Cure.READ_BY_COLOUR: 'For that, press "Read by colour" beside the video.',
-    Cure.RUN_OR_GIVE_A_LOG: "Press Run first.",
-    Cure.SAY_WHAT_IS_UP: 'Fill in "Up" beside the log.',
+    Remedy.ADD_A_DEMONSTRATION: "Show one on the Demonstrate page.",
+    Remedy.BOX_THE_OBJECTS: "Click an object on the picture to add it.",
+    Remedy.GIVE_THE_UNITS: 'Fill in "Unit" beside the log.',
+    Remedy.NAME_A_SURFACE: "A tray carries many: make it a surface.",
+    Remedy.NAME_THE_HANDS: 'Fill in "Hands" beside the log.',
+    Remedy.READ_BY_COLOUR: 'For that, press "Read by colour" beside the video.',
+    Remedy.RUN_OR_GIVE_A_LOG: "Press Run first.",
+    Remedy.SAY_WHAT_IS_UP: 'Fill in "Up" beside the log.',
 }
-"""The other cures are options of commands, which the studio has no use for."""
+"""The other remedies are options of commands, which the studio has no use for."""
 
 
 def explained(error: Demo2PlanError | OSError, root: Path) -> str:
     if isinstance(error, OSError):
         return without_paths(describe_os_error(error), root)
-    cure = _CURES.get(error.cure, "") if error.cure else ""
-    return without_paths(f"{error} {cure}".strip(), root)
+    remedy = _CURES.get(error.remedy, "") if error.remedy else ""
+    return without_paths(f"{error} {remedy}".strip(), root)
 
 
 def without_paths(text: str, root: Path) -> str:

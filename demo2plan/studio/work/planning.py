@@ -110,12 +110,12 @@ class RunRobot(TaskForm, _AboutTheLatest):
         )
         if run.record is None:
             why_not = run.plan.why_not
-            cure = ' To have it try, untick "Use its experience".'
-            cure *= bool(why_not and why_not.is_from_experience)
+            remedy = ' To have it try, untick "Use its experience".'
+            remedy *= bool(why_not and why_not.is_from_experience)
             return Finished(
-                f"The robot did not start. {run.plan.explanation}{cure}", "/plan#result"
+                f"The robot did not start. {run.plan.explanation}{remedy}", "/plan#result"
             )
-        return Finished(" ".join(run.lessons) or None)
+        return Finished(" ".join(run.experience_changes) or None)
 
 
 class Ask(Request):

@@ -39,7 +39,9 @@ def yaw_rad(points_m: Floats) -> float:
     def hidden_m(yaw_rad: float) -> float:
         """How far into the robot's body the worst line of sight passes."""
         eye_m = middle_m + _EYE_M * np.array([math.cos(yaw_rad), math.sin(yaw_rad)])
-        sights = (level_m - eye_m) / np.linalg.norm(level_m - eye_m, axis=1, keepdims=True)
-        return max(_BODY_RADIUS_M - np.abs(np.cross(sights, _BODY_M - eye_m)).min(), _NEGLIGIBLE_M)
+        percepts = (level_m - eye_m) / np.linalg.norm(level_m - eye_m, axis=1, keepdims=True)
+        return max(
+            _BODY_RADIUS_M - np.abs(np.cross(percepts, _BODY_M - eye_m)).min(), _NEGLIGIBLE_M
+        )
 
     return float(min(_YAWS_RAD, key=hidden_m))

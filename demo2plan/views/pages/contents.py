@@ -18,7 +18,7 @@ from demo2plan.views.pages.run_view import poses
 from demo2plan.views.pages.thumbnails import Crop, demo_crops, latest_crops
 from demo2plan.workspace.domain_in_use import DomainInUse, domain_in_use
 from demo2plan.workspace.experience import experience_paths
-from demo2plan.workspace.lesson_cache import LessonCache
+from demo2plan.workspace.lifting_cache import LiftingCache
 from demo2plan.workspace.provenance import domain_digest, plan_basis, teaching_digest
 from demo2plan.workspace.relearning import LastChange
 from demo2plan.workspace.sources import Source, is_track_log
@@ -89,16 +89,16 @@ class Contents:
         }
 
     @cached_property
-    def _lessons(self) -> LessonCache:
-        return LessonCache(self._workspace)
+    def _lifting_cache(self) -> LiftingCache:
+        return LiftingCache(self._workspace)
 
     @cached_property
     def learned(self) -> LearnedDomain:
-        return self._attempt(self._lessons.learned) or learn({})
+        return self._attempt(self._lifting_cache.learned) or learn({})
 
     @cached_property
     def entities(self) -> dict[str, Entity]:
-        return self._attempt(self._lessons.entities) or {}
+        return self._attempt(self._lifting_cache.entities) or {}
 
     @cached_property
     def cards(self) -> list[Card]:
@@ -129,7 +129,7 @@ class Contents:
         return as_text.changed_abilities(self.last_change.changes) if self.last_change else []
 
     @cached_property
-    def recount_sentences(self) -> list[str]:
+    def count_change_sentences(self) -> list[str]:
         return as_text.recounts(self.last_change.changes) if self.last_change else []
 
     @cached_property
@@ -219,7 +219,7 @@ class Contents:
 @lru_cache(maxsize=1)
 def _in_use(workspace: Workspace, _digest: str) -> DomainInUse:
     """Checking an edited domain takes a second, and the boards ask at each key."""
-    return domain_in_use(workspace, LessonCache(workspace))
+    return domain_in_use(workspace, LiftingCache(workspace))
 
 
 def _no_photos() -> NoReturn:

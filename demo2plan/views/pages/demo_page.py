@@ -8,7 +8,7 @@ from typing import cast
 from demo2plan.workspace.mends.history import StoredDemo
 from demo2plan.workspace.sources import Source, is_track_log
 from demo2plan.workspace.store import Workspace
-from operator_gen.lessons import draw_lesson
+from operator_gen.lifted_demo import lift_episodes
 from segmentation.contacts import contacts_in
 from segmentation.observations import observe
 from world_model.demonstration import Demonstration
@@ -58,7 +58,7 @@ def page_of(workspace: Workspace, demo: StoredDemo) -> DemoPage:
 def _notes_on(shown: Demonstration) -> tuple[list[NotedMove], list[str]]:
     reasons, told = dict[ObservedMove, str](), set[tuple[Concern, float]]()
     for contact, episode in zip(contacts_in(shown)[0], observe(shown), strict=True):
-        for omission in draw_lesson(shown, [episode]).omissions if contact.move else ():
+        for omission in lift_episodes(shown, [episode]).omissions if contact.move else ():
             reasons[cast(ObservedMove, contact.move)] = omission.reason
             told.add((Concern.SET_ASIDE, omission.start_s))
     doubts: dict[ObservedMove | None, list[str]] = defaultdict(list)

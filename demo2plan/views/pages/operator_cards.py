@@ -13,7 +13,7 @@ from world_model.ontology import Activity
 from world_model.predicates.size import NARROWER
 from world_model.predicates.vocabulary import CORE_PREDICATES, in_english
 
-_DEEDS: dict[str, str] = {
+_ACTION_PHRASES: dict[str, str] = {
     Activity.REACH: "Reach for {thing}",
     Activity.TAKE: "Close the hand on {thing}",
     Activity.PUT: "Lift {thing}",
@@ -36,12 +36,12 @@ class Card:
 
 
 def card_of(learned: LearnedOperator, domain: Domain, demos: Mapping[str, Demonstration]) -> Card:
-    operator, (demo, start_s) = learned.operator, learned.sightings[0]
+    operator, (demo, start_s) = learned.operator, learned.occurrences[0]
     segments = demos[demo].segments if demo in demos else ()
     taught = (s for s in segments if s.activity == learned.activity)
     return Card(
         learned,
-        _deed(learned, domain),
+        _action_phrase(learned, domain),
         tuple((_said(literal, domain), literal) for literal in operator.preconditions),
         tuple((_said(literal, domain), literal) for literal in operator.effects),
         demo,
@@ -49,18 +49,18 @@ def card_of(learned: LearnedOperator, domain: Domain, demos: Mapping[str, Demons
     )
 
 
-def _deed(learned: LearnedOperator, domain: Domain) -> str:
+def _action_phrase(learned: LearnedOperator, domain: Domain) -> str:
     """What it changes, or else what the hand does."""
     if changes := [a.verb + " " + a.rest for a in abilities_of(learned.operator, domain)]:
         return listed(changes).capitalize()
     thing, *others = [with_article(p.type) for p in learned.operator.parameters[1:]] or ["nothing"]
-    deed = _DEEDS.get(learned.activity, f"{learned.activity.capitalize()} {{thing}}").format(
-        thing=thing
-    )
+    action = _ACTION_PHRASES.get(
+        learned.activity, f"{learned.activity.capitalize()} {{thing}}"
+    ).format(thing=thing)
     return (
-        f"{deed} at {listed(others).replace(thing, 'another ' + thing.split()[-1], 1)}"
+        f"{action} at {listed(others).replace(thing, 'another ' + thing.split()[-1], 1)}"
         if others
-        else deed
+        else action
     )
 
 

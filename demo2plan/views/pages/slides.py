@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from demo2plan.views.pages.side_view import Shape, SideView, side_views
-from world_model.acts import Act, acts_in_english, after
 from world_model.demonstration import Demonstration
 from world_model.goal import Goal, as_clause, as_clauses
 from world_model.ontology import Kind
@@ -13,6 +12,7 @@ from world_model.predicates.vocabulary import violations
 from world_model.recording import Fall
 from world_model.scene import Move, Scene
 from world_model.snapshot import Snapshot
+from world_model.transitions import Transition, after, transitions_in_english
 
 MAX_SLIDES = 60
 _MOST_SHAPES = 2500
@@ -40,7 +40,7 @@ class Series:
     """The captions of the changes that have no slide."""
 
 
-def series(scene: Scene, changes: Sequence[Act | Fall] = ()) -> Series:
+def series(scene: Scene, changes: Sequence[Transition | Fall] = ()) -> Series:
     most = min(MAX_SLIDES, _MOST_SHAPES // max(len(scene.entities), 1))
     scenes, captions, number = [scene], ["Start"], 0
     for change in changes:
@@ -51,7 +51,7 @@ def series(scene: Scene, changes: Sequence[Act | Fall] = ()) -> Series:
             scenes.append(before.with_place(change.block, change.place))
         else:
             number += 1
-            captions.append(f"{number}. {next(acts_in_english([change], before))}")
+            captions.append(f"{number}. {next(transitions_in_english([change], before))}")
             scenes.append(after(before, change))
     views, words = side_views(scenes[: most + 1]), _words_of(scenes[: most + 1])
     slides = (
@@ -71,7 +71,7 @@ def series(scene: Scene, changes: Sequence[Act | Fall] = ()) -> Series:
 
 
 def demo_series(shown: Demonstration) -> Series:
-    timed: list[tuple[float, Act | Fall]] = [(move.release_s, move) for move in shown.moves]
+    timed: list[tuple[float, Transition | Fall]] = [(move.release_s, move) for move in shown.moves]
     timed += [(event.time_s, event) for event in shown.events]
     timed += [(fall.time_s, fall) for fall in shown.falls]
     return series(shown.first_scene, [change for _, change in sorted(timed, key=lambda t: t[0])])

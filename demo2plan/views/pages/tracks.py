@@ -10,7 +10,7 @@ from demo2plan.views.pages.thumbnails import colours_of, source_frame
 from demo2plan.workspace.mends.history import StoredDemo
 from demo2plan.workspace.sources import is_track_log
 from demo2plan.workspace.store import Workspace
-from demo_capture.preview.sketches import SIZE_PX, Sketcher, flattened
+from demo_capture.preview.sketches import SIZE_PX, LogRenderer, flattened
 from world_model.colours import css_colour
 from world_model.recording import places_at
 from world_model.tracks import SceneObject
@@ -24,10 +24,10 @@ def tracks_of(workspace: Workspace, demo: StoredDemo) -> dict[str, object]:
     recording, shown = workspace.recording(demo), demo.demonstration
     if is_track_log(workspace.folder(demo.name) / demo.source):
         recording, shown = flattened(recording, shown)
-        sketcher, times_s, size = Sketcher(recording, shown), recording.times_s, list(SIZE_PX)
+        renderer, times_s, size = LogRenderer(recording, shown), recording.times_s, list(SIZE_PX)
         moments_s = times_s[:: math.ceil(len(times_s) / _MOST_SKETCHES)]
         layouts = _layouts(
-            moments_s, lambda t: sketcher.objects_at(int(np.searchsorted(times_s, t)))
+            moments_s, lambda t: renderer.objects_at(int(np.searchsorted(times_s, t)))
         )
     else:
         frame = source_frame(workspace, f"demos/{demo.name}")

@@ -6,8 +6,8 @@ from itertools import product
 from typing import Any
 
 from demo2plan.workspace.mends.history import Correction, StoredDemo, later_names
-from demo2plan.workspace.mends.moves import Drop, Insert, Intend, Redirect, move_near
-from demo2plan.workspace.mends.objects import AddSurface, MakeContainer, Restart, Retype
+from demo2plan.workspace.mends.moves import ConfirmMove, Drop, Insert, Redirect, move_near
+from demo2plan.workspace.mends.objects import AddSurface, MakeContainer, SetStart, SetType
 from demo2plan.workspace.mends.words import DropChange, InsertChange, SetFacts
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
@@ -15,7 +15,7 @@ from world_model.ontology import TABLE, Kind
 from world_model.recording import Recording
 from world_model.tracks import Box
 
-_Timed = Redirect | Drop | Intend | Insert | InsertChange | DropChange
+_Timed = Redirect | Drop | ConfirmMove | Insert | InsertChange | DropChange
 _LEAST_OVERLAP = 0.5
 
 
@@ -27,13 +27,13 @@ def carried(demo: StoredDemo, read: Recording) -> tuple[list[Correction], list[C
     for item in shown.objects:
         if not item.position and item.name not in found and item.kind != Kind.BLOCK:
             kept.append((AddSurface if item.kind == Kind.SURFACE else MakeContainer)(item.name))
-            kept += [Retype(item.name, item.type)] if item.type else []
+            kept += [SetType(item.name, item.type)] if item.type else []
     for old, new in names.items():
         was, now = shown.first_scene.entities[old], read.first_scene.entities[new]
         if was.kind == now.kind:
-            kept += [Retype(new, was.type)] if was.type and not now.type else []
+            kept += [SetType(new, was.type)] if was.type and not now.type else []
             states = tuple((new, word, True) for word in was.words)
-            kept += [Restart({}, states=states)] if states and not now.words else []
+            kept += [SetStart({}, states=states)] if states and not now.words else []
     kept.append(SetFacts(tuple(fact.substitute(names) for fact in shown.facts)))
     for correction in kept:
         read = correction.apply(read)

@@ -6,15 +6,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from demo2plan.workspace.mends.moves import Drop, Insert, Intend, Redirect
+from demo2plan.workspace.mends.moves import ConfirmMove, Drop, Insert, Redirect
 from demo2plan.workspace.mends.objects import (
     AddSurface,
     Forget,
     MakeContainer,
-    Rekind,
     Rename,
-    Restart,
-    Retype,
+    SetKind,
+    SetStart,
+    SetType,
 )
 from demo2plan.workspace.mends.words import DropChange, InsertChange, SetFacts
 from demo_capture.known_object import KnownObject
@@ -30,17 +30,17 @@ from world_model.scene import Place
 Correction = Annotated[
     Redirect
     | Drop
-    | Intend
+    | ConfirmMove
     | Insert
     | InsertChange
     | DropChange
     | SetFacts
-    | Restart
+    | SetStart
     | Rename
     | AddSurface
     | MakeContainer
-    | Retype
-    | Rekind
+    | SetType
+    | SetKind
     | Forget,
     Field(discriminator="kind"),
 ]

@@ -12,7 +12,7 @@ from world_model.logic import Atom
 from world_model.ontology import TABLE, Kind, spoken
 from world_model.predicates.position import ground_of
 from world_model.recording import ObservedMove, Recording, places_at
-from world_model.scene import Manner, Place, Relation, whereabouts
+from world_model.scene import ContactMode, Place, Relation, whereabouts
 
 _SAME_MOVE_S = 1.0
 _INSERTED_MOVE_S = 1.2
@@ -66,7 +66,7 @@ class Redirect(_Placing):
     def apply(self, recording: Recording) -> Recording:
         right = self.directed(wrong := _find_move(recording, self.block, self.release_s), recording)
         is_raised = any(o.name == right.onto and o.kind != Kind.SURFACE for o in recording.objects)
-        right = replace(right, how=Manner.CARRY if is_raised else wrong.how)
+        right = replace(right, how=ContactMode.CARRY if is_raised else wrong.how)
         moves = tuple(right if move is wrong else move for move in recording.moves)
         return settled(replace(recording, moves=moves), self.block, self.release_s)
 
@@ -90,7 +90,7 @@ class Drop:
 
 
 @dataclass(frozen=True)
-class Intend:
+class ConfirmMove:
     """The move was no slip."""
 
     block: str

@@ -15,7 +15,7 @@ from world_model.tracks import SceneObject
 
 
 @dataclass(frozen=True)
-class Restart:
+class SetStart:
     """How objects began. Those that it leaves out are as they were read."""
 
     on: dict[str, str]
@@ -145,7 +145,7 @@ class MakeContainer:
 
 
 @dataclass(frozen=True)
-class Retype:
+class SetType:
     name: str
     type: str | None
     kind: Literal["type"] = "type"
@@ -162,7 +162,7 @@ class Retype:
 
 
 @dataclass(frozen=True)
-class Rekind:
+class SetKind:
     """An object is a block or a surface. What was read as in it is on it."""
 
     name: str

@@ -8,7 +8,7 @@ from typing import Any
 from demo2plan.workspace.storage import dumped
 from demo2plan.workspace.storage import parsed as parsed_as
 from executor.events import Centres, Interval
-from explainer.policy.robot.planned import Fate, PlannedStep
+from explainer.policy.robot.planned import PlannedStep, StepStatus
 from planner.goals.reading import describe
 from planner.problem import goal_of
 from world_model.events import Event, EventKind
@@ -17,7 +17,7 @@ from world_model.logic import Atom, Literal, State, Step
 from world_model.ontology import GRIPPER, TABLE, Activity, Entity, Kind
 from world_model.predicates.hand import IN_HAND
 from world_model.predicates.vocabulary import MEASURED_PREDICATES, PREDICATES
-from world_model.run_log import Loss, Sight
+from world_model.run_log import Loss, Percept
 from world_model.scene import Place, Relation, Scene, place_atoms
 from world_model.skill_call import SkillCall, activity_named_by
 
@@ -129,8 +129,8 @@ def _planned(old: Json) -> Iterator[PlannedStep]:
         later = zip(activities[first:], parsed[first:], strict=True)
         ends = (w[2:] for kind, w in later if kind == Activity.STACK and w[1:2] == names[:1])
         place = next((Place((*supports, TABLE)[0]) for supports in ends), None)
-        fate = Fate.FAILED if index + 1 in failed else Fate.DONE
-        fate = Fate.PENDING if index >= len(old["steps"]) else fate
+        fate = StepStatus.FAILED if index + 1 in failed else StepStatus.DONE
+        fate = StepStatus.PENDING if index >= len(old["steps"]) else fate
         yield PlannedStep(index + 1, activities[index], "".join(names[:1]), place, fate)
 
 
@@ -157,9 +157,12 @@ def _events(
         is_placing = is_release or own.activity in (Activity.STACK, Activity.PUSH)
         place = own.destination if is_placing else None
         call = SkillCall(Step("", (), (), effects, 0), own.activity, own.object, place)
-        sights = [(start_s, Sight(before)), (end_s, Sight(after, _lost(before, after, failures)))]
+        percepts = [
+            (start_s, Percept(before)),
+            (end_s, Percept(after, _lost(before, after, failures))),
+        ]
         poses = [(time_s, at) for time_s, at in track if start_s <= time_s <= end_s]
-        events += Interval(own.step, call, sights, poses, MEASURED_PREDICATES).events(events)
+        events += Interval(own.step, call, percepts, poses, MEASURED_PREDICATES).events(events)
     # The moment of a release was not kept, so a miss is known only by its measured cause.
     blamed = {(f["found_after"], c["object"]) for f in failures for c in f.get("causes", ())}
     misses = [e for e in events if e.kind == EventKind.SHIFT and (e.step, e.object) in blamed]

@@ -28,13 +28,13 @@ def outline(
         box.paint(boxed, True)
     grounds = [_ground(image, box, boxed, settings) for box in boxes]
     skin = skin * settings.skin_weight
-    sights = [
+    percepts = [
         (box, np.maximum(ground, skin), hands | _under_higher_boxes(box, boxes, hands.shape))
         for box, ground in zip(boxes, grounds, strict=True)
     ]
-    figures = [_figure(image, *sight, settings.focus, settings) for sight in sights]
+    figures = [_figure(image, *percept, settings.focus, settings) for percept in percepts]
     # Judged at their middles, since the rim of a box in a tower shows the next block.
-    middles = [_figure(image, *sight, settings.middle_focus, settings) for sight in sights]
+    middles = [_figure(image, *percept, settings.middle_focus, settings) for percept in percepts]
     groups = _like_coloured(middles, settings)
     outlines = []
     for index, box in enumerate(boxes):

@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from demo_capture.objects.judge.pairs import Stance
+from demo_capture.objects.judge.pairs import SpatialRelation
 from demo_capture.objects.settings import Settings
 from demo_capture.objects.things import Stay, Thing
 from world_model.motion import Floats
@@ -32,7 +32,7 @@ def best_history(
     chances: Mapping[Stay, Mapping[Stay, Floats]],
     settings: Settings,
 ) -> dict[Stay, Verdict]:
-    """`chances` has each stay's stances to each stay that is near it."""
+    """`chances` has each stay's spatial relations to each stay that is near it."""
     stays = sorted((s for t in things for s in t.stays), key=lambda s: (s.since, -s.patch.bottom))
     followers = {old: new for thing in things for old, new in pairwise(thing.stays)}
     beam: list[tuple[float, _History]] = [(0.0, {})]
@@ -56,7 +56,7 @@ def best_history(
         for score, history in beam:
             odds[history[stay]] += math.exp(score - top)
         own = chances[stay].get(supports[0]) if len(supports) == 1 else None
-        inside = 0 if own is None else own[Stance.IN] / own[: Stance.BEHIND].sum()
+        inside = 0 if own is None else own[SpatialRelation.IN] / own[: SpatialRelation.BEHIND].sum()
         runner_up = max(odds, key=lambda other: odds[other] * (other != supports))
         verdicts[stay] = Verdict(
             supports, odds[supports] / sum(odds.values()), float(inside), runner_up
@@ -99,10 +99,12 @@ def _score(
     unborne = judging.across_weight, 1, 1, 1 if supports else judging.raised_weight
     for lower, own in chances.items():
         if lower in supports:
-            score += math.log(own[: Stance.BEHIND] @ weights + judging.least_chance)
+            score += math.log(own[: SpatialRelation.BEHIND] @ weights + judging.least_chance)
         else:  # What is under its support may look like anything.
             least = judging.lower_in_tower_weight if lower in below else 0
-            score += math.log(max(least, own[Stance.ACROSS :] @ unborne) + judging.least_chance)
+            score += math.log(
+                max(least, own[SpatialRelation.ACROSS :] @ unborne) + judging.least_chance
+            )
     for lower in () if stay.rode_on else supports:
         leaves_first = (lower.gone_by or np.inf) < (stay.until or np.inf) and lower not in rides
         is_taken = lower.patch.width < settings.roomy_widths * stay.patch.width and any(

@@ -18,7 +18,7 @@ _COLUMNS = np.array([0.06, 0.28, 0.5, 0.72, 0.94])
 _FOOT_HEIGHTS, _TOP_HEIGHTS = 0.15, 0.3
 
 
-class Stance(IntEnum):
+class SpatialRelation(IntEnum):
     ON = 0
     IN = 1
     ACROSS = 2
@@ -41,7 +41,7 @@ class Pair:
     elsewhere: Patch | None = None
     """`upper` at another of its places, which shows how much of it is hidden here."""
     let_go_at: Point | None = None
-    """Set if it went out of sight, so that `upper` is its last sighting: where the hand went."""
+    """Set if it went out of sight, so that `upper` is its last detection: where the hand went."""
     repainted: float | None = None
     """The share of the top of `lower` that looks different with `upper` there and away."""
     foot_on_lower: float | None = None

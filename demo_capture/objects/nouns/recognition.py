@@ -7,7 +7,7 @@ from contextlib import suppress
 from demo_capture.images import Image, Patch
 from demo_capture.objects.networks.models import Models
 from demo_capture.objects.networks.weights import NoWeightsError
-from demo_capture.objects.nouns.plainness import Plainness, plainness
+from demo_capture.objects.nouns.block_shapes import BlockShape, block_shape
 from demo_capture.objects.nouns.vocabulary import HOLDERS, HOLLOW, KINDS
 from demo_capture.objects.settings.judging import NounSettings
 from world_model.errors import InputError
@@ -29,11 +29,11 @@ def recognise(
     boxes = {o.name: _shrunk(o.box, scale) for o in objects if o.box}
     seen_as = {o.name: o.kind for o in objects}
     grades = {
-        name: plainness(image, box, settings) if seen_as[name] == Kind.BLOCK else Plainness.NONE
+        name: block_shape(image, box, settings) if seen_as[name] == Kind.BLOCK else BlockShape.NONE
         for name, box in boxes.items()
     }
-    others = [name for name, grade in grades.items() if grade != Plainness.ANGULAR]
-    if Plainness.NONE not in grades.values() and 2 * len(others) <= len(boxes):
+    others = [name for name, grade in grades.items() if grade != BlockShape.ANGULAR]
+    if BlockShape.NONE not in grades.values() and 2 * len(others) <= len(boxes):
         return {}, {}
     recogniser, nouns, kinds = models.recogniser, {}, {}
     for number, name in enumerate(others):
@@ -55,7 +55,7 @@ def recognise(
 def holds_things(models: Models, image: Image, patch: Patch, settings: NounSettings) -> bool:
     """Whether it looks like a container or a surface. Without the model, nothing does."""
     with suppress(NoWeightsError, InputError):
-        if plainness(image, patch.box, settings) != Plainness.ANGULAR:
+        if block_shape(image, patch.box, settings) != BlockShape.ANGULAR:
             chances = models.recogniser.chances(image, patch.box, settings)
             return sum(chances[noun] for noun in HOLDERS) > settings.holder_chance
     return False

@@ -39,7 +39,7 @@ class HintSettings:
     least_hint_share: float = 0.2
     """Of the best hint's worth. The other end of a move is sought in any case."""
     unfilmed_s: float = 1
-    """A spell at either end of the clip counts as so much longer."""
+    """A stable interval at either end of the clip counts as so much longer."""
     unrest_cells: int = 3
     full_worth_s: float = 3
     clip_end_weight: float = 2

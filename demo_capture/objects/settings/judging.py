@@ -16,7 +16,7 @@ class JudgeSettings:
     across_weight: float = 0.3
     raised_weight: float = 0.1
     lower_in_tower_weight: float = 0.7
-    """How far those stances, and any to what is lower in its tower, agree with not being borne."""
+    """How far those relations, and any to what is lower in its tower, agree with no support."""
     least_chance: float = 0.02
     """No outline rules anything out, since it may be wrong."""
     off_table_chance: float = 0.1

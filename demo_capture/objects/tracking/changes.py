@@ -12,8 +12,8 @@ from demo_capture.objects.perceptron import shipped
 from demo_capture.objects.things import Outline, Stay
 from demo_capture.objects.tracking.clip import Clip
 from demo_capture.objects.tracking.evidence import of_the_mask, of_the_pixels, of_the_time
+from demo_capture.objects.tracking.seeds import Seeds
 from demo_capture.objects.tracking.sites import Site, site_of
-from demo_capture.objects.tracking.spells import Seeds
 from demo_capture.objects.tracking.timing import Timing, timing_of
 from world_model.motion import Floats
 

@@ -12,7 +12,7 @@ from demo_capture.objects.appearance import alike, colour_distance, histogram, o
 from demo_capture.objects.networks.sam import Proposal
 from demo_capture.objects.outlines.masks import Outliner
 from demo_capture.objects.tracking.clip import Clip
-from demo_capture.objects.tracking.spells import Seed
+from demo_capture.objects.tracking.seeds import Seed
 from demo_capture.video.footage import CELL_PX
 from world_model.motion import Floats
 from world_model.poses import Point
@@ -148,7 +148,7 @@ def site_of(seed: Seed, clip: Clip, outliner: Outliner) -> Site:
 
 
 def _clearest(seed: Seed, clip: Clip) -> tuple[int, int]:
-    """A frame of the spell and one beyond it, around whose cell as little as can be differs."""
+    """A frame of the interval and one beyond it, around whose cell as little as can be differs."""
     settings = clip.settings.sites
     search_s, levels = clip.settings.search_s, clip.settings.changed_levels
     way, tried = -1 if seed.is_arrival else 1, settings.frames_tried

@@ -23,13 +23,13 @@ _CONDITION = r"(?<= )(?:when|whenever|if|while|once|unless|because|after|before|
 
 
 @dataclass(frozen=True)
-class Asked:
+class AskedActions:
     actions: tuple[int, ...]
     """Several, if they differ only in arguments or result."""
     english: str
 
 
-def action_in(words: Sequence[str], actions: Sequence[Action]) -> Asked:
+def action_in(words: Sequence[str], actions: Sequence[Action]) -> AskedActions:
     forms = {
         n: [form_of(t) for t in (a.name, a.english, *a.synonyms)] for n, a in enumerate(actions)
     }
@@ -39,7 +39,7 @@ def action_in(words: Sequence[str], actions: Sequence[Action]) -> Asked:
     numbers = tuple(match.number for match in matches if not match.is_opposite)
     spellings = list(dict.fromkeys(actions[n].english for n in numbers))
     if len({actions[n].family for n in numbers}) == 1:
-        return Asked(numbers, listed(spellings, "or") if len(spellings) < 4 else text)
+        return AskedActions(numbers, listed(spellings, "or") if len(spellings) < 4 else text)
     if numbers:
         raise InputError(f"{text!r} could mean {listed(spellings[:8], 'or')}. Say which.")
     raise _refusal(text, actions, forms)

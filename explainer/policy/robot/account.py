@@ -7,7 +7,7 @@ from functools import cached_property
 from explainer import narration
 from explainer.failures import FailureReport
 from explainer.policy.robot.decisions import Decision
-from explainer.policy.robot.planned import Fate, PlannedStep
+from explainer.policy.robot.planned import PlannedStep, StepStatus
 from world_model.english import listed
 from world_model.events import CHECKS, MISHAPS, Event, EventKind
 from world_model.logic import Literal, State
@@ -48,7 +48,9 @@ class Account:
     @cached_property
     def events(self) -> list[Event]:
         """In order: what was measured, the steps that measure nothing, and the robot's checks."""
-        done = (planned.expected()[0] for planned in self.planned if planned.fate == Fate.DONE)
+        done = (
+            planned.expected()[0] for planned in self.planned if planned.fate == StepStatus.DONE
+        )
         more = [event for event in done if event.kind == EventKind.ACT]
         for fix in self.corrections:
             more.append(Event(0, fix.step, EventKind.CORRECTION, self.planned[fix.step - 1].object))

@@ -68,7 +68,7 @@ def decisions_of(log: RunLog) -> tuple[Decision, ...]:
     for number in range(len(done) + 1):
         for incident, (count, plan) in zip(log.incidents[: log.replans], plans, strict=False):
             if count == number:
-                decisions.append(_decision(PLAN_AGAIN, incident.sight.state, plan, number))
+                decisions.append(_decision(PLAN_AGAIN, incident.percept.state, plan, number))
         if number < len(done):
             # A move that was cut short has its destination in the plan of the time.
             plan = next((plan for count, plan in plans if count > number), done)

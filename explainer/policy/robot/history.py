@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from explainer import narration
 from explainer.policy.robot import vocabulary as verbs
 from explainer.policy.robot.account import Account
-from explainer.policy.robot.planned import Fate
+from explainer.policy.robot.planned import StepStatus
 from explainer.policy.robot.query import ACHIEVEMENTS, Query, names_of, said
 from explainer.policy.robot.vocabulary import Token
 from world_model.english import listed, times
@@ -80,16 +80,16 @@ def _candidates(query: Query, run: Account) -> set[str]:
 
 def of_step(query: Query, run: Account) -> Finding:
     planned = run.planned[(query.step or 1) - 1]
-    if planned.fate == Fate.PENDING:
+    if planned.fate == StepStatus.PENDING:
         return _cut_short(query, run, planned.expected()[-1])
-    did = planned.fate == Fate.DONE
+    did = planned.fate == StepStatus.DONE
     return Finding(list(_step(run, planned.step)), did, planned.step, yes=None)
 
 
 def _step(run: Account, step: int) -> Iterator[str]:
     planned, own = run.planned[step - 1], run.at(step, set(EventKind) - MISHAPS - CHECKS)
     meant = planned.expected()[-1]
-    if planned.fate == Fate.FAILED:
+    if planned.fate == StepStatus.FAILED:
         wish = narration.action(meant, is_past=False)
         yield from run.explained(f"I tried to {wish} at step {step}", meant)
     else:
@@ -144,7 +144,9 @@ def _unfulfilled(query: Query, run: Account, found: Sequence[Event]) -> list[Eve
         is_achievement = event.kind in ACHIEVEMENTS
         return event.kind, event.object, is_achievement and (event.place, event.value)
 
-    meant = (e for planned in run.planned if planned.fate != Fate.DONE for e in planned.expected())
+    meant = (
+        e for planned in run.planned if planned.fate != StepStatus.DONE for e in planned.expected()
+    )
     done = set(map(gist, found))
     return [e for e in meant if query.fits(e, run, is_planned=True) and gist(e) not in done]
 

@@ -22,7 +22,7 @@ _Move = Sequence[SkillCall]
 _KINDS = {activity: kind for kind, activity in ACTIVITIES.items()}
 
 
-class Fate(StrEnum):
+class StepStatus(StrEnum):
     DONE = "done"
     FAILED = "failed"
     """It was tried, and an effect did not come about."""
@@ -37,7 +37,7 @@ class PlannedStep:
     object: str
     destination: Place | None
     """Of the move that the step is part of."""
-    fate: Fate
+    fate: StepStatus
     purpose: str | None = None
     """That move's, as in "to clear b". Empty if nothing needs it, and None if it is not known."""
     target: str | None = None
@@ -66,7 +66,7 @@ def planned_steps(
     failed = {
         incident.steps_done
         for incident in log.incidents
-        if any(breach.is_effect for breach in incident.breaches)
+        if any(violation.is_effect for violation in incident.violations)
         or (incident.error and not incident.is_after_step)
     }
     done, start = [item.step for item in log.steps], 0
@@ -78,13 +78,13 @@ def planned_steps(
         for move in moves:
             purpose, use = _purpose(move, moves, links), next((c for c in move if c.acts_on), None)
             for call in (c for c in move if c.number <= end or number == log.replans):
-                fate = Fate.FAILED if call.number in failed else Fate.DONE
+                fate = StepStatus.FAILED if call.number in failed else StepStatus.DONE
                 yield PlannedStep(
                     call.number,
                     call.activity,
                     call.object,
                     _destination(move),
-                    fate if call.number <= end else Fate.PENDING,
+                    fate if call.number <= end else StepStatus.PENDING,
                     purpose,
                     use.acts_on if use and call.number <= use.number else None,
                     call.among,

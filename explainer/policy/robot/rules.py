@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from explainer.narration import ACTIVITIES
 from explainer.policy.habits import what, when
-from explainer.policy.language.actions import Asked
+from explainer.policy.language.actions import AskedActions
 from explainer.policy.language.phrases import not_understood
 from explainer.policy.language.situations import situation_in
 from explainer.policy.policy_answer import Clauses, PolicyAnswer
@@ -54,7 +54,7 @@ def rule_for(runs: Sequence[Account], query: Query) -> PolicyAnswer | None:
     if not (numbers := [n for n in numbers if n in behaviour.taken] or numbers[:1]):
         return None
     english = listed([behaviour.actions[n].english for n in numbers], "or")
-    found, _ = when(behaviour, Asked(tuple(numbers), english))
+    found, _ = when(behaviour, AskedActions(tuple(numbers), english))
     scope = ", and of all objects alike" * bool(query.named or query.state)
     return replace(found, text=f"{found.text} That rule is from {span(runs)}{scope}.")
 

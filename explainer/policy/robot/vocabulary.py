@@ -35,7 +35,7 @@ class Verb:
     going_on: str = ""
     """Those in which it still goes on, for a question about one step."""
     activity: str = ""
-    """Of an act, or of a touch that moves nothing."""
+    """Of an action, or of a touch that moves nothing."""
 
     def kinds(self, *senses: str) -> set[EventKind]:
         return {EventKind(kind) for sense in senses for kind in getattr(self, sense).split()}

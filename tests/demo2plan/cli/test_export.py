@@ -16,7 +16,7 @@ from unified_planning.shortcuts import PlanValidator, get_environment
 
 from demo2plan import Project
 from devtools.performance import Performance
-from devtools.scripts import Act, Script
+from devtools.scripts import Script, ScriptedMove
 from devtools.tasks.cases import TASKS
 from devtools.tasks.trials import write_case
 from devtools.track_recording import write_track_log
@@ -156,7 +156,9 @@ def test_one_tower_of_a_goal_on_another_is_told(taught):
 
 def test_evaluate_tells_what_each_demonstration_solves_alone(taught):
     script = Script(
-        {"x": "table", "y": "table"}, {"x": (-0.1, 0), "y": (0.1, 0)}, (Act("right", "x", "y"),)
+        {"x": "table", "y": "table"},
+        {"x": (-0.1, 0), "y": (0.1, 0)},
+        (ScriptedMove("right", "x", "y"),),
     )
     write_track_log(Performance(script), taught.folder / "one.csv")
     taught("add", "one.csv")

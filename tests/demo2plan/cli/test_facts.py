@@ -1,7 +1,7 @@
 import pytest
 
 from devtools.performance import Performance
-from devtools.scripts import Act
+from devtools.scripts import ScriptedMove
 from devtools.track_recording import write_track_log
 from tests.scenes import ONE_STACK, script
 
@@ -22,7 +22,9 @@ def test_a_fact_is_required_until_the_move_is_shown_without_it(stack):
     assert "--fact 'lighter a b'" in refused["explanation"]
     assert refused["demonstrate"] == []
 
-    write_track_log(Performance(script(Act("left", "green", "red"))), stack.folder / "free.csv")
+    write_track_log(
+        Performance(script(ScriptedMove("left", "green", "red"))), stack.folder / "free.csv"
+    )
     (changes,) = stack("add", "free.csv", "--json").json["changes"]
     assert [rule["evidence"] for rule in changes["rules_ended"]] == ["free shows an exception"]
     assert {"name": "reach", "before": 1, "after": 2} in changes["counts"]
@@ -34,7 +36,9 @@ def test_a_fact_is_required_until_the_move_is_shown_without_it(stack):
 
 
 def test_a_fact_that_an_earlier_demonstration_outweighs_is_pointed_out(stack):
-    write_track_log(Performance(script(Act("left", "green", "red"))), stack.folder / "free.csv")
+    write_track_log(
+        Performance(script(ScriptedMove("left", "green", "red"))), stack.folder / "free.csv"
+    )
     assert "no operator requires" not in stack("add", "stack.csv", "--fact", "wooden red").err
     stack("add", "free.csv")
     assert "no operator requires wooden" in stack("add", "stack.csv", "--fact", "wooden red").err

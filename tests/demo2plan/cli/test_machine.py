@@ -11,7 +11,7 @@ def no_pybullet(tmp_path):
     return {"PYTHONPATH": str(folder)}
 
 
-def test_doctor_names_each_lack_with_its_cure(demo2plan, no_pybullet):
+def test_doctor_names_each_lack_with_its_remedy(demo2plan, no_pybullet):
     elsewhere = {"HF_HUB_CACHE": str(demo2plan.folder / "empty")}
     found = demo2plan("doctor", "--json", **no_pybullet, **elsewhere).json["checks"]
     checks = {check["name"]: (check["ok"], check["text"]) for check in found}

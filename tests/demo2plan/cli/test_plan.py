@@ -9,7 +9,7 @@ from unified_planning.engines import SequentialPlanValidator
 from unified_planning.io import PDDLReader
 
 from devtools.performance import Performance
-from devtools.scripts import Act, Script, arrangement
+from devtools.scripts import Script, ScriptedMove, arrangement
 from devtools.track_recording import write_track_log
 from tests.scenes import ONE_STACK, SPOTS, carry_out, triples, typed
 
@@ -67,9 +67,9 @@ def test_recording_what_is_advised_gives_a_plan(demo2plan):
     demo2plan("add", "stack.csv")
     (move,) = demo2plan(*question, status=1).json["demonstrate"]
     on = {"blue": "table", "green": "table", "red": "blue"}
-    act = Act("left", move["object"], move["onto"], SPOTS["red"])
+    scripted = ScriptedMove("left", move["object"], move["onto"], SPOTS["red"])
     spots = {name: SPOTS[name] for name in ("blue", "green")}
-    write_track_log(Performance(Script(on, spots, (act,))), demo2plan.folder / "advised.csv")
+    write_track_log(Performance(Script(on, spots, (scripted,))), demo2plan.folder / "advised.csv")
     demo2plan("add", "advised.csv")
     assert is_valid(demo2plan(*question).json)
 

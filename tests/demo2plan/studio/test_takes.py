@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from devtools.tracker_files import Take, write_trc
 from tests.demo2plan.studio.using import MARKUP, fake_camera, log_of, press
-from tests.scenes import EVERY_MOVE, ONE_STACK, Act, script
+from tests.scenes import EVERY_MOVE, ONE_STACK, ScriptedMove, script
 
 pytestmark = pytest.mark.slow
 
@@ -34,7 +34,11 @@ def test_a_file_that_is_dropped_again_changes_nothing(demo2plan, studio, browser
 
 
 def test_each_of_six_files_has_its_fate(demo2plan, studio, browser):
-    scripts = [ONE_STACK, EVERY_MOVE, *(script(Act("left", n, "red")) for n in ("green", "blue"))]
+    scripts = [
+        ONE_STACK,
+        EVERY_MOVE,
+        *(script(ScriptedMove("left", n, "red")) for n in ("green", "blue")),
+    ]
     logs = [log_of(own, demo2plan.folder / f"log-{n}.csv") for n, own in enumerate(scripts)]
     files = [{"name": log.name, "mimeType": "", "buffer": log.read_bytes()} for log in logs]
     files.insert(2, {"name": f"{MARKUP}.mp4", "mimeType": "", "buffer": b"no"})
@@ -43,8 +47,8 @@ def test_each_of_six_files_has_its_fate(demo2plan, studio, browser):
     page = browser(address)
     page.locator("#file").set_input_files(files)
 
-    fates = ["log-0: 1 move", "log-1: 3 moves", "not a video", "log-2", "log-3", "already there"]
-    expect(page.locator(".job")).to_contain_text(fates)
+    statuses = ["log-0: 1 move", "log-1: 3 moves", "not a video", "log-2", "log-3", "already there"]
+    expect(page.locator(".job")).to_contain_text(statuses)
     expect(page.locator(".tiles b")).to_have_text([log.stem for log in logs])
     assert page.url == address
     assert str(demo2plan.folder) not in page.locator("main").inner_text()

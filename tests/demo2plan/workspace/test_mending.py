@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from demo2plan.workspace.mends.objects import Forget, MakeContainer, Rekind
+from demo2plan.workspace.mends.objects import Forget, MakeContainer, SetKind
 from demo_capture.preview.drawing import ACTIVITY_COLOURS
 from demo_capture.video.io import VideoReader
 from devtools.performance import Performance
@@ -120,6 +120,6 @@ def test_a_kind_settles_whether_something_is_on_it_or_in_it():
         Doubt(Concern.CLOSE_CALL, "red", 3, Place("blue"), rivals=(("behind", "blue"),)),
     ]
     recording = replace(ideal_recording(Performance(ONE_STACK), 15), doubts=tuple(close_calls))
-    assert Rekind("blue", Kind.SURFACE).apply(recording).doubts == (close_calls[1],)
+    assert SetKind("blue", Kind.SURFACE).apply(recording).doubts == (close_calls[1],)
     assert MakeContainer("blue").apply(recording).doubts == (close_calls[1],)
     assert Forget("blue").apply(recording).doubts == ()

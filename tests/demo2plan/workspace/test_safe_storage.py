@@ -96,9 +96,9 @@ def test_a_newer_format_is_refused_untouched(taught, name):
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 4}))
     before = files_in(taught.workspace)
     assert "Upgrade demo2plan" in taught("demos", status=2).err
-    for deed in (CHANGES["add again"], lambda root: Project(root).plan("a on b")):
+    for action in (CHANGES["add again"], lambda root: Project(root).plan("a on b")):
         with pytest.raises(Demo2PlanError, match="has format 4"):
-            deed(taught.workspace)
+            action(taught.workspace)
     assert files_in(taught.workspace) == before
 
 

@@ -15,7 +15,7 @@ from world_model.predicates.states import OPEN
 from world_model.predicates.support import support_cycles
 from world_model.predicates.vocabulary import violations
 from world_model.recording import ObservedMove
-from world_model.scene import Manner, Place, Relation, Scene
+from world_model.scene import ContactMode, Place, Relation, Scene
 from world_model.snapshot import HandState, Snapshot
 
 _AT_ONCE_S = 5.0
@@ -59,7 +59,7 @@ class ShownMove:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LiftedDemo:
     starts_s: Mapping[Instance, tuple[float, ...]]
     """When each instance was seen."""
     omissions: tuple[Omission, ...]
@@ -70,7 +70,7 @@ class Lesson:
     precedents: tuple[Obstacle, ...]
 
 
-def draw_lesson(shown: Demonstration, episodes: Iterable[Episode]) -> Lesson:
+def lift_episodes(shown: Demonstration, episodes: Iterable[Episode]) -> LiftedDemo:
     by_class: dict[tuple[str, str], set[str]] = defaultdict(set)
     words = {o.name: by_class[o.type or "", "" if o.type else o.name] for o in shown.objects}
     for item in shown.objects:
@@ -103,7 +103,7 @@ def draw_lesson(shown: Demonstration, episodes: Iterable[Episode]) -> Lesson:
         if not any(support_cycles(Snapshot(scene)))
         for found in physics.obstacles_around(names, scene)
     )
-    return Lesson(
+    return LiftedDemo(
         {instance: tuple(own) for instance, own in starts_s.items()},
         tuple(dict.fromkeys(omissions)),
         vocabulary,
@@ -131,7 +131,7 @@ def _shown_moves(shown: Demonstration, episodes: Sequence[Episode]) -> Iterator[
             # Only if lifting and landing are steps of their own can two moves be joined.
             and all(
                 any(m.lift_s < part.end_s <= m.land_s for part in segments.get(m, ()))
-                and m.how == Manner.CARRY
+                and m.how == ContactMode.CARRY
                 for m in (move, following)
             )
         )
@@ -183,7 +183,7 @@ def _futility(episode: Episode) -> str | None:
                 f"all that is done to {episode.block} falls in one {seen.segment.activity} "
                 "segment, so no cut shows the hand at work"
             )
-    if episode.manner == Manner.TOUCH and all(
+    if episode.mode == ContactMode.TOUCH and all(
         o.before.scene == o.after.scene for o in episode.observations
     ):
         return f"the hand touches {episode.block}, and nothing is seen to change"

@@ -1,4 +1,4 @@
-"""Find when each cell of the thumbnails keeps one colour. A change lies between two such spells."""
+"""Find the intervals in which each thumbnail cell keeps one colour. Changes lie between them."""
 
 from dataclasses import dataclass
 
@@ -15,13 +15,13 @@ from world_model.motion import Floats
 
 @dataclass(frozen=True)
 class Seed:
-    """One end of a spell: a hint that something came to its cell, or went."""
+    """One end of a stable interval: a hint that something came to its cell, or went."""
 
     cell: tuple[int, int]
     since: int
     until: int
     beyond: int
-    """The nearest frame of the neighbouring spell."""
+    """The nearest frame of the neighbouring interval."""
 
     @property
     def is_arrival(self) -> bool:
@@ -41,7 +41,7 @@ class Seeds:
 
     def __init__(self, clip: Clip) -> None:
         settings = clip.settings.hints
-        self._clip, ends = clip, _spell_ends(clip)
+        self._clip, ends = clip, _interval_ends(clip)
         rows, columns, since, until, _ = ends[:, :5].astype(int).T
         gaps, contrasts = ends[:, 5:].T
         is_bounded = (since == 0) | (until == clip.last)
@@ -74,7 +74,7 @@ class Seeds:
         ]
 
 
-def _spell_ends(clip: Clip) -> Floats:
+def _interval_ends(clip: Clip) -> Floats:
     """A row for each: a seed's fields, the least gap of a hand meanwhile, and the contrast."""
     settings, times_s = clip.settings, clip.times_s
     settled, anchor = clip.cells(0).copy(), clip.cells(0).copy()
@@ -83,12 +83,12 @@ def _spell_ends(clip: Clip) -> Floats:
     since, until, steady_since = np.zeros((3, *shape), int)
     far_spans, lost_spans = settings.hints.far_hand_spans, settings.hints.lost_hand_spans
     is_known, gaps = np.zeros(shape, np.bool_), np.full(shape, far_spans)
-    # Of the change that began each cell's spell: the frame before, the hand's gap, the contrast.
+    # Of the change that began each cell's interval: the frame before, the hand's gap, the contrast.
     opening, found = np.full((*shape, 3), -1.0), list[Floats]()
 
     def close(cells: NDArray[np.bool_], closing: Floats) -> None:
-        spells = np.column_stack([*np.nonzero(cells), since[cells], until[cells]])
-        found.extend(np.hstack([spells, change[cells]]) for change in (opening, closing))
+        intervals = np.column_stack([*np.nonzero(cells), since[cells], until[cells]])
+        found.extend(np.hstack([intervals, change[cells]]) for change in (opening, closing))
 
     for index in range(clip.last + 1):
         cells = clip.cells(index)

@@ -14,7 +14,7 @@ _FEWEST_OF_A_VALUE = 3
 
 
 @dataclass(frozen=True)
-class Twin:
+class CollinearColumn:
     """A column that follows another, which stands for both in the model."""
 
     column: int
@@ -27,7 +27,9 @@ class Twin:
         return np.interp([leader_code], self.leader_codes, self.codes)
 
 
-def twins_in(columns: Sequence[Column], settings: Floats, among: Sequence[int]) -> Iterator[Twin]:
+def collinear_columns(
+    columns: Sequence[Column], settings: Floats, among: Sequence[int]
+) -> Iterator[CollinearColumn]:
     """Of each group, the first column leads."""
     rows = np.random.default_rng(0).permutation(len(settings))[:_MOST_ROWS]
     codes, leaders = settings[rows].T, list[int]()
@@ -47,7 +49,7 @@ def twins_in(columns: Sequence[Column], settings: Floats, among: Sequence[int]) 
         if (leader := next((n for n in leaders if are_twins(n, column)), None)) is None:
             leaders.append(column)
         else:
-            yield Twin(column, leader, *_curve(codes[leader], codes[column]))
+            yield CollinearColumn(column, leader, *_curve(codes[leader], codes[column]))
 
 
 def _curve(leading: Floats, following: Floats) -> tuple[tuple[float, ...], tuple[float, ...]]:

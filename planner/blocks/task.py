@@ -27,7 +27,7 @@ class BlocksTask:
         return all(literal.holds_in(state) for literal in self.task.goal)
 
 
-def fenced(query: Query) -> BlocksTask | None:
+def as_blocks_task(query: Query) -> BlocksTask | None:
     """None if the task has a bridge, a position, two things on a block, a covered or moved
     container, or a change of state."""
     task, scene = query.task, query.task.scene
@@ -56,7 +56,7 @@ def fenced(query: Query) -> BlocksTask | None:
 
 def is_plain(query: Query) -> bool:
     """Whether it is about blocks and surfaces alone, with no type, size rule or state to heed."""
-    blocks, scene = fenced(query), query.task.scene
+    blocks, scene = as_blocks_task(query), query.task.scene
     return (
         blocks is not None
         and set(blocks.types.values()) <= {Kind.BLOCK, Kind.SURFACE, Kind.SUPPORT}

@@ -13,14 +13,14 @@ _CUBOID_CORNERS = 6
 """A cuboid's outline is a hexagon."""
 
 
-class Plainness(IntEnum):
+class BlockShape(IntEnum):
     NONE = 0
     ROUNDED = 1
     """Convex and of one vivid hue, as a cylinder is, and also an orange."""
     ANGULAR = 2
 
 
-def plainness(image: Image, box: Box, settings: NounSettings) -> Plainness:
+def block_shape(image: Image, box: Box, settings: NounSettings) -> BlockShape:
     left, top, right, bottom = box
     sides, side_px = settings.crop_sides, settings.crop_px
     size = round(sides * (right - left)) + 1, round(sides * (bottom - top)) + 1
@@ -34,12 +34,12 @@ def plainness(image: Image, box: Box, settings: NounSettings) -> Plainness:
     painted = ((apart < settings.same_hue_degrees) & (saturation > least)).astype(np.uint8)
     outlines, _ = cv2.findContours(painted, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     if not outlines or painted.mean() < settings.least_fill_share:
-        return Plainness.NONE
+        return BlockShape.NONE
     hull = cv2.fillConvexPoly(0 * painted, cv2.convexHull(max(outlines, key=cv2.contourArea)), (1,))
     solidity = cv2.mean(painted, hull)[0]
     if hull.mean() > settings.most_fill_share or solidity <= settings.least_solidity:
-        return Plainness.NONE
-    return Plainness.ANGULAR if is_angular(hull > 0, settings) else Plainness.ROUNDED
+        return BlockShape.NONE
+    return BlockShape.ANGULAR if is_angular(hull > 0, settings) else BlockShape.ROUNDED
 
 
 def is_angular(mask: Mask, settings: NounSettings) -> bool:

@@ -18,7 +18,7 @@ from world_model.skill_call import SkillCall, call_of, skill_of
 from world_model.validation import replay
 
 
-def heeding(
+def with_experience(
     competence: Competence, shown: Query, found: Answer, search: Callable[[Query], Answer]
 ) -> Answer:
     """`found` answers `shown`. Experience only makes steps dearer or bars them, so a plan that has
@@ -33,7 +33,9 @@ def heeding(
             if not _is_too_high(query.task):
                 other = search(query)
                 if other.status != Status.UNSOLVABLE:
-                    return replace(other, lessons=tuple({str(rule): 0 for _, rule in barred}))
+                    return replace(
+                        other, experience_notes=tuple({str(rule): 0 for _, rule in barred})
+                    )
         return Answer(Status.UNSOLVABLE, query.task, why_not=_no_way(barred))
     calls = [(step.name, *step.arguments) for step in found.steps]
     kept = replace(kept, steps=replay(query.domain, kept.task.problem(), calls))
@@ -42,7 +44,7 @@ def heeding(
     other = search(query)
     if other.cost is None or other.cost >= (kept.cost or 0):
         return replace(kept, optimal=other.optimal)
-    return replace(other, lessons=tuple(_failures_avoided(competence, found, other)))
+    return replace(other, experience_notes=tuple(_failures_avoided(competence, found, other)))
 
 
 def _barred(competence: Competence, found: Answer) -> Iterator[tuple[SkillCall, Weakness]]:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from demo_capture.images import Image
-from devtools.looks import Finish
+from devtools.render_settings import Texture
 from world_model.colours import NAMED_COLOURS, Rgb
 
 _SIDE_PX = 64
@@ -13,14 +13,14 @@ _WORN_EDGE = 0.72
 """A real block's edges are rounded, so that a dark crease shows where two of them meet."""
 
 
-def face(finish: Finish, colour: Rgb, rng: np.random.Generator) -> Image:
+def face(texture: Texture, colour: Rgb, rng: np.random.Generator) -> Image:
     rows, columns = np.indices((_SIDE_PX, _SIDE_PX))
-    paint = np.array((_WOOD if finish == Finish.WOODEN else colour)[::-1]) * 255
+    paint = np.array((_WOOD if texture == Texture.WOODEN else colour)[::-1]) * 255
     image = np.full((_SIDE_PX, _SIDE_PX, 3), paint)
-    if finish == Finish.WOODEN:
+    if texture == Texture.WOODEN:
         rings = np.hypot(*(np.stack([rows, columns]).T - rng.uniform(-90, 150, 2)).T)
         image *= (rng.uniform(0.85, 1.1) + 0.08 * np.sin(rings / rng.uniform(0.9, 2)))[..., None]
-    if finish == Finish.PATTERNED:
+    if texture == Texture.PATTERNED:
         others = [other for other in NAMED_COLOURS.values() if other != colour]
         ink = (np.array(others[rng.integers(len(others))][::-1]) * 255).tolist()
         pattern = rng.integers(3)

@@ -1,4 +1,4 @@
-"""Each demonstration's lesson, kept so that relearning lifts only those that changed."""
+"""A cache of lifted demonstrations, so that relearning lifts only those that changed."""
 
 import hashlib
 from contextlib import suppress
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from demo2plan.workspace.storage import load, save
 from demo2plan.workspace.store import Workspace
 from operator_gen.learning import LearnedDomain, learn
-from operator_gen.lessons import Lesson, draw_lesson
+from operator_gen.lifted_demo import LiftedDemo, lift_episodes
 from operator_gen.lifting import Instance
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
@@ -25,8 +25,8 @@ class _Entry:
     source_sha256: str
     starts_s: dict[int, tuple[float, ...]]
     """By the instance's place in the file's list."""
-    lesson: Lesson
-    """Without its instances."""
+    lesson: LiftedDemo
+    """Without its instances. The name is the key in the file."""
     entities: tuple[Entity, ...]
     """As they began."""
 
@@ -36,10 +36,10 @@ class _File:
     code_sha256: str
     instances: list[Instance]
     entries: dict[str, _Entry]
-    """By the digest of the `demo.json` that each was drawn from."""
+    """By the digest of the `demo.json` that each was lifted from."""
 
 
-class LessonCache:
+class LiftingCache:
     """Only a cache: if its file is missing, damaged or from other code, it is made again."""
 
     def __init__(self, workspace: Workspace) -> None:
@@ -50,20 +50,20 @@ class LessonCache:
             stored = load(self._path, _File)
             if stored.code_sha256 == self._file.code_sha256:
                 self._file = stored
-        self._is_redrawn = False
+        self._is_stale = False
         self._in_use: dict[str, _Entry] = {}
         self._merged = (dict[str, _Entry](), Hierarchy()), learn({})
 
     def learned(self) -> LearnedDomain:
         entries, hierarchy = self._entries(), self._workspace.hierarchy()
         if (entries, hierarchy) != self._merged[0]:
-            self._merged = (entries, hierarchy), learn(self._lessons(entries), hierarchy)
+            self._merged = (entries, hierarchy), learn(self._lifted_demos(entries), hierarchy)
         return self._merged[1]
 
-    def lessons(self) -> dict[str, Lesson]:
-        return self._lessons(self._entries())
+    def lifted_demos(self) -> dict[str, LiftedDemo]:
+        return self._lifted_demos(self._entries())
 
-    def _lessons(self, entries: dict[str, _Entry]) -> dict[str, Lesson]:
+    def _lifted_demos(self, entries: dict[str, _Entry]) -> dict[str, LiftedDemo]:
         instances = self._file.instances
         return {
             name: replace(e.lesson, starts_s={instances[n]: s for n, s in e.starts_s.items()})
@@ -95,11 +95,11 @@ class LessonCache:
     def save(self) -> None:
         content = _File(self._file.code_sha256, self._file.instances, self._in_use)
         save(self._path, _File, content, indent=None)
-        self._is_redrawn = False
+        self._is_stale = False
 
-    def save_if_redrawn(self) -> None:
+    def save_if_stale(self) -> None:
         """As after an upgrade, which would otherwise slow each plan until the next change."""
-        if self._is_redrawn:
+        if self._is_stale:
             with suppress(OSError):
                 self.save()
 
@@ -110,23 +110,23 @@ class LessonCache:
             if digest not in self._file.entries and (
                 demo := self._workspace.demo_unless_damaged(name)
             ):
-                self._file.entries[digest], self._is_redrawn = self._drawn(demo), True
+                self._file.entries[digest], self._is_stale = self._lifted(demo), True
         digests = {name: digest for name, digest in digests.items() if digest in self._file.entries}
         self._in_use = {digest: self._file.entries[digest] for digest in digests.values()}
         return {name: self._in_use[digest] for name, digest in digests.items()}
 
-    def _drawn(self, demo: "StoredDemo") -> _Entry:
-        instances, lesson = self._file.instances, lesson_of(demo.demonstration)
-        instances += [instance for instance in lesson.starts_s if instance not in instances]
-        starts_s = {instances.index(instance): times for instance, times in lesson.starts_s.items()}
+    def _lifted(self, demo: "StoredDemo") -> _Entry:
+        instances, lifted = self._file.instances, lift_demo(demo.demonstration)
+        instances += [instance for instance in lifted.starts_s if instance not in instances]
+        starts_s = {instances.index(instance): times for instance, times in lifted.starts_s.items()}
         entities = tuple(item.entity for item in demo.demonstration.objects)
-        return _Entry(demo.first.reading.sha256, starts_s, replace(lesson, starts_s={}), entities)
+        return _Entry(demo.first.reading.sha256, starts_s, replace(lifted, starts_s={}), entities)
 
 
-def lesson_of(shown: Demonstration) -> Lesson:
+def lift_demo(shown: Demonstration) -> LiftedDemo:
     from segmentation.observations import observe  # Planning finds all in the cache.
 
-    return draw_lesson(shown, observe(shown))
+    return lift_episodes(shown, observe(shown))
 
 
 @cache

@@ -7,7 +7,7 @@ import numpy as np
 from explainer.causal.bins import bins_of
 from explainer.causal.evidence import Evidence, Fit
 from explainer.causal.gate_fitting import Shape, fit_gates
-from explainer.causal.model import Doubt
+from explainer.causal.model import AlternativeModels
 
 _MEMBERS = 10
 _SHAPE = Shape(12, 0.15)
@@ -17,14 +17,16 @@ _BOUND_Z = 1.96
 
 def doubt_of(
     evidence: Evidence, fit: Fit, candidates: Sequence[int], effects: Sequence[float]
-) -> Doubt:
+) -> AlternativeModels:
     """Each member weighs the trials anew: the Bayesian bootstrap."""
     others = sorted((n for n in candidates if n not in fit.causes), key=lambda n: -effects[n])
     columns = sorted([*fit.causes, *others[:_MOST_OTHER_COLUMNS]])
     rows = evidence.judged
     features = evidence.features(columns, evidence.settings[rows])
     weights = np.random.default_rng(0).exponential(size=(_MEMBERS, len(rows)))
-    return Doubt(tuple(columns), fit_gates(features, evidence.successes[rows], weights, _SHAPE))
+    return AlternativeModels(
+        tuple(columns), fit_gates(features, evidence.successes[rows], weights, _SHAPE)
+    )
 
 
 def missed_effects(evidence: Evidence, fit: Fit) -> tuple[float, ...]:

@@ -8,7 +8,7 @@ import numpy as np
 from demo_capture.images import Image, Patch
 from demo_capture.objects.appearance import alike, difference, ground, histogram
 from demo_capture.objects.judge.history import Verdict, best_history
-from demo_capture.objects.judge.pairs import Pair, Stance, are_near, foot_of, top_of
+from demo_capture.objects.judge.pairs import Pair, SpatialRelation, are_near, foot_of, top_of
 from demo_capture.objects.perceptron import shipped
 from demo_capture.objects.settings import Settings
 from demo_capture.objects.things import Outline, Stay, Thing
@@ -28,18 +28,22 @@ def judge(things: Sequence[Thing], frames: Frames, settings: Settings) -> dict[S
     for thing, stay, bearer, lower in meetings(things, settings):
         if thing.known and stay is thing.stays[0]:
             if bearer.known and bearer.known.name in (thing.known.on, thing.known.also_on):
-                stance = Stance.IN if thing.known.relation == Relation.IN else Stance.ON
-                chances[stay][lower] = np.eye(len(Stance))[stance]
+                relation = (
+                    SpatialRelation.IN
+                    if thing.known.relation == Relation.IN
+                    else SpatialRelation.ON
+                )
+                chances[stay][lower] = np.eye(len(SpatialRelation))[relation]
         elif pairs := list(pairs_of(thing, stay, bearer, lower, frames, settings)):
             own = np.exp(np.log([model.chances(p.features()) + 1e-6 for p in pairs]).mean(axis=0))
-            own[: Stance.BEHIND] *= (
+            own[: SpatialRelation.BEHIND] *= (
                 bearer.quality if bearer.is_on_table else settings.judge.off_table_chance
             )
             if thing.is_moved and pairs[0].are_alike:
-                own[Stance.ON] *= settings.judge.stacking_odds
+                own[SpatialRelation.ON] *= settings.judge.stacking_odds
             if thing.is_on_plate:  # It may be a part of the room, and no move has tested it.
                 odds = 1 if thing.is_bystander else settings.judge.room_odds
-                own[Stance.BEHIND] += settings.judge.off_table_chance * odds
+                own[SpatialRelation.BEHIND] += settings.judge.off_table_chance * odds
             chances[stay][lower] = own / own.sum()
     return best_history(things, chances, settings)
 

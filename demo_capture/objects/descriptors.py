@@ -17,19 +17,21 @@ Key = TypeVar("Key")
 
 
 @dataclass(frozen=True, eq=False)
-class Looks:
+class Descriptor:
     colours: Floats
     features: Floats
     """The network's, of unit length."""
     position: Floats
     """As shares of the picture's sides."""
 
-    def likeness(self, other: "Looks", settings: LookSettings) -> float:
+    def likeness(self, other: "Descriptor", settings: LookSettings) -> float:
         colours, weight = alike(self.colours, other.colours), settings.shape_weight
         return (1 - weight) * colours + weight * float(self.features @ other.features)
 
 
-def looks_of(image: Image, patch: Patch, features: Floats, settings: LookSettings) -> Looks:
+def descriptor_of(
+    image: Image, patch: Patch, features: Floats, settings: LookSettings
+) -> Descriptor:
     """Hues count in full and brightness hardly, since the light changes that most."""
     pixels = patch.pixels(image)[None].astype(np.float32) / 255
     degrees, saturation, value = cv2.cvtColor(pixels, cv2.COLOR_BGR2HSV)[0].T
@@ -39,11 +41,16 @@ def looks_of(image: Image, patch: Patch, features: Floats, settings: LookSetting
     off_hue = np.abs((degrees[:, None] / 360 * hues - np.arange(hues) + hues / 2) % hues - hues / 2)
     off_grey = np.abs(value[:, None] * (greys - 1) - np.arange(greys))
     colours = np.append(vivid @ _spread(off_hue / blur), (1 - vivid) @ _spread(off_grey / blur))
-    return Looks(colours / colours.sum(), features, np.divide(patch.centre, image.shape[1::-1]))
+    return Descriptor(
+        colours / colours.sum(), features, np.divide(patch.centre, image.shape[1::-1])
+    )
 
 
 def pair_up(
-    new: Mapping[Key, Looks], known: Mapping[str, Looks], least: float, settings: LookSettings
+    new: Mapping[Key, Descriptor],
+    known: Mapping[str, Descriptor],
+    least: float,
+    settings: LookSettings,
 ) -> dict[Key, str]:
     """The name of each new object that has a like among the known ones. No name is given twice."""
     keys, names = list(new), list(known)

@@ -15,7 +15,7 @@ _TABLES = ((0.86, 0.86, 0.84), (0.8, 0.72, 0.58), (0.5, 0.52, 0.55), (0.25, 0.25
 _LOOK_AT_M = (0.0, 0.07, 0.08)
 
 
-class Finish(Enum):
+class Texture(Enum):
     """Of the blocks."""
 
     PAINTED = auto()
@@ -25,7 +25,7 @@ class Finish(Enum):
 
 
 @dataclass(frozen=True)
-class Look:
+class RenderSettings:
     pitch_degrees: float = 32
     yaw_degrees: float = 0
     distance_m: float = 0.72
@@ -40,7 +40,7 @@ class Look:
     noise: float = 1.5
     fps: float = 15
     size: tuple[int, int] = (640, 480)
-    finish: Finish = Finish.PAINTED
+    texture: Texture = Texture.PAINTED
     palms: bool = False
     """Whether the hands hold blocks behind their fingers, where the camera cannot see them."""
 
@@ -69,9 +69,9 @@ class Look:
         return np.array(self.size) / 2
 
 
-def random_look(seed: int) -> Look:
+def random_look(seed: int) -> RenderSettings:
     rng = random.Random(f"look {seed}")
-    return Look(
+    return RenderSettings(
         pitch_degrees=rng.uniform(18, 50),
         yaw_degrees=rng.uniform(-14, 14),
         distance_m=rng.uniform(0.72, 0.92),
