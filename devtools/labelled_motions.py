@@ -26,6 +26,7 @@ from world_model.tracks import Tracks, as_points
 
 Take = tuple[Recording, Sequence[Segment]]
 """With the true moves and touches, and every segment but the idle ones."""
+_LOWEST_LIFT_SHARE = 0.2
 
 
 def examples(seeds: range) -> Iterator[LabelledFrames]:
@@ -50,11 +51,16 @@ def _without_feints(seed: int) -> Performance:
 
 
 def _logged_cubes(seed: int) -> Take:
-    performance = _without_feints(seed)
+    """Rises are scaled down, since people may lift a block just clear of the table."""
+    performance, share = _without_feints(seed), random.Random(seed).uniform(_LOWEST_LIFT_SHARE, 1)
     with tempfile.TemporaryDirectory() as scratch:
         write_track_log(performance, path := Path(scratch, "log.csv"), (15, 30, 60)[seed % 3])
         tracks = TrackLogPerceiver().perceive(path)
-    return _with_truth(tracks, performance.moves), performance.segments
+    rests = {
+        name: tuple(replace(rest, rise=rest.rise and rest.rise * share) for rest in own)
+        for name, own in tracks.rests.items()
+    }
+    return _with_truth(replace(tracks, rests=rests), performance.moves), performance.segments
 
 
 def _filmed_cubes(seed: int) -> Take:

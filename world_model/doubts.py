@@ -30,6 +30,7 @@ class Concern(StrEnum):
     UNKNOWN_COLUMN = auto()
     UNKNOWN_KIND = auto()
     UNREAD = auto()
+    BAD_ROWS = auto()
     RENAMED = auto()
     MARKERS_JOINED = auto()
     STATE_HELD = auto()
@@ -97,6 +98,7 @@ _WORDINGS = {
     Concern.UNKNOWN_COLUMN: "The column {0!r} is ignored. Did you mean {1}?",
     Concern.UNKNOWN_KIND: "The kind {0!r} is read as a type of block. Did you mean {1}?",
     Concern.UNREAD: "These {0} are not read: {1}.",
+    Concern.BAD_ROWS: "In line {0:.0f}, {1}. Such rows are left out, {2:.0f} in all.",
     Concern.RENAMED: "Names are tidied: {0}.",
     Concern.MARKERS_JOINED: "The markers {0} are taken for one body, {1}.",
     Concern.STATE_HELD: (

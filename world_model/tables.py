@@ -69,6 +69,16 @@ class MissingColumnsError(InputError):
         """The first of the fullest lines, which is likely the header."""
 
 
+class RowError(InputError):
+    def __init__(self, path: Path, line: int, cause: str) -> None:
+        super().__init__(f"{path}, line {line}: {cause}.", path=path, line=line)
+        self.path, self.line, self.cause = path, line, cause
+
+    def __reduce__(self) -> tuple[type, tuple[Path, int, str]]:
+        """Files are read in worker processes, which send their errors back."""
+        return RowError, (self.path, self.line, self.cause)
+
+
 @dataclass(frozen=True, slots=True)
 class Row:
     path: Path
@@ -89,10 +99,8 @@ class Row:
             raise self.error(f"{column} is {self.cells[column][:30]!r}, which is not a number")
         return value
 
-    def error(self, cause: str) -> InputError:
-        return InputError(
-            f"{self.path}, line {self.line}: {cause}.", path=self.path, line=self.line
-        )
+    def error(self, cause: str) -> RowError:
+        return RowError(self.path, self.line, cause)
 
 
 def read_rows(path: Path) -> Iterator[tuple[int, list[str]]]:

@@ -45,7 +45,9 @@ def _is_nested(
     return step < _NESTED * unit and not -step < lowest_z < 1.5 * step
 
 
-def guessed_sizes(log: TrackLog, unit: float) -> Iterator[Doubt]:
+def guessed_sizes(log: TrackLog, unit: float, *, is_scale_guessed: bool) -> Iterator[Doubt]:
+    if is_scale_guessed:
+        yield Doubt(Concern.BLOCK_SIZE_TAKEN, details=(100 * unit,))
     for entity in log.entities.values():
         if entity.kind != Kind.BLOCK and entity.size_m is None:
             width_cm = 100 * GUESSED_WIDTHS[entity.kind] * unit

@@ -52,33 +52,27 @@ class TrackLogPerceiver:
             for n, e in log.entities.items()
         }
         log = replace(log, entities=entities)
-        unit = _unit(log, block_m)
-        if unit < block_m and not _block_widths_m(log):
-            small = Doubt(Concern.BLOCK_SIZE_TAKEN, details=(100 * unit,))
-            log = replace(log, doubts=(*log.doubts, small))
+        # Small objects need finer thresholds. Large ones are handled no less exactly.
+        widths_m = _block_widths_m(log)
+        unit = float(np.clip(np.median(widths_m or _room_m(log)), block_m / 4, block_m))
         reading = _Reading(log, unit)
         up = up_in(source, reading.gravity, reading.places, raw.usual_up, self.options.up)
         frame = frame_of(source, up, raw, log, self.options)
-        if not np.array_equal(frame, np.eye(3)):
-            reading = _Reading(_turned(log, frame), unit)
-        elif raw.is_plain:
-            return reading.tracks()
-        tracks, taken = (
-            reading.tracks(),
-            Doubt(Concern.FRAME_TAKEN, details=tuple(map(called, frame))),
+        is_turned = not np.array_equal(frame, np.eye(3))
+        tracks = (_Reading(_turned(log, frame), unit) if is_turned else reading).tracks()
+        taken = [Doubt(Concern.FRAME_TAKEN, details=tuple(map(called, frame)))]
+        doubts = (
+            *(taken if is_turned or not raw.is_plain else ()),
+            *log.doubts,
+            *guessed_sizes(log, unit, is_scale_guessed=unit < block_m and not widths_m),
         )
-        return replace(tracks, doubts=(taken, *tracks.doubts))
+        return replace(tracks, doubts=doubts)
 
     def why_nothing(self, source: Path, tracks: Tracks) -> NothingDemonstratedError:
         cause = "no block is moved by a hand" if tracks.hands else "no row is of kind hand"
         told = [f"Nothing was learned from {source}: {cause}.", *map(str, tracks.doubts)]
         remedy = None if tracks.hands else Remedy.NAME_THE_HANDS
         return NothingDemonstratedError(" ".join(told), remedy, path=source)
-
-
-def _unit(log: TrackLog, block_m: float) -> float:
-    """Small objects need finer thresholds. Large ones are handled no less exactly."""
-    return float(np.clip(np.median(_block_widths_m(log) or _room_m(log)), block_m / 4, block_m))
 
 
 def _block_widths_m(log: TrackLog) -> list[float]:
@@ -160,7 +154,6 @@ class _Reading:
             objects=tuple(objects),
             rests=rests,
             events=self._log.events,
-            doubts=(*self._log.doubts, *guessed_sizes(self._log, self._unit)),
         )
 
     def _rests(self, stays: Sequence[Stay]) -> Iterator[Rest]:

@@ -110,3 +110,30 @@ def test_headings_may_have_other_names_and_units_and_the_kind_may_be_left_out(sh
     read = read_rows(tmp_path, rows)
     assert [(move.block, move.onto, move.hand) for move in read.moves] == [("a", "b", "right")]
     assert read.objects[0].size_m == (0.05, 0.05, 0.05)
+
+
+@pytest.mark.parametrize("column", ["time", "x", "width"])
+def test_a_bad_cell_costs_one_row_and_a_bad_column_is_refused(shown, tmp_path, column):
+    rows, events = [dict(row) for row in shown[0]], shown[1]
+    own = [row for row in rows if row["name"] == "a"]
+    own[20][column] = "#REF!"
+    read = read_rows(tmp_path, rows)
+    assert ([m.block for m in read.moves], len(read.events)) == (["a"], len(events))
+    assert f"In line {rows.index(own[20]) + 2}, {column} is '#REF!'" in str(read.doubts[0])
+    for row in own:
+        row[column] = "#REF!"
+    with pytest.raises(InputError, match=f"{column} is '#REF!'"):
+        read_rows(tmp_path, rows)
+
+
+def test_a_state_is_kept_though_its_row_has_a_bad_position(shown, tmp_path):
+    rows = list(retold(shown[0], WAYS["on change"]))
+    next(row for row in rows if row["state"])["y"] = "?"
+    assert len(read_rows(tmp_path, rows).events) == len(shown[1])
+
+
+def test_a_size_that_only_a_bad_cell_gives_is_refused(shown, tmp_path):
+    rows = [row | dict.fromkeys(("width", "depth", "height"), "") for row in shown[0]]
+    next(row for row in rows if row["name"] == "a")["width"] = "small"
+    with pytest.raises(InputError, match="width is 'small'"):
+        read_rows(tmp_path, rows)

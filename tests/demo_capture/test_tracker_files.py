@@ -1,5 +1,6 @@
 """Each tracker's own format gives the tracks that were written, in the viewer's frame."""
 
+import re
 import sys
 from dataclasses import replace
 
@@ -14,7 +15,14 @@ from demo_capture.track_log.formats.reading import read_raw_log
 from devtools.performance import Performance
 from devtools.scoring import as_triples
 from devtools.track_recording import write_track_log
-from devtools.tracker_files import WRITERS, Take, write_trc
+from devtools.tracker_files import (
+    WRITERS,
+    Take,
+    write_tf_csv,
+    write_trc,
+    write_vicon_objects,
+    write_wide,
+)
 from tests.scenes import EVERY_MOVE, read_tracks
 from world_model.errors import InputError, Remedy, SetupError
 
@@ -128,10 +136,25 @@ def test_a_plotted_vicon_export_says_which_rate_it_is_given(tmp_path):
     assert "100 Hz" in str(log.doubts[0])
 
 
-def test_a_bad_cell_is_named_with_its_line(take, tmp_path):
-    lines = (path := write_trc(take, tmp_path)).read_text().splitlines()
-    path.write_text("\n".join([*lines[:9], lines[9].replace("\t", "\tlots\t", 2), *lines[10:]]))
-    with pytest.raises(InputError, match=r"take\.trc, line 10: .*'lots'"):
+def spoiled(path, numbers):
+    """The last number of each of those lines, counted from the end, becomes a word."""
+    lines = path.read_text().splitlines()
+    for n in numbers:
+        lines[-n] = re.sub(r"-?[\d.e-]+([,\t]*)$", r"lots\1", lines[-n])
+    path.write_text("\n".join(lines))
+    return len(lines)
+
+
+@pytest.mark.parametrize("write", [write_trc, write_wide, write_tf_csv, write_vicon_objects])
+def test_a_bad_cell_costs_its_row_and_a_bad_column_is_refused(take, tmp_path, write):
+    count = spoiled(path := write(take, tmp_path), [100, 50])
+    read = read_tracks(path)
+    assert as_triples(read.moves) == MOVES
+    (told,) = (str(doubt) for doubt in read.doubts if "lots" in str(doubt))
+    assert told.startswith(f"In line {count - 99}, ")
+    assert told.endswith("left out, 2 in all.")
+    spoiled(path, range(101, 200))
+    with pytest.raises(InputError, match=rf"{path.name}, line {count - 198}: .*'lots'"):
         read_tracks(path)
 
 

@@ -9,19 +9,16 @@ from pathlib import Path
 
 import numpy as np
 
+from demo_capture.track_log.formats.bad_rows import BadRows
 from demo_capture.track_log.log import BLANK, Track, check_size, refusal
 from demo_capture.track_log.options import unit_in
 from demo_capture.track_log.units import time_unit_in
-from world_model.errors import InputError
-from world_model.tables import Row, number_in
+from world_model.doubts import Doubt
+from world_model.tables import RowError, number_in
 
 Line = tuple[int, list[str]]
 Lines = Iterator[Line]
 TIME_HEADINGS = ("time", "timestamp", "time_stamp", "stamp", "t", "seconds", "elapsed")
-
-
-def line_error(path: Path, line: int, cause: str) -> InputError:
-    return Row(path, line, {}).error(cause)
 
 
 def number(path: Path, line: int, heading: str, text: str) -> float:
@@ -31,7 +28,7 @@ def number(path: Path, line: int, heading: str, text: str) -> float:
     except ValueError:
         if (value := math.nan if text.lower() in BLANK else number_in(text)) is None:
             cause = f"{heading} is {text[:30]!r}, which is not a number"
-            raise line_error(path, line, cause) from None
+            raise RowError(path, line, cause) from None
         return value
 
 
@@ -44,7 +41,7 @@ def moment(path: Path, line: int, text: str) -> float:
         except ValueError:
             pass
     if not math.isfinite(value := number(path, line, "time", text)):
-        raise line_error(path, line, "it has no time")
+        raise RowError(path, line, "it has no time")
     return value
 
 
@@ -76,15 +73,19 @@ def cell(cells: Sequence[str], column: int) -> str:
 
 def read_frames(
     path: Path, lines: Iterable[Line], time: int, firsts: Sequence[int], rate: float = 1.0
-) -> list[Track]:
+) -> tuple[list[Track], tuple[Doubt, ...]]:
     """A track for each of `firsts`, which is the column of its x. Times are divided by `rate`."""
     check_size(path, len(firsts), 0)
     columns = [(f"column {n + 1}", n) for first in firsts for n in range(first, first + 3)]
-    times, values = array("d"), array("d")
-    for line, cells in lines:
-        if any(cells):
-            times.append(moment(path, line, cell(cells, time)) / rate)
+    times, values, bad = array("d"), array("d"), BadRows()
+    for line, cells in (line for line in lines if any(line[1])):
+        try:
+            when = moment(path, line, cell(cells, time)) / rate
             values.extend([number(path, line, name, cell(cells, n)) for name, n in columns])
-            check_size(path, 0, len(values) // 3)
+            times.append(when)
+        except RowError as error:
+            bad.add(error)
+        check_size(path, 0, len(values) // 3)
     points = np.reshape(values, (len(times), len(firsts), 3))
-    return [Track.of(np.asarray(times), points[:, n]) for n in range(len(firsts))]
+    tracks = [Track.of(np.asarray(times), points[:, n]) for n in range(len(firsts))]
+    return tracks, bad.doubts(lambda _: len(times))

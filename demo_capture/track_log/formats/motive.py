@@ -44,7 +44,7 @@ def read_motive(path: Path, lines: Lines) -> RawLog:
     is_timed = cell(axes, 1).lower() in ("time", "time (seconds)")
     if not (rate := 1 if is_timed else number_in(settings.get("export frame rate", ""))):
         raise refusal(path, "has neither times nor a frame rate. Export it again, with the header")
-    tracks = read_frames(path, lines, int(is_timed), list(kept), rate)
+    tracks, bad_rows = read_frames(path, lines, int(is_timed), list(kept), rate)
     local = (name for n, (name, role) in found.items() if role == Role.LINK and n not in kept)
     return RawLog(
         [
@@ -53,5 +53,5 @@ def read_motive(path: Path, lines: Lines) -> RawLog:
         ],
         one_unit(path, [settings.get("length units")]),
         usual_up="y",
-        doubts=unread("bones in local coordinates", local),
+        doubts=(*bad_rows, *unread("bones in local coordinates", local)),
     )

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from demo_capture.track_log.formats.columns import Lines, line_error, moment, number
+from demo_capture.track_log.formats.bad_rows import BadRows
+from demo_capture.track_log.formats.columns import Lines, moment, number
 from demo_capture.track_log.log import RawLog, refusal
+from world_model.tables import RowError
 
 _PREFIX = re.compile(r"^field\.(transforms\d+\.)?")
 _POSE = (
@@ -26,20 +29,25 @@ def read_tf(path: Path, lines: Lines) -> RawLog:
     """The header fits the first message. A later one may have more transforms, or fewer."""
     from demo_capture.track_log.formats.transforms import TransformTree  # SciPy is slow to import.
 
-    tree, typed = TransformTree(path), list[str]()
+    tree, typed, bad, good_rows = TransformTree(path), list[str](), BadRows(), 0
     for line, cells in (line for line in lines if any(line[1])):
         if cells[0].lower() == "%time":
             typed = _fields(path, cells)
             continue
-        for named in _transforms(path, line, cells[bool(typed) :], typed or _ROS_2_FIELDS):
-            sec, nanosec, stamp_ns, *pose = (
-                number(path, line, name, named.get(name, "0"))
-                for name in ("sec", "nanosec", "header.stamp", *_POSE)
-            )
-            stamp_s = max(0, sec + (nanosec + stamp_ns) / 1e9)
-            received_s = moment(path, line, cells[0]) / 1e9 if typed else stamp_s
-            tree.add(named["child_frame_id"], named["header.frame_id"], (received_s, stamp_s), pose)
-    return tree.log()
+        try:
+            for named in _transforms(path, line, cells[bool(typed) :], typed or _ROS_2_FIELDS):
+                sec, nanosec, stamp_ns, *pose = (
+                    number(path, line, name, named.get(name, "0"))
+                    for name in ("sec", "nanosec", "header.stamp", *_POSE)
+                )
+                stamp_s = max(0, sec + (nanosec + stamp_ns) / 1e9)
+                times_s = moment(path, line, cells[0]) / 1e9 if typed else stamp_s, stamp_s
+                tree.add(named["child_frame_id"], named["header.frame_id"], times_s, pose)
+            good_rows += 1
+        except RowError as error:
+            bad.add(error)
+    bad_rows, log = bad.doubts(lambda _: good_rows), tree.log()
+    return replace(log, doubts=(*bad_rows, *log.doubts))
 
 
 def _fields(path: Path, header: Sequence[str]) -> list[str]:
@@ -57,5 +65,5 @@ def _transforms(
     for first in range(0, len(cells), len(fields)):
         if any((named := dict(zip(fields, cells[first:], strict=False))).values()):
             if not named.keys() >= {*_NEEDED}:
-                raise line_error(path, line, "it ends in the middle of a transform")
+                raise RowError(path, line, "it ends in the middle of a transform")
             yield named

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, groupby, islice
 from pathlib import Path
 
@@ -9,14 +10,13 @@ from demo_capture.track_log.formats.columns import (
     Line,
     Lines,
     cell,
-    line_error,
     one_unit,
     read_frames,
     triples,
 )
 from demo_capture.track_log.log import Body, RawLog, Role, refusal, unread
 from world_model.doubts import Concern, Doubt
-from world_model.tables import number_in
+from world_model.tables import RowError, number_in
 
 _ROLES = {"objects": Role.BODY, "segments": Role.BODY, "trajectories": Role.MARKER}
 _SECTIONS = (*_ROLES, "devices", "joints", "model outputs", "events")
@@ -30,23 +30,26 @@ def is_vicon(cells: list[str]) -> bool:
 def read_vicon(path: Path, lines: Lines) -> RawLog:
     first = next(lines)
     if not _is_title(first[1]):
-        plotted, units = _table(path, chain([first], lines), _USUAL_RATE_HZ, Role.MARKER)
+        plotted = _table(path, chain([first], lines), _USUAL_RATE_HZ, Role.MARKER)
         rate_taken = Doubt(Concern.RATE_TAKEN, details=(_USUAL_RATE_HZ,))
-        return RawLog(plotted, one_unit(path, units), doubts=(rate_taken,))
-    bodies, units, skipped = list[Body](), [], []
+        return replace(plotted, doubts=(rate_taken, *plotted.doubts))
+    tables, skipped = list[RawLog](), []
     for title, section in _sections(chain([first], lines)):
         if title not in _ROLES:
             skipped.append(title)
             continue
         line, cells = next(section, (first[0], []))
         if (rate := number_in(cell(cells, 0)) or 0) <= 0:
-            raise line_error(path, line, f"the frame rate must follow the title {title!r}")
-        found, own_units = _table(path, section, rate, _ROLES[title])
-        bodies, units = bodies + found, units + own_units
+            raise RowError(path, line, f"the frame rate must follow the title {title!r}")
+        tables.append(_table(path, section, rate, _ROLES[title]))
+    bodies = [body for table in tables for body in table.bodies]
     # A subject's own pose is steadier than its markers.
     posed = {body.name.partition(":")[0] for body in bodies if body.role == Role.BODY}
-    kept = [b for b in bodies if b.role == Role.BODY or b.name.partition(":")[0] not in posed]
-    return RawLog(kept, one_unit(path, units), doubts=unread("sections", skipped))
+    return RawLog(
+        [b for b in bodies if b.role == Role.BODY or b.name.partition(":")[0] not in posed],
+        one_unit(path, (table.unit for table in tables)),
+        doubts=(*chain(*(table.doubts for table in tables)), *unread("sections", skipped)),
+    )
 
 
 def _is_title(cells: list[str]) -> bool:
@@ -65,7 +68,7 @@ def _sections(lines: Lines) -> Iterator[tuple[str, Lines]]:
         yield name, islice(own, 1, None)
 
 
-def _table(path: Path, lines: Lines, rate_hz: float, role: Role) -> tuple[list[Body], list[str]]:
+def _table(path: Path, lines: Lines, rate_hz: float, role: Role) -> RawLog:
     headings = [cells for _, cells in islice((line for line in lines if any(line[1])), 3)]
     if len(headings) < 3 or number_in(headings[2][0]) is not None:
         raise refusal(path, "lacks Vicon's lines of names, axes and units. Export it again")
@@ -73,11 +76,11 @@ def _table(path: Path, lines: Lines, rate_hz: float, role: Role) -> tuple[list[B
     firsts = triples([axis.upper().removeprefix("T") for axis in axes])
     firsts = [n for n in firsts if cell(units, n).lower() not in ("deg", "rad")]
     firsts = [n for n in firsts if "/" not in cell(units, n)]
-    tracks = read_frames(path, lines, 0, firsts, rate_hz)
+    tracks, bad_rows = read_frames(path, lines, 0, firsts, rate_hz)
     # A name stands over the first of its columns, after the name of what is plotted.
     labels = (next(filter(None, reversed(names[: n + 1])), "") for n in firsts)
     bodies = [
         Body(re.sub(r"^(Global Angle( \(.*?\))? |.*? - )", "", label), track, role)
         for label, track in zip(labels, tracks, strict=True)
     ]
-    return bodies, [cell(units, n) for n in firsts]
+    return RawLog(bodies, one_unit(path, (cell(units, n) for n in firsts)), doubts=bad_rows)

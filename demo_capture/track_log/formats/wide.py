@@ -25,16 +25,15 @@ def read_wide(path: Path, lines: Lines) -> RawLog:
     header = next(lines)[1]
     stems, units = map(list, zip(*map(stem_and_unit, header), strict=True))
     names, time = _names(stems), next(n for n, stem in enumerate(stems) if stem in TIME_HEADINGS)
-    tracks = read_frames(path, lines, time, list(names))
+    tracks, bad_rows = read_frames(path, lines, time, list(names))
     columns = {first + axis for first in names for axis in range(3)}
+    others = (text for n, text in enumerate(header) if text and n not in {time, *columns})
     return RawLog(
         [Body(name, track) for name, track in zip(names.values(), tracks, strict=True)],
         one_unit(path, (units[n] for n in columns)),
         time_unit_in(units[time] or ""),
         is_plain=True,
-        doubts=unread(
-            "columns", (h for n, h in enumerate(header) if h and n not in {time, *columns})
-        ),
+        doubts=(*bad_rows, *unread("columns", others)),
     )
 
 
