@@ -11,7 +11,7 @@ from demo_capture.track_log.options import LogOptions
 from devtools.performance import Performance
 from devtools.track_recording import write_track_log
 from devtools.turned_logs import Frame, random_frame, what_is_read, write_clean_log, write_turned
-from tests.scenes import EVERY_MOVE, read_tracks
+from tests.scenes import EVERY_MOVE, ScriptedMove, read_tracks, script
 from tests.tasks.showing import hand_with
 from world_model.errors import InputError, Remedy
 from world_model.scene import Place
@@ -135,3 +135,11 @@ def test_jumps_of_one_frame_are_ignored(clean, tmp_path, seed):
     (tmp_path / "jumps.csv").write_text("\n".join([header, *map(",".join, rows)]))
     assert what_is_read(tmp_path / "jumps.csv") == what_is_read(clean)
     assert not read_tracks(tmp_path / "jumps.csv").warnings
+
+
+def test_a_block_that_is_lifted_by_a_centimetre_and_a_half_is_carried(tmp_path):
+    """All heights are pressed to 0.3, so that the blocks are tiles and the carry is low."""
+    move = ScriptedMove("right", "green", "table", (-0.1, 0.08))
+    write_track_log(Performance(script(move)), clean := tmp_path / "clean.csv", 30)
+    low = write_turned(clean, Frame(np.diag([1, 1, 0.3])), tmp_path / "low.csv")
+    assert what_is_read(low)[-1] == what_is_read(clean)[-1] == "carry green on table"
