@@ -6,7 +6,7 @@ from dataclasses import replace
 from executor.events import Centres, Interval
 from world_model.causal_links import CausalLink, causal_links
 from world_model.events import Event
-from world_model.logic import Literal, State, Step, net_effects
+from world_model.logic import Literal, State, Step, all_hold, net_effects
 from world_model.ontology import GRIPPER, Activity
 from world_model.predicates.hand import IN_HAND
 from world_model.predicates.support import ON_TOP
@@ -23,7 +23,7 @@ def is_done_early(step: Step, state: State, measured: Collection[str]) -> bool:
     return (
         ON_TOP.name in measured
         and call_of(step).activity in _MAY_COME_EARLY
-        and all(effect.holds_in(state) for effect in effects)
+        and all_hold(effects, state)
     )
 
 

@@ -37,7 +37,7 @@ class Changes:
 
 def changes(before: LearnedDomain, after: LearnedDomain) -> Changes:
     old, new = ({item.operator.name: item.count for item in d.operators} for d in (before, after))
-    recounts = (CountChange(name, old.get(name, 0), new.get(name, 0)) for name in new | old)
+    counts = (CountChange(name, old.get(name, 0), new.get(name, 0)) for name in new | old)
     could, can = abilities(before.domain), abilities(after.domain)
     still, already = _covered(before, after), _covered(after, before)
     lost = [ability for ability in could if ability not in (*can, *still)]
@@ -45,9 +45,7 @@ def changes(before: LearnedDomain, after: LearnedDomain) -> Changes:
     old_rules, new_rules = ({rule.key: rule for rule in rules_of(d)} for d in (before, after))
     ended = (rule for key, rule in old_rules.items() if key not in new_rules)
     return Changes(
-        tuple(
-            count_change for count_change in recounts if count_change.before != count_change.after
-        ),
+        tuple(count for count in counts if count.before != count.after),
         tuple(ability.in_english() for ability in fresh if ability not in already),
         tuple(ability.in_english() for ability in lost),
         tuple(ability.in_english() for ability in fresh if lost and ability in already),

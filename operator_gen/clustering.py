@@ -16,7 +16,7 @@ from operator_gen.conditions import (
 )
 from operator_gen.lifting import Instance
 from operator_gen.state_classes import StateClasses
-from world_model.logic import EQUALS, Atom, Literal, Parameter
+from world_model.logic import EQUALS, Atom, Literal, Parameter, StripsAction, unequal
 from world_model.names import numbered
 from world_model.ontology import TABLE, Hierarchy, Kind
 from world_model.predicates.containment import CONTAINED
@@ -29,7 +29,7 @@ Evidence = Mapping[Instance, Sequence[Occurrence]]
 
 
 @dataclass(frozen=True, order=True)
-class Schema:
+class Schema(StripsAction):
     """An operator before it has a name and a cost."""
 
     activity: str
@@ -71,7 +71,7 @@ def _groups(evidence: Evidence, hierarchy: Hierarchy) -> Iterator[Group]:
     """Two are one operator only if each parameter has a common type that the user declared."""
     alike = defaultdict(list)
     for instance in sorted(evidence):
-        roots = tuple([t, *hierarchy.lineage(t)][-1] for t in instance.types)
+        roots = tuple(map(hierarchy.root, instance.types))
         alike[instance.activity, instance.parameters, instance.effects, roots].append(instance)
 
     for members in alike.values():
@@ -91,14 +91,12 @@ def _with_positions(plain: Schema, group: Group, hierarchy: Hierarchy) -> Iterat
     alike = defaultdict(list)
     for member in group.members:
         for own in member.positionings:
-            roots = tuple([t, *hierarchy.lineage(t)][-1] for t in own.types)
+            roots = tuple(map(hierarchy.root, own.types))
             alike[replace(own, types=roots)].append((own.types, group.members[member]))
     thing = plain.parameters[1] if alike else plain.parameters[0]
     for own, seen in alike.items():
         taken = [parameter.variable for parameter in plain.parameters]
-        *variables, spare = numbered([*taken, *["?neighbour"] * len(own.kinds), "?ground"])[
-            len(taken) :
-        ]
+        *variables, spare = numbered([*["?neighbour"] * len(own.kinds), "?ground"], taken)
         neighbours = list(map(Parameter, variables, _common((t for t, _ in seen), hierarchy)))
         # A push along one support has no part for that.
         stays = not group.first.placings
@@ -114,7 +112,7 @@ def _with_positions(plain: Schema, group: Group, hierarchy: Hierarchy) -> Iterat
         ]
         needs = [Literal(ON_TOP(name, ground)) for name in standing + [thing.variable] * stays]
         needs += (
-            Literal(Atom(EQUALS, (one.variable, other.variable)), False)
+            unequal(one.variable, other.variable)
             for one, other in combinations([thing, *neighbours], 2)
             if hierarchy.common_type(one.type, other.type)
         )
@@ -129,9 +127,7 @@ def _with_positions(plain: Schema, group: Group, hierarchy: Hierarchy) -> Iterat
             ),
             preconditions=in_reading_order({*plain.preconditions, *needs}),
             effects=in_reading_order({*plain.effects, *map(Literal, effects)}),
-            occurrences=tuple(
-                sorted(occurrence for _, occurrences in seen for occurrence in occurrences)
-            ),
+            occurrences=tuple(sorted(each for _, shown in seen for each in shown)),
             position=position,
             plain_count=len(plain.occurrences),
         )
@@ -148,6 +144,7 @@ def _schema(
         {literal.atom for literal in m.held if literal.positive} | set(m.facts) for m in members
     ]
     always, ever = set.intersection(*true), set.union(*true)
+    at_times = ever - always
     never = {literal.atom for member in members for literal in member.held} - ever
     # What can be done to a thing in a container can be done to it in the open.
     changed = {effect.atom for effect in first.effects}
@@ -170,13 +167,7 @@ def _schema(
         in_reading_order(first.effects),
         tuple(fact for fact in first.facts if fact in always),
         group.occurrences,
-        tuple(
-            sorted(
-                atom
-                for atom in ever - set.intersection(*true)
-                if Literal(atom) not in preconditions
-            )
-        ),
+        tuple(sorted(atom for atom in at_times if Literal(atom) not in preconditions)),
         tuple(tuple(sorted(set(seen))) for seen in zip(*(m.types for m in members), strict=True)),
         size_rule[1] if size_rule else (),
         tuple(by_class),

@@ -79,7 +79,7 @@ def order_rules(group: Group, hierarchy: Hierarchy) -> list[tuple[Parameter, Ato
     always = set.intersection(*held) - set(hierarchy.lineage(group.types[group.index_of(thing)]))
     types = sorted(always - {hierarchy.parents.get(name) for name in always})
     taken = [parameter.variable for parameter in group.first.parameters]
-    variables = numbered([*taken, *(f"?{name}" for name in types)])[len(taken) :]
+    variables = numbered((f"?{name}" for name in types), taken)
     is_container = group.first.parameters[group.index_of(target)].type == Kind.CONTAINER
     return [
         (Parameter(variable, name), (INSIDE if is_container else ON_TOP)(variable, target))

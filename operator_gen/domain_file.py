@@ -75,6 +75,6 @@ def evidence_for(learned: LearnedOperator) -> Iterator[str]:
 
 def unlinked(schema: Schema) -> list[str]:
     """The parameters whose state changes though no relation or fact joins them to the rest."""
-    atoms = (x.atom for x in (*schema.preconditions, *schema.effects) if x.positive)
+    atoms = (x.atom for x in schema.literals if x.positive)
     linked = {term for atom in atoms if len(atom.arguments) > 1 for term in atom.arguments}
     return [p.variable for p in schema.parameters[2:] if p.variable not in {*linked, "?target"}]

@@ -78,7 +78,7 @@ class LearnedDomain:
     def domain(self) -> Domain:
         """Beyond the core, it declares only the predicates and kinds that it uses."""
         operators = tuple(learned.operator for learned in self.operators)
-        used = {x.atom.predicate for o in operators for x in (*o.preconditions, *o.effects)}
+        used = {x.atom.predicate for o in operators for x in o.literals}
         built_in = (p for n, p in PREDICATES.items() if n in CORE_PREDICATES or n in used)
         words = [*self.vocabulary.states, *sorted(filter(is_class_word, used))]
         states = map(state_word, words)
@@ -95,9 +95,8 @@ class LearnedDomain:
             requirements=_REQUIREMENTS,
         )
         for operator in operators:
-            types = {parameter.variable: parameter.type for parameter in operator.parameters}
-            atoms = (x.atom for x in (*operator.preconditions, *operator.effects))
-            domain = domain.admitting(atoms, types, Kind.SUPPORT)
+            atoms = (x.atom for x in operator.literals)
+            domain = domain.admitting(atoms, operator.types, Kind.SUPPORT)
         return domain
 
     def _supertypes(
@@ -106,7 +105,7 @@ class LearnedDomain:
         """A type that has operators is kept from those of its kind, as their sibling."""
         used = {parameter.type for operator in operators for parameter in operator.parameters}
         own = self.hierarchy.supertypes(self.vocabulary.kinds)
-        for root in {[name, *self.hierarchy.lineage(name)][-1] for name in used} & own.keys():
+        for root in set(map(self.hierarchy.root, used)) & own.keys():
             if own[root] in used:
                 own[root] = ANY_OF[Kind(own[root])]
         split = {kind: parent for kind, parent in ANY_OF.items() if parent in own.values()}
@@ -124,10 +123,8 @@ def learn(
     slipped = {Occurrence(slip.demo, start_s) for slip in slips for start_s in slip.starts_s}
     for demo, lifted in lifted_demos.items():
         for instance, starts_s in lifted.starts_s.items():
-            if occurrences := {Occurrence(demo, start_s) for start_s in starts_s} - slipped:
-                evidence[instance] += (
-                    Occurrence(demo, s) for s in starts_s if (demo, s) in occurrences
-                )
+            if kept := [Occurrence(demo, s) for s in starts_s if (demo, s) not in slipped]:
+                evidence[instance] += kept
         set_aside += [
             SetAside(Occurrence(demo, o.start_s), o.activity, o.reason) for o in lifted.omissions
         ]
@@ -186,7 +183,7 @@ def _operators(schemas: Sequence[Schema]) -> tuple[LearnedOperator, ...]:
         )
         for name, (s, _, preconditions) in zip(names, variants, strict=True)
     ]
-    used = {x.atom.predicate for s in schemas for x in (*s.preconditions, *s.effects)}
+    used = {x.atom.predicate for s in schemas for x in s.literals}
     for predicate, sparing in (
         (BRIDGING, sparing_bridges),
         (BRIDGING, _letting_go_of_no_bridge),
@@ -210,7 +207,7 @@ def _operators(schemas: Sequence[Schema]) -> tuple[LearnedOperator, ...]:
 
 def _letting_go_of_no_bridge(operator: Operator) -> Operator:
     """Letting go on one support would leave the hand acting on a bridge's other pier."""
-    ended = [effect.atom for effect in operator.effects if not effect.positive]
+    ended = operator.deleted
     supports = [atom.arguments[1] for atom in ended if atom.predicate == ACTED_ON.name]
     if len(supports) != 1 or supports == [TABLE]:
         return operator

@@ -98,8 +98,7 @@ def lift_episodes(shown: Demonstration, episodes: Iterable[Episode]) -> LiftedDe
     precedents = (
         found
         for names, scene in [(list(words), shown.first_scene), *scenes]
-        if any(item.size_m for item in shown.objects)
-        or any(p.also_on for p in scene.places.values())
+        if any(item.size_m for item in shown.objects) or scene.has_bridge
         if not any(support_cycles(Snapshot(scene)))
         for found in physics.obstacles_around(names, scene)
     )

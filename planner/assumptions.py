@@ -15,7 +15,7 @@ from world_model.transitions import after
 
 def assumptions(found: Answer, domain: Domain) -> Iterator[str]:
     task, entities = found.task, found.task.scene.entities
-    given = {e.atom for step in found.steps for e in step.effects if e.positive}
+    given = {atom for step in found.steps for atom in step.added}
     relied_on = task.assumed & (found.why_not.unmet if found.why_not else given)
     for word in sorted({atom.predicate for atom in relied_on}):
         names = [name for name in entities if Atom(word, (name,)) in relied_on]
@@ -50,9 +50,8 @@ def assumptions(found: Answer, domain: Domain) -> Iterator[str]:
             "shown being stacked. To have it bind them, give their sizes."
         )
     scene, on_end = task.scene, dict[str, None]()
-    for transition in (
-        found.acts if any(move.relation == Relation.IN for move in found.moves) else ()
-    ):
+    fills_containers = any(move.relation == Relation.IN for move in found.moves)
+    for transition in found.acts if fills_containers else ():
         scene = after(scene, transition)
         is_inward = isinstance(transition, Move) and transition.relation == Relation.IN
         if is_inward and Geometry(scene).stands_on_end(transition.block):

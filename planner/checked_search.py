@@ -7,6 +7,7 @@ from planner.engines.process import Deadline, PlannerError
 from planner.feasibility import first_obstacle, obstacle_to_goal
 from planner.relevance import narrowings
 from planner.solver import Effort, Query, SearchResult, Solver, Status
+from world_model.logic import all_hold
 from world_model.validation import replay
 
 
@@ -15,7 +16,7 @@ def search(
 ) -> SearchResult:
     """The solvers know only the domain. If their plan is impossible, a slower search takes over."""
     task = query.task
-    if all(literal.holds_in(task.initial) for literal in task.goal):
+    if all_hold(task.goal, task.initial):
         return SearchResult(Status.SOLVED, (), 0, optimal=True)
     if obstacle := obstacle_to_goal(task):
         return SearchResult(Status.UNSOLVABLE, obstacle=obstacle)

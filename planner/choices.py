@@ -12,7 +12,7 @@ from itertools import chain
 from planner.problem import Task
 from planner.solver import Query, SearchResult
 from world_model.goal import as_clauses
-from world_model.logic import Atom, Literal, Operator, Parameter, Step
+from world_model.logic import Atom, Literal, Operator, Parameter, Step, all_hold
 from world_model.ontology import Kind
 from world_model.predicates.hand import HAND_IDLE
 from world_model.validation import InvalidPlanError
@@ -82,7 +82,7 @@ def met_by(task: Task, steps: Iterable[Step]) -> Task:
     """With the alternatives that a plan from elsewhere ends with."""
     end, taken = reduce(lambda state, step: step.apply(state), steps, task.initial), []
     for choice in task.choices:
-        if not (met := [each for each in choice if all(x.holds_in(end) for x in each)]):
+        if not (met := [each for each in choice if all_hold(each, end)]):
             raise InvalidPlanError(f"The plan does not end with {as_clauses(choice)}.")
         taken.append(met[0])
     return _taking(task, taken)

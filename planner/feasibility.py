@@ -26,11 +26,7 @@ def obstacle_to(step: Step, scene: Scene, physics: Physics) -> Obstacle | None:
         call = call_of(step)
         if any(limit.bars(call, scene) for limit in physics.height_limits):
             return Obstacle(Law.TOO_HIGH, thing := scene.entities[call.object], (thing,))
-    touched = (
-        e.atom.arguments[1]
-        for e in step.effects
-        if e.positive and e.atom.predicate == PRESSING.name
-    )
+    touched = (atom.arguments[1] for atom in step.added if atom.predicate == PRESSING.name)
     for name in (*_lifted(step), *touched):
         if found := physics.to_reach(name, scene):
             return found
@@ -38,9 +34,8 @@ def obstacle_to(step: Step, scene: Scene, physics: Physics) -> Obstacle | None:
         if isinstance(transition, Move):
             found = physics.to_put(transition.block, transition.place, scene)
         else:
-            found = next(
-                physics.obstacles_around([transition.block], after(scene, transition)), None
-            )
+            changed = after(scene, transition)
+            found = next(physics.obstacles_around([transition.block], changed), None)
         if found:
             return found
     return None
@@ -134,9 +129,8 @@ def _either_way(
 
 
 def _lifted(step: Step) -> Iterable[str]:
-    left = (e.atom for e in step.effects if not e.positive and e.atom.predicate in PLACING)
-    return dict.fromkeys(atom.arguments[0] for atom in left)
+    return dict.fromkeys(atom.arguments[0] for atom in step.deleted if atom.predicate in PLACING)
 
 
 def _is_bridging(step: Step) -> bool:
-    return sum(e.positive and e.atom.predicate == ON_TOP.name for e in step.effects) > 1
+    return sum(atom.predicate == ON_TOP.name for atom in step.added) > 1

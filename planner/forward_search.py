@@ -127,7 +127,7 @@ class StateSpace:
         placed = [e.atom.arguments[0] for e in placing if e.positive]
         moved = (Literal(Atom(_MOVED, (name,))) for name in self._piers.intersection(placed))
         has_words = any(e.atom.predicate not in PREDICATES for e in changes)
-        presses = any(e.positive and e.atom.predicate == PRESSING.name for e in step.effects)
+        presses = any(atom.predicate == PRESSING.name for atom in step.added)
         may_be_hindered = self._can_hinder and bool(placing or has_words or presses)
         is_limited = any(x.barred_skill == skill_of(step) for x in self._task.physics.height_limits)
         return _Action(
@@ -164,5 +164,5 @@ def _calls_to(
     calls = []
     while link := parents[state]:
         state, step = link
-        calls.append((step.name, *step.arguments))
+        calls.append(step.call)
     return tuple(reversed(calls))

@@ -7,7 +7,17 @@ from dataclasses import dataclass
 from itertools import product
 
 from planner.engines.process import Deadline
-from world_model.logic import EQUALS, Domain, Literal, Operator, Problem, State, Step, net_effects
+from world_model.logic import (
+    EQUALS,
+    Domain,
+    Literal,
+    Operator,
+    Problem,
+    State,
+    Step,
+    all_hold,
+    net_effects,
+)
 
 _MOST_STEPS = 40_000
 
@@ -79,7 +89,7 @@ def achievers(literal: Literal, domain: Domain, problem: Problem) -> Iterator[St
     for operator in domain.operators:
         for step in _steps(operator, domain, problem, bindings_giving(literal, operator)):
             equalities = (x for x in step.preconditions if x.atom.predicate == EQUALS)
-            if all(x.holds_in(()) for x in equalities) and literal in net_effects(step.effects):
+            if all_hold(equalities, ()) and literal in net_effects(step.effects):
                 yield step
 
 

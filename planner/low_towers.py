@@ -36,15 +36,14 @@ def kept_low(
     for stricter in _grounded(task, most_blocks):
         other = find(wary, stricter)
         if other.status == Status.SOLVED and fits(other):
-            steps = replay(domain, task.problem(), [(s.name, *s.arguments) for s in other.steps])
+            steps = replay(domain, task.problem(), [s.call for s in other.steps])
             return Answer(Status.SOLVED, task, steps)
     return found
 
 
 def _builds_up(operator: Operator, domain: Domain) -> bool:
     blocks = {p.variable for p in operator.parameters if kind_in(domain, p.type) == Kind.BLOCK}
-    added = (effect.atom for effect in operator.effects if effect.positive)
-    return any(a.predicate == ON_TOP.name and a.arguments[-1] in blocks for a in added)
+    return any(a.predicate == ON_TOP.name and a.arguments[-1] in blocks for a in operator.added)
 
 
 def _grounded(task: Task, most_blocks: int) -> Iterator[Task]:

@@ -10,7 +10,7 @@ from itertools import chain
 from planner.engines.process import Deadline
 from planner.feasibility import first_obstacle
 from planner.problem import Task
-from world_model.logic import Atom, Step
+from world_model.logic import Atom, Step, all_hold
 from world_model.predicates.hand import AT_REST, HAND_PREDICATES
 from world_model.transitions import gist_of, transitions_in
 
@@ -24,7 +24,7 @@ def without_needless_steps(steps: Sequence[Step], task: Task, deadline: Deadline
     while index < len(parts) and deadline.left_s > 0:
         tried = set(state)
         kept = [*parts[:index], *(part for part in parts[index + 1 :] if _perform(part, tried))]
-        if all(x.holds_in(tried) for x in task.goal) and not first_obstacle([*chain(*kept)], task):
+        if all_hold(task.goal, tried) and not first_obstacle([*chain(*kept)], task):
             parts = kept
         else:
             _perform(parts[index], state)
@@ -40,11 +40,8 @@ def in_shown_order(steps: Sequence[Step], task: Task) -> list[Step]:
     ranks = [len(task.order)] * len(parts)
     # If a transition was shown more often than it is planned, its last occurrences count.
     for number, part in reversed(list(enumerate(parts))):
-        own = [
-            left.pop()
-            for transition in transitions_in(task.scene, part)
-            if (left := shown[gist_of(transition)])
-        ]
+        gists = map(gist_of, transitions_in(task.scene, part))
+        own = [left.pop() for gist in gists if (left := shown[gist])]
         ranks[number] = min([ranks[number], *own])
     waits_for = list(_dependencies(parts))
     for number in reversed(range(len(parts))):
@@ -72,7 +69,7 @@ def _perform(part: _Excursion, state: set[Atom]) -> bool:
     """Changes `state` only if every step can be taken."""
     reached = frozenset(state)
     for step in part:
-        if not all(need.holds_in(reached) for need in step.preconditions):
+        if not all_hold(step.preconditions, reached):
             return False
         reached = step.apply(reached)
     state.symmetric_difference_update(reached ^ state)

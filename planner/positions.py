@@ -29,7 +29,7 @@ def with_positions_ending(
     """`placing` are the predicates whose change moves their first argument."""
 
     def amended(operator: Operator) -> Operator:
-        own = {parameter.variable: parameter.type for parameter in operator.parameters}
+        own = operator.types
         changes = [
             e
             for e in operator.effects

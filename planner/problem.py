@@ -1,7 +1,7 @@
 """A scene, a goal and the user's facts, and the planning problem that they amount to."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import permutations
@@ -17,9 +17,9 @@ from world_model.predicates.size import NARROWER, is_narrower
 from world_model.predicates.states import state_word
 from world_model.predicates.support import BRIDGING, CARRIES_TWO, sparing_bridges, sparing_pairs
 from world_model.predicates.vocabulary import PREDICATES, measure
-from world_model.scene import PLACING, Move, Place, Relation, Scene, place_atoms
+from world_model.scene import PLACING, Place, Relation, Scene, place_atoms
 from world_model.snapshot import HandState, Snapshot
-from world_model.tracks import StateChange
+from world_model.transitions import Transition
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Task:
     physics: Physics = field(default_factory=Physics)
     assumed: frozenset[Atom] = frozenset()
     """States whose objects are only assumed to be able to have them, and assumed comparisons."""
-    order: tuple[Move | StateChange, ...] = ()
+    order: tuple[Transition, ...] = ()
     """Transitions in the order in which they, or their like, were shown."""
     is_a_repeat: bool = False
     """Whether the goal is the end of the demonstration that `order` is of."""
@@ -66,10 +66,11 @@ class Task:
 
     def problem(self) -> Problem:
         """The task for a gripper that starts and ends at rest."""
-        types = {name: entity.pddl_type for name, entity in self.scene.entities.items()}
-        return Problem(
-            {GRIPPER: Kind.HAND, **types}, self.initial, (*self.goal, *map(Literal, AT_REST))
-        )
+        objects = {GRIPPER: Kind.HAND, **self.scene.types}
+        return Problem(objects, self.initial, (*self.goal, *map(Literal, AT_REST)))
+
+    def with_facts(self, facts: Iterable[Atom]) -> "Task":
+        return replace(self, facts=tuple(dict.fromkeys([*self.facts, *facts])))
 
     def with_sizes(self, domain: Domain) -> "Task":
         """With each known comparison of sizes among its facts, if the domain has use for them."""
@@ -77,7 +78,7 @@ class Task:
             return self
         pairs = permutations((e for e in self.scene.entities.values() if e.size_m), 2)
         known = (NARROWER(one.name, other.name) for one, other in pairs if is_narrower(one, other))
-        return replace(self, facts=tuple(dict.fromkeys([*self.facts, *known])))
+        return self.with_facts(known)
 
 
 def goal_parts(task: Task) -> list[tuple[Literal, ...]]:
@@ -122,8 +123,7 @@ def declaring(domain: Domain, task: Task) -> Domain:
     if INSIDE.name in predicates.keys() - domain.predicates.keys():
         supertypes.setdefault(Kind.CONTAINER, Kind.SUPPORT)
     operators = domain.operators
-    has_bridge = any(place.also_on for place in task.scene.places.values())
-    if has_bridge and BRIDGING.name not in domain.predicates:
+    if task.scene.has_bridge and BRIDGING.name not in domain.predicates:
         predicates[BRIDGING.name] = BRIDGING.parameters
         operators = tuple(map(sparing_bridges, operators))
     has_pair = any(atom.predicate == CARRIES_TWO.name for atom in task.initial)
@@ -137,8 +137,8 @@ def declaring(domain: Domain, task: Task) -> Domain:
     copy = replace(domain, supertypes=supertypes, predicates=predicates, operators=operators)
     if task.supertypes or Kind.CONTAINER in task.scene.kinds.values():
         for operator in operators:  # A rule that a user gave blocks is also given to typed ones.
-            own = {parameter.variable: parameter.type for parameter in operator.parameters}
-            copy = copy.admitting((x.atom for x in operator.preconditions), own, Kind.SUPPORT)
+            needs = (x.atom for x in operator.preconditions)
+            copy = copy.admitting(needs, operator.types, Kind.SUPPORT)
         atoms = (*task.initial, *(literal.atom for literal in task.wanted))
         unlike = {(atom.predicate, *map(types.get, atom.arguments)): atom for atom in atoms}
         copy = copy.admitting(unlike.values(), types, Kind.SUPPORT)

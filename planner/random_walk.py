@@ -8,7 +8,7 @@ from random import Random
 from planner.feasibility import obstacle_to, scene_after
 from planner.grounding import groundings
 from planner.problem import Task, fitted, goal_of
-from world_model.logic import Atom, Domain, Literal, State, Step
+from world_model.logic import Atom, Domain, Literal, State, Step, all_hold
 from world_model.predicates.hand import AT_REST, HAND_PREDICATES
 from world_model.predicates.vocabulary import POSITIONS, violations
 from world_model.scene import Move, Place, Scene, places_in
@@ -35,7 +35,7 @@ def random_walk(
     """The steps, and the scene that they leave. It is shorter if nothing more can be done."""
     by_object = defaultdict(list)
     for step in groundings(fitted(domain, task), task.problem()):
-        placed = places_in(effect.atom for effect in step.effects if effect.positive).items()
+        placed = places_in(step.added).items()
         if all(not place.also_on or (name, place) in bounds.bridges for name, place in placed):
             by_object[call_of(step).object].append(step)
     walk, state, seen, used = list[Step](), task.initial, [task.scene], Counter[object]()
@@ -70,12 +70,8 @@ def random_walk(
 def goal_reached(task: Task, walk: Sequence[Step], end: Scene) -> Task:
     """`task`, with all that the walk has changed as its goal."""
     transitions = transitions_in(task.scene, walk)
-    places = {
-        transition.block: end.places[transition.block]
-        for transition in transitions
-        if isinstance(transition, Move)
-    }
-    words = {Atom(a.word, (a.block,)): a.value for a in transitions if not isinstance(a, Move)}
+    places = {t.block: end.places[t.block] for t in transitions if isinstance(t, Move)}
+    words = {Atom(t.word, (t.block,)): t.value for t in transitions if not isinstance(t, Move)}
     positions = (Literal(atom) for atom in end.positions if atom not in task.scene.atoms)
     return replace(task, goal=(*goal_of(places), *positions, *map(Literal, words, words.values())))
 
@@ -85,7 +81,7 @@ def _excursions(
 ) -> Iterator[_Excursion]:
     taken, state, scene = begun
     for step in steps if len(taken) < _MOST_STEPS else ():
-        if all(need.holds_in(state) for need in step.preconditions):
+        if all_hold(step.preconditions, state):
             after = step.apply(state)
             if after in visited or obstacle_to(step, scene, task.physics):
                 continue

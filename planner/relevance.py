@@ -59,11 +59,7 @@ def _with_wanted_positions(query: Query) -> Query:
     for word in sorted(query.domain.fluents & POSITIONS.keys()):
 
         def given(operator: Operator, word: str = word) -> list[tuple[str, ...]]:
-            return [
-                e.atom.arguments
-                for e in operator.effects
-                if e.positive and e.atom.predicate == word
-            ]
+            return [atom.arguments for atom in operator.added if atom.predicate == word]
 
         if f"wanted-{word}" not in query.domain.predicates:
             allowed = (atom.arguments for atom in wanted if atom.predicate == word)
@@ -98,8 +94,10 @@ def with_plain_moves(query: Query) -> Query:
         held, at = (
             [a.arguments[1] for a in needs if a.predicate == p.name] for p in (IN_HAND, ACTED_ON)
         )
-        added = (e.atom for e in operator.effects if e.positive)
-        return [*(a.arguments for a in added if a.predicate in PLACING), *product(held, at)]
+        return [
+            *(a.arguments for a in operator.added if a.predicate in PLACING),
+            *product(held, at),
+        ]
 
     return _limited(query, "plain-place", 2, pairs, placings)
 
@@ -123,13 +121,12 @@ def _limited(
     """With a new fact that is true of what is `allowed`, and that operators need of their terms."""
     domain, task = query.domain, query.task
     operators = tuple(
-        replace(o, preconditions=(*o.preconditions, *(Literal(Atom(word, t)) for t in terms_of(o))))
-        for o in domain.operators
+        o.requiring(Literal(Atom(word, t)) for t in terms_of(o)) for o in domain.operators
     )
     places = tuple(Parameter(f"?x{number}", Kind.SUPPORT) for number in range(arity))
     return Query(
         replace(domain, operators=operators, predicates={**domain.predicates, word: places}),
-        replace(task, facts=(*task.facts, *(Atom(word, names) for names in allowed))),
+        task.with_facts(Atom(word, names) for names in allowed),
     )
 
 
@@ -164,8 +161,8 @@ def _without_idle_touches(operators: list[Operator], task: Task) -> list[Operato
 
 def _bridge_of(operator: Operator) -> tuple[str, ...] | None:
     """The variables of the bridge and its piers, if it lays, lifts or lets go of one."""
-    literals = (*operator.preconditions, *operator.effects)
-    spans = {x.atom.arguments for x in literals if x.positive and x.atom.predicate == BRIDGING.name}
+    true = (x.atom for x in operator.literals if x.positive)
+    spans = {atom.arguments for atom in true if atom.predicate == BRIDGING.name}
     placing = (e.atom for e in operator.effects if e.atom.predicate in (ON_TOP.name, ACTED_ON.name))
     piers = dict.fromkeys(atom.arguments[1] for atom in placing)
     return (*min(spans), *piers) if len(spans) == 1 and len(piers) == 2 else None

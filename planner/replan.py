@@ -11,7 +11,7 @@ from planner.grounding import groundings
 from planner.problem import Task
 from planner.solver import Status
 from world_model.errors import InputError
-from world_model.logic import Atom, Domain, Problem, State, Step
+from world_model.logic import Atom, Domain, Problem, State, Step, all_hold
 from world_model.ontology import spoken
 from world_model.predicates.hand import AT_REST, PRESSING
 from world_model.predicates.states import OPEN, SHUT_WORDS
@@ -23,7 +23,7 @@ from world_model.predicates.vocabulary import (
     violations,
 )
 from world_model.run_log import CannotGoOnError, Percept
-from world_model.scene import Scene, places_in, whereabouts
+from world_model.scene import Scene, places_in
 from world_model.snapshot import Snapshot
 
 _NO_FACTS = {*CORE_PREDICATES, *POSITIONS, PRESSING.name}
@@ -49,9 +49,7 @@ def replan(
             f"move of {percept.held} onto the table."
         )
     shown = " and then ".join(
-        f"{move.block} from {spoken(move.source)} {move.place.in_english(moving=True)}"
-        + (f", {whereabouts(move.position)}" if move.position else "")
-        for move in failed[0].demonstrate
+        f"{move.block} from {spoken(move.source)} {move.ending}" for move in failed[0].demonstrate
     )
     advice = f" To teach me, record a move of {shown}." if shown else ""
     raise CannotGoOnError(f"I have no plan from here. {failed[0].explanation}{advice}")
@@ -122,7 +120,7 @@ def ways_to_rest(
     for _ in range(_MOST_STEPS):
         begun, frontier = frontier, []
         for (taken, before), step in product(begun, steps):
-            if all(literal.holds_in(before) for literal in step.preconditions):
+            if all_hold(step.preconditions, before):
                 after = step.apply(before)
                 if after in seen:
                     continue

@@ -108,10 +108,7 @@ def cheapest_of(gists: Container[object], query: Query, deadline: Deadline) -> S
             steps = (
                 step
                 for step in relaxation.steps
-                if all(
-                    gist_of(transition) in gists
-                    for transition in transitions_in(task.scene, [step])
-                )
+                if all(gist_of(each) in gists for each in transitions_in(task.scene, [step]))
             )
             space = StateSpace(query.task, steps)
             return space.search(deadline, cheapest=True, most_states=QUICK_STATES)

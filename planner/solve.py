@@ -48,7 +48,7 @@ def find_plan(
         steps = without_needless_steps(steps, task, deadline)
     if task.order and steps:
         steps = in_shown_order(_as_shown(steps, query, deadline), task)
-        steps = replay(query.domain, task.problem(), [(s.name, *s.arguments) for s in steps])
+        steps = replay(query.domain, task.problem(), [s.call for s in steps])
     return Answer(result.status, task, tuple(steps), result.optimal)
 
 

@@ -8,9 +8,6 @@ from world_model.scene import places_in
 
 def counting_moves(domain: Domain) -> Domain:
     """A step that sets a thing in a new place costs 1, and any other nothing."""
-    operators = tuple(
-        replace(o, cost=len(places_in(effect.atom for effect in o.effects if effect.positive)))
-        for o in domain.operators
-    )
+    operators = tuple(replace(o, cost=len(places_in(o.added))) for o in domain.operators)
     requirements = tuple(dict.fromkeys([*domain.requirements, ":action-costs"]))
     return replace(domain, operators=operators, has_costs=True, requirements=requirements)

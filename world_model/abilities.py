@@ -40,7 +40,7 @@ def abilities(domain: Domain) -> list[Ability]:
 
 def abilities_of(operator: Operator, domain: Domain) -> Iterator[Ability]:
     types = _types(operator, domain)
-    is_push = any(e.positive and e.atom.predicate == PRESSING.name for e in operator.effects)
+    is_push = any(atom.predicate == PRESSING.name for atom in operator.added)
     for arriving in (False, True):
         for thing, place in places_changed_by(operator, arriving=arriving).items():
             supports = [types[support] for support in place.supports]
@@ -53,13 +53,10 @@ def abilities_of(operator: Operator, domain: Domain) -> Iterator[Ability]:
     for effect in operator.effects:
         if effect.atom.predicate == CARRIES_TWO.name:
             below = with_article(types[effect.atom.arguments[0]])
-            yield Ability(
-                *(
-                    ("put", f"a second thing on {below}")
-                    if effect.positive
-                    else ("take", f"one of two things off {below}")
-                )
-            )
+            if effect.positive:
+                yield Ability("put", f"a second thing on {below}")
+            else:
+                yield Ability("take", f"one of two things off {below}")
         if effect.atom.predicate not in PREDICATES and len(effect.atom.arguments) == 1:
             yield changing(types[effect.atom.arguments[0]], effect.atom.predicate, effect.positive)
 
@@ -77,7 +74,7 @@ def among(position: str, neighbours: Sequence[str]) -> str:
 
 def places_changed_by(operator: Operator, *, arriving: bool) -> dict[str, Place]:
     """Where it brings its parameters, or else where it takes them from."""
-    return places_in(e.atom for e in operator.effects if e.positive == arriving)
+    return places_in(operator.added if arriving else operator.deleted)
 
 
 def a_place(thing: str, supports: Sequence[str]) -> str:
@@ -88,4 +85,4 @@ def a_place(thing: str, supports: Sequence[str]) -> str:
 
 
 def _types(operator: Operator, domain: Domain) -> dict[str, str]:
-    return {**domain.constants, **{p.variable: p.type for p in operator.parameters}}
+    return {**domain.constants, **operator.types}

@@ -55,8 +55,27 @@ class Parameter:
     type: str
 
 
+class StripsAction:
+    """What lifted and ground actions share."""
+
+    preconditions: tuple[Literal, ...]
+    effects: tuple[Literal, ...]
+
+    @property
+    def literals(self) -> tuple[Literal, ...]:
+        return self.preconditions + self.effects
+
+    @property
+    def added(self) -> list[Atom]:
+        return [effect.atom for effect in self.effects if effect.positive]
+
+    @property
+    def deleted(self) -> list[Atom]:
+        return [effect.atom for effect in self.effects if not effect.positive]
+
+
 @dataclass(frozen=True)
-class Step:
+class Step(StripsAction):
     """An operator applied to objects."""
 
     name: str
@@ -66,18 +85,20 @@ class Step:
     cost: int
     skill: str = field(default="", compare=False)
 
+    @property
+    def call(self) -> tuple[str, ...]:
+        return self.name, *self.arguments
+
     def apply(self, state: State) -> State:
         """The state after this step. As in PDDL, adding an atom wins over deleting it."""
-        deleted = {effect.atom for effect in self.effects if not effect.positive}
-        added = {effect.atom for effect in self.effects if effect.positive}
-        return (state - deleted) | added
+        return state.difference(self.deleted).union(self.added)
 
     def __str__(self) -> str:
-        return f"({' '.join((self.name, *self.arguments))})"
+        return f"({' '.join(self.call)})"
 
 
 @dataclass(frozen=True)
-class Operator:
+class Operator(StripsAction):
     name: str
     parameters: tuple[Parameter, ...]
     preconditions: tuple[Literal, ...]
@@ -85,6 +106,14 @@ class Operator:
     cost: int = 1
     skill: str = field(default="", compare=False)
     """The activity by which a robot performs it. If there is none, its name says."""
+
+    @property
+    def types(self) -> dict[str, str]:
+        """The type of each variable."""
+        return {parameter.variable: parameter.type for parameter in self.parameters}
+
+    def requiring(self, needs: Iterable[Literal]) -> "Operator":
+        return replace(self, preconditions=(*self.preconditions, *needs))
 
     def ground(self, arguments: tuple[str, ...]) -> Step:
         binding = dict(zip((p.variable for p in self.parameters), arguments, strict=True))
@@ -154,6 +183,14 @@ class Problem:
     """Each object's type."""
     initial: State
     goal: tuple[Literal, ...]
+
+
+def all_hold(literals: Iterable[Literal], state: Container[Atom]) -> bool:
+    return all(literal.holds_in(state) for literal in literals)
+
+
+def unequal(one: str, other: str) -> Literal:
+    return Literal(Atom(EQUALS, (one, other)), positive=False)
 
 
 def net_effects(effects: Collection[Literal]) -> list[Literal]:

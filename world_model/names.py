@@ -69,13 +69,13 @@ def _unless_among(text: str, reserved: Collection[str]) -> str:
     return name
 
 
-def numbered(stems: Iterable[str]) -> list[str]:
-    """A distinct name for each: `green`, `red`, `green-2`."""
+def numbered(stems: Iterable[str], taken: Collection[str] = ()) -> list[str]:
+    """A distinct name for each stem that is not `taken`: `green`, `red`, `green-2`."""
     names: dict[str, None] = {}
     uses = Counter[str]()
     for stem in stems:
         name = stem
-        while name in names:
+        while name in names or name in taken:
             uses[stem] += 1
             name = f"{stem}-{uses[stem] + 1}"
         names[name] = None

@@ -139,6 +139,10 @@ class Hierarchy:
             yield type_name
             type_name = self.parents.get(type_name, Kind.SUPPORT)
 
+    def root(self, type_name: str) -> str:
+        """The highest of the user's types above it, or the type itself."""
+        return [type_name, *self.lineage(type_name)][-1]
+
     def common_type(self, one: str, other: str) -> str | None:
         if one == other:
             return one
@@ -155,7 +159,7 @@ class Hierarchy:
 
     def kind_of(self, type_name: str, kinds: Mapping[str, Kind]) -> Kind | None:
         """As declared, or else that of a related type in `kinds`."""
-        root = [type_name, *self.lineage(type_name)][-1]
+        root = self.root(type_name)
         if (declared := self.parents.get(root, root)) in OBJECT_KINDS:
             return Kind(declared)
         return next((kind for name, kind in kinds.items() if root in self.lineage(name)), None)

@@ -82,6 +82,12 @@ class Move:
     def place(self) -> Place:
         return Place(self.onto, self.relation, self.also_onto)
 
+    @property
+    def ending(self) -> str:
+        """Such as "onto mat, left of plate"."""
+        beside = f", {whereabouts(self.position)}" if self.position else ""
+        return self.place.in_english(moving=True) + beside
+
 
 def move_to(
     block: str,
@@ -156,6 +162,14 @@ class Scene:
     def kinds(self) -> dict[str, Kind]:
         return {name: entity.kind for name, entity in self.entities.items()}
 
+    @property
+    def types(self) -> dict[str, str]:
+        return {name: entity.pddl_type for name, entity in self.entities.items()}
+
+    @property
+    def has_bridge(self) -> bool:
+        return any(place.also_on for place in self.places.values())
+
     @cached_property
     def on(self) -> dict[str, str]:
         """Each block's first support, or its container."""
@@ -172,6 +186,10 @@ class Scene:
 
     def of_kind(self, kind: Kind) -> tuple[str, ...]:
         return tuple(name for name, own in self.kinds.items() if own == kind)
+
+    def is_lid(self, place: Place) -> bool:
+        """Whether an object in that place covers a container."""
+        return place.relation == Relation.ON and self.kinds.get(place.support) == Kind.CONTAINER
 
     def towers(self) -> list[list[str]]:
         return towers_of(self.on)

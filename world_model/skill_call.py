@@ -114,8 +114,7 @@ def call_of(step: Step) -> SkillCall:
             f"The robot cannot tell which block {step} is about: in domain.pddl, "
             f"{step.name} needs a `{predicate.name}` effect."
         )
-    literals = (*step.preconditions, *step.effects)
-    handled = _pairs(literals, IN_HAND.name, PRESSING.name, GRASPABLE.name) or reached
+    handled = _pairs(step.literals, IN_HAND.name, PRESSING.name, GRASPABLE.name) or reached
     names = (*(name for _, name in handled), *step.arguments)
     return SkillCall(step, activity, next((n for n in names if n not in (GRIPPER, TABLE)), ""))
 

@@ -7,7 +7,7 @@ from world_model.logic import Step, net_effects
 from world_model.ontology import GRIPPER, Activity, spoken
 from world_model.predicates.hand import PRESSING
 from world_model.predicates.vocabulary import PREDICATES, position_given
-from world_model.scene import ContactMode, Move, Place, Scene, move_to, places_in, whereabouts
+from world_model.scene import ContactMode, Move, Place, Scene, move_to, places_in
 from world_model.tracks import StateChange
 
 Transition = Move | StateChange
@@ -21,18 +21,16 @@ def after(scene: Scene, transition: Transition) -> Scene:
 
 def gist_of(transition: Transition) -> tuple[object, ...]:
     """What it brings about, whenever and from wherever."""
-    return (
-        (transition.block, transition.place)
-        if isinstance(transition, Move)
-        else (transition.block, transition.word, transition.value)
-    )
+    if isinstance(transition, Move):
+        return transition.block, transition.place
+    return transition.block, transition.word, transition.value
 
 
 def transitions_in(scene: Scene, steps: Iterable[Step]) -> tuple[Transition, ...]:
     """The changes of place and of state that `steps` bring about, in order."""
     last_places, transitions = dict[str, Place](), list[Transition]()
     for step in steps:
-        added = [effect.atom for effect in step.effects if effect.positive]
+        added = step.added
         for name, place in places_in(added).items():
             how = ContactMode.PUSH if PRESSING(GRIPPER, name) in added else ContactMode.CARRY
             source = last_places.get(name) or scene.places.get(name, Place())
@@ -68,7 +66,6 @@ def _change_in_english(change: StateChange) -> str:
 
 
 def _move_in_english(move: Move, scene: Scene, with_source: bool) -> str:
-    source, where = scene.places.get(move.block, Place()), move.place.in_english(moving=True)
-    beside = f", {whereabouts(move.position)}" if move.position else ""
+    source = scene.places.get(move.block, Place())
     origin = f" from {listed(list(map(spoken, source.supports)))}" if with_source else ""
-    return f"{'push ' if move.how == ContactMode.PUSH else ''}{move.block}{origin} {where}{beside}"
+    return f"{'push ' if move.how == ContactMode.PUSH else ''}{move.block}{origin} {move.ending}"

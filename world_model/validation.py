@@ -36,8 +36,8 @@ def replay(domain: Domain, problem: Problem, calls: Iterable[Sequence[str]]) -> 
                 cause = f"Step {number}, {step}, needs {literal}, which is false."
                 raise InvalidPlanError(cause, step=number, condition=literal)
         # In place, since a long plan's states are large.
-        state -= {effect.atom for effect in step.effects if not effect.positive}
-        state |= {effect.atom for effect in step.effects if effect.positive}
+        state.difference_update(step.deleted)
+        state.update(step.added)
         steps.append(step)
     for literal in problem.goal:
         if not literal.holds_in(state):

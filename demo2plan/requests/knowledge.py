@@ -48,12 +48,11 @@ def informed(
     facts += _wide_blocks(task) if WIDE.name in domain.predicates else ()
     shuttable = (n for n in scene.of_kind(Kind.CONTAINER) if Atom(OPEN, (n,)) in members)
     physics = Physics(frozenset(shuttable), learned.precedents)
-    if can_hinder(scene) or any(place.also_on for place in scene.places.values()):
+    if can_hinder(scene) or scene.has_bridge:
         given = tuple(physics.obstacles_around(scene.entities, scene))
         physics = replace(physics, precedents=(*learned.precedents, *given))
     return replace(
-        task,
-        facts=tuple(dict.fromkeys([*task.facts, *facts])),
+        task.with_facts(facts),
         physics=physics,
         assumed=frozenset(assumed),
         order=_transitions_of(model) if model else _usual_order(task, learned),

@@ -14,7 +14,7 @@ from world_model.demonstration import Demonstration
 from world_model.logic import Step
 from world_model.ontology import TABLE, Entity, Kind, Size, kinds_of_types
 from world_model.predicates.size import width_m
-from world_model.scene import Place, Relation, Scene, scenes_along
+from world_model.scene import Place, Scene, scenes_along
 from world_model.validation import InvalidPlanError, replay
 
 _WIDTHS_MM, _HEIGHTS_MM, _UNLIKE_MM = (30, 95), (25, 55), 3
@@ -46,9 +46,9 @@ def random_task(
     # Where things only go one way, as into a bin, a shuffle may leave nothing to do.
     for task in map(task_in, (shuffled, scene)):
         walk, end = random_walk(domain, task, extent.moves, bounds, random)
-        task, calls = goal_reached(task, walk, end), [(s.name, *s.arguments) for s in walk]
+        task = goal_reached(task, walk, end)
         try:
-            steps = replay(fitted(domain, task), task.problem(), calls)
+            steps = replay(fitted(domain, task), task.problem(), [s.call for s in walk])
         except InvalidPlanError:
             continue
         if steps and not first_obstacle(steps, task):
@@ -100,10 +100,8 @@ def _fitting(shown: Demonstration) -> Collection[str]:
         supports = [place.support for place in scene.places.values()]
         names |= {name for name in supports if supports.count(name) > 1}
         for name, place in scene.places.items():
-            is_lid = (
-                place.relation == Relation.ON and scene.kinds.get(place.support) == Kind.CONTAINER
-            )
-            names |= {name, *place.supports} if is_lid or place.also_on else set()
+            if scene.is_lid(place) or place.also_on:
+                names |= {name, *place.supports}
     return names
 
 

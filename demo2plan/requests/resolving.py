@@ -108,8 +108,7 @@ class Resolver:
             )
         if question.on_table:
             goal += on_the_table(goal, scene, choices)
-        has_bridge = any(place.also_on for place in scene.places.values())
-        if has_bridge or BRIDGING.name in self.in_use.domain.fluents:
+        if scene.has_bridge or BRIDGING.name in self.in_use.domain.fluents:
             goal += on_one_support(goal)
             choices = tuple(tuple(each + on_one_support(each) for each in own) for own in choices)
         whole = model.shown if model and not (model.is_start or assumed) else None

@@ -13,7 +13,7 @@ from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import HAND_IDLE, HAND_OPEN
 from world_model.predicates.size import NARROWER
 from world_model.predicates.support import BRIDGING, CLEAR, ON_TOP
-from world_model.predicates.vocabulary import POSITIONS, PREDICATES
+from world_model.predicates.vocabulary import POSITIONS, PREDICATES, as_typed
 from world_model.scene import PLACING
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def question_in(problem: "Problem", states: Collection[str]) -> Question:
         _said(end),
         ", ".join([*kinds, _said(start)]),
         [name for name, kind in kinds.items() if kind == Kind.SURFACE],
-        [str(atom).strip("()") for atom in true if atom.predicate not in measured],
+        [as_typed(atom) for atom in true if atom.predicate not in measured],
         [name for name, kind in kinds.items() if kind == Kind.CONTAINER],
         types,
         is_complete=True,

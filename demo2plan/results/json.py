@@ -10,7 +10,7 @@ from operator_gen.learning import LearnedDomain
 from operator_gen.rules import Rule, rules_of
 from world_model.demonstration import Demonstration
 from world_model.scene import Move, Place, Scene, Supports, whereabouts
-from world_model.skill_call import activity_named_by
+from world_model.skill_call import skill_of
 from world_model.tracks import StateChange
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ def compact_operators(small: "CompactDomain", learned: LearnedDomain) -> list[Js
         operators.append(
             {
                 "name": operator.name,
-                "activity": main.skill or activity_named_by(main.name),
+                "activity": skill_of(main),
                 "count": item.count if item else 0,
                 "cost": operator.cost,
                 "demos": item.demos if item else [],

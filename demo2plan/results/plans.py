@@ -159,6 +159,4 @@ def _numbered(lines: Iterable[str], preparations: frozenset[int] = frozenset()) 
 
 
 def _events_json(transitions: Iterable[Transition]) -> list[dict[str, object]]:
-    return [
-        event_json(transition) for transition in transitions if isinstance(transition, StateChange)
-    ]
+    return [event_json(change) for change in transitions if isinstance(change, StateChange)]

@@ -17,6 +17,7 @@ from planner.problem import fitted
 from planner.solver import Query, Status
 from planner.trial import trial
 from world_model.errors import InputError
+from world_model.logic import all_hold
 from world_model.ontology import Kind
 from world_model.progress import Progress
 from world_model.scene import Relation
@@ -96,7 +97,7 @@ def _worth_asking(
         except InputError as error:
             warnings.append(f"The goal {question.goal} is left out. {error}")
             continue
-        if all(literal.holds_in(task.initial) for literal in task.goal):
+        if all_hold(task.goal, task.initial):
             warnings.append(f"The goal {question.goal} is left out, since it ends as it began.")
         else:
             yield question

@@ -54,7 +54,7 @@ def with_nouns(recording: Recording, nouns: Mapping[str, str], taken: Collection
         if item.name.rstrip("0123456789").rstrip("-") != word:  # Its kind has changed.
             named, words = [*named, item], [*words, word]
     kept = {*taken, *(o.name for o in recording.objects if o not in named)}
-    names = zip(named, numbered([*kept, *words])[len(kept) :], strict=True)
+    names = zip(named, numbered(words, kept), strict=True)
     objects = (replace(o, noun=nouns.get(o.name)) for o in recording.objects)
     renaming = Rename({item.name: name for item, name in names if name != item.name})
     return renaming.apply(replace(recording, objects=tuple(objects)))

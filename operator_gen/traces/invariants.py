@@ -107,10 +107,10 @@ class Prover:
 
 
 def _cases(domain: Domain, operator: Operator) -> Iterator[Case]:
-    literals = (*operator.preconditions, *operator.effects)
+    literals = operator.literals
     mentioned = {term for literal in literals for term in literal.atom.arguments}
     terms = {name: kind for name, kind in domain.constants.items() if name in mentioned}
-    terms |= {parameter.variable: parameter.type for parameter in operator.parameters}
+    terms |= operator.types
     for merged, types in _mergers([(t, domain.within(kind)) for t, kind in terms.items()]):
         effects = list(dict.fromkeys(effect.substitute(merged) for effect in operator.effects))
         yield Case(

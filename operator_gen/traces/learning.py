@@ -14,7 +14,7 @@ from operator_gen.traces.pruning import pruned
 from operator_gen.traces.timelines import Candidate, Effects, Evidence, arrange
 from operator_gen.traces.trace_file import Ground, Trace
 from operator_gen.traces.truth_before import truth_before
-from world_model.logic import EQUALS, Atom, Domain, Literal, Operator
+from world_model.logic import Domain, Literal, Operator, unequal
 from world_model.progress import Progress, no_progress
 
 _MOST_REFITS = 3
@@ -102,7 +102,7 @@ def _never_equal(
     signature: Domain, operator: Operator, steps: Sequence[Ground]
 ) -> tuple[Literal, ...]:
     return tuple(
-        Literal(Atom(EQUALS, (one.variable, other.variable)), positive=False)
+        unequal(one.variable, other.variable)
         for (i, one), (j, other) in combinations(enumerate(operator.parameters, start=1), 2)
         if signature.within(one.type) & signature.within(other.type)
         and all(step[i] != step[j] for step in steps)

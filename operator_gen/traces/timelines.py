@@ -86,7 +86,7 @@ def arrange(signature: Domain, traces: Sequence[Trace]) -> Evidence:
 
 
 def _candidates(signature: Domain, operator: Operator) -> Iterator[Candidate]:
-    terms = {p.variable: p.type for p in operator.parameters} | dict(signature.constants)
+    terms = operator.types | dict(signature.constants)
     fillers = {
         predicate: [
             [term for term, kind in terms.items() if signature.is_a(kind, place.type)]

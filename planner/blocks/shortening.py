@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from planner.blocks.moves import GroundMacro, MoveSet
 from planner.blocks.task import BlocksTask
 from planner.engines.process import Deadline
+from world_model.logic import all_hold
 from world_model.scene import Move
 
 _MOST_MOVES = 1000
@@ -19,7 +20,7 @@ def performed(
         if (way := move_set.perform(move, state)) is None:
             return None
         ways.append(way)
-    return ways if task.is_met_by(state) else None
+    return ways if all_hold(task.task.goal, state) else None
 
 
 def shortened(

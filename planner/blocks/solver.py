@@ -47,12 +47,10 @@ def without_needless_moves(found: SearchResult, query: Query, deadline: Deadline
     move_set = MoveSet(query.domain, task)
     if not move_set.is_exhaustive:
         return found
-    transitions = transitions_in(
-        query.task.scene, replay(query.domain, query.task.problem(), found.calls)
-    )
+    steps = replay(query.domain, query.task.problem(), found.calls)
     moves = [
         Move(m.block, m.source, m.onto)
-        for m in transitions
+        for m in transitions_in(query.task.scene, steps)
         if isinstance(m, Move) and m.source != m.onto
     ]
     ways = performed(moves, task, move_set)

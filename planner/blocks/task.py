@@ -1,14 +1,13 @@
 """Which tasks the fast path takes, and their simpler form."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from planner.problem import Task, goal_of
 from planner.solver import Query
-from world_model.logic import Atom
 from world_model.ontology import TABLE, Hierarchy, Kind
 from world_model.predicates.size import NARROWER
-from world_model.scene import Place, Relation, Supports
+from world_model.scene import Place, Supports
 
 
 @dataclass(frozen=True)
@@ -23,9 +22,6 @@ class BlocksTask:
     types: Mapping[str, str]
     """Of each object, the nearest that an operator names. Objects that share it behave alike."""
 
-    def is_met_by(self, state: Container[Atom]) -> bool:
-        return all(literal.holds_in(state) for literal in self.task.goal)
-
 
 def as_blocks_task(query: Query) -> BlocksTask | None:
     """None if the task has a bridge, a position, two things on a block, a covered or moved
@@ -35,10 +31,8 @@ def as_blocks_task(query: Query) -> BlocksTask | None:
     if task.positions or any(len(set(own)) < len(own) for own in loaded):
         return None
     for name, place in (*scene.places.items(), *task.goal_places.items()):
-        is_cover = (
-            place.relation == Relation.ON and scene.kinds.get(place.support) == Kind.CONTAINER
-        )
-        if place.also_on or is_cover or (scene.kinds[name] == Kind.CONTAINER and place != Place()):
+        is_raised_container = scene.kinds[name] == Kind.CONTAINER and place != Place()
+        if place.also_on or scene.is_lid(place) or is_raised_container:
             return None
     goal = {name: support for name, support in task.goal_supports.items() if name in scene.on}
     placing = set(goal_of({name: task.goal_places[name] for name in goal}))

@@ -7,7 +7,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from world_model.logic import EQUALS, Atom, Domain, Literal, Operator, Parameter, net_effects
+from world_model.logic import (
+    EQUALS,
+    Atom,
+    Domain,
+    Literal,
+    Operator,
+    Parameter,
+    net_effects,
+    unequal,
+)
 from world_model.names import numbered
 from world_model.ontology import GRIPPER, Kind
 from world_model.predicates.hand import AT_REST, HAND_MOVE, IN_HAND
@@ -88,13 +97,12 @@ def _hand_with(carried: str | None) -> frozenset[Atom]:
 def _extensions(chain: Chain, operator: Operator, domain: Domain) -> Iterator[Chain]:
     """A parameter is a new object, unless that it is an earlier one would make a difference."""
     hands = {p.variable for p in operator.parameters if domain.is_a(p.type, Kind.HAND)}
-    literals = (*operator.preconditions, *operator.effects)
     known = [*chain.types, *domain.constants]
     changed = {effect.atom.predicate for effect in chain.effects}
     choices: list[Sequence[str]] = []
     apart = []
     for number, parameter in enumerate(operator.parameters):
-        own = [x for x in literals if parameter.variable in x.atom.arguments]
+        own = [x for x in operator.literals if parameter.variable in x.atom.arguments]
         of_hand = [x for x in own if x in operator.preconditions and hands & {*x.atom.arguments}]
         new = f"?{len(chain.calls) + 1}-{number}"
         if parameter.variable in hands:
@@ -110,7 +118,7 @@ def _extensions(chain: Chain, operator: Operator, domain: Domain) -> Iterator[Ch
         types = _narrowed(chain.types, operator, terms, domain)
         if types is not None and (longer := _followed_by(chain, operator, terms, types)):
             distinct = (
-                Literal(Atom(EQUALS, (old, new)), positive=False)
+                unequal(old, new)
                 for new, old in product((t for t in terms if t in apart), known)
                 if narrower_type(types[new], {**domain.constants, **types}[old], domain)
             )

@@ -8,7 +8,7 @@ from planner.compact.invariants import Prover
 from planner.compact.wording import meaning_of, name_of
 from planner.positions import with_positions_ending
 from planner.problem import Task, declaring
-from world_model.logic import EQUALS, Atom, Domain, Literal, Operator, Parameter, Problem
+from world_model.logic import EQUALS, Atom, Domain, Literal, Operator, Parameter, Problem, unequal
 from world_model.names import numbered
 from world_model.ontology import TABLE, Kind, widest_type
 from world_model.pddl.writer import domain_pddl
@@ -47,9 +47,9 @@ class CompactDomain:
         empty = Atom(self.words.empty, ())
         initial = [empty, *map(self._reworded, task.initial)]
         goal = [*(Literal(self._reworded(x.atom), x.positive) for x in task.goal), Literal(empty)]
-        objects = {name: entity.pddl_type for name, entity in task.scene.entities.items()}
+
         known = frozenset(atom for atom in initial if atom.predicate in self.domain.predicates)
-        return Problem(objects, known, tuple(goal))
+        return Problem(task.scene.types, known, tuple(goal))
 
     def glossary(self) -> dict[str, str]:
         """The English of each predicate that has one."""
@@ -92,8 +92,8 @@ def compact_for(domain: Domain, task: Task) -> CompactDomain:
 
 def compact(full: Domain) -> CompactDomain:
     """It reaches the same arrangements as `full`, from any scene that `full` is fitted to."""
-    taken = [*{*full.predicates, *full.supertypes, *full.constants}]
-    words = Words(*numbered([*taken, "holding", "hand-empty", "on-table"])[-3:])
+    taken = {*full.predicates, *full.supertypes, *full.constants}
+    words = Words(*numbered(["holding", "hand-empty", "on-table"], taken))
     chains, is_whole = compose(full)
     predicates = {
         words.empty: (),
@@ -105,8 +105,8 @@ def compact(full: Domain) -> CompactDomain:
     prover = Prover(composed, words.holding, words.empty)
     operators = _clear_unless_held([_pruned(o, prover) for o in groups], prover, words)
     ways = list(groups.values())
-    names = numbered([*taken, *vars(words).values(), *(name_of(w[0], full) for w in ways)])
-    named = [replace(o, name=n) for o, n in zip(operators, names[len(taken) + 3 :], strict=True)]
+    names = numbered((name_of(w[0], full) for w in ways), {*taken, *vars(words).values()})
+    named = [replace(o, name=n) for o, n in zip(operators, names, strict=True)]
     return CompactDomain(
         _without_unused(replace(composed, operators=tuple(named)), words),
         words,
@@ -201,12 +201,12 @@ def _clear_unless_held(
             return list(operators)
         for held in filter(None, (before, after)):
             others = [x for x in uses if x in effects or held == before]
-            claims = [Literal(CLEAR(held)), *(_unequal(held, *x.atom.arguments) for x in others)]
+            claims = [Literal(CLEAR(held)), *(unequal(held, *x.atom.arguments) for x in others)]
             if not all(prover.implies(operator, needs, claim) for claim in claims):
                 return list(operators)
         if before:
             clear = (x.atom.arguments[0] for x in needs if x.positive and x in uses)
-            implied = {_unequal(*pair) for y in clear for pair in ((before, y), (y, before))}
+            implied = {unequal(*pair) for y in clear for pair in ((before, y), (y, before))}
             needs = tuple(need for need in needs if need not in implied)
         effects += [Literal(CLEAR(before))] if before and not stays_held else []
         effects += [Literal(CLEAR(after), positive=False)] if after else []
@@ -223,10 +223,6 @@ def _held_in(literals: Iterable[Literal], words: Words) -> str | None:
         x.atom.arguments[0] for x in literals if x.positive and x.atom.predicate == words.holding
     )
     return next(held, None)
-
-
-def _unequal(one: str, other: str) -> Literal:
-    return Literal(Atom(EQUALS, (one, other)), positive=False)
 
 
 def _on_table(atom: Atom, words: Words) -> Atom:
@@ -255,8 +251,7 @@ def _without_unused(domain: Domain, words: Words) -> Domain:
     predicates = {word: places for word, places in domain.predicates.items() if word not in unused}
     if has_word:
         predicates[words.on_table] = (Parameter("?thing", Kind.SUPPORT),)
-    literals = [x for o in operators for x in (*o.preconditions, *o.effects)]
-    named = {term for literal in literals for term in literal.atom.arguments}
+    named = {term for o in operators for x in o.literals for term in x.atom.arguments}
     needs = [x for o in operators for x in o.preconditions]
     requirements = {
         ":negative-preconditions": not all(need.positive for need in needs),

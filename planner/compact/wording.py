@@ -10,7 +10,7 @@ from world_model.predicates.containment import INSIDE
 from world_model.predicates.support import CARRIES_TWO
 from world_model.predicates.vocabulary import PREDICATES, in_english, position_given
 from world_model.scene import PLACING
-from world_model.skill_call import activity_named_by
+from world_model.skill_call import skill_of
 
 _NAMES = {
     "table": ("pick-up-{thing}", "put-down-{thing}"),
@@ -61,7 +61,7 @@ def meaning_of(chain: Chain, full: Domain) -> str:
     supports = listed([thing(place.arguments[1]) for place in places])
     is_in = bool(places) and places[0].predicate == INSIDE.name
     operator, _ = main_call(chain)
-    activity = operator.skill or activity_named_by(operator.name)
+    activity = skill_of(operator)
     if held and places and chain.carried_before:
         action = f"Put {thing(held)} {'into' if is_in else 'on'} {supports}"
     elif held and places:

@@ -84,11 +84,8 @@ class Competence:
             if not condition.word
             and condition.holds({**own, Feature.TARGET_TYPE: own[Feature.TYPE]})
         )
-        return replace(
-            task,
-            facts=tuple(dict.fromkeys([*task.facts, *facts, *self._avoidances])),
-            physics=replace(task.physics, height_limits=self.height_limits),
-        )
+        physics = replace(task.physics, height_limits=self.height_limits)
+        return replace(task.with_facts([*facts, *self._avoidances]), physics=physics)
 
     def pddl(self, shown: Domain) -> str:
         heading = [_HEADING.format(robot=self.record.robot, cost=_FAILURE_COST)]
@@ -138,14 +135,8 @@ class Competence:
                 call, is_positive = call_of(lifted), bool(condition.word and condition.is_negated)
                 term = call.target if condition.feature == Feature.TARGET_TYPE else call.object
                 needs += [Literal(Atom(_word_for(condition), (term,)), is_positive)] if term else []
-        return replace(
-            operator,
-            preconditions=(
-                *operator.preconditions,
-                *(x for x in needs if x not in operator.preconditions),
-            ),
-            cost=operator.cost + self.added_cost(operator),
-        )
+        guarded = operator.requiring(x for x in needs if x not in operator.preconditions)
+        return replace(guarded, cost=operator.cost + self.added_cost(operator))
 
 
 def gist_of(step: Step) -> tuple[str, ...]:

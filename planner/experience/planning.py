@@ -33,11 +33,10 @@ def with_experience(
             if not _is_too_high(query.task):
                 other = search(query)
                 if other.status != Status.UNSOLVABLE:
-                    return replace(
-                        other, experience_notes=tuple({str(rule): 0 for _, rule in barred})
-                    )
+                    notes = dict.fromkeys(str(rule) for _, rule in barred)
+                    return replace(other, experience_notes=tuple(notes))
         return Answer(Status.UNSOLVABLE, query.task, why_not=_no_way(barred))
-    calls = [(step.name, *step.arguments) for step in found.steps]
+    calls = [step.call for step in found.steps]
     kept = replace(kept, steps=replay(query.domain, kept.task.problem(), calls))
     if kept.cost == found.cost:
         return kept

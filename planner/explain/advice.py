@@ -86,36 +86,28 @@ class _Adviser:
         while waiting and len(taught) < _MOST_DOMAINS and len(seen) < _MOST_SCENES:
             self._deadline.check()
             *_, transitions, scene, sorts = heapq.heappop(waiting)
-            if (shown_sorts := frozenset(sorts) - idle) not in taught:
-                taught[shown_sorts] = self._learner.after_seeing(
+            if (novel := frozenset(sorts) - idle) not in taught:
+                taught[novel] = self._learner.after_seeing(
                     self._task.scene, transitions, self._unaided
                 )
-            if (domain := taught[shown_sorts]) is None:
+            if (domain := taught[novel]) is None:
                 continue
-            if (lacking := self._acts_lacking(domain)) == 0:
+            if (lacking := self._lower_bound(domain)) == 0:
                 return Advice(transitions, domain, self._preparations(transitions))
-            if len(shown_sorts) == 1 and _uncosted(domain) == _uncosted(
-                taught[frozenset()] or domain
-            ):
-                idle |= shown_sorts
+            if len(novel) == 1 and _uncosted(domain) == _uncosted(taught[frozenset()] or domain):
+                idle |= novel
             shapes = shapes_in(scene)
-            if (
-                outlook := (shown_sorts - idle, frozenset(Counter(shapes.values()).items()))
-            ) in seen:
+            if (key := (novel - idle, frozenset(Counter(shapes.values()).items()))) in seen:
                 continue
-            seen.add(outlook)
+            seen.add(key)
             changes: list[Transition] = [change for change in self._wanted if change.alters(scene)]
             for transition in [*next_moves(scene, shapes, self._task), *changes]:
                 rank = len(transitions) + lacking, -len(transitions), next(order)
-                longer = (
-                    (*transitions, transition),
-                    after(scene, transition),
-                    (*sorts, sort_of(transition, scene)),
-                )
-                heapq.heappush(waiting, (*rank, *longer))
+                longer = (*transitions, transition), after(scene, transition)
+                heapq.heappush(waiting, (*rank, *longer, (*sorts, sort_of(transition, scene))))
         return None
 
-    def _acts_lacking(self, domain: Domain) -> int:
+    def _lower_bound(self, domain: Domain) -> int:
         """0 if there is a plan. Otherwise one for each type that has a goal out of reach."""
         if (operators := _uncosted(domain)) not in self._estimates:
             tasks = [self._task, *[self._whole] * (self._whole is not self._task)]
@@ -148,16 +140,9 @@ class _Adviser:
     def _is_known(self, transition: Transition, scene: Scene) -> bool:
         if isinstance(transition, Move):
             left = place_atoms(transition.block, scene.places[transition.block])
-            changes = [
-                [Literal(a, False) for a in left],
-                map(
-                    Literal,
-                    [
-                        *place_atoms(transition.block, transition.place),
-                        *filter(None, [transition.position]),
-                    ],
-                ),
-            ]
+            taken = place_atoms(transition.block, transition.place)
+            taken += filter(None, [transition.position])
+            changes = [[Literal(a, False) for a in left], list(map(Literal, taken))]
         else:
             changes = [[Literal(Atom(transition.word, (transition.block,)), transition.value)]]
         problem = self._task.problem()
@@ -171,7 +156,7 @@ class _Adviser:
         task, domain, entities = self._task, self._domain, self._task.scene.entities
         wanted = [x for x in task.goal if x.atom.predicate not in PREDICATES]
         for operator in domain.operators:
-            types = {parameter.variable: parameter.type for parameter in operator.parameters}
+            types = operator.types
             for need in operator.preconditions:
                 if need.atom.predicate in self._learner.state_words:
                     (term,) = need.atom.arguments

@@ -192,7 +192,6 @@ class Backchain:
         return None
 
     def _moving(self, name: str, place: Place, *, places: bool) -> Ability:
-        entities = self.query.task.scene.entities
-        types = {n: entity.pddl_type for n, entity in entities.items()} | {TABLE: Kind.SUPPORT}
+        types = self.query.task.scene.types | {TABLE: Kind.SUPPORT}
         supports = [types[support] for support in place.supports]
         return moving(types[name], supports, place.relation, places=places)

@@ -67,15 +67,10 @@ def sort_of(transition: Transition, scene: Scene) -> object:
 
     if isinstance(transition, StateChange):
         return seen(transition.block), transition.word, transition.value
-    ends = (
-        (p.relation, *map(seen, p.supports))
-        for p in (scene.places[transition.block], transition.place)
-    )
-    among = transition.position and (
-        transition.position.predicate,
-        *map(seen, transition.position.arguments),
-    )
-    return seen(transition.block), *ends, _is_wider(transition, scene), among
+    move = transition
+    ends = ((p.relation, *map(seen, p.supports)) for p in (scene.places[move.block], move.place))
+    among = move.position and (move.position.predicate, *map(seen, move.position.arguments))
+    return seen(move.block), *ends, _is_wider(move, scene), among
 
 
 def shapes_in(scene: Scene) -> dict[str, object]:

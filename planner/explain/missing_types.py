@@ -30,7 +30,7 @@ def missing_types(query: Query, deadline: Deadline) -> dict[str, str]:
     facts = [Atom(_UNTYPED, (name,)) for name in untyped]
     for name in entities.keys() - untyped:
         facts += _types_of(name, entities[name].pddl_type, domain)
-    choosing = Query(_choosing(domain, kinds), replace(task, facts=(*task.facts, *facts)))
+    choosing = Query(_choosing(domain, kinds), task.with_facts(facts))
     with (
         suppress(OutOfTimeError, PlannerError),
         fast_downward(choosing.pddl, deadline.sooner(_TRIAL_S)) as planner,
@@ -61,11 +61,8 @@ def _choosing(domain: Domain, kinds: dict[str, Kind]) -> Domain:
 
     def by_predicates(operator: Operator) -> Operator:
         needs = (Atom(_IS + p.type, (p.variable,)) for p in operator.parameters if p.type in kinds)
-        return replace(
-            operator,
-            parameters=widened(operator.parameters),
-            preconditions=(*operator.preconditions, *map(Literal, needs)),
-        )
+        guarded = operator.requiring(map(Literal, needs))
+        return replace(guarded, parameters=widened(operator.parameters))
 
     untyped, anything = Literal(Atom(_UNTYPED, ("?x",))), (Parameter("?x", Kind.SUPPORT),)
     # To leave an object without a type is free, and any other type costs more than a move.

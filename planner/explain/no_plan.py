@@ -54,7 +54,7 @@ def explain(
         )
     deadline = Deadline(min(_SHARE_OF_TIME * deadline.left_s, _MOST_S))
     if unknown := _unknown_comparisons(query):
-        query = Query(query.domain, replace(query.task, facts=(*query.task.facts, *unknown)))
+        query = Query(query.domain, query.task.with_facts(unknown))
         if trial(query, deadline.sooner(_MINIMISING_S)).status != Status.UNSOLVABLE:
             return NoPlan(_asking_for_sizes(unknown, query.task))
     subject = "in your edited domain" if is_edited else "you have shown"
@@ -155,7 +155,7 @@ def _all_missing_facts(
             )
         if len(facts) == count:
             break
-        informed = Query(query.domain, replace(query.task, facts=(*query.task.facts, *facts)))
+        informed = Query(query.domain, query.task.with_facts(facts))
         chain = _backchain(informed, chain.subject, learner, deadline, with_physics=False)
     return tuple(facts)
 

@@ -125,7 +125,7 @@ def _renamed(
 
 def _spare_parameters(operator: Operator) -> list[Parameter]:
     """Only the gripper can fill them, so they give the planner no more to choose from."""
-    atoms = (x.atom for x in (*operator.preconditions, *operator.effects))
+    atoms = (x.atom for x in operator.literals)
     places = [n for atom in atoms for n, term in enumerate(atom.arguments, 1) if term[0] == "?"]
     spare = range(len(operator.parameters), max(places, default=0))
     return [Parameter(f"?unused-{number + 1}", Kind.HAND) for number in spare]

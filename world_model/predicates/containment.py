@@ -1,7 +1,6 @@
 """What lies in what."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from world_model.logic import Domain, Literal, Operator, Parameter
 from world_model.ontology import Kind, spoken
@@ -46,4 +45,4 @@ def sparing_contents(operator: Operator, domain: Domain) -> Operator:
     """An operator of a domain that knows no containers, made to leave alone what is in one."""
     things = (p.variable for p in operator.parameters if not domain.is_a(p.type, Kind.HAND))
     guards = (Literal(CONTAINED(name), positive=False) for name in things)
-    return replace(operator, preconditions=(*operator.preconditions, *guards))
+    return operator.requiring(guards)

@@ -133,13 +133,9 @@ BRIDGING = MeasuredPredicate(
 
 def sparing_bridges(operator: Operator) -> Operator:
     """An operator that takes an object off one support, made to refuse one that has two."""
-    left = [
-        e.atom.arguments[0]
-        for e in operator.effects
-        if e.atom.predicate == ON_TOP.name and not e.positive
-    ]
+    left = [atom.arguments[0] for atom in operator.deleted if atom.predicate == ON_TOP.name]
     guards = (Literal(BRIDGING(name), positive=False) for name in left if left.count(name) == 1)
-    return replace(operator, preconditions=(*operator.preconditions, *guards))
+    return operator.requiring(guards)
 
 
 # Without it, lifting one of two things off a wide block would leave that block clear.
@@ -161,6 +157,6 @@ WIDE = MeasuredPredicate(
 
 def sparing_pairs(operator: Operator) -> Operator:
     """An operator that leaves a block clear, made to refuse one that carries two."""
-    cleared = (e.atom for e in operator.effects if e.positive and e.atom.predicate == CLEAR.name)
+    cleared = (atom for atom in operator.added if atom.predicate == CLEAR.name)
     guards = (Literal(CARRIES_TWO(*atom.arguments), positive=False) for atom in cleared)
     return replace(operator, preconditions=tuple(dict.fromkeys([*operator.preconditions, *guards])))

@@ -49,7 +49,5 @@ def name_by_looks(
     for number in from_left:
         word = colour_of(*views[number])
         words.append(word if kinds[number] == Kind.BLOCK else f"{word}-{kinds[number]}")
-    names = dict(
-        zip(from_left, numbered([*dict.fromkeys(taken), *words])[len(set(taken)) :], strict=True)
-    )
+    names = dict(zip(from_left, numbered(words, taken), strict=True))
     return [names[number] for number in range(len(views))]
