@@ -52,7 +52,7 @@ def as_strips(domain: Domain, goal: Iterable[Literal] = ()) -> Strips:
     stems = (
         ("different", "same")[value] if old == EQUALS else f"not-{old}" for old, value in wanted
     )
-    taken = [*{*domain.predicates, *domain.supertypes, *(o.name for o in domain.operators)}]
+    taken = {*domain.predicates, *domain.supertypes, *(o.name for o in domain.operators)}
     stands_for = dict(zip(numbered(stems, taken), wanted, strict=True))
     complements = {old: word for word, (old, _) in stands_for.items()}
     operators = tuple(

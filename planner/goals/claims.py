@@ -1,9 +1,11 @@
 """What a text says, before it is known what its names stand for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from itertools import pairwise
 
+from world_model.lexicon import DIRECTIONS, ON
 from world_model.ontology import TABLE
 from world_model.predicates.vocabulary import PREDICATES
 from world_model.scene import PLACING, Place, Relation
@@ -79,6 +81,15 @@ class Compound:
 
 
 Formula = Claim | Compound
+
+
+def joined(parts: Sequence[Formula], is_choice: bool) -> Formula:
+    return parts[0] if len(parts) == 1 else Compound(tuple(parts), is_choice)
+
+
+def tower(blocks: Sequence[Term], direction: str) -> Formula:
+    downwards = blocks if DIRECTIONS[direction] else blocks[::-1]
+    return Compound(tuple(Claim(ON, pair) for pair in pairwise(downwards)))
 
 
 @dataclass(frozen=True)

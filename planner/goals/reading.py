@@ -5,6 +5,7 @@ from difflib import get_close_matches
 
 from planner.goals.claims import Description
 from planner.goals.grammar import Parser
+from planner.goals.lookahead import Lookahead
 from planner.goals.words import MisreadingError, Words
 from world_model.english import listed
 from world_model.errors import InputError
@@ -24,7 +25,7 @@ _AS_TYPED = Lexicon()
 
 def describe(text: str, what: str, lexicon: Lexicon = _AS_TYPED) -> Description:
     """`what` is such as "scene" or "goal"."""
-    words = Words(text, lexicon)
+    words = Lookahead(text, lexicon)
     try:
         return _described(words, what)
     except MisreadingError as error:
@@ -50,11 +51,11 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 80 else text[:77] + "...")
 
 
-def _described(words: Words, what: str) -> Description:
+def _described(words: Lookahead, what: str) -> Description:
     if len(words.all) > _MOST_WORDS:
         raise InputError(f"it has {len(words.all):,} words, and the limit is {_MOST_WORDS:,}")
     parser = Parser(words, is_goal=what == "goal")
-    found = Description(what, formula=parser.formula(), names=tuple(parser.names))
+    found = Description(what, formula=parser.formula(), names=parser.names)
     if not found.names and not any(found.formula.claims()):
         raise InputError("it names no block")
     if len(found.names) > MAX_OBJECTS:
@@ -97,6 +98,6 @@ def _near_texts(words: Words, at: int) -> Iterator[str]:
 
 def _reads(text: str, what: str, lexicon: Lexicon) -> bool:
     try:
-        return bool(_described(Words(text, lexicon), what))
+        return bool(_described(Lookahead(text, lexicon), what))
     except InputError:
         return False
