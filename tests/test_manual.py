@@ -93,6 +93,17 @@ def test_each_command_parses_and_each_link_leads_somewhere(page):
             assert anchor in (re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings)
 
 
+def test_the_design_names_only_files_and_classes_that_exist():
+    folders = [path.parent for path in ROOT.glob("[a-z]*/__init__.py")]
+    paths = [path for folder in folders for path in folder.rglob("*")]
+    source = "".join(path.read_text() for path in paths if path.suffix == ".py")
+    for name in re.findall(r"`([\w/.]+)`", (ROOT / "docs" / "design.md").read_text()):
+        if re.fullmatch(r"([A-Z][a-z]+)+", name):
+            assert re.search(rf"^class {name}\b", source, re.M), name
+        elif "/" in name or name.endswith(".py"):
+            assert (ROOT / name).exists() or any(path.match(name) for path in paths), name
+
+
 @pytest.fixture(scope="module")
 def quickstart(tmp_path_factory):
     """The folder that the manual's examples start from, and what was printed in making it."""
