@@ -5,9 +5,8 @@ the source's own units: pixels of the first frame as displayed, for a video.
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -162,10 +161,6 @@ class Tracks:
         points = self.hands[hand]
         unseen = (np.nan,) * max(len(point or ()) for point in points)
         return np.array([point or unseen for point in points]) / self.block_width
-
-    def legs(self) -> Iterator[tuple[str, Rest, Rest]]:
-        """Each object's way from each rest to the next."""
-        return ((name, *pair) for name, own in self.rests.items() for pair in pairwise(own))
 
 
 class Perceiver(Protocol):

@@ -16,6 +16,7 @@ from demo2plan.cli.options import (
 )
 from demo2plan.cli.output import Output, short
 from demo2plan.cli.repeats import RefusingRepeats
+from demo2plan.results.base import as_warnings
 from executor.trials.experiments import EXPERIMENTS
 from explainer.causal.model import Method
 from explainer.table_columns import MAX_ROWS
@@ -60,13 +61,9 @@ def simulate(
         table = project.simulate(
             experiment, trials, path, seed=seed, jobs=jobs, scheduler=scheduler
         )
-    output.say(
-        [
-            str(table),
-            f"To learn from them, give `causal learn` --outcome {' '.join(table.outcomes)}",
-        ]
+    output.report(
+        table, f"To learn from them, give `causal learn` --outcome {' '.join(table.outcomes)}"
     )
-    output.result(table.to_json())
 
 
 @causal.command(cls=_TakingLists)
@@ -104,9 +101,9 @@ def learn(
             ignore=ignore or (),
             failures=failure or (),
         )
-    output.note(*(f"Warning: {warning}" for warning in model.warnings))
-    output.say([str(model), f"Network and pictures: {short(model.folder)}"])
-    output.result(model.to_json())
+    output.report(
+        model, f"Network and pictures: {short(model.folder)}", warnings=as_warnings(model.warnings)
+    )
 
 
 @causal.command(cls=RefusingRepeats)

@@ -161,6 +161,4 @@ def tree(
     verbose: VerboseOption = False,
 ) -> None:
     output, found = Output(json), Project(workspace).tree(train, reset=reset)
-    output.note(*found.warnings)
-    output.say([found.text(verbose=verbose)])
-    output.result(found.to_json())
+    output.report(found, warnings=found.warnings, verbose=verbose)

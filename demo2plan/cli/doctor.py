@@ -14,6 +14,5 @@ def doctor(
     output = Output(json)
     with output.project(workspace, models) as project:
         checkup = project.doctor()
-    output.say([str(checkup)])
-    output.result(checkup.to_json())
+    output.report(checkup)
     raise Exit(0 if checkup.is_usable else 1)

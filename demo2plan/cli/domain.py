@@ -18,15 +18,12 @@ def domain(
     output, project = Output(json), Project(workspace)
     if compact:
         small = project.compact_domain()
-        output.note(*small.warnings)
-        output.say([str(small), f"In PDDL: {short(small.path)}"])
-        output.result(small.to_json())
+        output.report(small, f"In PDDL: {short(small.path)}", warnings=small.warnings)
         return
     learned = project.domain()
     if learned.is_edited:
         output.note(f"You have edited {learned.path}. This is what was learned.")
-    output.say([learned.text(verbose=verbose), f"In PDDL: {short(learned.path)}"])
-    output.result(learned.to_json())
+    output.report(learned, f"In PDDL: {short(learned.path)}", verbose=verbose)
 
 
 def types(
@@ -39,6 +36,4 @@ def types(
     verbose: VerboseOption = False,
 ) -> None:
     output, found = Output(json), Project(workspace).types(declarations or ())
-    output.note(*found.warnings)
-    output.say([found.text(verbose=verbose)])
-    output.result(found.to_json())
+    output.report(found, warnings=found.warnings, verbose=verbose)

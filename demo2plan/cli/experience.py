@@ -51,7 +51,5 @@ def practise(
 
 
 def _tell(output: Output, found: Experience, *more: str) -> None:
-    output.note(*found.warnings)
     domain = [f"Its own domain: {short(found.path)}"] if found.path else []
-    output.say([str(found), *domain, *more])
-    output.result(found.to_json())
+    output.report(found, *domain, *more, warnings=found.warnings)

@@ -114,6 +114,4 @@ def evaluate(
             types=types or (),
             timeout_s=timeout,
         )
-    output.note(*found.warnings)
-    output.say([str(found)])
-    output.result(found.to_json())
+    output.report(found, warnings=found.warnings)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress as Bars
 
     from demo2plan.project import Project
+    from demo2plan.results.base import Result
 
 _LOGGED_STEPS = 4
 
@@ -38,6 +39,14 @@ class Output:
         """The whole result, for a program."""
         if self._as_json:
             print(json.dumps(content, indent=2), flush=True)
+
+    def report(
+        self, found: "Result", *more: str, warnings: Iterable[str] = (), verbose: bool = False
+    ) -> None:
+        """The warnings, and then the result as JSON, or as its text followed by `more` lines."""
+        self.note(*warnings)
+        self.say([found.text(verbose=verbose), *more])
+        self.result(found.to_json())
 
     def note(self, *lines: str) -> None:
         for line in lines:

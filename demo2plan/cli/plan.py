@@ -82,9 +82,8 @@ def plan(
             fewest_moves=fewest_moves,
         )
     output.note(*found.warnings)
-    found = _cured(found)
-    output.say([found.text(verbose=verbose), f"In PDDL: {short(found.problem_path.parent)}"])
-    output.result(found.to_json())
+    found = _with_remedies(found)
+    output.report(found, f"In PDDL: {short(found.problem_path.parent)}", verbose=verbose)
     raise Exit(EXIT_STATUS[Status(found.status)])
 
 
@@ -138,7 +137,7 @@ def run(
             experience=not no_experience,
         )
     output.note(*found.warnings)
-    output.say([str(_cured(found))])
+    output.say([str(_with_remedies(found))])
     with redirect_stdout(sys.stderr), output.project(workspace) as project:
         done = project.run(
             found,
@@ -164,7 +163,7 @@ def run(
                 *([f"Video: {video}"] if video else []),
             ]
         )
-    output.result(done.to_json() | {"plan": _cured(found).to_json()})
+    output.result(done.to_json() | {"plan": _with_remedies(found).to_json()})
     raise Exit(EXIT_STATUS[Status(found.status)] or int(not done.success))
 
 
@@ -198,7 +197,7 @@ def _planning(
             yield Project(workspace)
 
 
-def _cured(found: Plan) -> Plan:
+def _with_remedies(found: Plan) -> Plan:
     """With the options that might give a plan, after the explanation."""
     if (why_not := found.why_not) is None:
         return found

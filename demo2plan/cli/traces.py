@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from demo2plan.cli.options import DEFAULT_WORKSPACE, JsonOption, UnusedWorkspaceOption
 from demo2plan.cli.output import Output
+from demo2plan.results.base import as_warnings
 
 
 def learn_traces(
@@ -19,6 +20,4 @@ def learn_traces(
     output = Output(json)
     with output.project(_workspace) as project:
         traced = project.learn_traces(signature, traces, path)
-    output.note(*(f"Warning: {warning}" for warning in traced.warnings))
-    output.say([str(traced), f"In PDDL: {path}"])
-    output.result(traced.to_json())
+    output.report(traced, f"In PDDL: {path}", warnings=as_warnings(traced.warnings))

@@ -51,7 +51,5 @@ def validate(
             fewest_moves=fewest_moves,
             timeout_s=timeout,
         )
-    output.note(*found.warnings)
-    output.say([str(found)])
-    output.result(found.to_json())
+    output.report(found, warnings=found.warnings)
     raise Exit(int(not found.valid))

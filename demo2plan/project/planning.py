@@ -47,11 +47,10 @@ class Planning(Base):
         from demo2plan.results.exports import CompactDomain
         from demo2plan.workspace.compact_file import compact_heading, save_compact
         from demo2plan.workspace.domain_in_use import domain_in_use
-        from demo2plan.workspace.lifting_cache import LiftingCache
         from planner.compact.domain import compact
 
         workspace = self._taught_workspace()
-        in_use = domain_in_use(workspace, LiftingCache(workspace))
+        in_use = domain_in_use(workspace)
         small = compact(in_use.domain)
         text = small.pddl(compact_heading(in_use.text))
         save_compact(workspace, text)
@@ -197,9 +196,8 @@ class Planning(Base):
 
         form, workspace = exporting.format_called(format), self._taught_workspace()
         exporting.check_folder(Path(folder), workspace)
-        in_use = (
-            planner := Planner(workspace, self._photo_reader, fewest_moves=fewest_moves)
-        ).in_use
+        planner = Planner(workspace, self._photo_reader, fewest_moves=fewest_moves)
+        in_use = planner.in_use
         if random is not None:
             from demo2plan.services.coursework import problems
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from demo2plan.requests import unified_planning as exchange
 from demo2plan.results import json as as_json
 from demo2plan.results import text as as_text
-from demo2plan.results.base import Result
+from demo2plan.results.base import Result, as_warnings
 from demo2plan.workspace.relearning import Relearned, Taught
 from operator_gen.learning import LearnedDomain
 from operator_gen.rules import Rule, rules_of
@@ -41,9 +41,7 @@ class Demo(Result):
         self.events: tuple[StateChange, ...] = shown.events
         self.segments: tuple[Segment, ...] = shown.segments
         self.warnings: tuple[str, ...] = tuple(
-            as_text.teaching_warnings(taught)
-            if taught
-            else (f"Warning: {text}" for text in shown.warnings)
+            as_text.teaching_warnings(taught) if taught else as_warnings(shown.warnings)
         )
 
     @property
@@ -70,7 +68,7 @@ class Demo(Result):
             yield from as_text.relearned(self._taught.relearned)
 
     def _details(self) -> Iterable[str]:
-        return as_text.recounts(self._taught.relearned.changes) if self._taught else ()
+        return as_text.count_changes(self._taught.relearned.changes) if self._taught else ()
 
 
 class Domain(Result):
@@ -117,7 +115,7 @@ class Removal(Result):
         return as_text.relearned(self._relearned)
 
     def _details(self) -> Iterable[str]:
-        return as_text.recounts(self._relearned.changes)
+        return as_text.count_changes(self._relearned.changes)
 
 
 class ActivityTree(Result):
@@ -130,7 +128,7 @@ class ActivityTree(Result):
         self.rules: tuple[str, ...] = tuple(rules(tree))
         self.path: Path | None = path
         kept = as_text.edits_kept(relearned) if relearned else ()
-        self.warnings: tuple[str, ...] = (*(f"Warning: {note}" for note in notes), *kept)
+        self.warnings: tuple[str, ...] = (*as_warnings(notes), *kept)
 
     def to_json(self) -> dict[str, object]:
         return {"rules": self.rules, "warnings": self.warnings}
@@ -143,7 +141,7 @@ class ActivityTree(Result):
             yield from as_text.relearned(self._relearned)
 
     def _details(self) -> Iterable[str]:
-        return as_text.recounts(self._relearned.changes) if self._relearned else ()
+        return as_text.count_changes(self._relearned.changes) if self._relearned else ()
 
 
 class Types(Result):
@@ -176,4 +174,4 @@ class Types(Result):
             yield from as_text.relearned(self._relearned)
 
     def _details(self) -> Iterable[str]:
-        return as_text.recounts(self._relearned.changes) if self._relearned else ()
+        return as_text.count_changes(self._relearned.changes) if self._relearned else ()

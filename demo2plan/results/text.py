@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
+from demo2plan.results.base import as_warnings
 from demo2plan.workspace.relearning import Mended, Relearned, Taught
 from operator_gen.changes import Changes
 from operator_gen.learning import LearnedDomain
@@ -67,9 +68,7 @@ def teaching_warnings(taught: Taught) -> Iterator[str]:
     shown = taught.demonstration
     if taught.known_before:
         yield f"{shown.name} was added before, and counts once."
-    for warning in shown.warnings:
-        yield f"Warning: {warning}"
-    yield from (f"Warning: {slip}" for slip in taught.slips)
+    yield from as_warnings([*shown.warnings, *taught.slips])
     yield from _facts_outweighed(shown, taught.relearned.learned)
     yield from edits_kept(taught.relearned)
 
@@ -162,7 +161,7 @@ def changed_abilities(changed: Changes) -> list[str]:
     )
 
 
-def recounts(changed: Changes) -> list[str]:
+def count_changes(changed: Changes) -> list[str]:
     parts = {
         "New operators": [r.name for r in changed.recounts if not r.before],
         "Operators gone": [r.name for r in changed.recounts if not r.after],

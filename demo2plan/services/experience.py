@@ -12,7 +12,6 @@ from demo2plan.results.experience import Experience
 from demo2plan.services.robots import Given, chosen_robot
 from demo2plan.workspace.domain_in_use import domain_in_use
 from demo2plan.workspace.experience import load_record, record_path, save_record, set_aside
-from demo2plan.workspace.lifting_cache import LiftingCache
 from demo2plan.workspace.store import Workspace
 from planner.experience.competence import Competence
 from world_model.errors import InputError
@@ -58,7 +57,7 @@ def shown(workspace: Workspace, record: Record) -> Experience:
     if not record.attempts:
         return Experience(record)
     path = record_path(workspace, record.robot).with_suffix(".pddl")
-    text = Competence(record).pddl(domain_in_use(workspace, LiftingCache(workspace)).domain)
+    text = Competence(record).pddl(domain_in_use(workspace).domain)
     with suppress(OSError):  # A read-only workspace can still be looked at.
         workspace.check_is_no_copy()
         if not (path.exists() and path.read_bytes() == text.encode()):

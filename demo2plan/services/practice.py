@@ -17,7 +17,6 @@ from demo2plan.services.experience import gather
 from demo2plan.services.robots import Performer, name_of
 from demo2plan.workspace.domain_in_use import domain_in_use
 from demo2plan.workspace.experience import load_record
-from demo2plan.workspace.lifting_cache import LiftingCache
 from demo2plan.workspace.store import Workspace
 from executor.interfaces import Mission
 from executor.simulation.simulator import Simulator
@@ -79,7 +78,7 @@ def practise(
 
 
 def _missions(workspace: Workspace, series: str, draws: int) -> Iterator[Mission]:
-    in_use = domain_in_use(workspace, LiftingCache(workspace))
+    in_use = domain_in_use(workspace)
     shown = [demo.demonstration for demo in workspace.demos()]
     for number in range(draws if shown else 0):
         random = Random(f"{series} {number}")

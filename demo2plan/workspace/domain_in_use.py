@@ -25,8 +25,9 @@ class DomainInUse:
     """Of the robot that a plan was made for."""
 
 
-def domain_in_use(workspace: Workspace, cache: LiftingCache) -> DomainInUse:
+def domain_in_use(workspace: Workspace, cache: LiftingCache | None = None) -> DomainInUse:
     """The user's file if it is edited, and otherwise what the demonstrations teach."""
+    cache = cache or LiftingCache(workspace)
     edited, learned = workspace.edited_domain(), cache.learned()
     cache.save_if_stale()
     text = domain_text(learned)

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from demo_capture.hands.landmarks import Hand
-from world_model.motion import LONGEST_BRIDGE_S, Floats
+from world_model.motion import LONGEST_BRIDGE_S
 
 NamedHands = dict[str, Hand]
 
@@ -52,12 +52,6 @@ def name_hands(times_s: Sequence[float], found: Sequence[Sequence[Hand]]) -> lis
     for side in ("left", "right"):
         _bridge(times_s, named, side)
     return named
-
-
-def grasp_path(named: Sequence[NamedHands], side: str) -> Floats:
-    """A row for each frame; NaN where the hand was not seen."""
-    unseen = np.full(2, np.nan)
-    return np.array([hands[side].grasp_point if side in hands else unseen for hands in named])
 
 
 def _link(times_s: Sequence[float], found: Sequence[Sequence[Hand]]) -> list[_Tracklet]:

@@ -17,10 +17,9 @@ from world_model.doubts import Concern, Doubt
 from world_model.motion import Floats, without_jumps
 from world_model.ontology import TABLE
 from world_model.poses import Point
+from world_model.predicates.states import OPEN
 from world_model.scene import Relation
 from world_model.tracks import Rest, SceneObject, StateChange, Tracks, as_points
-
-OPEN = "open"
 
 
 class Interpretation:

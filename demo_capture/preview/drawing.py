@@ -46,12 +46,12 @@ def write(image: Image, text: str, corner: Sequence[float], colour: Colour = WHI
     return width
 
 
-def draw_hand(image: Image, hand: Hand, colour: Colour = WHITE) -> None:
+def draw_hand(image: Image, hand: Hand) -> None:
     points = np.rint(hand.landmarks).astype(int).tolist()
     for start, end in BONES:
-        cv2.line(image, points[start], points[end], colour, 1, cv2.LINE_AA)
+        cv2.line(image, points[start], points[end], WHITE, 1, cv2.LINE_AA)
     for point in points:
-        cv2.circle(image, point, 2, colour, -1, cv2.LINE_AA)
+        cv2.circle(image, point, 2, WHITE, -1, cv2.LINE_AA)
 
 
 def draw_objects(image: Image, objects: Iterable[SceneObject], scale: float) -> None:

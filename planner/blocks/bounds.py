@@ -1,48 +1,33 @@
 """What is proven without search: a cost that no plan is below, and moves that none can make."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
 
 from planner.blocks.moves import MoveSet
 from planner.blocks.task import BlocksTask
 from planner.blocks.towers import bottom_up, misplaced
-from world_model.logic import Literal
 from world_model.scene import Supports, towers_of
 
 _MOST_DEADLOCKED = 12
 """Among more, only the blocks that wait for themselves are counted, which is quick."""
 
 
-@dataclass(frozen=True)
-class Obstacle:
-    goal_block: str
-    """Whose goal cannot be reached."""
-    block: str
-    """The one that cannot make its move."""
-    support: str | None
-    """What it cannot be put on or taken off. None: no block is left to stand lowest."""
-    places: bool
-    missing_facts: tuple[Literal, ...] = ()
-    """If there are none, the domain lacks the move altogether."""
-
-
-def obstacles(task: BlocksTask, move_set: MoveSet) -> Iterator[Obstacle]:
+def is_unsolvable(task: BlocksTask, move_set: MoveSet) -> bool:
+    """Whether a block that must move has no macro to lift it or to place it."""
     if not move_set.is_exhaustive:
-        return
+        return False
     on, goal = task.on, task.goal
-    for block, goal_block in misplaced(on, goal).items():
-        for support, places in ((on[block], False), (goal.get(block), True)):
-            lacking = [] if support is None else move_set.lacks(block, support, places=places)
-            if lacking != []:
-                yield Obstacle(goal_block, block, support, places, tuple(lacking or ()))
-
+    for block in misplaced(on, goal):
+        if not move_set.allows(block, on[block], places=False):
+            return True
+        if block in goal and not move_set.allows(block, goal[block], places=True):
+            return True
     # Some block must end lowest, and if none can be set down it is one that is lowest now.
     feet = [block for block, support in on.items() if support not in on]
-    if all(goal.get(foot) in on for foot in feet) and all(
+    must_set_down = bool(feet) and all(goal.get(foot) in on for foot in feet)
+    return must_set_down and all(
         move_set.least_cost(None, None, ground) == math.inf for ground in task.grounds
-    ):
-        yield from (Obstacle(foot, foot, None, places=True) for foot in feet[-1:])
+    )
 
 
 def least_cost(on: Supports, goal: Supports, move_set: MoveSet) -> float:
@@ -50,14 +35,14 @@ def least_cost(on: Supports, goal: Supports, move_set: MoveSet) -> float:
     if not move_set.is_exhaustive:
         return 0
     total, least, extras = 0.0, move_set.least_cost, {}
-    for block in (pending := misplaced(on, goal)):
+    for block in misplaced(on, goal):
         source, onto = on[block], goal.get(block)
         twice = least(block, source, None) + least(block, None, onto)
         once = min(math.inf if source == onto else least(block, source, onto), twice)
         total += once
         if once < twice:
             extras[block] = twice - once
-    return total + _cheapest_cut(_waits(on, goal, pending.keys() & extras.keys()), extras)
+    return total + _cheapest_cut(_waits(on, goal, set(extras)), extras)
 
 
 def _waits(on: Supports, goal: Supports, blocks: Collection[str]) -> dict[str, set[str]]:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 
-from planner.blocks.macros import Macro, derive_macros
+from planner.blocks.macros import Family, Macro, derive_macros
 from planner.blocks.task import BlocksTask
-from world_model.logic import Atom, Domain, Literal, Operator
+from world_model.logic import Atom, Domain, Operator
 from world_model.ontology import TABLE, Kind, kind_in
 from world_model.predicates.containment import INSIDE
 from world_model.predicates.support import CLEAR, ON_TOP
@@ -63,21 +63,28 @@ class MoveSet:
                 return way
         return None
 
-    def lacks(self, block: str, support: str, *, places: bool) -> list[Literal] | None:
-        """The fewest facts that are missing to put `block` on `support` or take it off.
-
-        None if no macro does it at all.
-        """
-        options = []
+    def allows(self, block: str, support: str, *, places: bool) -> bool:
+        """Whether the facts let some macro put `block` on `support`, or else take it off."""
         for macro, move in self._like(block, *((None, support) if places else (support, None))):
             binding = {move.block: block, move.onto if places else move.source: support}
-            missing = [
-                min((self._unmet(o, terms, family.common) for o in family.variants), key=len)
-                for family, variables in macro.calls
-                for terms in [tuple(binding.get(term, term) for term in variables)]
-            ]
-            options.append(sorted({literal for literals in missing for literal in literals}))
-        return min(options, key=len, default=None)
+            if all(self._variant(family, terms, binding) for family, terms in macro.calls):
+                return True
+        return False
+
+    def _variant(
+        self, family: Family, terms: tuple[str, ...], binding: Mapping[str, str]
+    ) -> Operator | None:
+        """The cheapest operator whose facts hold. A fact about an unbound variable may yet hold."""
+        names = [binding.get(term, term) for term in terms]
+        for variant in family.variants:
+            if len(variant.preconditions) == len(family.common.preconditions):
+                return variant
+            bound = dict(zip(variant.types, names, strict=True))
+            needs = set(variant.preconditions) - set(family.common.preconditions)
+            facts = (need.substitute(bound) for need in needs)
+            if all(x.holds_in(self._facts) or "?" in "".join(x.atom.arguments) for x in facts):
+                return variant
+        return None
 
     def _like(self, *names: str | None) -> Iterator[tuple[Macro, Move]]:
         """The macros for a block, a source and a destination like these. None is like any."""
@@ -91,12 +98,10 @@ class MoveSet:
         for macro, lifted in self._like(move.block, move.source, move.onto):
             binding = {lifted.block: move.block, lifted.source: move.source, lifted.onto: move.onto}
             calls, cost = [], 0
-            for family, variables in macro.calls:
-                terms = tuple(binding.get(term, term) for term in variables)
-                allowed = (o for o in family.variants if not self._unmet(o, terms, family.common))
-                if (operator := next(allowed, None)) is None:
+            for family, terms in macro.calls:
+                if (operator := self._variant(family, terms, binding)) is None:
                     break
-                calls.append((operator.name, *terms))
+                calls.append((operator.name, *(binding.get(term, term) for term in terms)))
                 cost += operator.cost
             else:
                 needs, sets = (
@@ -104,20 +109,6 @@ class MoveSet:
                 )
                 ways.append(GroundMacro(move, tuple(calls), cost, needs, sets))
         return sorted(ways, key=lambda way: way.cost)
-
-    def _unmet(self, variant: Operator, terms: tuple[str, ...], common: Operator) -> list[Literal]:
-        """A fact about a term that is still a variable may yet hold."""
-        if len(variant.preconditions) == len(common.preconditions):
-            return []
-        binding = dict(zip((p.variable for p in variant.parameters), terms, strict=True))
-        facts = (
-            x.substitute(binding) for x in set(variant.preconditions) - set(common.preconditions)
-        )
-        return [
-            fact
-            for fact in facts
-            if not fact.holds_in(self._facts) and not any("?" in t for t in fact.atom.arguments)
-        ]
 
 
 def _bound(values: Iterable[tuple[Atom, bool]], binding: Mapping[str, str]) -> dict[Atom, bool]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from planner.blocks.bounds import least_cost, obstacles
+from planner.blocks.bounds import is_unsolvable, least_cost
 from planner.blocks.cheapest import cheaper_than
 from planner.blocks.moves import GroundMacro, MoveSet
 from planner.blocks.shortening import performed, shortened
@@ -24,7 +24,7 @@ class BlocksSolver:
         if (task := as_blocks_task(query)) is None:
             return None
         move_set = MoveSet(query.domain, task)
-        if any(obstacles(task, move_set)):
+        if is_unsolvable(task, move_set):
             return SearchResult(Status.UNSOLVABLE)
         ways = rearrange(task, move_set, deadline)
         found = None if ways is None else _result(ways, query, task, move_set, deadline)

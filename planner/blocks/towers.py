@@ -5,7 +5,8 @@ surface can be used for parking, no block moves more than twice.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import chain
 
 from planner.blocks.moves import GroundMacro, MoveSet
 from planner.blocks.task import BlocksTask
@@ -14,20 +15,16 @@ from world_model.ontology import TABLE
 from world_model.scene import Move, Supports, towers_of
 
 
-def misplaced(on: Supports, goal: Supports) -> dict[str, str]:
-    """Each block that must move, lowest first, with the block whose goal demands it."""
-    wanted_by = {support: block for block, support in goal.items() if support in on}
-    reasons: dict[str, str] = {}
-    for tower in towers_of(on):
-        for block in tower:
-            support = on[block]
-            if goal.get(block, support) != support:
-                reasons[block] = block
-            elif support in reasons:
-                reasons[block] = reasons[support]
-            elif wanted_by.get(support, block) != block:
-                reasons[block] = wanted_by[support]
-    return reasons
+def misplaced(on: Supports, goal: Supports) -> Collection[str]:
+    """The blocks that must move, lowest first."""
+    wanted_on = {support: block for block, support in goal.items() if support in on}
+    found: dict[str, None] = {}
+    for block in chain(*towers_of(on)):
+        support = on[block]
+        is_in_the_way = wanted_on.get(support, block) != block
+        if goal.get(block, support) != support or support in found or is_in_the_way:
+            found[block] = None
+    return found
 
 
 def bottom_up(goal: Supports) -> list[str]:
@@ -61,7 +58,7 @@ class _Table:
             for ground in self._roomy
         )
 
-    def advance(self, pending: dict[str, str]) -> bool:
+    def advance(self, pending: Collection[str]) -> bool:
         tops = [block for block in pending if block not in self._above]
         final = [(block, onto) for block in tops for onto in self._final_places(block, pending)]
         # Moving a tower's foot gives up a place, which may be needed if none can be made.
@@ -71,7 +68,7 @@ class _Table:
             or self._dig(self._next_to_dig_for(pending), pending)
         )
 
-    def _final_places(self, block: str, pending: dict[str, str]) -> list[str]:
+    def _final_places(self, block: str, pending: Collection[str]) -> list[str]:
         if block in self._goal:
             onto = self._goal[block]
             return [onto] if onto not in pending and onto not in self._above else []
@@ -79,7 +76,7 @@ class _Table:
         by_cost = sorted(self._roomy, key=lambda onto: self._cost(block, onto))
         return [*by_cost, *spare]
 
-    def _deadlocked(self, tops: list[str], pending: dict[str, str]) -> Iterator[str]:
+    def _deadlocked(self, tops: list[str], pending: Collection[str]) -> Iterator[str]:
         """Blocks that any plan must park, and then those of a circle that wait for each other."""
         raised = [block for block in tops if self.on[block] in self.on]
         blockers = {block: self._blocker(block, pending) for block in tops}
@@ -97,7 +94,7 @@ class _Table:
             base for base in _chain(block, self._goal) if base in self.on
         )
 
-    def _blocker(self, block: str, pending: dict[str, str]) -> str:
+    def _blocker(self, block: str, pending: Collection[str]) -> str:
         """The clear block that must move before the lowest unmet part of `block`'s goal tower."""
         lowest = [block, *(base for base in _chain(block, self._goal) if base in pending)][-1]
         onto = self._goal.get(lowest)
@@ -120,12 +117,12 @@ class _Table:
         }
         return sorted((place for place in costs if costs[place] < math.inf), key=costs.__getitem__)
 
-    def _next_to_dig_for(self, pending: dict[str, str]) -> str:
+    def _next_to_dig_for(self, pending: Collection[str]) -> str:
         """Its place is in position, and if possible it is no tower's foot."""
         ready = [block for block in pending if self._goal.get(block) not in pending]
         return min(ready, key=lambda block: self.on[block] not in self.on)
 
-    def _dig(self, block: str, pending: dict[str, str]) -> bool:
+    def _dig(self, block: str, pending: Collection[str]) -> bool:
         """With no room to park, shift whatever covers `block` or its place onto other towers."""
         if block in self._goal:
             onto = self._goal[block]

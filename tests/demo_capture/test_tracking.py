@@ -103,7 +103,7 @@ def test_a_hand_that_is_at_a_place_also_while_that_is_empty_holds_nothing_there(
 def test_a_block_is_stacked_and_taken_down_also_on_its_like(colour):
     for start, end, supports in ((LEFT, ON_RIGHT, [False, True]), (ON_RIGHT, LEFT, [True, False])):
         tracks = tracks_of(clip_of([(RIGHT, colour)], RED, start, end))
-        ((_, *rests),) = tracks.legs()
+        (rests,) = (own for own in tracks.rests.values() if own[1:])
         assert len(tracks.objects) == 2
         assert [rest.place.support != "table" for rest in rests] == supports
         assert np.abs(np.subtract([r.position for r in rests], [start, end])).max() < 10
@@ -111,7 +111,7 @@ def test_a_block_is_stacked_and_taken_down_also_on_its_like(colour):
 
 def test_a_block_that_is_still_in_the_air_at_the_end_is_named_in_a_warning():
     tracks = tracks_of(clip_of([], RED, LEFT, RIGHT, keep_s=2.65))
-    assert not list(tracks.legs())
+    assert not any(own[1:] for own in tracks.rests.values())
     assert [(d.concern, d.block) for d in tracks.doubts] == [(Concern.NOT_PUT_DOWN, "red")]
 
 

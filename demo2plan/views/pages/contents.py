@@ -130,7 +130,7 @@ class Contents:
 
     @cached_property
     def count_change_sentences(self) -> list[str]:
-        return as_text.recounts(self.last_change.changes) if self.last_change else []
+        return as_text.count_changes(self.last_change.changes) if self.last_change else []
 
     @cached_property
     def tree(self) -> Tree:

@@ -59,9 +59,8 @@ class Phrase:
     letters: str
     """All of them, so that `doorOpen` is also "door open"."""
     stems: tuple[str, ...]
-    negations: int
     is_negated: bool
-    """By its negations and opposites together."""
+    """Whether it has an odd number of negations and opposites."""
 
 
 def phrase_of(words: Iterable[str]) -> Phrase:
@@ -70,7 +69,7 @@ def phrase_of(words: Iterable[str]) -> Phrase:
     content = [word for word in kept if word not in _SMALL.split()] or kept[:1]
     negations, flips = len(words) - len(kept), sum(word in _OPPOSITES for word in content)
     stems = tuple(stem_of(_OPPOSITES.get(word, word)) for word in content)
-    return Phrase("".join(words), stems, negations, (negations + flips) % 2 == 1)
+    return Phrase("".join(words), stems, (negations + flips) % 2 == 1)
 
 
 def form_of(name: str) -> Phrase:
