@@ -9,7 +9,8 @@ from planner.compact.domain import CompactDomain, compact_for
 from planner.compact.plans import expanded
 from planner.export.plansys2_dialect import from_dialect
 from planner.feasibility import first_obstacle
-from planner.problem import Task, fitted
+from planner.fitting import fitted
+from planner.problem import Task
 from planner.solver import Status
 from world_model.logic import EQUALS, Domain, Literal
 from world_model.ontology import GRIPPER

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from planner.feasibility import obstacle_to, scene_after
+from planner.fitting import fitted
 from planner.grounding import groundings
-from planner.problem import Task, fitted, goal_of
+from planner.problem import Task, goal_of
 from world_model.logic import Atom, Domain, Literal, State, Step, all_hold
 from world_model.predicates.hand import AT_REST, HAND_PREDICATES
 from world_model.predicates.vocabulary import POSITIONS, violations

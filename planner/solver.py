@@ -8,7 +8,8 @@ from typing import Protocol
 
 from planner.engines.files import PddlFile, PddlTask
 from planner.engines.process import Deadline
-from planner.problem import Task, with_own_type_names
+from planner.fitting import with_own_type_names
+from planner.problem import Task
 from world_model.errors import InputError
 from world_model.logic import Domain
 from world_model.pddl.sexpr import plain

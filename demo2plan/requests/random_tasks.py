@@ -8,7 +8,8 @@ from random import Random
 from demo2plan.requests.knowledge import informed
 from demo2plan.workspace.domain_in_use import DomainInUse
 from planner.feasibility import first_obstacle
-from planner.problem import Task, fitted
+from planner.fitting import fitted
+from planner.problem import Task
 from planner.random_walk import Bounds, goal_reached, random_walk
 from world_model.demonstration import Demonstration
 from world_model.logic import Step

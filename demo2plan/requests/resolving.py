@@ -1,44 +1,41 @@
 """Turn a question into a task. Every use of a goal begins here."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from demo2plan.requests.catalogue import Catalogue
-from demo2plan.requests.knowledge import informed
-from demo2plan.requests.question import Question, is_file, is_photo
-from demo2plan.requests.scenes import (
-    given_scene,
+from demo2plan.requests.checks import arities_in, check_words, likely_mistakes
+from demo2plan.requests.goals import (
     goal_as_seen,
     goal_as_shown,
     on_one_support,
     on_the_table,
-    seen_scene,
-    shown_scene,
     unmatched,
-    with_furniture,
 )
+from demo2plan.requests.knowledge import informed
+from demo2plan.requests.question import Question, is_file, is_photo
+from demo2plan.requests.scenes import given_scene, seen_scene, shown_scene, with_furniture
 from demo2plan.workspace.domain_in_use import DomainInUse
 from demo2plan.workspace.store import Workspace
+from planner.fitting import kinds_of_own_types
 from planner.goals.claims import Description
 from planner.goals.meaning import goal_in
 from planner.goals.reading import describe
-from planner.problem import Task, kinds_of_own_types
+from planner.problem import Task
 from world_model.demonstration import Demonstration
-from world_model.doubts import Concern, Doubt
+from world_model.doubts import Doubt
 from world_model.errors import InputError
-from world_model.facts import check_arities, check_objects, fact_word, parse_facts
+from world_model.facts import check_objects, fact_word, parse_facts
 from world_model.goal import Choice, Goal
 from world_model.lexicon import Lexicon
-from world_model.logic import Atom, Domain, Literal
+from world_model.logic import Atom, Literal
 from world_model.names import object_name, parse_types
-from world_model.ontology import OBJECT_KINDS, TABLE, Entity, Kind, kind_in
+from world_model.ontology import OBJECT_KINDS, TABLE, Entity, Kind
 from world_model.predicates.size import NARROWER
-from world_model.predicates.states import OPEN, SHUT_WORDS
 from world_model.predicates.support import BRIDGING, CARRIES_TWO
-from world_model.predicates.vocabulary import CORE_PREDICATES, PREDICATES, as_typed
+from world_model.predicates.vocabulary import PREDICATES, as_typed
 from world_model.scene import Place, Scene
 
 if TYPE_CHECKING:
@@ -125,7 +122,7 @@ class Resolver:
         except InputError:
             if not goal:
                 raise
-        arities = _arities(self.in_use.domain)
+        arities = arities_in(self.in_use.domain)
         restated = Question(
             Goal.of(goal).text(scene.entities),
             str(scene),
@@ -152,14 +149,14 @@ class Resolver:
     ) -> Resolved:
         """With the facts, and with what the demonstrations tell of the objects."""
         in_use, catalogue = self.in_use, _catalogue(question, self.in_use)
-        facts, arities, scene = parse_facts(question.facts), _arities(in_use.domain), task.scene
+        facts, arities, scene = parse_facts(question.facts), arities_in(in_use.domain), task.scene
         check_objects(facts, scene.kinds, "the scene")
         if (own_word := fact_word(NARROWER.name)) not in arities:  # It then compares two sizes.
             sizes = {own_word: NARROWER.name}
             facts = tuple(Atom(sizes.get(f.predicate, f.predicate), f.arguments) for f in facts)
         task = replace(task, supertypes=catalogue.supertypes(scene))
-        doubts = [*doubts, *_likely_slips(question, task, catalogue, in_use.domain)]
-        doubts += _check_words(task, facts, in_use.domain, self.workspace)
+        doubts = [*doubts, *likely_mistakes(question, task, catalogue, in_use.domain)]
+        doubts += check_words(task, facts, in_use.domain, self.workspace)
         present = {*scene.kinds, TABLE}
         facts += tuple(f for f in (start.facts if start else ()) if {*f.arguments} <= present)
         facts = tuple(sorted({f for f in facts if arities.get(f.predicate) == len(f.arguments)}))
@@ -210,7 +207,7 @@ def _catalogue(question: Question, in_use: DomainInUse) -> Catalogue:
     # An edited domain may have types of its own.
     declared = kinds_of_own_types(domain)
     unary = (
-        word for word, arity in _arities(domain).items() if arity == 1 and word not in PREDICATES
+        word for word, arity in arities_in(domain).items() if arity == 1 and word not in PREDICATES
     )
     states = sorted({*learned.vocabulary.states, *unary})
     kinds_shown, knows_pairs = (
@@ -229,51 +226,3 @@ def _lexicon(catalogue: Catalogue, present: Mapping[str, Entity]) -> Lexicon:
         types | {entity.pddl_type for entity in entities.values()},
         sorted({*catalogue.states, *(word for e in present.values() for word in e.words)}),
     )
-
-
-def _arities(domain: Domain) -> dict[str, int]:
-    return {
-        word: len(places)
-        for word, places in domain.predicates.items()
-        if word not in CORE_PREDICATES
-    }
-
-
-def _likely_slips(
-    question: Question, task: Task, catalogue: Catalogue, domain: Domain
-) -> Iterator[Doubt]:
-    if question.scene is None:
-        for name in get_close_matches(TABLE, task.scene.on, 1, cutoff=0.8):
-            yield Doubt(Concern.LIKE_THE_TABLE, name)
-    for word in sorted(task.supertypes.keys() - domain.supertypes.keys()):
-        for near in get_close_matches(word, domain.supertypes, 1, cutoff=0.8):
-            yield Doubt(Concern.UNKNOWN_TYPE, details=(word, near))
-    for name, entity in task.scene.entities.items():
-        if (earlier := catalogue.shown.get(name)) and entity.kind == Kind.BLOCK != earlier.kind:
-            yield Doubt(Concern.OTHER_KIND, name, details=(earlier.kind,))
-
-
-def _check_words(
-    task: Task, facts: Sequence[Atom], domain: Domain, workspace: Workspace
-) -> Iterator[Doubt]:
-    """Refuse what clashes with the domain or looks misspelt, and warn of what it has no use for."""
-    scene, arities = task.scene, _arities(domain)
-    for name, kind in scene.kinds.items():
-        if name in domain.constants and kind_in(domain, domain.constants[name]) != kind:
-            raise InputError(
-                f"{name} is a {kind} here, but {workspace.domain_path} declares it as a constant "
-                f"of type {domain.constants[name]}. Use another name, or change that type."
-            )
-    for word in sorted(domain.fluents & PREDICATES.keys()):
-        if fact_word(word) in {fact.predicate for fact in facts} - arities.keys():
-            raise InputError(
-                f"`{word}` is measured, so it is no fact. Say it in the scene instead."
-            )
-    states = {Atom(word, (e.name,)) for e in scene.entities.values() for word in e.words}
-    states |= {literal.atom for literal in task.wanted if literal.atom.predicate not in PREDICATES}
-    check_arities([*facts, *states], arities)
-    for noun, atoms, barring in (("a fact", facts, ()), ("a state", states, (OPEN, *SHUT_WORDS))):
-        for word in sorted({atom.predicate for atom in atoms} - {*arities, *barring}):
-            if near := get_close_matches(word, arities, 1, cutoff=0.8):
-                raise InputError(f"No operator needs {noun} called {word}. Did you mean {near[0]}?")
-            yield Doubt(Concern.IDLE_WORD, details=(noun, word))

@@ -13,7 +13,7 @@ from demo2plan.workspace.store import Workspace
 from operator_gen.learning import learn
 from operator_gen.lifted_demo import LiftedDemo
 from planner.engines.process import Deadline
-from planner.problem import fitted
+from planner.fitting import fitted
 from planner.solver import Query, Status
 from planner.trial import trial
 from world_model.errors import InputError

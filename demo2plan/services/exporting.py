@@ -19,7 +19,7 @@ from planner.compact.plans import contracted
 from planner.export.behavior_tree import behavior_tree_xml
 from planner.export.plansys2 import plansys2_files
 from planner.export.strips import as_strips
-from planner.problem import with_own_type_names
+from planner.fitting import with_own_type_names
 from planner.solver import Status
 from world_model.english import listed
 from world_model.errors import InputError

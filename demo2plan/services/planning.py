@@ -3,10 +3,10 @@
 import errno
 import hashlib
 import tempfile
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,20 +14,19 @@ from demo2plan.files import write_whole
 from demo2plan.requests.question import Question
 from demo2plan.requests.resolving import Resolver
 from demo2plan.results.plans import Plan
+from demo2plan.services.counterfactuals import CounterfactualLearner
 from demo2plan.workspace.domain_in_use import DomainInUse, domain_in_use
-from demo2plan.workspace.lifting_cache import LiftingCache, lift_demo
+from demo2plan.workspace.lifting_cache import LiftingCache
 from demo2plan.workspace.provenance import plan_basis
 from demo2plan.workspace.storage import load, save
 from demo2plan.workspace.store import Workspace
-from operator_gen.learning import learn
-from operator_gen.lifted_demo import LiftedDemo
-from operator_gen.rules import rules_of
 from planner.answer import Answer
 from planner.assumptions import assumptions, joined_towers
 from planner.engines.files import PddlFile
 from planner.experience.competence import Competence
 from planner.experience.planning import with_experience
-from planner.problem import Task, fitted
+from planner.fitting import fitted
+from planner.problem import Task
 from planner.replan import replan
 from planner.solve import find_plan
 from planner.solver import Options, Query, Status
@@ -40,7 +39,6 @@ from world_model.pddl.writer import domain_pddl
 from world_model.predicates.vocabulary import PREDICATES
 from world_model.run_log import CannotGoOnError, Percept, Tried
 from world_model.scene import Place, Scene
-from world_model.transitions import Transition
 
 if TYPE_CHECKING:
     from demo2plan.requests.photos import PhotoReader
@@ -73,7 +71,7 @@ class Planner:
             self.in_use = replace(self.in_use, domain=domain, text=text)
         self._counts_moves = fewest_moves
         self.resolver = Resolver(workspace, self.in_use, cache(photos))
-        self._learner = _Learner(workspace, lifted)
+        self._learner = CounterfactualLearner(workspace, lifted)
 
     @property
     def state_words(self) -> set[str]:
@@ -155,7 +153,7 @@ class Planner:
     ) -> Answer:
         """A `buildable` plan has no tower on the way that is too high for a simulated robot."""
 
-        def search(query: Query, learner: _Learner | None = None) -> Answer:
+        def search(query: Query, learner: CounterfactualLearner | None = None) -> Answer:
             found = find_plan(query, learner, options, is_edited=self.in_use.is_edited)
             if not buildable:
                 return found
@@ -236,43 +234,3 @@ def _write_pddl(workspace: Workspace, query: Query, found: Answer) -> tuple[Path
         if error.errno not in _READ_ONLY:
             raise
         return written(Path(tempfile.mkdtemp(prefix="demo2plan-"))), False
-
-
-class _Learner:
-    """The real learner, run on the workspace's demonstrations and one by a scripted hand."""
-
-    def __init__(self, workspace: Workspace, lifted: LiftingCache) -> None:
-        self._workspace, self._cache = workspace, lifted
-        self._segmenter = cache(workspace.segmenter)
-
-    @property
-    def state_words(self) -> Collection[str]:
-        return self._cache.learned().vocabulary.states
-
-    def after_seeing(
-        self, scene: Scene, transitions: Sequence[Transition], unaided: Collection[Transition]
-    ) -> Domain | None:
-        if not transitions:
-            return self._cache.learned().domain
-        # These need NumPy, which a task that has a plan should not wait for.
-        from segmentation.scripted_hand import scripted
-        from segmentation.segments import segment
-
-        shown = segment("", scripted(scene, transitions, unaided), self._segmenter())
-        try:
-            learned = learn(
-                {**self._lifted_demos, "": lift_demo(shown)}, self._workspace.hierarchy()
-            )
-        except InputError:  # It would be refused, for a word that the workspace uses otherwise.
-            return None
-        is_kept = self._conditions <= {rule.key for rule in rules_of(learned)}
-        return learned.domain if is_kept else None
-
-    @cached_property
-    def _conditions(self) -> set[tuple[str, ...]]:
-        """A new place for a type is what advice is for, but no other rule may end."""
-        return {rule.key for rule in rules_of(self._cache.learned()) if not rule.lists_places}
-
-    @cached_property
-    def _lifted_demos(self) -> dict[str, LiftedDemo]:
-        return self._cache.lifted_demos()

@@ -9,7 +9,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from executor.faults import NO_FAULTS, Faults, FaultyRobot, check_blocks
+from executor.faults import NO_FAULTS, Faults, check_blocks
+from executor.faulty_robot import FaultyRobot
 from executor.interfaces import Mission, Robot, Skill, StepError
 from executor.motion.poses import Vector
 from executor.observations import FLOOR

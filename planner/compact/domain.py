@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from planner.compact.composition import Chain, compose
 from planner.compact.invariants import Prover
 from planner.compact.wording import meaning_of, name_of
+from planner.fitting import declaring
 from planner.positions import with_positions_ending
-from planner.problem import Task, declaring
+from planner.problem import Task
 from world_model.logic import EQUALS, Atom, Domain, Literal, Operator, Parameter, Problem, unequal
 from world_model.names import numbered
 from world_model.ontology import TABLE, Kind, widest_type

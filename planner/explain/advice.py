@@ -14,8 +14,9 @@ from typing import Protocol
 
 from planner.engines.process import Deadline, OutOfTimeError
 from planner.explain.candidates import excerpt, label_of, next_moves, shapes_in, sort_of
+from planner.fitting import fitted
 from planner.grounding import achievers, relax
-from planner.problem import Task, fitted
+from planner.problem import Task
 from planner.relevance import relevant, with_wanted_bridges
 from planner.solver import Query, Status
 from planner.trial import trial

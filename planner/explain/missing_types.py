@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from planner.engines.fast_downward import fast_downward
 from planner.engines.process import Deadline, OutOfTimeError, PlannerError
-from planner.problem import kinds_of_own_types
+from planner.fitting import kinds_of_own_types
 from planner.relevance import with_wanted_bridges
 from planner.solver import Query, Status
 from planner.trial import trial

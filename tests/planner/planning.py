@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from planner.problem import fitted
+from planner.fitting import fitted
 from planner.solve import find_plan
 from planner.solver import Options, Query
 from tests.scenes import learned_domain, scripted_demo

@@ -16,8 +16,9 @@ from devtools.tasks.trials import write_case
 from planner.compact.domain import compact
 from planner.compact.plans import contracted, expanded
 from planner.export.strips import as_strips
+from planner.fitting import fitted
 from planner.grounding import groundings
-from planner.problem import Task, fitted
+from planner.problem import Task
 from tests.planner.planning import FOUR_KINDS, domain_of, plan
 from tests.planner.test_edited_domains import edited
 from tests.scenes import parse_task

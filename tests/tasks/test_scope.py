@@ -12,7 +12,8 @@ from demo2plan.requests.knowledge import informed
 from devtools.tasks import cases
 from devtools.tasks.cases import into
 from devtools.tasks.sized_tasks import teach
-from planner.problem import Task, fitted
+from planner.fitting import fitted
+from planner.problem import Task
 from tests.demo2plan.cli.test_plan import is_valid
 from tests.planner.test_compact import arrangements, reachable
 from tests.scenes import learned_domain, scripted_demo
