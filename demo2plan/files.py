@@ -22,7 +22,7 @@ def describe_os_error(error: OSError) -> str:
 
 
 def check_writable(path: Path, example: str) -> None:
-    """Before long work, whose result would otherwise be lost."""
+    """Refuse a path that cannot be written, before long work whose result would be lost."""
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if path.is_dir() or not (folder.is_dir() and os.access(folder, os.W_OK)):
         cause = (
@@ -44,7 +44,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def blamed_on(path: Path) -> Iterator[None]:
-    """A full disk's error names no file, or a draft, or the file that was being copied."""
+    """Make an `OSError` name `path`. A full disk's error names no file, or the wrong one."""
     try:
         yield
     except OSError as error:

@@ -74,7 +74,7 @@ class StateEstimator:
         )
 
     def _places(self, observed: State) -> dict[str, Place]:
-        """As observed, or else as believed if the robot has no sense for that place."""
+        """Each object's observed place, or its believed one if the robot cannot sense that."""
         seen = places_in(observed)
         self._ever_seen.update(seen)
         trusted = {

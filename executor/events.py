@@ -54,7 +54,7 @@ class Interval:
         return sorted(timed, key=lambda event: event.time_s)
 
     def _contacts(self, found: Sequence[Event]) -> Iterator[Event]:
-        """Fingers also brush what they close on or let go of, which is no touch of its own."""
+        """Touch events. Brushing an object while grasping or releasing it does not count."""
         call, seen = self.call, {e.object for e in found if e.kind not in MISHAPS}
         is_meant = call is not None and call.activity in (Activity.PUSH, Activity.TOUCH)
         own = {call.object: call.activity} if call else {}
@@ -86,7 +86,7 @@ class Interval:
 
 
 class _Object:
-    """One object through an interval. Things are still at both its ends."""
+    """Finds one object's events in an interval. All is at rest at both ends of the interval."""
 
     def __init__(self, interval: Interval, name: str) -> None:
         self._interval, self._name, call = interval, name, interval.call
@@ -155,7 +155,7 @@ class _Object:
         return replace(self._event(time_s, kind, source, self._end), position=position)
 
     def _free_motion(self, kinds: Collection[EventKind]) -> Iterator[Event]:
-        """What became of it once it was not carried. `kinds` are those of its handling."""
+        """The object's events while it was not carried. `kinds` are those of its handling."""
         start, end, track = self._start, self._end, self._free_track
         # Where the gripper does not fit into a container, things are meant to be dropped there.
         is_dropped_in = kinds and start and start == end and start.relation == Relation.IN
@@ -197,7 +197,7 @@ class _Object:
 
     @cached_property
     def _free_track(self) -> list[tuple[float, Point]]:
-        """Since it, or anything beneath it, was last seen to be held."""
+        """Its track since it, or anything beneath it, was last seen to be held."""
         carried_s = (
             time_s
             for (time_s, percept), places in zip(
@@ -246,7 +246,7 @@ def _is_ever_falling(track: Sequence[tuple[float, Point]]) -> bool:
 
 
 def _drop_m(track: Sequence[tuple[float, Point]]) -> float:
-    """How far it ends below its highest, but for jumps that gain more speed than a fall could."""
+    """How far it ends below its highest point, ignoring jumps that are too fast for a fall."""
     height_m = top_m = speed_m_s = 0.0
     for (before_s, before), (after_s, after) in pairwise(track):
         gap_s, way_m = after_s - before_s, math.dist(before, after)

@@ -1,4 +1,4 @@
-"""Faults as people ask for them, such as `slip:red`, and a robot that suffers them."""
+"""Faults in the form that users ask for them, such as `slip:red`."""
 
 import math
 from collections.abc import Collection, Iterable

@@ -29,7 +29,7 @@ class Disturbances(Protocol):
         """Whether it has a drawer or a lid, whose opening or shutting can be undone."""
 
     def put_back(self, name: str) -> None:
-        """To where it was when its origin was noted."""
+        """Return an object to where it was when its origin was noted."""
 
     def end_step(self) -> None:
         """Bring about whatever is still due, and wait for its consequences."""
@@ -79,7 +79,7 @@ class FaultyRobot(RobotWrapper):
         return step.activity == Activity.IDLE_MOTION and self._world.can_be_shut(step.object)
 
     def _due(self, kind: FaultKind, step: SkillCall) -> Fault | None:
-        """A block that is only parked on the table is spared until it has somewhere to fall."""
+        """Take the fault that strikes in this step. A parked block is spared until it can fall."""
         if kind in (FaultKind.KNOCK, FaultKind.OFFSET) and _is_parked(step, step.coming):
             return None
         fault = next((f for f in self.waiting if (f.kind, f.block) == (kind, step.object)), None)

@@ -12,7 +12,7 @@ from world_model.english import listed
 
 @dataclass(frozen=True)
 class CountChange:
-    """An operator that is new has a count of 0 before, and one that is gone has 0 after."""
+    """How often an operator was seen before and after. It is 0 if the operator did not exist."""
 
     name: str
     before: int
@@ -30,7 +30,7 @@ class Changes:
     rules_gained: tuple[Rule, ...] = ()
     rules_ended: tuple[Rule, ...] = ()
     slips: tuple[Slip, ...] = ()
-    """Those that are newly taken for slips, which a later demonstration can show them to be."""
+    """The moves that are newly taken for slips, as a later demonstration can reveal."""
     kept_by_edits: tuple[str, ...] = ()
     """Abilities that are no longer taught, and that the user's edited domain still has."""
 
@@ -56,7 +56,7 @@ def changes(before: LearnedDomain, after: LearnedDomain) -> Changes:
 
 
 def _why_ended(rule: Rule, before: LearnedDomain, after: LearnedDomain) -> str:
-    """By how the evidence about the type that it is about has changed."""
+    """Explain why a rule ended, from the change in the evidence about its type."""
     old, new = (
         {
             (occurrence, item.schema.effects, tuple(p.type for p in item.schema.parameters[:3]))
@@ -78,7 +78,7 @@ def _why_ended(rule: Rule, before: LearnedDomain, after: LearnedDomain) -> str:
 
 
 def _covered(learned: LearnedDomain, other: LearnedDomain) -> list[Ability]:
-    """The abilities of the one that the other has by an operator for a wider type."""
+    """The abilities of `learned` that `other` has through an operator for a wider type."""
     domain = learned.domain
     both = replace(domain, supertypes={**domain.supertypes, **other.domain.supertypes})
     return [

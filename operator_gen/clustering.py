@@ -47,13 +47,13 @@ class Schema(StripsAction):
     """The placements that bear out its size rule, if it has one."""
     class_rules: tuple[ClassRule, ...]
     position: Atom | None = field(default=None, compare=False)
-    """The one that it gives, if it is a variant of a plain schema."""
+    """The position that it gives, if it is a variant of a plain schema."""
     plain_count: int = 0
     """How often that plain schema was seen."""
 
 
 def cluster(evidence: Evidence, classes: StateClasses) -> list[Schema]:
-    """The order of `evidence` does not matter."""
+    """Merge like instances into schemas. The order of `evidence` does not matter."""
     groups = list(_groups(evidence, classes.hierarchy))
     sizes = {n: (atom, seen) for n, atom, seen in size_rules(groups)}
     by_class = defaultdict(list)
@@ -68,7 +68,7 @@ def cluster(evidence: Evidence, classes: StateClasses) -> list[Schema]:
 
 
 def _groups(evidence: Evidence, hierarchy: Hierarchy) -> Iterator[Group]:
-    """Two are one operator only if each parameter has a common type that the user declared."""
+    """Group instances by activity and effects. Each parameter must have a declared common type."""
     alike = defaultdict(list)
     for instance in sorted(evidence):
         roots = tuple(map(hierarchy.root, instance.types))

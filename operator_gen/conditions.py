@@ -21,7 +21,7 @@ from world_model.predicates.support import ON_TOP
 from world_model.predicates.vocabulary import PREDICATES
 
 FEWEST_FOR_A_RULE = 3
-"""Observations, of what could be chance."""
+"""A rule that could be chance needs this many observations."""
 
 
 class Occurrence(NamedTuple):
@@ -53,8 +53,11 @@ class Group:
 
 
 def size_rules(groups: Sequence[Group]) -> Iterator[tuple[int, Atom, tuple[Occurrence, ...]]]:
-    """With the placements that bear each out. Those of one type count together, whatever it is
-    put on, but an exception ends the rule only for the two types that it is about."""
+    """Each size rule, with the placements that support it.
+
+    Placements of one type count together, whatever it is put on. An exception ends the rule only
+    for its own two types.
+    """
     unbroken = [
         (number, (group.types[group.index_of(group.first.placings[0].arguments[0])], atom), seen)
         for number, group in enumerate(groups)
@@ -100,8 +103,11 @@ class ClassRule:
 
 
 def class_rules(groups: Sequence[Group], classes: StateClasses) -> Iterator[tuple[int, ClassRule]]:
-    """Only a state that a hand can bring about makes one, or else the stricter reading of a new
-    object would leave no plan. Any other is required only if it held every time."""
+    """The state preconditions that bind only the objects which can have that state.
+
+    Only a state that a hand can bring about makes such a rule, or a new object might have no plan.
+    Any other state is required only if it held every time.
+    """
     attainable = {(OPEN, True), *((word, False) for word in SHUT_WORDS)}
     attainable |= {_signed(e) for group in groups for e in _states(group.first.effects)}
 

@@ -68,7 +68,7 @@ class LearnedDomain:
     slips: tuple[Slip, ...]
     precedents: tuple[Obstacle, ...]
     moves: Mapping[str, tuple[ShownMove, ...]]
-    """Of each demonstration."""
+    """The moves of each demonstration, by its name."""
 
     @property
     def hierarchy(self) -> Hierarchy:
@@ -102,7 +102,7 @@ class LearnedDomain:
     def _supertypes(
         self, operators: Iterable[Operator], predicates: Iterable[tuple[Parameter, ...]]
     ) -> dict[str, str]:
-        """A type that has operators is kept from those of its kind, as their sibling."""
+        """The type hierarchy. A type with operators of its own becomes a sibling of its kind."""
         used = {parameter.type for operator in operators for parameter in operator.parameters}
         own = self.hierarchy.supertypes(self.vocabulary.kinds)
         for root in set(map(self.hierarchy.root, used)) & own.keys():
@@ -146,7 +146,7 @@ def learn(
 def _without_needless_guards(
     schemas: Iterable[Schema], instances: Iterable[Instance]
 ) -> list[Schema]:
-    """With nothing ever in a container, `contained` only clutters. A task can add it back."""
+    """Drop `(not (contained ...))` if nothing was ever in a container. A task can add it back."""
     literals = (x for instance in instances for x in (*instance.held, *instance.effects))
     if any(x.positive and x.atom.predicate == CONTAINED.name for x in literals):
         return list(schemas)

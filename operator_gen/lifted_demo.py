@@ -35,10 +35,10 @@ class Vocabulary:
     """The user's own words in a demonstration."""
 
     arities: Mapping[str, int] = field(default_factory=dict)
-    """Of facts."""
+    """The arity of each of the user's facts."""
     states: tuple[str, ...] = ()
     kinds: Mapping[str, Kind] = field(default_factory=dict)
-    """Of the objects of each type."""
+    """The kind of the objects of each type."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class LiftedDemo:
     omissions: tuple[Omission, ...]
     vocabulary: Vocabulary
     entities: tuple[Entity, ...]
-    """Each with all the state words that it, or another of its type, ever has."""
+    """The objects, each with every state word that it or another of its type ever has."""
     moves: tuple[ShownMove, ...]
     precedents: tuple[Obstacle, ...]
 
@@ -160,7 +160,7 @@ def sort_of(thing: Entity, relation: Relation, supports: Iterable[Entity]) -> tu
 
 
 def _impossibility(episode: Episode) -> str | None:
-    """What is wrong elsewhere on the table does not count, since lifting leaves it out."""
+    """The invariant that the episode's own objects violate, if any. Others are not lifted."""
     snapshots = [shot for seen in episode.observations for shot in (seen.before, seen.after)]
     places = (snapshot.scene.places.get(episode.block) for snapshot in snapshots)
     concerned = {episode.block, *(name for place in places if place for name in place.supports)}

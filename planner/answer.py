@@ -31,7 +31,7 @@ class NoPlan:
 
 
 class Verdict:
-    """What is to be done, or why nothing can be."""
+    """What an answer and a stored plan share: the transitions, or why there is no plan."""
 
     why_not: NoPlan | None
     if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""What an answer takes for granted, of which its user should be told."""
+"""The assumptions behind an answer, which its user should be told of."""
 
 from collections.abc import Iterator
 
@@ -61,7 +61,7 @@ def assumptions(found: Answer, domain: Domain) -> Iterator[str]:
 
 
 def joined_towers(found: Answer) -> Iterator[Doubt]:
-    """A tower's last block may stand anywhere, and so on another of the goal's towers."""
+    """Warn if the plan builds one of the goal's towers on another, as a free base block allows."""
     wanted, scene = found.task.goal_supports, found.task.scene
     ends = {**scene.on, **{move.block: move.onto for move in found.moves}}
     feet = [name for name in dict.fromkeys(wanted.values()) if name in ends and name not in wanted]

@@ -14,7 +14,7 @@ from world_model.validation import replay
 def search(
     query: Query, solvers: Callable[[], Iterable[Solver]], deadline: Deadline, effort: Effort
 ) -> SearchResult:
-    """The solvers know only the domain. If their plan is impossible, a slower search takes over."""
+    """Run the solvers, which ignore the geometry. If their plan is impossible, search with it."""
     task = query.task
     if all_hold(task.goal, task.initial):
         return SearchResult(Status.SOLVED, (), 0, optimal=True)

@@ -68,7 +68,10 @@ def choosing(query: Query) -> Query:
 
 
 def chosen(task: Task, found: SearchResult) -> tuple[Task, SearchResult]:
-    """With no plan, any alternatives will do for the explanation, and unlike ones tell most."""
+    """The task with the plan's alternatives as its goal, and the plan without confirmations.
+
+    If there is no plan, each choice takes a different alternative, which explains the most.
+    """
     picks = {number: number % len(choice) for number, choice in enumerate(task.choices)}
     for name, *_ in (call for call in found.calls if call[0].startswith(_CONFIRM)):
         number, index = map(int, name.removeprefix(_CONFIRM).split("-"))
@@ -79,7 +82,7 @@ def chosen(task: Task, found: SearchResult) -> tuple[Task, SearchResult]:
 
 
 def met_by(task: Task, steps: Iterable[Step]) -> Task:
-    """With the alternatives that a plan from elsewhere ends with."""
+    """The task with the alternatives that a given plan ends with as its goal."""
     end, taken = reduce(lambda state, step: step.apply(state), steps, task.initial), []
     for choice in task.choices:
         if not (met := [each for each in choice if all_hold(each, end)]):

@@ -24,9 +24,9 @@ class ClassicalTask:
     domain: Declarations
     problem: Definition
     files: PddlTask
-    """Without what engines refuse although it changes nothing."""
+    """The files without the harmless parts that engines refuse."""
     warnings: list[str]
-    """The first few, since one mistake tends to cause many."""
+    """Only the first few warnings, since one mistake tends to cause many."""
 
 
 def read_task(domain_path: Path, problem_path: Path) -> ClassicalTask:

@@ -53,7 +53,7 @@ def scene_after(step: Step, scene: Scene) -> Scene:
 
 
 def first_obstacle(steps: Sequence[Step], task: Task) -> tuple[int, Obstacle] | None:
-    """With the number of the step that meets it."""
+    """The first obstacle that the steps meet, with the number of that step."""
     scene = task.scene
     if can_hinder(scene) or task.physics.height_limits or any(_is_bridging(step) for step in steps):
         for number, step in enumerate(steps, start=1):
@@ -64,7 +64,7 @@ def first_obstacle(steps: Sequence[Step], task: Task) -> tuple[int, Obstacle] | 
 
 
 def obstacle_to_goal(task: Task, relaxation: "Relaxation | None" = None) -> Obstacle | None:
-    """One that every scene has in which the goal holds. `relaxation` tells what cannot change."""
+    """An obstacle that every goal state has. `relaxation` tells what cannot change."""
     scene, unsettled = _unchanging(task, relaxation)
     scene = Scene.of(scene.entities, {**scene.places, **task.goal_places})
     for literal in (x for x in task.goal if x.atom.predicate in (OPEN, *SHUT_WORDS)):

@@ -14,13 +14,13 @@ from world_model.scene import Relation
 
 
 def kinds_of_own_types(domain: Domain) -> dict[str, Kind]:
-    """For each type that is not built in."""
+    """The kind of each type that is not built in."""
     own = (name for name in domain.supertypes if name not in BUILT_IN_TYPES)
     return {name: kind for name in own if (kind := kind_in(domain, name))}
 
 
 def fitted(domain: Domain, task: Task) -> Domain:
-    """`domain` itself, or a copy with what only this task has, and with its positions ending."""
+    """The domain with what only this task needs, and with effects that end its positions."""
     return with_positions_ending(declaring(domain, task), task.positions, task.problem().objects)
 
 
@@ -60,7 +60,7 @@ def declaring(domain: Domain, task: Task) -> Domain:
 
 
 def with_own_type_names(domain: Domain, problem: Problem) -> tuple[Domain, Problem]:
-    """A type that is named like an object gets another name, as unified-planning requires."""
+    """Rename each type that has an object's name, as unified-planning requires."""
     names = {name: f"{name}-type" for name in domain.supertypes if name in problem.objects}
     if not names:
         return domain, problem

@@ -20,7 +20,7 @@ from world_model.scene import PLACING, Scene, places_in
 from world_model.skill_call import skill_of
 
 MOST_STATES = 1_500_000
-"""That are generated. They take about 300 MB."""
+"""The limit on generated states, at which they take about 300 MB."""
 _MOVED = "has moved"
 
 
@@ -139,7 +139,7 @@ class StateSpace:
         )
 
     def _masks(self, literals: Sequence[Literal]) -> tuple[int, int]:
-        """Of the positive ones, and of the negative ones. Grounding has settled equalities."""
+        """Bit masks of the positive and the negative literals. Grounding has settled equalities."""
         own = [literal for literal in literals if literal.atom.predicate != EQUALS]
         true, false = (self._mask(x.atom for x in own if x.positive == v) for v in (True, False))
         return true, false

@@ -19,7 +19,7 @@ from world_model.validation import InvalidPlanError, replay
 
 
 def checked(calls: Sequence[Sequence[str]], domain: Domain, task: Task) -> Answer:
-    """In the full domain's steps. An `InvalidPlanError` speaks of the steps as they were given."""
+    """Check a plan, and return it in the full domain. Errors name the steps as they were given."""
     # A step of the PlanSys2 export may have the gripper too, but never first.
     is_compact = not any(GRIPPER in call[:2] for call in calls)
     small = compact_for(domain, task) if calls and is_compact else None

@@ -1,4 +1,4 @@
-"""Apply operators to objects, and find what could ever hold if no step undid another."""
+"""Ground operators, and compute reachability in the delete relaxation."""
 
 import math
 from collections import defaultdict
@@ -38,7 +38,7 @@ class Relaxation:
 
 
 def relax(domain: Domain, problem: Problem, deadline: Deadline) -> Relaxation | None:
-    """None if the task is too large to ground here."""
+    """Ground the task and compute its relaxed reachability. None if it is too large for that."""
     count = sum(
         math.prod(map(len, choices))
         for operator in domain.operators
@@ -103,7 +103,7 @@ def bindings_giving(literal: Literal, operator: Operator) -> list[_Binding]:
 
 
 def _joined(operator: Operator, domain: Domain, problem: Problem) -> list[_Binding]:
-    """The ways to match the facts that it needs, which are far fewer than all ways to bind it."""
+    """The bindings that satisfy an operator's static preconditions, found by joining the facts."""
     bindings: list[_Binding] = [{}]
     for atom in (need.atom for need in operator.preconditions if need.positive):
         if atom.predicate not in (*domain.fluents, EQUALS):

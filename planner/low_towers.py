@@ -47,7 +47,7 @@ def _builds_up(operator: Operator, domain: Domain) -> bool:
 
 
 def _grounded(task: Task, most_blocks: int) -> Iterator[Task]:
-    """The task; and then with the lowest block of each tower of its goal on the table."""
+    """The task, and then the task with the base of each of its goal's towers on the table."""
     on, goal = task.scene.on, task.goal_supports
     feet = {b: Place() for b in goal.values() if b not in goal and on.get(b) in on}
     wanted = {b: goal.get(b, TABLE) for b in on}

@@ -33,7 +33,7 @@ def without_needless_steps(steps: Sequence[Step], task: Task, deadline: Deadline
 
 
 def in_shown_order(steps: Sequence[Step], task: Task) -> list[Step]:
-    """The same steps. One that was not shown comes as early as the first that waits for it."""
+    """Reorder the steps as they were shown, as far as their dependencies allow."""
     parts, shown = list(_excursions(steps)), defaultdict(list)
     for rank, transition in enumerate(task.order):
         shown[gist_of(transition)].append(rank)
@@ -66,7 +66,7 @@ def _excursions(steps: Sequence[Step]) -> Iterator[_Excursion]:
 
 
 def _perform(part: _Excursion, state: set[Atom]) -> bool:
-    """Changes `state` only if every step can be taken."""
+    """Apply the steps to `state` in place if all are applicable, and return whether they were."""
     reached = frozenset(state)
     for step in part:
         if not all_hold(step.preconditions, reached):

@@ -42,7 +42,7 @@ class Task:
 
     @property
     def wanted(self) -> tuple[Literal, ...]:
-        """All that the goal asks for, or may."""
+        """The goal's literals, and those of all its alternatives."""
         return *self.goal, *(x for choice in self.choices for each in choice for x in each)
 
     @cached_property
@@ -71,7 +71,7 @@ class Task:
         return replace(self, facts=tuple(dict.fromkeys([*self.facts, *facts])))
 
     def with_sizes(self, domain: Domain) -> "Task":
-        """With each known comparison of sizes among its facts, if the domain has use for them."""
+        """The task with each known comparison of sizes as a fact, if the domain uses those."""
         if NARROWER.name not in domain.predicates:
             return self
         pairs = permutations((e for e in self.scene.entities.values() if e.size_m), 2)

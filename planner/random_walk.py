@@ -27,7 +27,7 @@ _Excursion = tuple[tuple[Step, ...], State, Scene]
 class Bounds:
     tallest: int
     bridges: Container[tuple[str, Place]]
-    """Those that may be laid. Any three blocks could be called a bridge, but few would stand."""
+    """The bridges that may be laid. Most others that the domain allows would not stand."""
 
 
 def random_walk(
@@ -42,7 +42,7 @@ def random_walk(
     walk, state, seen, used = list[Step](), task.initial, [task.scene], Counter[object]()
 
     def ways_with(name: str) -> dict[object, list[_Excursion]]:
-        """By their operators."""
+        """The possible excursions with an object, grouped by their operators."""
         ways: dict[object, list[_Excursion]] = defaultdict(list)
         for found in _excursions(by_object[name], task, ((), state, seen[-1]), {state}):
             after = found[2]

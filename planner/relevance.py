@@ -1,4 +1,4 @@
-"""Leave out of a search the operators that cannot bear on its task."""
+"""Relevance analysis: prune the operators and groundings that a task cannot need."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -33,8 +33,10 @@ def narrowings(query: Query, *, optimal: bool) -> Iterator[tuple[Query, bool]]:
 
 
 def relevant(query: Query) -> Query:
-    """Without the operators that lack objects, that can never apply, or that only change a state
-    which nothing needs. The rest have the same plans at the same cost."""
+    """Drop operators that lack objects, can never apply, or only change states that nothing needs.
+
+    The rest allow the same plans at the same cost.
+    """
     domain, task = (query := _with_wanted_positions(query)).domain, query.task
     present = {*task.problem().objects.values(), *domain.constants.values()}
     waiting = [
@@ -54,7 +56,7 @@ def relevant(query: Query) -> Query:
 
 
 def _with_wanted_positions(query: Query) -> Query:
-    """A step that gives a position does no more than a plain one, unless the goal wants that."""
+    """Limit the operators that give a position to the positions that the goal wants."""
     wanted = with_converses(x.atom for x in query.task.wanted if x.positive)
     for word in sorted(query.domain.fluents & POSITIONS.keys()):
 
@@ -70,7 +72,7 @@ def _with_wanted_positions(query: Query) -> Query:
 
 
 def with_wanted_bridges(query: Query) -> Query:
-    """Any three blocks could make a bridge, but only those of the scene and the goal matter."""
+    """Limit the operators about bridges to the bridges of the scene and the goal."""
     bridges = (
         (name, *supports)
         for name, place in _places(query.task)
@@ -81,8 +83,11 @@ def with_wanted_bridges(query: Query) -> Query:
 
 
 def with_plain_moves(query: Query) -> Query:
-    """A thing goes only where it is or is wanted, or down. That loses plans, but most tasks keep
-    one, and their search no longer grows with the square of the objects."""
+    """Limit each object to its present place, its goal, the table and the surfaces.
+
+    This loses plans, but most tasks keep one, and the number of steps is no longer quadratic in the
+    objects.
+    """
     scene = query.task.scene
     pairs = [(name, place.support) for name, place in _places(query.task) if not place.also_on]
     pairs += product(scene.places, (TABLE, *scene.surfaces))
@@ -118,7 +123,7 @@ def _limited(
     allowed: Iterable[tuple[str, ...]],
     terms_of: Callable[[Operator], Iterable[tuple[str, ...]]],
 ) -> Query:
-    """With a new fact that is true of what is `allowed`, and that operators need of their terms."""
+    """Add a static predicate that holds of `allowed`, as a precondition on `terms_of`."""
     domain, task = query.domain, query.task
     operators = tuple(
         o.requiring(Literal(Atom(word, t)) for t in terms_of(o)) for o in domain.operators

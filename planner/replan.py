@@ -58,7 +58,7 @@ def replan(
 def _beginnings(
     domain: Domain, task: Task, percept: Percept
 ) -> Iterator[tuple[tuple[Step, ...], State]]:
-    """Ways to empty the gripper. Those come first that leave least to do, and cover no block."""
+    """The ways to empty the gripper. Those that leave least to do and cover no block are first."""
     if percept.held is None:
         yield (), percept.state
         return
@@ -81,7 +81,7 @@ def _beginnings(
 
 
 def _scene_in(state: State, task: Task, percept: Percept) -> Scene:
-    """Only the words that can keep a hand out are in it. The other states are left to the facts."""
+    """The scene of a state. It has only the words for open and shut; other states become facts."""
     entities = {
         name: replace(entity, words=tuple(w for w in _BARRING if Atom(w, (name,)) in state))
         for name, entity in task.scene.entities.items()
@@ -107,7 +107,7 @@ def _task_from(state: State, task: Task, percept: Percept) -> Task:
 
 
 _MOST_STEPS = 5
-"""As many as a whole carry has."""
+"""The number of steps in a whole carry."""
 
 
 def ways_to_rest(

@@ -59,7 +59,7 @@ class FastDownwardSolver:
 def search_with_physics(
     query: Query, impossible: SearchResult, obstacle: Obstacle, deadline: Deadline, effort: Effort
 ) -> SearchResult:
-    """For a task whose plan, `impossible`, has met `obstacle`."""
+    """Search with the geometry checked at each step, after `impossible` has met `obstacle`."""
     task, is_small = query.task, len(query.task.scene.places) <= _MOST_FOR_A_PROOF
     if not (is_small or effort == Effort.CHEAPEST) and (found := _by_plain_moves(query, deadline)):
         return found
@@ -90,7 +90,7 @@ def search_with_physics(
 
 
 def _by_plain_moves(query: Query, deadline: Deadline) -> SearchResult | None:
-    """A plan that the geometry allows, if one needs no more than such moves."""
+    """A feasible plan of plain moves, if one is found."""
     query = with_plain_moves(query)
     if relaxation := relax(query.domain, query.task.problem(), deadline):
         space = StateSpace(query.task, relaxation.steps)
@@ -101,7 +101,7 @@ def _by_plain_moves(query: Query, deadline: Deadline) -> SearchResult | None:
 
 
 def cheapest_of(gists: Container[object], query: Query, deadline: Deadline) -> SearchResult | None:
-    """Of the plans that do nothing but these transitions. None if that is not quick to tell."""
+    """The cheapest plan that makes only these transitions. None if that takes long to tell."""
     task, domain = query.task, (query := relevant(with_wanted_bridges(query))).domain
     with suppress(OutOfTimeError):
         if relaxation := relax(domain, query.task.problem(), deadline):

@@ -1,4 +1,4 @@
-"""Tell quickly whether a task has any plan, and hold another engine's "no" against that."""
+"""Tell quickly whether a task has any plan, and check another engine when it gives up."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from world_model.errors import Remedy
 
 
 class _AnyPlanSolver:
-    """Starting Fast Downward takes longer than searching a small task here."""
+    """Searches a small task in this process, which is quicker than starting Fast Downward."""
 
     def solve(self, query: Query, known: SearchResult | None, deadline: Deadline) -> SearchResult:
         if known:

@@ -16,7 +16,7 @@ from world_model.scene import Place, Relation, places_in, whereabouts
 class Ability:
     verb: str
     rest: str
-    """With the verb, such as "put" and "a fruit in a dish"."""
+    """The words after the verb, such as "a fruit in a dish" after "put"."""
 
     def in_english(self, *, third_person: bool = False) -> str:
         ending = ("es" if self.verb.endswith("sh") else "s") if third_person else ""
@@ -24,7 +24,7 @@ class Ability:
 
 
 def moving(thing: str, supports: Sequence[str], relation: Relation, *, places: bool) -> Ability:
-    """Putting an object of one type in a place, or taking it from there. All are types."""
+    """The ability to put a `thing` in a place, or to take it from there. Arguments are types."""
     away = "out of" if relation == Relation.IN else "off"
     verb, preposition = ("put", str(relation)) if places else ("take", away)
     return Ability(verb, f"{with_article(thing)} {preposition} {a_place(thing, supports)}")
@@ -62,7 +62,7 @@ def abilities_of(operator: Operator, domain: Domain) -> Iterator[Ability]:
 
 
 def positions_given_by(operator: Operator, domain: Domain) -> list[str]:
-    """Such as "left of a dish"."""
+    """The positions that an operator gives, in English, such as "left of a dish"."""
     types, things = _types(operator, domain), places_changed_by(operator, arriving=True)
     given = (position_given(operator.effects, thing) for thing in things)
     return [among(atom.predicate, [types[n] for n in atom.arguments[1:]]) for atom in given if atom]

@@ -14,9 +14,9 @@ class CausalLink:
 
     condition: Literal
     established_by: int | None
-    """None if the scene has it so."""
+    """The step that provides the condition, or None if it holds in the initial state."""
     needed_by: int | None
-    """None if the goal needs it."""
+    """The step that needs the condition, or None if the goal does."""
 
     def spans(self, steps_done: int) -> bool:
         provided = self.established_by is None or self.established_by <= steps_done
@@ -29,7 +29,10 @@ def causal_links(
     steps_done: int = 0,
     earlier: Mapping[Literal, int] | None = None,
 ) -> list[CausalLink]:
-    """Of a valid plan that follows `steps_done` others, of whose effects `earlier` still hold."""
+    """The causal links of a valid plan.
+
+    If the plan follows `steps_done` other steps, `earlier` has their effects that still hold.
+    """
     makers, movers, links = dict(earlier or {}), dict[str, int](), []
 
     def maker(need: Literal) -> int | None:

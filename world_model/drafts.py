@@ -12,7 +12,7 @@ DRAFTS = ".draft-*"
 
 @contextmanager
 def draft_beside(path: Path) -> Iterator[Path]:
-    """An unused hidden name. Whatever has it afterwards is deleted."""
+    """A hidden, unused path beside `path`. Whatever is left there afterwards is deleted."""
     path.parent.mkdir(parents=True, exist_ok=True)
     drop_abandoned(path.parent.glob(DRAFTS))
     draft = path.with_name(f".draft-{os.getpid()}-{uuid.uuid4().hex[:8]}")
@@ -23,7 +23,7 @@ def draft_beside(path: Path) -> Iterator[Path]:
 
 
 def drop_abandoned(drafts: Iterable[Path]) -> None:
-    """Those whose process was killed."""
+    """Delete the drafts whose process is no longer running."""
     for draft in drafts:
         import psutil  # There is seldom a draft, and a quick command should not wait for this.
 

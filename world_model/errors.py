@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 
 class Remedy(Enum):
-    """What would mend an error. A message never names an option: each face says its own way."""
+    """What would fix an error. The command line and the studio each word it in their own way."""
 
     ADD_A_DEMONSTRATION = auto()
     ADD_THE_TAKE = auto()

@@ -37,7 +37,7 @@ class EventKind(StrEnum):
     REPLAN = "replan"
     CORRECTION = "correction"
     MISPLACEMENT = "misplacement"
-    """These four have records of their own, and join the events when a run is asked about."""
+    """The last four kinds are stored apart, and join the events when a run is asked about."""
 
 
 MISHAPS = frozenset(map(EventKind, ("slip", "miss", "fall", "shift", "loss", "change")))
@@ -62,6 +62,6 @@ class Event:
     distance_m: float | None = None
     """How far it fell, shifted or was pushed, or how far the arm moved it just before a release."""
     is_measured: bool = True
-    """If not, it is taken on trust or, for a fall or a shift, only its two ends were seen."""
+    """If false, the event is assumed or, for a fall or a shift, only its two ends were seen."""
     is_after_step: bool = False
     """Set if it came while the robot drew back to plan again."""

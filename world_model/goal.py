@@ -10,7 +10,7 @@ from world_model.predicates.vocabulary import POSITIONS, PREDICATES
 from world_model.scene import PLACING, Place, Scene, places_in, whereabouts
 
 Choice = tuple[tuple[Literal, ...], ...]
-"""Alternatives, of which one must hold whole."""
+"""A disjunction of conjunctions: all literals of one alternative must hold."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Goal:
         return [name for name in named if name != TABLE]
 
     def text(self, entities: Mapping[str, Entity]) -> str:
-        """As a user would type it."""
+        """The goal in the words that a user would type."""
         stateless = {name: replace(entities[name], words=()) for name in self.names}
         states = (f"{n} is {'' if value else 'not '}{word}" for n, word, value in self.states)
         placed = str(Scene.of(stateless, self.places, self.positions))
@@ -65,7 +65,7 @@ class Goal:
 
 
 def as_clause(literal: Literal) -> str:
-    """As a user would type it."""
+    """The literal in the words that a user would type."""
     atom, denial = literal.atom, "" if literal.positive else "not "
     if atom.predicate in PLACING:
         (place,) = places_in([atom]).values()

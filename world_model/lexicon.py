@@ -12,7 +12,7 @@ from world_model.scene import PLACING
 
 ON, IN = PLACING
 ON_OR_IN = "on or in"
-"""By the kind of the support."""
+"""It means "in" if the support is a container, and otherwise "on"."""
 
 
 def _phrases(text: str) -> list[str]:
@@ -22,7 +22,7 @@ def _phrases(text: str) -> list[str]:
 @dataclass(frozen=True)
 class Preposition:
     predicates: tuple[str, ...]
-    """Any of them will do."""
+    """The preposition holds if any one of these does."""
     objects: int = 1
     is_reversed: bool = False
     """Whether its object is what is on or in its subject."""
@@ -97,7 +97,7 @@ SOME = _phrases("a, an, any, some, one, one of, any of, at least one, either")
 ELLIPSES = {"inside": IN, "in": IN, "in there": IN} | {
     f"{way} {side}": f"{side}-of" for way in ("on", "to") for side in ("left", "right")
 }
-"""They leave their object to be understood."""
+"""Prepositions with an implied object, as in "fork on the left"."""
 LEVELS = {"on top": 0, "at top": 0, "in middle": 1, "at bottom": 2, "on bottom": 2}
 DIRECTIONS = {
     f"{opening}{way}": way[0] == "t"
@@ -148,7 +148,7 @@ class Lexicon:
     """Of each object, by its name."""
     types: Collection[str] = ()
     states: Collection[str] | None = None
-    """With none, each state word is taken as it stands."""
+    """If this is None, each state word is taken as it is typed."""
 
     def is_a_state(self, word: str) -> bool:
         return word in (CLEAR, *(self.states or ())) or any(word in a + b for a, b in _OPPOSITES)

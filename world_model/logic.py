@@ -149,7 +149,7 @@ class Domain:
         return ancestor == OBJECT or self.within(type_name) <= self.within(ancestor)
 
     def admitting(self, atoms: Iterable[Atom], types: Mapping[str, str], wider: str) -> "Domain":
-        """With the type `wider` in each place of a predicate that one of `atoms` does not fit."""
+        """A copy in which each predicate parameter that `atoms` do not fit has the type `wider`."""
         predicates = dict(self.predicates)
         for atom in atoms:
             if atom.predicate in predicates:
@@ -194,5 +194,5 @@ def unequal(one: str, other: str) -> Literal:
 
 
 def net_effects(effects: Collection[Literal]) -> list[Literal]:
-    """As in PDDL, adding an atom wins over deleting it."""
+    """The effects without deletions of atoms that are also added, since adding wins in PDDL."""
     return [effect for effect in effects if effect.positive or effect.negated() not in effects]

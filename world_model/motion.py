@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 
 LONGEST_BRIDGE_S = 0.45
-"""A gap in a track is filled in up to this. In a longer one, it may have been anywhere."""
+"""The longest gap in a track that is interpolated."""
 
 _SPANS_S = (0.075, 0.15, 0.225)
 _MEDIAN_SPAN_S = 0.42

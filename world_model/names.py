@@ -83,13 +83,13 @@ def numbered(stems: Iterable[str], taken: Collection[str] = ()) -> list[str]:
 
 
 def words_for(literals: Iterable[Literal]) -> list[str]:
-    """For an operator's name. The negated come last, so that a `not` is read with its own word."""
+    """The literals as words of an operator's name. Negated ones are last, to keep `not` clear."""
     ordered = sorted(literals, key=lambda x: not x.positive)
     return list(dict.fromkeys(f"{'' if x.positive else 'not-'}{x.atom.predicate}" for x in ordered))
 
 
 def suggestions(typed: str, names: Collection[str]) -> list[str]:
-    """For a name that is not among `names`: those that are like it, or else the first few."""
+    """The names that resemble a mistyped one or, if none does, the first few."""
     return get_close_matches(typed, names) or list(names)[:20]
 
 

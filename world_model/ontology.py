@@ -1,4 +1,4 @@
-"""What there is: kinds of object, the user's types below them, entities and activities."""
+"""Kinds of object, the user's types below them, entities and activities."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -94,7 +94,7 @@ class Entity:
     position_m: tuple[float, float] | None = None
     """Ahead of a simulated robot and to its left, if it stands on the table."""
     size_error_m: float = 0.0
-    """Of its width, if a tracker measured that more than once."""
+    """The measurement error of its width, if a tracker measured that more than once."""
     is_wide: bool = False
     """Whether a block is taken to have room for two things, where no sizes settle that."""
     estimate: Estimate | None = field(default=None, compare=False)
@@ -158,7 +158,7 @@ class Hierarchy:
         return found
 
     def kind_of(self, type_name: str, kinds: Mapping[str, Kind]) -> Kind | None:
-        """As declared, or else that of a related type in `kinds`."""
+        """The declared kind of a type, or else the kind of a related type in `kinds`."""
         root = self.root(type_name)
         if (declared := self.parents.get(root, root)) in OBJECT_KINDS:
             return Kind(declared)

@@ -34,7 +34,7 @@ def direction_of(offset: str, *, is_too_much: bool) -> str:
 
 
 def shift_in_english(right_cm: float, away_cm: float) -> tuple[str, str]:
-    """The fault that a shift mends, and the shift itself."""
+    """The error that a shift corrects, and the shift itself, both in English."""
     shifts = [(RIGHT, right_cm, "left", "right"), (AWAY, away_cm, "nearer", "further away")]
     faults = listed([direction_of(name, is_too_much=cm < 0) for name, cm, *_ in shifts if cm])
     return faults, listed([f"{abs(cm):.2f} cm {ways[cm > 0]}" for _, cm, *ways in shifts if cm])
@@ -42,7 +42,7 @@ def shift_in_english(right_cm: float, away_cm: float) -> tuple[str, str]:
 
 @dataclass(frozen=True)
 class Placement:
-    """As the robot measured it."""
+    """Where a block is released relative to its support, as the robot measured it."""
 
     block: str
     support: str
@@ -83,7 +83,7 @@ class Correction:
 
 
 Prevent = Callable[[Tower, Sequence[Placement]], Correction | None]
-"""From a tower whose top block is still held, and the placements that the plan adds to it."""
+"""Corrects a held block, given its tower and the placements that the plan will add to it."""
 
 
 @dataclass(frozen=True)

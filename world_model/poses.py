@@ -12,7 +12,7 @@ Footprint = tuple[float, float]
 
 @dataclass(frozen=True)
 class Cuboid:
-    """In metres, or in pixels for an outline in a picture, which has no height."""
+    """An upright box, in metres. For an outline in a picture it is in pixels, and has no height."""
 
     centre: Point
     size: Size
@@ -30,7 +30,7 @@ class Cuboid:
 
     @property
     def footprint(self) -> Footprint:
-        """Along the viewer's axes."""
+        """The width and depth of its bounding box along the viewer's axes."""
         cosine, sine = abs(math.cos(self.yaw_rad)), abs(math.sin(self.yaw_rad))
         width, depth, _ = self.size
         return width * cosine + depth * sine, width * sine + depth * cosine
@@ -46,7 +46,7 @@ class Cuboid:
         return max(abs(along) - self.size[0] / 2, abs(across) - self.size[1] / 2)
 
     def offset_to(self, other: "Cuboid") -> float:
-        """Between their centres, seen from above."""
+        """The horizontal distance between the two centres."""
         return math.dist(self.centre[:2], other.centre[:2])
 
 

@@ -14,7 +14,7 @@ from world_model.scene import ContactMode, Move, Place, Scene
 from world_model.tracks import Box, Rest, SceneObject, StateChange, Tracks
 
 _WIDE = 1.7
-"""Beside the usual block in the same picture."""
+"""A block is wide if it is this many times as wide as the median block in the picture."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ class History:
 
     @property
     def last_scene(self) -> Scene:
-        """Without what has fallen off the table."""
+        """The final scene, without the objects that have fallen off the table."""
         scene = self.scene_at(math.inf)
         kept = (*scene.places, *scene.surfaces)
         return replace(scene, entities={name: scene.entities[name] for name in kept})
@@ -117,7 +117,7 @@ class History:
 
     @cached_property
     def _entities(self) -> dict[str, Entity]:
-        """A picture gives no sizes, but shows which blocks are wide."""
+        """The objects as entities. A picture gives no sizes, but it shows which blocks are wide."""
         blocks = (item for item in self.objects if item.kind == Kind.BLOCK)
         widths = {item.name: item.box[2] - item.box[0] for item in blocks if item.box}
         usual = sorted(widths.values())[(len(widths) - 1) // 2] if widths else math.inf
@@ -131,7 +131,7 @@ class History:
         }
 
     def _slide_of(self, item: SceneObject) -> Point | None:
-        """In a log, a drawer is itself seen to move."""
+        """The direction in which a drawer opens, from its motion in a track log."""
         end = next((t.slid_to for t in self.touches if t.block == item.name and t.slid_to), None)
         if end is None or len(item.position) != 3:
             return None
@@ -139,7 +139,7 @@ class History:
         return tuple(round(sign * (end[axis] - item.position[axis]), 3) for axis in (0, 1))
 
     def poses_at(self, time_s: float) -> dict[str, Cuboid]:
-        """In metres, as a log measured them. A picture's are estimates, for things on the table."""
+        """The poses in metres. A log measures them, and a picture estimates those on the table."""
         poses = {}
         slid = {t.block: t.slid_to for t in self.touches if t.slid_to and t.end_s < time_s}
         standing = [item for item in self.objects if item.on == TABLE and not item.slide]
@@ -152,7 +152,7 @@ class History:
         return poses
 
     def _positions_at(self, time_s: float) -> Iterator[Atom]:
-        """Those that moves have given, until one of their objects next leaves."""
+        """The positions that moves have given. Each lasts until one of its objects is moved."""
         for move in self.moves:
             if move.position and move.land_s < time_s:
                 moved = (
@@ -205,7 +205,7 @@ def places_at(
 def rests_of(
     objects: Iterable[SceneObject], moves: Sequence[ObservedMove], end_s: float
 ) -> dict[str, tuple[Rest, ...]]:
-    """The objects' tracks as far as moves tell them, in which no way was seen."""
+    """Reconstruct each object's rests from the moves alone, with no path between them."""
     found = {}
     for item in (item for item in objects if item.position):
         rests = [Rest(0, end_s, item.position, item.place)]

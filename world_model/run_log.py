@@ -60,7 +60,7 @@ class LinkViolation:
     is_effect: bool
     """Whether the step just done was to make it true. The link is then from that step to itself."""
     broke_s: float | None
-    """When it was first found false, for good. None if it was not seen true in that step."""
+    """When it became false and stayed so. None if it was not seen true in that step."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Incident:
 
     @property
     def outcome(self) -> Outcome:
-        """Of the step just done. It is not blamed for a thing that was taken away meanwhile."""
+        """The outcome of the last step. An object that was taken away does not count against it."""
         gone = {name for name, loss in self.percept.lost.items() if loss == Loss.GONE}
         own = [
             violation
@@ -139,7 +139,7 @@ class RunLog:
     final_state: State = frozenset()
     events: tuple[Event, ...] = ()
     unstruck: tuple[str, ...] = ()
-    """The faults whose moment never came."""
+    """The injected faults that were never triggered."""
     corrections: tuple[Correction, ...] = ()
     releases: tuple[Tower, ...] = ()
     """Each tower as it was measured just before its top block was let go."""

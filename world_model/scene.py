@@ -112,7 +112,7 @@ def place_atoms(name: str, place: Place) -> list[Atom]:
 
 
 def places_in(atoms: Iterable[Atom]) -> dict[str, Place]:
-    """The converse of `place_atoms`."""
+    """Each object's place according to the atoms. It is the inverse of `place_atoms`."""
     found, places = defaultdict(list), {}
     for word, names in sorted((a.predicate, a.arguments) for a in atoms if a.predicate in PLACING):
         if word == PLACING[0]:
@@ -133,7 +133,7 @@ class Scene:
     atoms: Annotated[frozenset[Atom], PlainSerializer(sorted, list[Atom])]
     """What is on or in what, and the positions. They are stored in order, for files to repeat."""
     poses: Mapping[str, Cuboid] = field(default_factory=dict, compare=False)
-    """Of the objects that were measured, and have not been moved since."""
+    """The poses of the objects that were measured and have not been moved since."""
 
     @staticmethod
     def of(
@@ -195,7 +195,7 @@ class Scene:
         return towers_of(self.on)
 
     def with_place(self, name: str, place: Place | None, position: Atom | None = None) -> "Scene":
-        """With no place, the object is in the air. Each position that it had a part in ends."""
+        """The scene with an object moved, or in the air if `place` is None. Its positions end."""
         left = place_atoms(name, self.places[name]) if name in self.places else []
         left += (atom for atom in self.positions if name in atom.arguments)
         taken = [*(place_atoms(name, place) if place else ()), *filter(None, [position])]
@@ -208,7 +208,7 @@ class Scene:
         return replace(self, entities={**self.entities, name: changed})
 
     def __str__(self) -> str:
-        """As a user would type it."""
+        """The scene in the words that a user would type."""
         bearing = {support for place in self.places.values() for support in place.supports}
         untold, parts = dict(self.places), []
         tops = [tower[-1] for tower in self.towers() if tower[-1] not in bearing]

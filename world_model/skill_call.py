@@ -27,7 +27,7 @@ _VERBS: dict[str, tuple[str, str]] = {
 
 
 def verb_of(activity: str, place: Place | None = None, *, is_past: bool = False) -> str:
-    """Nothing is said to be stacked on the bare table, or in a container."""
+    """The verb for an activity. Stacking on the bare table or in a container is "put"."""
     if activity == Activity.STACK and place and (place == Place() or place.relation == Relation.IN):
         return "put"
     plain = activity.replace("-", " ")
@@ -120,7 +120,7 @@ def call_of(step: Step) -> SkillCall:
 
 
 def calls_of(steps: Iterable[Step], steps_done: int = 0) -> list[SkillCall]:
-    """Numbered, and each with those that follow it."""
+    """The steps as numbered calls, each of which knows the rest of the plan."""
     calls: list[SkillCall] = []
     for number, call in enumerate(map(call_of, steps), start=steps_done + 1):
         is_release = call.activity == Activity.IDLE_MOTION and call.place is None
@@ -136,7 +136,7 @@ def skill_of(action: Operator | Step) -> str:
 
 
 def activity_named_by(operator_name: str) -> str:
-    """For an operator that does not say what its skill is: the word that its name begins with."""
+    """The activity that an operator's name begins with, for one that declares no skill."""
     known = (activity for activity in Activity if f"{operator_name}-".startswith(f"{activity}-"))
     return str(next(known, operator_name.replace("_", "-").split("-")[0]))
 

@@ -53,7 +53,7 @@ class SupportJudge:
     def places(
         self, entities: Mapping[str, Entity], poses: Mapping[str, Cuboid]
     ) -> dict[str, Place]:
-        """From exact poses over a table at z = 0. What is in the air is left out."""
+        """Each object's place, from exact poses over a table at z = 0. One in the air has none."""
         touching = self.touching or 0.0
         bodies = [Body(entities[n], box, box.bottom > touching) for n, box in poses.items()]
         places = {}
@@ -92,7 +92,7 @@ class SupportJudge:
         return inner.entity.kind != Kind.CONTAINER or inner.z > outer.z
 
     def _is_seat(self, lower: Body, upper: Body) -> bool:
-        """Within a container. Markers cannot tell a tower there from a heap, but do show a lid."""
+        """Whether one body rests on another in a container. From markers, only a lid is told so."""
         return (
             (lower.entity.kind == Kind.CONTAINER or self.touching is not None)
             and self._is_beneath(lower, upper)

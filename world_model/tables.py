@@ -34,7 +34,7 @@ def truth_in(text: str) -> bool | None:
 
 
 def number_in(text: str, decimal_mark: str | None = None) -> float | None:
-    """`decimal_mark` settles the like of 1,200. Without it, that is taken for a fraction."""
+    """Parse a number in any usual locale. "1,200" is a fraction unless `decimal_mark` is "."."""
     text = text.translate(_PLAIN_SIGNS)
     grouped = _GROUPED.fullmatch(text)
     if grouped and not (is_ambiguous(text) and decimal_mark in (None, grouped["gap"])):
@@ -161,13 +161,13 @@ def tidied(text: str) -> str:
 
 
 def spelling_of(label: str) -> str:
-    """What two labels share if they are one category, however each was typed."""
+    """A normal form of a label, which different spellings of one category share."""
     plain = unicodedata.normalize("NFKC", label).lower()
     return plain.rstrip(".\0") or plain
 
 
 def heading(text: str) -> str:
-    """On one line, though its cell was wrapped."""
+    """A column's heading on one line, even if its cell was wrapped."""
     return re.sub(r"\s*[\r\n]\s*", " ", tidied(text))
 
 
@@ -184,7 +184,7 @@ def _lines(file: TextIO, path: Path) -> Iterator[str]:
 def _find_header(
     lines: Sequence[str], separator: str, columns: Sequence[str], path: Path
 ) -> tuple[int, tuple[str, ...]]:
-    """Each line is tried afresh, since a title may open a quotation and never close it."""
+    """Find the header row. Each line is parsed alone, since a title may leave a quote open."""
     missing, likeliest = list(columns), list[str]()
     for above in range(min(len(lines), _MOST_LINES_ABOVE_HEADER)):
         with suppress(csv.Error):

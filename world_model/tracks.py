@@ -76,7 +76,7 @@ class SceneObject:
         return self.entity.extent(block_width)
 
     def pose_beside(self, known: "SceneObject") -> Cuboid | None:
-        """Estimated from where its box is in the picture, beside one whose position is known."""
+        """Estimate its pose from its box, relative to an object whose position is known."""
         if not (self.box and self.estimate and known.box and known.estimate):
             return None
         width_m, depth_m, height_m = self.estimate.size_m
@@ -131,7 +131,7 @@ class Rest:
     unseen_s: tuple[float, float] | None = None
     """If it came unseen: the latest that it can have left, and the earliest that it came here."""
     doubts: tuple[Doubt, ...] = ()
-    """They matter only if it was set down here."""
+    """Doubts about this place, which matter only if the object was set down here."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""The moves and changes of state that steps amount to, and their English."""
+"""Transitions, which are moves and changes of state: how steps make them, and their English."""
 
 from collections.abc import Iterable, Iterator
 
@@ -20,7 +20,7 @@ def after(scene: Scene, transition: Transition) -> Scene:
 
 
 def gist_of(transition: Transition) -> tuple[object, ...]:
-    """What it brings about, whenever and from wherever."""
+    """A key for a transition's result, which ignores its time and where it started."""
     if isinstance(transition, Move):
         return transition.block, transition.place
     return transition.block, transition.word, transition.value

@@ -41,10 +41,7 @@ _COMMANDS = {
     "domain": ("domain", "List the learned operators."),
     "scene": ("scene", "Read a photo of a table into a scene file, and draw what was seen."),
     "plan": ("plan", "Plan how to reach a goal with the moves that were shown."),
-    "run": (
-        "plan",
-        "Plan, and have a robot carry it out, tell what fails, and recover.",
-    ),
+    "run": ("plan", "Plan, and have a robot carry it out, tell what fails, and recover."),
     "practise": ("experience", "Have a simulated robot learn its weaknesses in random tasks."),
     "experience": ("experience", "Show what a robot has learned from its runs, or forget it."),
     "film": ("plan", "Draw an earlier run of a simulated robot as a video."),
@@ -61,7 +58,7 @@ _COMMANDS = {
     "solve": ("solve", "Solve any classical PDDL problem."),
     "learn-traces": ("traces", "Learn a typed STRIPS domain from traces, which may be noisy."),
 }
-"""Each with its module in this package."""
+"""Each command's module in this package, and its summary."""
 
 
 def _app(first_word: str) -> Typer:
@@ -131,7 +128,7 @@ def main() -> None:
 
 
 def _show_warning(message: object, category: type[Warning], *_: object, **__: object) -> None:
-    """The libraries' own are for their programmers."""
+    """Show our own warnings only. Those of libraries are meant for programmers."""
     if issubclass(category, Demo2PlanWarning):
         print(f"Warning: {message}", file=sys.stderr)
 

@@ -19,7 +19,7 @@ _LOGGED_STEPS = 4
 
 
 def short(path: Path) -> str:
-    """From the present folder, if it lies below it."""
+    """The path relative to the working directory, if it lies below that."""
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
@@ -55,7 +55,7 @@ class Output:
 
     @contextmanager
     def project(self, workspace: Path, models: Path | None = None) -> Iterator["Project"]:
-        """With its long work shown."""
+        """A project whose progress is shown."""
         from demo2plan.project import Project
 
         with self.progress() as progress:
@@ -93,7 +93,7 @@ class Output:
         )
 
     def _end_progress(self) -> None:
-        """Also before any other words, which a bar would take over to its own stream."""
+        """Remove the bars. This precedes other output, which they would capture."""
         if self._bars is not None:
             self._bars.stop()
         self._bars, self._reached = None, {}

@@ -188,7 +188,7 @@ def film(
 def _planning(
     output: Output, workspace: Path, models: Path | None, *texts: str | None
 ) -> Iterator[Project]:
-    """With a spinner, unless a photo's reading has progress of its own to show."""
+    """A project that shows a spinner, or its progress if a photo is to be read."""
     if any(map(is_photo, texts)):
         with output.project(workspace, models) as project:
             yield project
@@ -198,7 +198,7 @@ def _planning(
 
 
 def _with_remedies(found: Plan) -> Plan:
-    """With the options that might give a plan, after the explanation."""
+    """The plan with the options that might help added to its explanation."""
     if (why_not := found.why_not) is None:
         return found
     lacks = {Remedy.STATE_FACTS: found.missing_facts, Remedy.STATE_TYPES: found.missing_types}

@@ -29,7 +29,7 @@ class Analogy:
     hierarchy: Hierarchy
 
     def goal(self) -> tuple[list[Literal], str]:
-        """And how the objects were matched, in words."""
+        """The goal for the new scene, and a sentence on how the objects were matched."""
         matches = self._matches()
         goal = (
             x.substitute(names)
@@ -58,8 +58,7 @@ class Analogy:
         ), f"these stand for the objects of {self.name}, by kind and type: {'; '.join(told)}.{left}"
 
     def _matches(self) -> list[_Names]:
-        """The whole pattern as often as there are typed objects for it, and then what is like a
-        thing that was sorted."""
+        """Match the whole pattern as often as typed objects allow, and then each sorted object."""
         shown = list(
             dict.fromkeys(n for x in self.literals for n in x.atom.arguments if n != TABLE)
         )
@@ -102,7 +101,7 @@ class Analogy:
         return bool(model.type or is_marked) and all(map(is_plain, own))
 
     def _is_in_need(self, own: str, shown: str) -> bool:
-        """Of things with no type, only those that are as it was, such as dirty."""
+        """Whether `own` can stand for `shown`. Untyped objects must share its states too."""
         entity, model = self.scene.entities[own], self.start.entities[shown]
         return self._is_like(entity, shown) and bool(
             model.type or {*model.words} <= {*entity.words}
@@ -126,7 +125,7 @@ class Analogy:
         return names if len(names) == len(shown) else None
 
     def _is_like(self, entity: Entity, shown: str) -> bool:
-        """What was shown with no type serves all of its kind."""
+        """Whether it has the shown object's kind and, if that has a type, a related one."""
         model = self.start.entities[shown]
         is_related = (
             entity.type and model.type and self.hierarchy.common_type(entity.type, model.type)
@@ -134,7 +133,7 @@ class Analogy:
         return entity.kind == model.kind and bool(is_related or not model.type)
 
     def _unlikeness(self, shown: str, own: str) -> float:
-        """By name, type and state, by what it starts on and under, and by its rank in size."""
+        """The cost of a match, from names, types, states, supports, loads and ranks in size."""
         one, other = self.start.entities[shown], self.scene.entities[own]
         spelling = SequenceMatcher(None, shown, own.rstrip("0123456789-_")).ratio()
         pairs = ((self.start, one), (self.scene, other))

@@ -10,12 +10,12 @@ from world_model.scene import Scene
 
 @dataclass(frozen=True)
 class Catalogue:
-    """What the user says now comes first, and then what a demonstration showed of that name."""
+    """Completes entities. What the user says now overrides what demonstrations showed."""
 
     shown: Mapping[str, Entity]
     hierarchy: Hierarchy
     kinds_shown: Mapping[str, Kind]
-    """Of the objects of each type."""
+    """The kind of the objects of each type."""
     kinds: Mapping[str, Kind]
     types: Mapping[str, str | None]
     states: Collection[str] = ()
@@ -27,14 +27,14 @@ class Catalogue:
         return self.hierarchy.kind_of(entity.type, self.kinds_shown) if entity.type else None
 
     def named(self, name: str, *, holds_things: bool = False) -> Entity:
-        """For a bare name."""
+        """The entity for a bare name."""
         entity = self.shown.get(name, Entity(name))
         if holds_things and entity.kind != Kind.CONTAINER:
             entity = Entity(name, Kind.CONTAINER)
         return self.as_told(entity)
 
     def described(self, entity: Entity) -> Entity:
-        """For one from a scene file, which may leave out a type or size that was shown."""
+        """Complete an entity from a scene file with the type, size and colour that were shown."""
         earlier = self.shown.get(entity.name)
         if earlier and earlier.kind == entity.kind and entity.type in (None, earlier.type):
             entity = replace(

@@ -90,7 +90,7 @@ def goal_as_shown(
 def _as_in(
     model: Scene, shown: Demonstration, names: Collection[str]
 ) -> tuple[dict[str, Place], tuple[Literal, ...]]:
-    """As far as it is about `names`."""
+    """The places and the literals of `model` that are about `names` only."""
     present = {*names, TABLE}
     places = {n: p for n, p in model.places.items() if present.issuperset([n, *p.supports])}
     words = {(e.name, w) for e in model.entities.values() for w in e.words}
@@ -105,7 +105,7 @@ def _as_in(
 
 
 def on_one_support(goal: Iterable[Literal]) -> tuple[Literal, ...]:
-    """A bridge is on each of its supports, but "plank on a" does not ask for a bridge."""
+    """Literals that forbid bridges which were not asked for, since a bridge is on each pier."""
     places = places_in(literal.atom for literal in goal if literal.positive)
     on_one = (
         n
@@ -118,7 +118,7 @@ def on_one_support(goal: Iterable[Literal]) -> tuple[Literal, ...]:
 def on_the_table(
     goal: Sequence[Literal], scene: Scene, choices: Sequence[Choice]
 ) -> tuple[Literal, ...]:
-    """For each block at the foot of a tower, if the goal would let that stand anywhere."""
+    """Literals that put the base of each tower on the table, if the goal leaves it free."""
     places = places_in(literal.atom for literal in goal if literal.positive)
     supports = (name for place in places.values() for name in place.supports)
     told = Goal.of(

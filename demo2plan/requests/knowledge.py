@@ -28,8 +28,11 @@ def informed(
     start: Demonstration | None = None,
     model: Demonstration | None = None,
 ) -> Task:
-    """`said` are the states that the user has denied or affirmed. The scene is from the
-    demonstration `start`, and the goal from `model`, if they are from one."""
+    """Add to a task what the demonstrations tell of its objects.
+
+    `said` are the states that the user has denied or affirmed. `start` and `model` are the
+    demonstrations that the scene and the goal are from, if any.
+    """
     scene, members, assumed = task.scene, set[Atom](), set[Atom]()
     known = {*said, *task.initial, *(x.atom for x in task.wanted)}
     for entity, word in product(scene.entities.values(), {OPEN, *learned.vocabulary.states}):
@@ -61,7 +64,7 @@ def informed(
 
 
 def _wide_blocks(task: Task) -> Iterator[Atom]:
-    """Those that carry two in the scene or the goal, or have room for any two of the others."""
+    """The blocks that carry two objects in the scene or the goal, or have room for any two."""
     entities = [
         entity for entity in task.scene.entities.values() if entity.name in task.scene.places
     ]
@@ -106,7 +109,7 @@ def _transitions_of(shown: Demonstration) -> tuple[Transition, ...]:
 
 
 def _usual_order(task: Task, learned: LearnedDomain) -> tuple[Transition, ...]:
-    """The goal's moves that are like shown ones, by how late in their demonstrations those came."""
+    """The goal's moves, ordered by how late similar moves came in the demonstrations."""
     lateness = defaultdict(list)
     for own in learned.moves.values():
         for move in own:

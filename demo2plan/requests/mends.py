@@ -36,7 +36,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class TransitionMend:
-    """Of one move or change of state. Numbers are those from before the whole request."""
+    """A mend of one move or change of state. Numbers are those from before the request."""
 
     move: int | None = None
     event: int | None = None
@@ -57,7 +57,7 @@ class TransitionMend:
 
 @dataclass(frozen=True)
 class MendRequest:
-    """An object that it renames may go by either name in the rest of it."""
+    """All mends of one request. An object that it renames may go by either name."""
 
     transitions: Sequence[TransitionMend] = ()
     start: str | None = None

@@ -27,7 +27,7 @@ from world_model.tracks import SceneObject
 
 _AS_SHOWN = 0.8
 _AS_IN_THE_SCENE = 0.6
-"""Lower, since a goal is known to be about the scene's objects."""
+"""The least likeness to the scene's objects. It is lower, since a goal is about them."""
 _MOST_DEMOS = 12
 
 

@@ -34,7 +34,7 @@ class TaskSize:
 def random_task(
     in_use: DomainInUse, shown: Demonstration, extent: TaskSize, random: Random
 ) -> tuple[Task, tuple[Step, ...]] | None:
-    """None if this draw has come to nothing."""
+    """A random task with steps that solve it, or None if this draw gives none."""
 
     def task_in(scene: Scene) -> Task:
         facts = tuple(f for f in shown.facts if {*f.arguments} <= {*scene.entities, TABLE})
@@ -58,8 +58,11 @@ def random_task(
 
 
 def _varied(shown: Demonstration, blocks: int, random: Random) -> Scene:
-    """Its start, with more or fewer loose blocks, of other sizes and states. What must fit
-    another thing, such as a lid, a pier or a container, is left to the simulator to size."""
+    """A demonstration's start, with the number, sizes and states of its loose blocks varied.
+
+    Objects that must fit others, such as lids, piers and containers, are left for the simulator to
+    size.
+    """
     first, fitting = shown.first_scene, _fitting(shown)
     places = dict(first.places)
     loose = [e for e in first.entities.values() if e.name in first.on and e.name not in fitting]

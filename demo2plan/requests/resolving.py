@@ -116,7 +116,7 @@ class Resolver:
     def resolve_again(
         self, question: Question, scene: Scene, goal: tuple[Literal, ...], facts: Sequence[Atom]
     ) -> Resolved:
-        """If the demonstration or the file that it named is gone, it means what it meant before."""
+        """Resolve a stored question. If its source is gone, use the stored scene and goal."""
         try:
             return self.resolve(question)
         except InputError:
@@ -147,7 +147,7 @@ class Resolver:
         start: Demonstration | None,
         model: Demonstration | None,
     ) -> Resolved:
-        """With the facts, and with what the demonstrations tell of the objects."""
+        """Add the user's facts, and what the demonstrations tell of the objects."""
         in_use, catalogue = self.in_use, _catalogue(question, self.in_use)
         facts, arities, scene = parse_facts(question.facts), arities_in(in_use.domain), task.scene
         check_objects(facts, scene.kinds, "the scene")

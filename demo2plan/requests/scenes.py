@@ -1,4 +1,4 @@
-"""Scenes and goals from text, from files, from photos and from demonstrations."""
+"""Scenes from text, from files, from photos and from demonstrations."""
 
 import math
 from collections import Counter
@@ -32,7 +32,7 @@ def shown_scene(shown: Demonstration, at_start: bool, catalogue: Catalogue) -> S
 
 
 def seen_scene(seen: Scene, photo: str, catalogue: Catalogue) -> Scene:
-    """What is on a thing that is known to be a container is in it."""
+    """The scene of a photo. An object that is seen on a known container is taken to be in it."""
     kinds = {name: catalogue.pictured(entity).kind for name, entity in seen.entities.items()}
     places = {
         name: Place(place.support, Relation.IN)
@@ -86,7 +86,7 @@ def with_entities(scene: Scene, change: Callable[[Entity], Entity], origin: str)
 
 
 def with_furniture(scene: Scene, goal: Description, catalogue: Catalogue) -> Scene:
-    """Surfaces and containers need not be in the scene, if they are declared or were shown."""
+    """Add the surfaces and containers that are declared, or were shown and are in the goal."""
     shown = (
         name
         for name in goal.names
@@ -108,7 +108,7 @@ def with_furniture(scene: Scene, goal: Description, catalogue: Catalogue) -> Sce
 def _widened(
     entities: Mapping[str, Entity], said: Description, catalogue: Catalogue
 ) -> dict[str, Entity]:
-    """Once two things were shown on one block, a text may say so of a block of unknown size."""
+    """Make a block wide if the text puts two objects on it and the domain allows such pairs."""
     loads = Counter(s for _, place in dict.fromkeys(said.places) for s in place.supports)
     return {
         name: replace(e, is_wide=True)

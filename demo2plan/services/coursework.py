@@ -48,7 +48,7 @@ def problems(
     seed: int,
     progress: Progress,
 ) -> list[Answer]:
-    """All different, and each with something to do."""
+    """Draw and solve `count` different problems, each of which needs at least one step."""
     if not (1 <= count <= MAX_PROBLEMS and objects in (None, *range(1, MAX_OBJECTS + 1))):
         raise InputError(f"Give 1 to {MAX_PROBLEMS} problems, of 1 to {MAX_OBJECTS} objects.")
     found: dict[object, Answer] = {}

@@ -35,7 +35,7 @@ def evaluate(
     photos: Callable[[], "PhotoReader"],
     progress: Progress,
 ) -> Evaluation:
-    """With no questions, the goals are the towers and the ends of the other demonstrations."""
+    """Try each goal in each domain. The default goals are towers and the demonstrations' ends."""
     cache, warnings = LiftingCache(workspace), list[str]()
     lifted_demos, learned, hierarchy = cache.lifted_demos(), cache.learned(), workspace.hierarchy()
     in_use = DomainInUse(learned.domain, "", False, learned, cache.entities())

@@ -20,7 +20,7 @@ from world_model.experience.circumstances import Feature
 from world_model.experience.record import FEWEST_FAILURES, Record
 
 MAX_ATTEMPTS = 50_000
-"""Of one robot. The oldest give way."""
+"""The most attempts that are kept for one robot. The oldest are dropped first."""
 
 
 def gather(workspace: Workspace, robot: str, runs: Iterable[Sequence[Attempt]]) -> Experience:

@@ -80,7 +80,7 @@ def export(
 def export_problems(
     workspace: Workspace, form: Format, folder: Path, solved: Sequence[Answer], in_use: DomainInUse
 ) -> Export:
-    """Numbered. As in the planning competitions, so are the domains if they differ."""
+    """Write numbered problems. Domains that differ are numbered too, as in the competitions."""
     seconds = _demonstrated_seconds(workspace, in_use.learned, in_use.domain)
     texts = [_texts(form, in_use.domain, found, seconds) for found in solved]
     is_shared = len({own.get("domain.pddl") for own in texts}) == 1
@@ -150,7 +150,7 @@ def _rank(name: str) -> tuple[str, int]:
 def _demonstrated_seconds(
     workspace: Workspace, learned: LearnedDomain, full: Domain
 ) -> dict[str, float]:
-    """Each operator's median. One of the user's own gets its activity's, or else a second."""
+    """Each operator's median duration. A user's own gets its activity's, or else a second."""
     lengths_s = {
         (demo.name, segment.activity, segment.start_s): segment.end_s - segment.start_s
         for demo in workspace.demos()

@@ -96,7 +96,7 @@ def _robots_of(_practice: int) -> dict[int, Simulator]:
 
 
 def _attempts(practice: int, copy: Simulator, mission: Mission) -> list[Attempt] | str:
-    """Up to the first failure. If the task cannot be laid out, why not."""
+    """Run a mission up to its first failure. Returns the attempts, or why it cannot be laid out."""
     # Each worker keeps its first copy. A fresh one would replay the same random numbers each run.
     simulator = _robots_of(practice).setdefault(get_ident(), copy)
     try:

@@ -26,7 +26,7 @@ def source_of(
     models: Path | None = None,
     log: LogOptions = LogOptions(),
 ) -> Source:
-    """Checked as far as that is quick."""
+    """Make a source, and run the checks on it that are quick."""
     known, chosen = read_objects(Path(objects)) if objects else None, _perceiver_called(perceiver)
     path, said = file_of_bag(Path(file)), declared(containers, types)
     source = Source(path, known, block_size_m, *said, chosen, models, log.checked())
@@ -42,7 +42,7 @@ def _perceiver_called(name: str | None) -> PerceiverName | None:
 
 
 def prepare_for_a_take(perceiver: str | None, models: Path | None, progress: Progress) -> None:
-    """So that nobody films, and only then waits for a download or hears that there is none."""
+    """Fetch and load the models first, so that a missing one does not waste a recording."""
     take = Source(Path(), perceiver_name=_perceiver_called(perceiver), models_folder=models)
     take.fetch_models(progress)
     if isinstance(take.perceiver, NeuralPerceiver):
@@ -52,7 +52,7 @@ def prepare_for_a_take(perceiver: str | None, models: Path | None, progress: Pro
 def learn_from_take(
     take: Path, add: Callable[[], Demo | Demo2PlanError], root: Path, tell: Callable[[str], None]
 ) -> Demo:
-    """The take is kept unless a demonstration has its own copy of it."""
+    """Learn from a recorded video, and delete it only once the demonstration has its own copy."""
     try:
         if isinstance(demo := add(), Demo2PlanError):
             raise demo

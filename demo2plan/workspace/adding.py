@@ -45,7 +45,7 @@ class Adding:
         sources: Sequence[Source],
         read_all: Callable[[Sequence[Source]], Iterator[Recording | InputError]],
     ) -> list[Taught | Refusal]:
-        """Each is stored as soon as it is read. One that is there already counts once."""
+        """Store each source as soon as it is read. One that was added before counts once."""
         planned = [self._planned(source) for source in sources]
         unread = {
             reading: source for source, reading in reversed(planned) if not self._is_stored(reading)
@@ -72,7 +72,7 @@ class Adding:
         return outcomes
 
     def _planned(self, source: Source) -> tuple[Source, Reading]:
-        """With what was said of it before. Whatever can be refused without reading it, is."""
+        """Check a source without reading it, and give it the options of its earlier reading."""
         sha256 = source.digest()
         earlier = self.cache.demo_from(sha256)
         if self.name is not None and not (earlier and earlier.name == self.name):
@@ -135,7 +135,7 @@ class Adding:
         return Taught(shown, Relearned(learned, changes(before, learned), None), known_before)
 
     def _facts_about(self, recording: Recording, said: Sequence[Correction], name: str) -> SetFacts:
-        """They may name objects as the source does, though a mend has renamed those."""
+        """The facts, checked. They may use an object's name from before a mend renamed it."""
         present = [item.name for item in recording.objects]
         names = later_names(said, {n for fact in self.facts for n in fact.arguments} - {*present})
         facts = tuple(fact.substitute(names) for fact in self.facts)

@@ -22,7 +22,7 @@ def read_all(
     scheduler: str | None,
     progress: Progress,
 ) -> Iterator[Recording | InputError]:
-    """In order. Track logs are read here, which is quicker than to start a worker."""
+    """Read the sources in order. Track logs are read in this process, which is quicker."""
     videos = [source for source in sources if not is_track_log(source.path)]
     workers = _workers(jobs, len(videos)) if len(videos) > 1 else 1
     if not videos or (workers == 1 and not scheduler):

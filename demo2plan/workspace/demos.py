@@ -24,7 +24,7 @@ from world_model.recording import Recording
 def correct(
     workspace: Workspace, name: str, corrections: Callable[[StoredDemo], Sequence[Correction]]
 ) -> Taught:
-    """All are one mend. They are worked out with the lock held, as moves go by their numbers."""
+    """Apply corrections as one mend. They name moves by number, so are made under the lock."""
 
     def change(demo: StoredDemo) -> tuple[StoredDemo, Mended]:
         mend, recording = Mend(tuple(corrections(demo))), workspace.recording(demo)
@@ -95,7 +95,7 @@ def remove(workspace: Workspace, name: str) -> tuple[Path, Relearned]:
 
 
 def adopt_segmenter(workspace: Workspace, own: Segmenter | None) -> Relearned:
-    """With None, the shipped one is taken again."""
+    """Segment all demonstrations with `own`, or with the shipped segmenter if that is None."""
     segmenter = own or shipped_segmenter()
     with workspace.changing():
         cache, demos = LiftingCache(workspace), workspace.demos()

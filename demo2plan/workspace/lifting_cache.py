@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class _Entry:
     source_sha256: str
     starts_s: dict[int, tuple[float, ...]]
-    """By the instance's place in the file's list."""
+    """When each instance was seen, by its index in the file's list."""
     lesson: LiftedDemo
     """Without its instances. The name is the key in the file."""
     entities: tuple[Entity, ...]
@@ -40,7 +40,7 @@ class _File:
 
 
 class LiftingCache:
-    """Only a cache: if its file is missing, damaged or from other code, it is made again."""
+    """If its file is missing, damaged or written by other code, the cache is rebuilt."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -71,7 +71,7 @@ class LiftingCache:
         }
 
     def entities(self) -> dict[str, Entity]:
-        """Where demonstrations disagree about a name, the one that says most about it counts."""
+        """The objects of all demonstrations. Of those with one name, the most specific wins."""
         ranked = sorted(
             (entity for entry in self._entries().values() for entity in entry.entities),
             key=lambda e: (e.kind == Kind.SURFACE, e.kind != Kind.BLOCK, bool(e.type)),
@@ -84,7 +84,7 @@ class LiftingCache:
         return next(map(self._workspace.demo, names), None)
 
     def arities(self, without: str | None) -> dict[str, int]:
-        """Of the facts of all demonstrations but one."""
+        """The arity of each fact in the demonstrations other than `without`."""
         others = (entry for name, entry in self._entries().items() if name != without)
         return {
             word: arity
@@ -98,13 +98,13 @@ class LiftingCache:
         self._is_stale = False
 
     def save_if_stale(self) -> None:
-        """As after an upgrade, which would otherwise slow each plan until the next change."""
+        """Save entries that were lifted again, as after an upgrade, so later plans are quick."""
         if self._is_stale:
             with suppress(OSError):
                 self.save()
 
     def _entries(self) -> dict[str, _Entry]:
-        """Of the demonstrations as they are now, by name."""
+        """The entry of each present demonstration, by name. Missing ones are lifted now."""
         digests = {name: self._workspace.demo_digest(name) for name in self._workspace.names()}
         for name, digest in digests.items():
             if digest not in self._file.entries and (
@@ -131,7 +131,7 @@ def lift_demo(shown: Demonstration) -> LiftedDemo:
 
 @cache
 def _code_digest() -> str:
-    """Of the packages that decide what a demonstration teaches."""
+    """A digest of the packages that decide what a demonstration teaches."""
     beside = Path(__file__).parents[2]
     packages = (beside / name for name in ("operator_gen", "segmentation", "world_model"))
     sources = [path.read_bytes() for package in packages for path in package.rglob("*.py")]

@@ -44,7 +44,7 @@ _ROUND_GAP_M = 0.02
 
 
 class NoRoomError(InputError):
-    """Smaller blocks might fit."""
+    """The scene does not fit, though it might with smaller blocks."""
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ class Sizing:
         return tuple((x, y) for x, y in slots.centres_m.tolist())
 
     def top_m(self, stage: Scene, name: str) -> float:
-        """Over the table."""
+        """The height of an object's top above the table."""
         if name == TABLE or name in self.stages.flush:
             return 0.0
         return self.bottom_m(stage, name) + self._size_m(name)[2]
@@ -187,7 +187,7 @@ class Sizing:
         return Form.CYLINDER if form in (Form.BALL, Form.OBLONG) and needs_faces else form
 
     def _form(self, name: str) -> Form:
-        """A support keeps its corners if its load needs them."""
+        """The form to simulate. A round support becomes a box if its load needs the corners."""
         if name not in self._forms:
             self._forms[name] = Form.BOX  # For a form that would depend on itself.
             form = self._wanted_form(name)
@@ -207,7 +207,7 @@ class Sizing:
         return inner_m, load.in_ellipse(inner_m)
 
     def _narrows(self, name: str) -> bool:
-        """The fingers need upright walls."""
+        """Whether it is a bowl that tapers. One that is gripped needs upright walls."""
         entity = self._scene.entities[name]
         is_bowl = entity.kind == Kind.CONTAINER and form_of(entity) == Form.BOWL
         return is_bowl and not self.stages.is_handled(name, Activity.REACH)
@@ -287,7 +287,7 @@ class Sizing:
         return np.subtract(self._size_m(name)[:2], 2 * wall_m)
 
     def _load(self, name: str) -> Load:
-        """With a post among its things, if it is carried and has room for one."""
+        """What it carries. A carried container also gets a post to grip, if there is room."""
         load, is_container = self._bare_load(name), self._scene.kinds[name] == Kind.CONTAINER
         if is_container and self._is_wide(name) and self.stages.is_handled(name, Activity.TAKE):
             posted = replace(load, has_post=True)
@@ -296,7 +296,7 @@ class Sizing:
         return load
 
     def _bare_load(self, name: str) -> Load:
-        """A group counts as one."""
+        """What it carries at once, where a group counts as one object."""
         contents = self.stages.contents[name]
         groups = [g for g in self.groups if g.ground == name] if self._has_groups(name) else []
         counts = (

@@ -13,7 +13,7 @@ _COST = re.compile(r"\(increase \(total-cost\) (.*)\)")
 
 @dataclass(frozen=True)
 class Action:
-    """Its literals are text, so that whatever a user has written can be kept."""
+    """An action whose literals are text, so that whatever a user has written can be kept."""
 
     name: str
     parameters: tuple[tuple[str, str], ...]
@@ -70,7 +70,7 @@ class Action:
         return not any(self.edits_since(other))
 
     def edits_since(self, base: "Action") -> Iterator[str]:
-        """In English."""
+        """Each difference from `base`, in English."""
         base = base.in_variables_of(self)
         if self.name != base.name:
             yield f"is your name for {base.name}"
@@ -88,7 +88,7 @@ class Action:
             yield f"costs {self.cost or 'nothing'}"
 
     def pddl(self, comments: Mapping[str, list[str]]) -> str:
-        """A comment whose literal is gone moves to the head."""
+        """The action's text. A comment whose literal is gone moves to the action's first line."""
         cost = [f"(increase (total-cost) {self.cost})"] if self.cost else []
         parts = {":precondition": self.preconditions, ":effect": (*self.effects, *cost)}
         left = {re.sub(r"\(increase .*", "".join(cost), k): own for k, own in comments.items()}
@@ -103,7 +103,7 @@ class Action:
 
 
 def merged_action(base: Action, mine: Action, learned: Action) -> tuple[Action, str | None]:
-    """With what is in conflict, if anything is. The user's version then stands."""
+    """The three-way merge, and any conflict in English. In a conflict the user's version wins."""
     if len(learned.parameters) != len(base.parameters):
         if {*learned.effects} != {*base.effects}:
             return mine, "it is now learned with other parameters"

@@ -62,7 +62,7 @@ class _Merger:
         )
 
     def _actions(self) -> Iterator[Section]:
-        """In the learned order, and then the user's own."""
+        """The merged actions in the learned order, followed by the user's own."""
         origins = {new: old for old, new in self._relearned.items()}
         own = [name for name in self._mine if name not in self._edited.values()]
         clashing = self._clashing_predicates()
@@ -114,7 +114,7 @@ class _Merger:
             yield Section(before, mine.text if is_as_edited else action.pddl(mine.comments()))
 
     def _variant(self, name: str) -> Section:
-        """A new operator must not be a way around a rule that the user gave one like it."""
+        """A newly learned action, with the preconditions that the user added to actions like it."""
         action, section = self._learned[name], self._sections[2][name]
         rules: dict[str, None] = {}
         for old, edited in self._edited.items():
@@ -146,7 +146,7 @@ class _Merger:
         return [own[key].entries() if key in own else {} for own in self._sections]
 
     def _clashing_predicates(self) -> set[str]:
-        """Those that the user and the learner both declare, of different numbers of objects."""
+        """The predicates that the user and the learner declare with different arities."""
         _, mine, learned = self._entries(":predicates")
         return {
             word
@@ -194,7 +194,7 @@ class _Merger:
 
 
 def _counterparts(base: Mapping[str, Action], other: Mapping[str, Action]) -> dict[str, str]:
-    """By name, or else by what they do, since either side may rename an action."""
+    """Pair actions by name, or else by their effects, since either side may rename one."""
     pairs = {name: name for name in base if name in other}
     for name, action in base.items():
         free = [new for new in other if new not in pairs.values() and action.does_as(other[new])]

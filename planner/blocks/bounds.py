@@ -1,4 +1,4 @@
-"""What is proven without search: a cost that no plan is below, and moves that none can make."""
+"""A lower bound on a plan's cost, and a test for unsolvable tasks. Neither needs a search."""
 
 import math
 from collections.abc import Collection, Mapping
@@ -9,7 +9,7 @@ from planner.blocks.towers import bottom_up, misplaced
 from world_model.scene import Supports, towers_of
 
 _MOST_DEADLOCKED = 12
-"""Among more, only the blocks that wait for themselves are counted, which is quick."""
+"""With more deadlocked blocks, the bound counts only those that wait for themselves."""
 
 
 def is_unsolvable(task: BlocksTask, move_set: MoveSet) -> bool:
@@ -31,7 +31,7 @@ def is_unsolvable(task: BlocksTask, move_set: MoveSet) -> bool:
 
 
 def least_cost(on: Supports, goal: Supports, move_set: MoveSet) -> float:
-    """Each misplaced block must move, and of each deadlock one must make a stop on its way."""
+    """An admissible bound: each misplaced block moves, and one in each deadlock moves twice."""
     if not move_set.is_exhaustive:
         return 0
     total, least, extras = 0.0, move_set.least_cost, {}
@@ -59,7 +59,7 @@ def _waits(on: Supports, goal: Supports, blocks: Collection[str]) -> dict[str, s
 
 
 def _cheapest_cut(waits: Mapping[str, set[str]], extras: Mapping[str, float]) -> float:
-    """The least extra cost of stops that leave no circle of waiting: a feedback vertex set."""
+    """The cost of a minimum feedback vertex set: the blocks to park so that no deadlock is left."""
     left = {block for block, others in waits.items() if block not in others}
     total = sum(extras[block] for block in waits.keys() - left)
     while free := {block for block in left if left.isdisjoint(waits[block])}:

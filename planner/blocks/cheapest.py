@@ -14,14 +14,14 @@ from planner.engines.process import Deadline
 from world_model.scene import Move, Supports
 
 _MOST_BOUNDS = {6: math.inf, 8: 5000, 12: 600}
-"""By the most blocks: for how many states a bound is computed. A count, unlike a time, gives the
-same plan on a busy machine."""
+"""The most states whose bound is computed, by the most blocks in the task. Unlike a time limit, a
+count gives the same plan on a busy machine."""
 
 
 @dataclass(frozen=True)
 class MoveSearchResult:
     moves: tuple[Move, ...] | None
-    """Of a plan that is cheaper than the known one, if one was found."""
+    """The moves of a cheaper plan than the known one, if one was found."""
     is_complete: bool
     """Whether no plan can be cheaper still."""
 
@@ -29,7 +29,7 @@ class MoveSearchResult:
 def cheaper_than(
     cost: float, task: BlocksTask, move_set: MoveSet, deadline: Deadline
 ) -> MoveSearchResult:
-    """A state's bound is computed only when it is next, and until then it has its parent's."""
+    """A* with a lazy heuristic: a state has its parent's bound until it is taken from the queue."""
     budget = next((most for blocks, most in _MOST_BOUNDS.items() if len(task.on) <= blocks), 0)
     blocks, cost_of, order = tuple(task.on), cache(move_set.cost), count()
     start = tuple(task.on.values())

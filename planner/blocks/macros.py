@@ -28,7 +28,7 @@ class Family:
 
 @dataclass(frozen=True)
 class Macro:
-    """Different variables stand for different objects."""
+    """A chain of operators over typed variables, which stand for different objects."""
 
     kinds: Mapping[str, str]
     calls: tuple[tuple[Family, tuple[str, ...]], ...]

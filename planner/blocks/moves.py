@@ -45,7 +45,7 @@ class MoveSet:
         return min((way.cost for way in self.ways(move)), default=math.inf)
 
     def _least_cost(self, block: str | None, source: str | None, onto: str | None) -> float:
-        """Of any move between objects like these, whatever the facts. None is like any."""
+        """The least cost of a move between objects of these types, ignoring facts. None is any."""
         return min(
             (
                 sum(family.variants[0].cost for family, _ in macro.calls)
@@ -55,7 +55,7 @@ class MoveSet:
         )
 
     def perform(self, move: Move, state: set[Atom]) -> GroundMacro | None:
-        """Change `state` by the cheapest way that it allows."""
+        """Apply the cheapest applicable macro for a move to `state`, in place."""
         for way in self.ways(move):
             if all((atom in state) == value for atom, value in way.needs.items()):
                 state.difference_update(way.sets)
@@ -87,7 +87,7 @@ class MoveSet:
         return None
 
     def _like(self, *names: str | None) -> Iterator[tuple[Macro, Move]]:
-        """The macros for a block, a source and a destination like these. None is like any."""
+        """The macros for the types of a block, a source and a destination. None is any type."""
         wanted = [name and self._types[name] for name in names]
         for types, macros in self._macros.items():
             if all(one in (None, other) for one, other in zip(wanted, types, strict=True)):
@@ -116,7 +116,7 @@ def _bound(values: Iterable[tuple[Atom, bool]], binding: Mapping[str, str]) -> d
 
 
 def _move_of(macro: Macro, domain: Domain) -> Move | None:
-    """If it changes one block's place, and involves no other object."""
+    """The macro's move, if it changes one block's place and involves no other object."""
     changes = [
         (value, a.arguments, a.predicate)
         for a, value in macro.sets.items()

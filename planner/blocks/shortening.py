@@ -14,7 +14,7 @@ _MOST_MOVES = 1000
 def performed(
     moves: Sequence[Move], task: BlocksTask, move_set: MoveSet
 ) -> list[GroundMacro] | None:
-    """None unless the domain allows each move in turn, and they reach the goal."""
+    """The macros for these moves. None unless each is applicable and they reach the goal."""
     state, ways = set(task.task.initial), []
     for move in moves:
         if (way := move_set.perform(move, state)) is None:

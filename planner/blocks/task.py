@@ -20,12 +20,15 @@ class BlocksTask:
     grounds: tuple[str, ...]
     """The table, the surfaces and the insides of containers."""
     types: Mapping[str, str]
-    """Of each object, the nearest that an operator names. Objects that share it behave alike."""
+    """Each object's nearest type that an operator names. Objects that share it behave alike."""
 
 
 def as_blocks_task(query: Query) -> BlocksTask | None:
-    """None if the task has a bridge, a position, two things on a block, a covered or moved
-    container, or a change of state."""
+    """The task in the fast path's form, if it has one.
+
+    It has none if there is a bridge, a position, two things on a block, a covered or moved
+    container, or a change of state.
+    """
     task, scene = query.task, query.task.scene
     loaded = [[s for s in on.values() if s in scene.on] for on in (scene.on, task.goal_supports)]
     if task.positions or any(len(set(own)) < len(own) for own in loaded):
@@ -49,7 +52,7 @@ def as_blocks_task(query: Query) -> BlocksTask | None:
 
 
 def is_plain(query: Query) -> bool:
-    """Whether it is about blocks and surfaces alone, with no type, size rule or state to heed."""
+    """Whether the task has only blocks and surfaces, and no type, size rule or state matters."""
     blocks, scene = as_blocks_task(query), query.task.scene
     return (
         blocks is not None

@@ -33,7 +33,7 @@ def bottom_up(goal: Supports) -> list[str]:
 
 
 def rearrange(task: BlocksTask, move_set: MoveSet, deadline: Deadline) -> list[GroundMacro] | None:
-    """None if it gets stuck, which proves nothing."""
+    """A plan by GN2. None if that gets stuck, which does not prove that there is no plan."""
     table = _Table(task, move_set)
     while pending := misplaced(table.on, task.goal):
         deadline.check()
@@ -104,7 +104,7 @@ class _Table:
         return any(self._move(block, place) for place in self._parking(block))
 
     def _parking(self, block: str) -> list[str]:
-        """The cheapest first, counting the move away again."""
+        """The places to park a block, cheapest first. The cost includes the move away again."""
         onward = self._goal.get(block)
         costs = {
             place: self._cost(block, place)
@@ -118,7 +118,7 @@ class _Table:
         return sorted((place for place in costs if costs[place] < math.inf), key=costs.__getitem__)
 
     def _next_to_dig_for(self, pending: Collection[str]) -> str:
-        """Its place is in position, and if possible it is no tower's foot."""
+        """A misplaced block whose destination is in position, and if possible no tower's foot."""
         ready = [block for block in pending if self._goal.get(block) not in pending]
         return min(ready, key=lambda block: self.on[block] not in self.on)
 

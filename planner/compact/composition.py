@@ -95,7 +95,7 @@ def _hand_with(carried: str | None) -> frozenset[Atom]:
 
 
 def _extensions(chain: Chain, operator: Operator, domain: Domain) -> Iterator[Chain]:
-    """A parameter is a new object, unless that it is an earlier one would make a difference."""
+    """Each way to append an operator. An earlier object is reused only where that matters."""
     hands = {p.variable for p in operator.parameters if domain.is_a(p.type, Kind.HAND)}
     known = [*chain.types, *domain.constants]
     changed = {effect.atom.predicate for effect in chain.effects}
@@ -149,7 +149,7 @@ def _narrowed(
 def _followed_by(
     chain: Chain, operator: Operator, terms: tuple[str, ...], types: Mapping[str, str]
 ) -> Chain | None:
-    """By regression: a need that the chain has met or ruled out is settled here."""
+    """Append a step by regression. None if the chain contradicts one of its preconditions."""
     step, needs = operator.ground(terms), dict.fromkeys(chain.preconditions)
     for need in step.preconditions:
         atom = need.atom
@@ -180,7 +180,7 @@ def main_call(chain: Chain) -> Call:
 
 
 def _with_own_names(chain: Chain) -> Chain:
-    """Its variables are named as the main step's operator names them."""
+    """Rename the chain's variables after those of its main step."""
     wanted: dict[str, str] = {}
     for operator, terms in (main_call(chain), *chain.calls):
         for parameter, term in zip(operator.parameters, terms, strict=True):

@@ -42,7 +42,7 @@ class CompactDomain:
     meanings: Mapping[str, str]
     """A line of English for each operator."""
     is_whole: bool
-    """Unset if an edit lets the gripper repeat steps on its way, which is not followed."""
+    """False if an edit lets the gripper repeat steps on its way. Such loops are left out."""
 
     def problem(self, task: Task) -> Problem:
         empty = Atom(self.words.empty, ())
@@ -83,7 +83,7 @@ class CompactDomain:
 
 
 def compact_for(domain: Domain, task: Task) -> CompactDomain:
-    """Positions are made to end afterwards, since each constant would slow the proofs."""
+    """The compact domain for a task. Positions are added last, since they slow the proofs."""
     small, types = compact(declaring(domain, task)), task.problem().objects
     placing = (*PLACING, small.words.on_table)
     return replace(
@@ -92,7 +92,7 @@ def compact_for(domain: Domain, task: Task) -> CompactDomain:
 
 
 def compact(full: Domain) -> CompactDomain:
-    """It reaches the same arrangements as `full`, from any scene that `full` is fitted to."""
+    """The compact domain. It reaches the same arrangements as `full`, from any scene that fits."""
     taken = {*full.predicates, *full.supertypes, *full.constants}
     words = Words(*numbered(["holding", "hand-empty", "on-table"], taken))
     chains, is_whole = compose(full)
@@ -142,7 +142,7 @@ def _as_operator(chain: Chain, words: Words) -> Operator:
 
 
 def _alike(chains: Iterable[Chain], words: Words, full: Domain) -> dict[Operator, list[Chain]]:
-    """Each operator with its chains. One that asks more and costs no less joins the other."""
+    """Group chains by operator. One that needs more and costs no less joins the general one."""
 
     def covers(general: Operator, special: Operator) -> bool:
         pairs = zip(general.parameters, special.parameters, strict=False)
@@ -232,7 +232,7 @@ def _on_table(atom: Atom, words: Words) -> Atom:
 
 
 def _without_unused(domain: Domain, words: Words) -> Domain:
-    """The table becomes a predicate, unless a parameter may stand for it."""
+    """Drop unused predicates. The table becomes `on-table`, unless a parameter may be the table."""
     needed = {x.atom.predicate for o in domain.operators for x in o.preconditions}
     unused = {*_DROPPED_FIRST, CLEAR.name} - needed
     types = {p.type for o in domain.operators for p in o.parameters}

@@ -17,7 +17,7 @@ from world_model.ontology import TABLE, Kind, widest_type
 from world_model.predicates.support import BRIDGING, CARRIES_TWO
 
 _MOST_TERMS = 6
-"""Nothing is proven of an operator with more."""
+"""Nothing is proven about an operator with more parameters than this."""
 
 # Each is a disjunction. `?m` is a block or a container, `?s` a surface, and the rest anything.
 _CANDIDATES = """
@@ -63,7 +63,7 @@ class _Clause:
     variables: _Terms
 
     def instance(self, binding: Mapping[str, str]) -> tuple[_Ground, ...] | None:
-        """None if it is true whatever the state is."""
+        """The clause over these objects. None if it is a tautology."""
         found: dict[_Ground, None] = {}
         for positive, predicate, terms in self.literals:
             bound = tuple(binding.get(term, term) for term in terms)
@@ -116,7 +116,7 @@ class Prover:
     def _instances_near(
         self, clause: _Clause, terms: _Terms, effects: set[_Ground]
     ) -> Iterator[tuple[tuple[_Ground, ...], _Terms]]:
-        """Those in which the effects make a literal false and none true, over any objects."""
+        """The clause's instances in which the effects make one literal false and none true."""
         names = [variable for variable, _ in clause.variables]
         for literal, effect in product(clause.literals, effects):
             if _negated(effect)[:2] != literal[:2]:
@@ -158,7 +158,7 @@ class Prover:
         return [(merged, tuple(types.items())) for merged, types in cases]
 
     def _refutes(self, facts: Sequence[_Ground], terms: _Terms) -> bool:
-        """By unit propagation over all instances of the clauses among these objects."""
+        """Whether unit propagation over the clauses' instances finds the facts contradictory."""
         watching = self._indices(terms)
         true: set[_Ground] = set()
         waiting = [*facts, *(instance[0] for instance in watching.get(None, ()))]
@@ -175,7 +175,7 @@ class Prover:
         return False
 
     def _index(self, terms: _Terms) -> Mapping[_Ground | None, list[tuple[_Ground, ...]]]:
-        """The instances that have each literal. Those of one literal are under None."""
+        """The instances that contain each literal. Unit clauses are under None."""
         index: dict[_Ground | None, list[tuple[_Ground, ...]]] = defaultdict(list)
         for clause in self._clauses:
             fits = (
@@ -190,7 +190,7 @@ class Prover:
 
 
 def _candidates(domain: Domain, holding: str, empty: str) -> Iterator[_Clause]:
-    """Those that the domain has the words for. Without `bridging`, it is used on no bridge."""
+    """The candidates whose predicates the domain has. Without `bridging`, no bridge is assumed."""
     text = _CANDIDATES.replace("HOLDING", holding).replace("EMPTY", empty)
     measured = {
         word: len(places)
@@ -212,7 +212,7 @@ def _candidates(domain: Domain, holding: str, empty: str) -> Iterator[_Clause]:
 
 
 def _grounded(literals: Iterable[Literal], merged: Mapping[str, str]) -> list[_Ground] | None:
-    """None if an equality among them is false, when different terms are different objects."""
+    """The literals as tuples. None if an equality is false, given that different terms differ."""
     found = []
     for literal in literals:
         terms = tuple(merged.get(term, term) for term in literal.atom.arguments)

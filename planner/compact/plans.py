@@ -39,7 +39,7 @@ def contracted(steps: Sequence[Step], compact: CompactDomain) -> Iterator[tuple[
 
 
 def _objects(chain: Chain, steps: Iterable[Step]) -> list[str] | None:
-    """Those for which the chain is these steps, if there are any."""
+    """The objects for which the chain grounds to these steps, if there are any."""
     steps, binding = list(steps), dict[str, str]()
     if [step.name for step in steps] != [operator.name for operator, _ in chain.calls]:
         return None

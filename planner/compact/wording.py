@@ -21,11 +21,11 @@ _NAMES = {
     Kind.CONTAINER: ("take-{thing}-off-{support}", "put-{thing}-on-{support}"),
     "in": ("take-{thing}-out-of-{support}", "put-{thing}-in-{support}"),
 }
-"""Of picking and of placing, by the support. The thing's type is left out for any block."""
+"""Names for picking and for placing, by the support. A plain block's type is left out."""
 
 
 def name_of(chain: Chain, full: Domain) -> str:
-    """Such as `pick-up`, `stack-disc-on-peg` and `put-fruit-in-dish`."""
+    """An operator's name, such as `pick-up`, `stack-disc-on-peg` or `put-fruit-in-dish`."""
     held, places = _carry(chain)
     if not (held and places):
         return main_call(chain)[0].name

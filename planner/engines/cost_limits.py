@@ -10,7 +10,7 @@ MAX_ACTION_COST, MAX_PLAN_COST = 100_000_000, 400_000_000
 
 
 class CostLimits:
-    """Together they keep every path that A* looks at, a step past the plan, under 2**29."""
+    """Limits on actions and plans that keep the cost of every path in A* below 2**29."""
 
     def __init__(self, task: PddlTask, translated: Path) -> None:
         self._files = f"{task.domain.path} with {task.problem.path}"

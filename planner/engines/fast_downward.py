@@ -1,4 +1,4 @@
-"""Fast Downward's translator and search, as child processes. It is GPL: run, never imported."""
+"""Run Fast Downward's translator and search as child processes. It is GPL, so never import it."""
 
 import re
 import sys

@@ -31,7 +31,7 @@ class Deadline:
         return self._end_s - time.monotonic()
 
     def sooner(self, seconds: float) -> "Deadline":
-        """After so long, unless this one comes first."""
+        """A deadline in so many seconds, or this one if it comes first."""
         return Deadline(min(seconds, self.left_s))
 
     def check(self) -> None:
@@ -41,7 +41,7 @@ class Deadline:
 
 @contextlib.contextmanager
 def private_folder() -> Iterator[Path]:
-    """Planners that share a folder overwrite each other's `output.sas`."""
+    """A temporary folder, since planners that share one overwrite each other's `output.sas`."""
     with tempfile.TemporaryDirectory(prefix="demo2plan-") as folder:
         yield Path(folder)
 
@@ -49,7 +49,7 @@ def private_folder() -> Iterator[Path]:
 def run_child(
     command: Sequence[str], folder: Path, deadline: Deadline, stdin: Path = Path(os.devnull)
 ) -> tuple[int, str]:
-    """Its exit code and all that it printed."""
+    """Run a command until the deadline, and return its exit code and output."""
     deadline.check()
     with (
         stdin.open("rb") as given,
@@ -83,7 +83,7 @@ def _output_of(process: "subprocess.Popen[str]", deadline: Deadline) -> str:
 
 
 def _kill_with_descendants(pid: int) -> None:
-    """The youngest first, so that each is collected by its parent and none lingers as a zombie."""
+    """Kill children before their parents, so that each is reaped and leaves no zombie."""
     import psutil
 
     with contextlib.suppress(psutil.NoSuchProcess):

@@ -30,12 +30,12 @@ _UNSAID = " STRIPS cannot count, so `plan` and `run` check this on the scene."
 class Competence:
     record: Record
     avoided: tuple[tuple[str, ...], ...] = ()
-    """The gists of the steps that keep failing in the present run."""
+    """The skill and objects of each step that keeps failing in the present run."""
     shunned: frozenset[str] = frozenset()
     """The skills that have done nothing but fail in the present run."""
 
     def after(self, tried: Tried) -> "Competence":
-        """Within a run. What the robot has refused to do, it would refuse again."""
+        """Avoid the steps and skills that keep failing in this run, and any refused step."""
         failed = Counter(gist_of(step) for step, outcome in tried if outcome != Outcome.DONE)
         refused = {gist_of(step) for step, outcome in tried if outcome == Outcome.REFUSED}
         avoided = (g for g, count in failed.items() if count >= _KEEPS_FAILING or g in refused)
@@ -51,7 +51,7 @@ class Competence:
         return min(round(_FAILURE_COST * chance / (1 - chance)), _MOST_ADDED)
 
     def domain(self, shown: Domain) -> Domain:
-        """`shown` itself, if experience changes nothing."""
+        """The domain with this robot's costs and preconditions. It is `shown` if none differ."""
         operators = tuple(map(self._operator, shown.operators))
         if operators == shown.operators:
             return shown
@@ -74,7 +74,7 @@ class Competence:
         )
 
     def task(self, task: Task) -> Task:
-        """With the facts that its domain asks about."""
+        """The task with the facts that the robot's added preconditions ask about."""
         known = {name: of_entity(entity) for name, entity in task.scene.entities.items()}
         known[TABLE] = {Feature.TYPE: TABLE}
         facts = (
@@ -107,13 +107,13 @@ class Competence:
 
     @property
     def _conditions(self) -> list[Condition]:
-        """Those that PDDL can say."""
+        """The rules' conditions that PDDL can express."""
         conditions = (rule.condition for rule in self.record.rules)
         return [c for c in conditions if c and c.feature not in OF_THE_TOWER]
 
     @property
     def _avoidances(self) -> list[Atom]:
-        """A bridge's piers may come in either order."""
+        """A fact for each avoided step, with a bridge's piers in either order."""
         return [
             Atom(_AVOIDED.format(number), (*gist[1:2], *others))
             for number, gist in enumerate(self.avoided, start=1)
@@ -140,7 +140,7 @@ class Competence:
 
 
 def gist_of(step: Step) -> tuple[str, ...]:
-    """Its skill and its objects. Operators that share them ask the same of the robot."""
+    """A step's skill and objects. Steps that share them ask the same of the robot."""
     names = [name for name in step.arguments if name != GRIPPER]
     return skill_of(step), *names[:1], *sorted(names[1:])
 

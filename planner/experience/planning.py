@@ -21,8 +21,10 @@ from world_model.validation import replay
 def with_experience(
     competence: Competence, shown: Query, found: Answer, search: Callable[[Query], Answer]
 ) -> Answer:
-    """`found` answers `shown`. Experience only makes steps dearer or bars them, so a plan that has
-    none of those stands."""
+    """Adapt `found`, the answer to `shown`, to a robot's experience.
+
+    Experience only raises costs and bars steps, so a plan with no such step is kept.
+    """
     query = Query(competence.domain(shown.domain), competence.task(shown.task))
     kept = replace(found, task=competence.task(found.task))
     if found.status != Status.SOLVED:

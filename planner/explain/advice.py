@@ -41,7 +41,10 @@ class Learner(Protocol):
     def after_seeing(
         self, scene: Scene, transitions: Sequence[Transition], unaided: Collection[Transition]
     ) -> Domain | None:
-        """None if it would end a rule. The `unaided` changes of state teach nothing."""
+        """The domain after one more demonstration, or None if that would end a rule.
+
+        The `unaided` changes of state happen with no hand, and teach nothing.
+        """
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ class Advice:
 def advise(
     task: Task, failing: Sequence[tuple[Literal, ...]], learner: Learner, deadline: Deadline
 ) -> Advice | None:
-    """`failing` are parts of the goal that have no plan."""
+    """Search for what to demonstrate. `failing` are the parts of the goal that have no plan."""
     with suppress(OutOfTimeError):
         deadline.check()
         if (domain := learner.after_seeing(task.scene, (), ())) is not None:
@@ -109,7 +112,7 @@ class _Adviser:
         return None
 
     def _lower_bound(self, domain: Domain) -> int:
-        """0 if there is a plan. Otherwise one for each type that has a goal out of reach."""
+        """The heuristic: 0 if there is a plan, or one for each type with an unreachable goal."""
         if (operators := _uncosted(domain)) not in self._estimates:
             tasks = [self._task, *[self._whole] * (self._whole is not self._task)]
             for task in (task.with_sizes(domain) for task in tasks):
@@ -131,7 +134,7 @@ class _Adviser:
         return {own for goal, own in types.items() if found and not found.can_hold(goal)}
 
     def _preparations(self, transitions: Sequence[Transition]) -> frozenset[int]:
-        """The last transition never counts, even if its like was shown in another situation."""
+        """The indices of transitions that are already known. The last never counts as one."""
         scene, known = self._task.scene, set()
         for index, transition in enumerate(transitions[:-1]):
             known |= {index} if self._is_known(transition, scene) else set()

@@ -17,7 +17,7 @@ _MOST_NAMED = 4
 
 
 def unreachable_goals(task: ClassicalTask, deadline: Deadline) -> str | None:
-    """For a task that has no plan. None if no small part of its goal is soon found to blame."""
+    """Name the goals that make a task unsolvable. None if no small set is found soon."""
     goals = list(task.problem.sections(":goal")[0].parts[0].conjuncts())
     effects = (x for a in task.domain.actions for x in atoms_in(a.source.after(":effect")))
     changeable = {(atom.head, is_added) for atom, is_added in effects}

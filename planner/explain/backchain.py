@@ -1,4 +1,4 @@
-"""Follow a goal that is out of reach back to a condition that no step gives, and tell of it."""
+"""Chain backwards from an unreachable goal to a condition that no step gives, and explain it."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -33,7 +33,7 @@ class Diagnosis:
     facts: tuple[Atom, ...] = ()
     unmet: frozenset[Atom] = frozenset()
     can_be_taught: bool = True
-    """Unset if the remedy is something else than a demonstration."""
+    """False if a demonstration would not help."""
     names_the_lack: bool = False
 
 
@@ -88,7 +88,7 @@ class Backchain:
         return f"Nothing {self.subject} {does}.{others}"
 
     def _achievers(self, literal: Literal, most: int = _MOST_ACHIEVERS) -> list[Step]:
-        """Without the variants that are about another class of object, or another bridge."""
+        """The steps that give a literal, except those for another class of object or bridge."""
         query = self.query
         steps = (
             step
@@ -103,7 +103,7 @@ class Backchain:
         return list(islice(steps, most))
 
     def _next_needs(self, chain: Sequence[Literal]) -> list[Literal]:
-        """Of the step that comes nearest to giving the last literal; the most telling first."""
+        """The unreachable preconditions of the best achiever of the last literal, best first."""
         options = (
             [need for need in step.preconditions if not self.can_hold(need)]
             for step in self._achievers(chain[-1])

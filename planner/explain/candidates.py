@@ -1,4 +1,4 @@
-"""The moves that a person could make next, with one standing for all that would teach the same."""
+"""Candidate moves for advice. Of the moves that would teach the same, only one is tried."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,8 +23,11 @@ _MOST_TRIED_WHOLE = 12
 
 
 def excerpt(task: Task, failing: Sequence[tuple[Literal, ...]]) -> Task:
-    """Of a large task: a few failing parts of each sort, with all that their objects are on, in or
-    under, and a few other objects of each sort to put things on."""
+    """A small part of a large task, on which advice is quick to find.
+
+    It keeps a few failing parts of each sort, all that their objects are on, in or under, and a few
+    other objects of each sort to put things on.
+    """
     scene, geometry = task.scene, Geometry(task.scene)
     if len(scene.entities) <= _MOST_TRIED_WHOLE:
         return task
@@ -59,7 +62,7 @@ def label_of(name: str, scene: Scene) -> object:
 
 
 def sort_of(transition: Transition, scene: Scene) -> object:
-    """Transitions of one sort teach the same."""
+    """A key that transitions share if they teach the same."""
 
     def seen(name: str) -> object:
         entity = scene.entities.get(name)
@@ -88,7 +91,7 @@ def shapes_in(scene: Scene) -> dict[str, object]:
 
 
 def next_moves(scene: Scene, shapes: Mapping[str, object], task: Task) -> Iterator[Move]:
-    """Of moves between towers of the same shapes, the one that does most for the goal."""
+    """The candidate moves. Of those between like towers, the most useful for the goal is kept."""
     goal, pending, physics = task.goal_places, _pending(scene, task), task.physics
     wanted = {support for place in goal.values() for support in place.supports}
     tops, counts = [], Counter[object]()
@@ -128,7 +131,7 @@ def next_moves(scene: Scene, shapes: Mapping[str, object], task: Task) -> Iterat
 
 
 def _positionings(scene: Scene, shapes: Mapping[str, object], task: Task) -> Iterator[Move]:
-    """Only such as the learner would take to be meant, if a person made them."""
+    """The moves that give a goal's position, if the learner would read them as intended."""
     held = with_converses(scene.positions)
     for atom in (x.atom for x in task.goal if x.positive and x.atom.predicate in POSITIONS):
         for own in dict.fromkeys([atom, converse_of(atom)]) if atom not in held else ():

@@ -30,7 +30,7 @@ from world_model.predicates.vocabulary import CORE_PREDICATES, POSITIONS, in_eng
 from world_model.scene import PLACING
 
 _SHARE_OF_TIME = 0.7
-"""Of what the search has left. The rest is for starting up and for writing the answer."""
+"""The share of the remaining time for explaining. The rest is for start-up and output."""
 _MOST_S, _MINIMISING_S, _TRIAL_S = 30.0, 5.0, 1.0
 _MOST_NAMED = 3
 
@@ -145,7 +145,7 @@ def _out_of_reach(parts: Sequence[_Part], chain: Backchain) -> Iterator[tuple[_P
 def _all_missing_facts(
     query: Query, chain: Backchain, learner: Learner, deadline: Deadline
 ) -> tuple[Atom, ...]:
-    """Of every part of the goal, and those too that are found wanting once these are given."""
+    """The facts that any part of the goal lacks, and any that are missing once these hold."""
     facts, parts = dict[Atom, None](), goal_parts(query.task)
     while not facts or deadline.left_s > 0:
         count = len(facts)

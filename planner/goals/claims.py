@@ -28,20 +28,20 @@ class Term:
 
     @property
     def dual(self) -> "Term":
-        """As it reads on the other side of a negation."""
+        """The term under negation, where "all" becomes "any" and "any" becomes "all"."""
         other = {Quantifier.ALL: Quantifier.ANY, Quantifier.ANY: Quantifier.ALL, None: None}
         return replace(self, quantifier=other[self.quantifier])
 
 
 @dataclass(frozen=True)
 class Claim:
-    """With three terms, `on-top` is a bridge."""
+    """A predicate applied to terms. `on-top` with three terms is a bridge."""
 
     predicate: str
     terms: tuple[Term, ...]
     positive: bool = True
     is_commanded: bool = False
-    """As in "open the drawer", which a later command may undo."""
+    """True for a command such as "open the drawer", which a later command may undo."""
 
     def negated(self) -> "Claim":
         return Claim(self.predicate, tuple(term.dual for term in self.terms), not self.positive)
@@ -62,7 +62,7 @@ class Compound:
     is_choice: bool = False
     """Whether one of its parts is enough."""
     subject: Term | None = None
-    """Each of its members may choose for itself, as in "all fruit in bowl or box"."""
+    """A quantified term whose members each choose for themselves: "all fruit in bowl or box"."""
 
     def negated(self) -> "Compound":
         parts = tuple(part.negated() for part in self.parts)

@@ -37,7 +37,7 @@ _MOST_ALTERNATIVES = 1000
 
 
 def scene_of(said: Description, entities: Mapping[str, Entity]) -> Scene:
-    """What is given no place stands on the table, or with its neighbour."""
+    """The scene that is described. An unplaced object is on the table, or beside its neighbour."""
     scene = _pictured(list(said.formula.claims()), entities, said.what)
     for name, word, value in said.states:
         scene = scene.with_word(name, word, value)
@@ -91,7 +91,7 @@ class _Grounder:
         return [n for n, e in self._scene.entities.items() if is_of_type(e, word, self._supertypes)]
 
     def ground(self, formula: Formula) -> Formula:
-        """With names in place of quantifiers. "The fruit" is all of it, and "in the slot" any."""
+        """Expand quantifiers into names. "The fruit" is all fruit, and "in the slot" any slot."""
         if isinstance(formula, Compound):
             if formula.subject and self._is_of_many(formula.subject):
                 return self._of_each(formula, formula.subject, is_any=False)
@@ -113,7 +113,7 @@ class _Grounder:
         return bool(term.quantifier) or term.word not in (*self._scene.entities, TABLE)
 
     def _of_each(self, formula: Formula, term: Term, *, is_any: bool) -> Compound:
-        """`is_any` is for a term with no quantifier."""
+        """The formula for each member of a term. For a bare noun, `is_any` makes it a choice."""
         named = {each for claim in formula.claims() for each in claim.terms}
         members = (Term(name) for name in self._members(term) if Term(name) not in named)
         return Compound(
@@ -133,7 +133,7 @@ class _Grounder:
 
 
 def _with_rephrasings(claim: Claim) -> Formula:
-    """So that a position may be reached by others that were shown."""
+    """A position as a choice among its equivalents, one of which may have been shown."""
     position = POSITIONS.get(claim.predicate)
     if position is None or not position.rephrasings:
         return claim
@@ -168,7 +168,7 @@ def _alternatives(formula: Formula) -> list[tuple[Claim, ...]]:
 def _possible(
     alternatives: Sequence[tuple[Claim, ...]], certain: Sequence[Claim], scene: Scene
 ) -> list[tuple[Claim, ...]]:
-    """Those that can hold along with what is said of the same objects."""
+    """The alternatives that are consistent with the certain claims about the same objects."""
     found, errors = [], []
     for claims in alternatives:
         named = {term for claim in claims for term in claim.terms}
@@ -192,7 +192,7 @@ def _atoms(claim: Claim) -> list[Atom]:
 
 
 def _literals(claims: Sequence[Claim], scene: Scene) -> tuple[Literal, ...]:
-    """The places come first. That a surface is on the table goes without saying."""
+    """The claims as literals, with places first. Surfaces' places are left out."""
     found = (Literal(atom, claim.positive) for claim in claims for atom in _atoms(claim))
     said = (
         x

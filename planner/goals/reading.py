@@ -19,7 +19,7 @@ EXAMPLE = (
 )
 _MOST_WORDS = 20 * MAX_OBJECTS
 _AROUND = 6
-"""Words that are quoted on either side of the one at fault."""
+"""How many words are quoted on either side of the faulty one."""
 _AS_TYPED = Lexicon()
 
 
@@ -71,7 +71,7 @@ def _described(words: Lookahead, what: str) -> Description:
 
 
 def _near_texts(words: Words, at: int) -> Iterator[str]:
-    """With one word respelt, put in or joined to the one before."""
+    """Variants of the text with one word respelt, inserted, or joined to the one before."""
     known = [
         *PREPOSITIONS,
         "is",

@@ -74,7 +74,7 @@ class Words:
         return self[self.at]
 
     def phrase_at(self, index: int, phrases: Collection[str]) -> tuple[str, int] | None:
-        """The longest that begins there, and the index after it."""
+        """The longest of the phrases that begins at `index`, and the index after it."""
         if index not in self._phrases:
             ends = range(index + 1, min(index + _LONGEST_PHRASE, len(self.all)) + 1)
             kept = [end for end in ends if self[end - 1] != "the"]
@@ -90,7 +90,7 @@ class Words:
         return phrase
 
     def ends_a_noun(self, index: int) -> bool:
-        """It tells articles and verbs from names, so an object may be called `a` or `set`."""
+        """Whether a noun phrase ends before `index`. This lets an object be called `a` or `set`."""
         if self[index] in STOPS:
             return True
         if (
@@ -155,7 +155,7 @@ class Words:
         return bool(word) and not singulars(word or "").isdisjoint(self.lexicon.types)
 
     def _quantifier(self) -> Quantifier | None:
-        """ "A red block" is red, and "both a and b" are these two."""
+        """Read a quantifier. "A red block" and "both a and b" name objects, and so have none."""
         found = self.phrase_at(self.at, [*words.EVERY, *words.SOME])
         if found is None or self.ends_a_noun(found[1]):
             return None

@@ -14,7 +14,7 @@ from world_model.skill_call import calls_of
 @dataclass(frozen=True)
 class Attempt:
     run: int
-    """It counts the runs of this robot that were learned from."""
+    """The run's number, among those of this robot that were learned from."""
     operator: str
     skill: str
     object: str
@@ -27,7 +27,7 @@ class Attempt:
 
 
 def attempts_in(log: RunLog, first: Scene) -> Iterator[Attempt]:
-    """A move that was cut short has its destination in the plan of the time."""
+    """Each step of a run as an attempt. A move that was cut short keeps its planned destination."""
     plans = [(incident.steps_done, calls_of(incident.steps)) for incident in log.incidents]
     plans.append((len(log.steps), calls_of(done.step for done in log.steps)))
     words = {word for entity in first.entities.values() for word in entity.words}

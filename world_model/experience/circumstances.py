@@ -1,4 +1,4 @@
-"""What may bear on a step's success. It is read from the scene, so a plan can foresee it."""
+"""The features that may affect a step's success. They are read from the scene before the step."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ STATE_PREFIX = "is_"
 
 
 class Feature(StrEnum):
-    """Of two that explain the same failures, the earlier is taken."""
+    """If two features explain the same failures, the one that is listed first is chosen."""
 
     TYPE = "type"
     WIDTH = "width_cm"
@@ -79,7 +79,7 @@ class Condition:
 
 
 def of_entity(entity: Entity) -> dict[str, Value]:
-    """A picture's estimate of a size is too rough to count."""
+    """An object's own features. A size that is estimated from a picture is too rough to count."""
     found: dict[str, Value] = {Feature.TYPE: str(entity.pddl_type)}
     if entity.size_m:
         *level_cm, height_cm = (round(100 * side_m, 1) for side_m in entity.size_m)
@@ -114,7 +114,7 @@ def _type_of(name: str, scene: Scene) -> str:
 
 
 def _height(first: Place, scene: Scene, level: Feature, elevation: Feature) -> dict[str, Value]:
-    """A container is not beneath its contents, and a surface is no part of a tower."""
+    """The level and elevation of a place. Containers around it and surfaces do not add to them."""
     beneath: dict[str, Entity] = {}
     place: Place | None = first
     for _ in scene.entities:

@@ -9,9 +9,9 @@ from world_model.experience.attempts import Attempt
 from world_model.experience.weakness import Tally, Weakness
 
 FEWEST_FAILURES, FEWEST_RUNS = 3, 2
-"""For a rule."""
+"""A rule needs at least this many failures, in this many runs."""
 _PRIOR_TRIES = 3
-"""A skill starts with so many successes, and an operator with so many tries like its skill's."""
+"""Pseudo-counts: successes for each skill, and tries at its skill's rate for each operator."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Record:
         return [weakness for weakness in self.weaknesses if not weakness.has_ended]
 
     def failure_chance(self, operator: str, skill: str) -> float:
-        """Where no precondition bars it. An operator that was never tried is like its skill."""
+        """The smoothed failure rate where no rule applies. An untried operator has its skill's."""
         by_operator, by_skill = self._open
         own, kin = by_operator.get(operator, Tally()), by_skill.get(skill, Tally())
         prior = kin.failures / (kin.tries + _PRIOR_TRIES)

@@ -27,10 +27,10 @@ class Tally:
 class Weakness:
     skill: str
     condition: Condition | None
-    """Without one, the skill fails whatever the circumstances."""
+    """None if the skill fails in all circumstances."""
     covered: Tally
     others: Tally
-    """Of the same skill or, without a condition, of the other skills."""
+    """The other tries of the same skill or, if there is no condition, those of other skills."""
     has_dropped: bool = False
     """Whether each of its failures was a drop."""
     has_ended: bool = False
@@ -44,7 +44,7 @@ class Weakness:
 
     @property
     def gist(self) -> tuple[object, ...]:
-        """What stays the same when further tries only move its threshold."""
+        """A key for the rule that stays the same when further tries only move its threshold."""
         own = self.condition
         return self.skill, own and (own.feature, isinstance(own.value, str) and own.value)
 

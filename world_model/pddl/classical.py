@@ -94,7 +94,7 @@ def read_problem(text: str, domain: Declarations) -> Definition:
 
 
 def _drop_unused_requirements(file: Definition, findings: Findings) -> None:
-    """None is used, or the check would have stopped there."""
+    """Drop non-classical requirements. If one were used, the checks would have raised before."""
     known, others = REQUIREMENTS.split(), _OTHER_REQUIREMENTS.split()
     for section in file.sections(":requirements"):
         for word in (word for word in section[1:] if word not in (*known, *others)):

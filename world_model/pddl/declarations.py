@@ -33,7 +33,7 @@ _BEYOND_CLASSICAL = {
 
 
 def unknown(line: int, word: str, otherwise: str) -> LineError:
-    """For a word that cannot stand where it does."""
+    """The error for a word that is not allowed where it stands."""
     for requirement, words in _BEYOND_CLASSICAL.items():
         if word in words.split():
             cause = f"`{word}` cannot be used, since {requirement} is not classical planning."
@@ -93,7 +93,7 @@ class Action:
 
 
 class Declarations(Definition):
-    """Of a domain. Preconditions and effects are not looked at."""
+    """A domain's declarations. Its preconditions and effects are not checked here."""
 
     def __init__(self, text: str, findings: Findings) -> None:
         super().__init__(text, "domain", (*DECLARATIONS, ":derived", ":action"))

@@ -25,7 +25,7 @@ class LineError(Exception):
 
 
 class Findings:
-    """What a planner may accept, and so does not stop the reading."""
+    """Faults that a planner may accept. They are collected, and reading goes on."""
 
     def __init__(self) -> None:
         self.mistakes: list[InputError] = []

@@ -18,7 +18,7 @@ _OPERANDS = {"not": 1, "imply": 2, "when": 2, "forall": 2, "exists": 2}
 
 
 def atoms_in(formula: Expression, positive: bool = True) -> Iterator[tuple[Expression, bool]]:
-    """Each with whether it is asked or made to be true. Those of a `when` are its effects."""
+    """Each atom of a formula, with its polarity. Of a `when`, only the effects count."""
     if formula.head not in CONNECTIVES:
         yield formula, positive
         return
@@ -68,7 +68,7 @@ class Formulas:
             self.literal(effect, scope)
 
     def literal(self, literal: Expression, scope: Scope) -> Expression:
-        """One that an effect or the initial state sets. Returns its atom."""
+        """Check a literal that an effect or the initial state sets, and return its atom."""
         atom = operands(literal)[0] if literal.head == "not" else literal
         if atom.head in self._domain.derived:
             cause = f"`{atom.head}` is derived, so nothing can set it. Set what it follows from."
@@ -77,7 +77,7 @@ class Formulas:
         return atom
 
     def amount(self, assignment: Expression, scope: Scope) -> None:
-        """Of an `increase`, or of an `=` in the initial state."""
+        """Check the amount of an `increase`, or of an `=` in the initial state."""
         if len(assignment) != 3:
             raise LineError(assignment.line, f"`{assignment.head}` takes a function and a number.")
         amount = assignment[2]

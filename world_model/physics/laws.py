@@ -16,12 +16,12 @@ class Physics:
     shuttable: frozenset[str] = frozenset()
     """The containers that are shut unless they are open."""
     precedents: tuple[Obstacle, ...] = ()
-    """What boxes could not do, but the real things were seen to, as tapered cups nest."""
+    """Obstacles that real objects were seen to get past, as when tapered cups nest."""
     height_limits: tuple[Weakness, ...] = ()
-    """One robot's. Like the laws, they are beyond what STRIPS can say."""
+    """The height limits that one robot has learned. STRIPS cannot express them either."""
 
     def to_reach(self, name: str, scene: Scene, *, into: bool = False) -> Obstacle | None:
-        """No hand passes through a container that is covered or shut, at any depth."""
+        """The obstacle to reaching an object: any covered or shut container around it."""
         entities = scene.entities
         places = (scene.places.get(below) for below in _beneath([name], scene))
         around = [place.support for place in places if place and place.relation == Relation.IN]
@@ -44,7 +44,7 @@ class Physics:
         return next(self.obstacles_around([name], scene.with_place(name, place)), None)
 
     def obstacles_around(self, names: Iterable[str], scene: Scene) -> Iterator[Obstacle]:
-        """Those to these objects' being where they are, in the sizes of all that bears them."""
+        """The size conflicts of these objects, and of all that supports or contains them."""
         geometry = Geometry(scene)
         for name in _beneath(names, scene):
             for found in geometry.obstacles_at(name, is_shut=self.is_shut(scene.entities[name])):
@@ -57,7 +57,7 @@ class Physics:
 
 
 def can_hinder(scene: Scene) -> bool:
-    """If not, only a bridge can be impossible."""
+    """Whether there is a container or a sized surface. If not, only a bridge can be impossible."""
     return any(
         e.kind == Kind.CONTAINER or (e.kind == Kind.SURFACE and e.size_m)
         for e in scene.entities.values()

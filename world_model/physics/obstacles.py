@@ -9,7 +9,7 @@ from world_model.ontology import Entity, Size
 
 
 class Law(StrEnum):
-    """What an obstacle's `host` and `others` are is said beside each."""
+    """A physical constraint. Beside each are an obstacle's `host`, and then its `others`."""
 
     COVERED = "covered"
     """A container; what lies on it."""
@@ -38,11 +38,11 @@ class Obstacle:
     law: Law
     host: Entity
     others: tuple[Entity, ...]
-    """Each with the size of all that it carries. A pier's height is that of its top."""
+    """Each has the size of itself with its load. A pier's height is that of its top."""
     laden: frozenset[str] = frozenset()
-    """Those of the others whose size is more than their own."""
+    """The names of those among `others` whose size includes a load."""
     gap_m: float | None = None
-    """Between piers whose positions are known."""
+    """The distance between the piers, if their positions are known."""
 
     def is_refuted_by(self, precedent: "Obstacle") -> bool:
         """Whether as much was seen to work with things of the same types and sizes."""

@@ -10,7 +10,7 @@ from world_model.snapshot import Snapshot
 
 
 def _inside(snapshot: Snapshot) -> Iterator[Arguments]:
-    """Of nested containers, only the innermost."""
+    """Each object with the innermost container that it is in."""
     places = snapshot.scene.places
     return ((name, p.support) for name, p in places.items() if p.relation == Relation.IN)
 
@@ -42,7 +42,7 @@ CONTAINED = MeasuredPredicate(
 
 
 def sparing_contents(operator: Operator, domain: Domain) -> Operator:
-    """An operator of a domain that knows no containers, made to leave alone what is in one."""
+    """Require that no object is in a container, for a domain learned without containers."""
     things = (p.variable for p in operator.parameters if not domain.is_a(p.type, Kind.HAND))
     guards = (Literal(CONTAINED(name), positive=False) for name in things)
     return operator.requiring(guards)

@@ -46,7 +46,7 @@ class MeasuredPredicate:
     when_true: str
     when_false: str
     robot_says: tuple[str, str] | None = None
-    """The same two in the first person, where the first argument is the robot's own gripper."""
+    """Both sentences in the first person, for when the first argument is the robot's gripper."""
     invariants: tuple[Callable[[Snapshot], Iterable[Violation]], ...] = ()
 
     def __call__(self, *arguments: str) -> Atom:

@@ -31,7 +31,7 @@ def _is_under_way(hand: HandState) -> bool:
 
 
 def _targets(snapshot: Snapshot) -> Iterator[Arguments]:
-    """An empty hand has gone to what it is at; a full one to what its load now rests on."""
+    """An empty hand's target is what it has reached. A full hand's is the support of its load."""
     for name, hand in snapshot.hands.items():
         if _is_under_way(hand):
             place = snapshot.scene.places.get(hand.holds or "")

@@ -27,9 +27,9 @@ class Position:
     """Other ways to say it in a goal."""
     neighbours: int
     find: Callable[[Sequence[Cuboid], float], Iterable[tuple[int, ...]]]
-    """From the boxes on one support and a block's width: the numbers of each true group."""
+    """Given the boxes on one support and a block's width, yields the indices of each true group."""
     arrange: Callable[[Sequence[Footprint], float], Sequence[Offset]]
-    """From the footprints of a thing and its neighbours, and a gap: where their centres go."""
+    """Given the footprints of an object and its neighbours, and a gap, returns their centres."""
     converse: tuple[str, tuple[int, ...]]
     """The predicate that says the same, and the order of the arguments in it."""
     rephrasings: tuple[tuple[tuple[str, tuple[int, ...]], ...], ...] = ()
@@ -48,7 +48,7 @@ class Position:
         return Atom(word, tuple(arguments[index] for index in order))
 
     def measured(self, scene: Scene, block_width: float) -> Iterator[Atom]:
-        """From the scene's poses."""
+        """The atoms of this position that the scene's poses show."""
         groups = defaultdict(list)
         for name in scene.poses:
             groups[ground_of(name, scene)].append(name)
@@ -98,7 +98,7 @@ def ground_of(name: str, scene: Scene) -> str | None:
 def places_shared(
     places: Mapping[str, Place], positions: Sequence[Atom], entities: Mapping[str, Entity]
 ) -> dict[str, Place]:
-    """With each object that has a position and no place standing where its neighbour does."""
+    """The places, with each unplaced object of a position added on its neighbour's support."""
     found = dict(places)
     for atom in [*positions] * len(positions):  # As often as a row is long.
         if shared := next((found[name] for name in atom.arguments if name in found), None):

@@ -16,7 +16,7 @@ _MOST_STAGGER = 0.75
 def _next_to(
     axis: int, sign: int, boxes: Sequence[Cuboid], block_width: float
 ) -> Iterator[tuple[int, ...]]:
-    """Each has one neighbour on a side, and the nearest pairs are matched first."""
+    """Match neighbours along an axis greedily, nearest pair first. Each has one on a side."""
     sides, pairs = [box.footprint for box in boxes], []
     for one, other in permutations(range(len(boxes)), 2):
         along, across = (boxes[one].centre[a] - boxes[other].centre[a] for a in (axis, 1 - axis))

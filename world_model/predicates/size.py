@@ -10,7 +10,7 @@ from world_model.predicates.definition import Arguments, Violation
 from world_model.snapshot import Snapshot
 
 _LEAST_ERROR_M = 0.001
-"""That of a ruler."""
+"""The error of a measurement with a ruler."""
 
 
 def width_m(entity: Entity) -> float | None:
@@ -23,7 +23,7 @@ def error_m(entity: Entity) -> float:
 
 
 def is_narrower(one: Entity, other: Entity) -> bool | None:
-    """By more than the errors of both widths. None if either is unknown."""
+    """Whether one is narrower by more than both widths' errors. None if either is unknown."""
     one_m, other_m = width_m(one), width_m(other)
     if one_m is None or other_m is None:
         return None

@@ -11,7 +11,7 @@ _CLASS_PREFIX = "can-be-"
 
 
 def class_atom(state: Atom) -> Atom:
-    """That its object is of the class which the state word defines, as a drawer can be open."""
+    """The atom that says an object can have this state, such as `(can-be-open drawer)`."""
     return Atom(_CLASS_PREFIX + state.predicate, state.arguments)
 
 

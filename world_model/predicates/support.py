@@ -26,7 +26,7 @@ def _on_top(snapshot: Snapshot) -> Iterator[Arguments]:
 
 
 def _clear(snapshot: Snapshot) -> Iterator[Arguments]:
-    """Of containers too, which whatever stands on them covers."""
+    """The blocks and containers that have nothing on top."""
     laden, kinds = {below for _, below in _on_top(snapshot)}, snapshot.scene.kinds
     return ((name,) for name in kinds if kinds[name] != Kind.SURFACE and name not in laden)
 
@@ -46,7 +46,7 @@ def _what_stays_has_no_place(snapshot: Snapshot) -> Iterator[Violation]:
 
 
 def _loads(snapshot: Snapshot) -> dict[str, list[str]]:
-    """Of each block and container."""
+    """The objects that are directly on each block and container."""
     loads = defaultdict(list)
     for above, below in sorted(_on_top(snapshot)):
         if snapshot.scene.kinds.get(below) in (Kind.BLOCK, Kind.CONTAINER):
@@ -55,7 +55,7 @@ def _loads(snapshot: Snapshot) -> dict[str, list[str]]:
 
 
 def has_room_for_two(below: Entity, loads: Sequence[Entity]) -> bool:
-    """For two side by side, with the middle of each well over it."""
+    """Whether a block can carry two loads side by side, with their centres well over it."""
     widths_m = [min(load.size_m[:2]) for load in loads if load.size_m]
     if below.kind != Kind.BLOCK or len(loads) > 2:
         return False
@@ -78,7 +78,7 @@ def _none_is_overloaded(snapshot: Snapshot) -> Iterator[Violation]:
 
 
 def support_cycles(snapshot: Snapshot) -> Iterator[Violation]:
-    """A depth-first search from each object to the ground."""
+    """Find a cycle of supports, by depth-first search from each object to the ground."""
     places, grounded = snapshot.scene.places, set[str]()
     for start in places:
         path = {start: None}
@@ -132,7 +132,7 @@ BRIDGING = MeasuredPredicate(
 
 
 def sparing_bridges(operator: Operator) -> Operator:
-    """An operator that takes an object off one support, made to refuse one that has two."""
+    """Add the precondition that an object which is lifted off one support is no bridge."""
     left = [atom.arguments[0] for atom in operator.deleted if atom.predicate == ON_TOP.name]
     guards = (Literal(BRIDGING(name), positive=False) for name in left if left.count(name) == 1)
     return operator.requiring(guards)
@@ -156,7 +156,7 @@ WIDE = MeasuredPredicate(
 
 
 def sparing_pairs(operator: Operator) -> Operator:
-    """An operator that leaves a block clear, made to refuse one that carries two."""
+    """Add the precondition that a block which is left clear does not carry two objects."""
     cleared = (atom for atom in operator.added if atom.predicate == CLEAR.name)
     guards = (Literal(CARRIES_TWO(*atom.arguments), positive=False) for atom in cleared)
     return replace(operator, preconditions=tuple(dict.fromkeys([*operator.preconditions, *guards])))

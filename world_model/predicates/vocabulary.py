@@ -61,7 +61,7 @@ def measure(snapshot: Snapshot) -> State:
 
 
 def positions_in(scene: Scene, block_width: float) -> list[Atom]:
-    """All that its poses show."""
+    """All positions that the scene's poses show."""
     return [atom for each in POSITIONS.values() for atom in each.measured(scene, block_width)]
 
 
@@ -93,7 +93,7 @@ def check_possible(scene: Scene) -> None:
 
 
 def in_english(literal: Literal, *, as_robot: bool = False) -> str:
-    """A word of one object is said as a state. Any other from outside is quoted as a fact."""
+    """A literal as a sentence. An unknown predicate is a state if unary, and else a quoted fact."""
     atom = literal.atom
     predicate = PREDICATES.get(atom.predicate) or state_word(atom.predicate)
     if len(predicate.parameters) != len(atom.arguments):
@@ -103,5 +103,5 @@ def in_english(literal: Literal, *, as_robot: bool = False) -> str:
 
 
 def as_typed(fact: Atom) -> str:
-    """As a user states it."""
+    """A fact in the words that a user would type, such as "lighter a b"."""
     return " ".join((fact.predicate, *fact.arguments))
