@@ -59,11 +59,8 @@ class StateEstimator:
 
     def trust_withdrawal(self, percept: Percept) -> None:
         """Before a new plan, the gripper is taken to be at rest or else carrying what it holds."""
-        hand = (
-            HandState(False, has_travelled=True, holds=percept.held)
-            if percept.held
-            else HandState()
-        )
+        held = percept.held
+        hand = HandState(False, has_travelled=True, holds=held) if held else HandState()
         scene = Scene.of(self._bare, places_in(percept.state))
         of_hand = measure(Snapshot(scene, {GRIPPER: hand}))
         self._believed = frozenset(

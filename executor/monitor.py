@@ -1,4 +1,4 @@
-"""Hold what is measured against what the plan needs."""
+"""Execution monitoring: check what is measured against the causal links of the plan."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Each stretch in which a hand bears on an object, and the changes of state that it brought."""
+"""Contacts between a hand and an object, each with the changes of state that it caused."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ INSTANT_S = 0.004
 # How long after a contact a change of state is still its effect.
 _DELAY_S = 3.0
 _REMOTE_DELAY_S = 1.0
-"""For an object that the contact is not about, and is worked from afar."""
+"""The same delay for an object that is not touched, such as a lamp after its switch."""
 _EARLY_S = 0.5
 """A hand is at an object a little before it comes to rest there."""
 _TOGETHER_S = 1.5
@@ -79,7 +79,7 @@ def contacts_in(history: History) -> tuple[list[Contact], list[StateChange]]:
 
 
 def _as_cause(contact: Contact, event: StateChange) -> tuple[bool, float, bool, bool] | None:
-    """Lower is likelier: under way or about that object, near in time, and no steadying touch."""
+    """Rank a contact as the cause of a change. Lower is likelier, and None is impossible."""
     move, late_s = contact.move, event.time_s - contact.end_s
     is_about = event.block in (
         contact.block,
@@ -95,7 +95,7 @@ def _as_cause(contact: Contact, event: StateChange) -> tuple[bool, float, bool, 
 
 
 def _dated(contact: Contact, events: list[StateChange]) -> tuple[StateChange, ...]:
-    """Changes that come together count at one moment, so that no cut can fall between them."""
+    """Give changes that come together one time, so that no cut can fall between them."""
     groups: list[list[StateChange]] = []
     for event in sorted(events, key=lambda event: event.time_s):
         if groups and event.time_s - groups[-1][0].time_s <= _TOGETHER_S:

@@ -13,7 +13,7 @@ from world_model.motion import Floats
 # As natural logarithms of probabilities.
 _UNSEEN_TRANSITION = -14.0
 _TOO_SHORT = -3.0
-"""A price and no ban, since a hurried hand leaves no time for some activities."""
+"""A penalty and not a ban, since a hurried hand leaves no time for some activities."""
 _SHORTEST_PERCENTILE = 10
 _BORROWED_FRAMES = 50
 
@@ -63,7 +63,7 @@ class Decoder:
         return runs[::-1]
 
     def borrowing(self, other: "Decoder", renaming: Mapping[str, str]) -> "Decoder":
-        """With what `other` knows of the activities, by their new names, where this knows less."""
+        """This decoder with the counts of `other` as a prior, under the activities' new names."""
         rows: dict[str, Counter[str]] = defaultdict(Counter)
         for one, row in other.transitions.items():
             for following, count in row.items():
@@ -83,7 +83,7 @@ class Decoder:
 
 
 def fit_decoder(sequences: Iterable[tuple[Floats, Sequence[str | None]]]) -> Decoder:
-    """From the times and labels of frames. Those with no label are passed over."""
+    """Count transitions and durations in labelled frames. Unlabelled frames are skipped."""
     transitions: dict[str, Counter[str]] = defaultdict(Counter)
     durations_s = defaultdict(list)
     for times_s, labels in sequences:

@@ -1,4 +1,4 @@
-"""One hand's frames, each with the object that it deals with and the phase that the history has."""
+"""One hand's frames, each with the object that it deals with and its phase of contact."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,11 +15,11 @@ from world_model.recording import Recording
 from world_model.scene import ContactMode
 
 _PREFERENCE = 2.0
-"""In block widths, for the object that the hand deals with next over another that it stops at."""
+"""A bonus in block widths for the object that the hand handles next."""
 
 
 class Phase(StrEnum):
-    """What the moves and touches say of a moment. The tree is never told."""
+    """The phase of a contact, according to the moves and touches. It is no input of the tree."""
 
     FREE = "free"
     ARRIVAL = "arrival"
@@ -41,7 +41,7 @@ class Phase(StrEnum):
 
 @dataclass(frozen=True)
 class Frames:
-    """Each shows the hand just before its time."""
+    """Each frame shows the hand just before its time."""
 
     times_s: Floats
     features: Floats
@@ -100,7 +100,7 @@ def _moments_s(contact: Contact) -> list[float]:
 def _phases(
     c: Contact, hand: str, start_s: float, end_s: float
 ) -> list[tuple[Phase, float, float]]:
-    """Where they overlap, the later one counts."""
+    """The phases of a contact with their times. Where two overlap, the later one counts."""
     spans = [(Phase(c.mode), c.start_s, c.end_s)]
     if c.mode == ContactMode.CARRY:
         instants = [(Phase.LIFT_OFF, c.lift_s), (Phase.LANDING, c.land_s)]

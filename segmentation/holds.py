@@ -23,7 +23,7 @@ _SETTLED = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Hold:
-    """Several hands may claim one object, and one hand several."""
+    """A candidate contact. Several hands may claim one object, and one hand several objects."""
 
     hand: str
     block: str
@@ -34,9 +34,9 @@ class Hold:
     """How far the hand is from the object, and how unlike their motions are. Lower is likelier."""
     legs_s: Mapping[Rest, tuple[float, float]]
     grip_s: tuple[float, float]
-    """Without the hand's slow coming and going, which the tree cannot tell from the grip."""
+    """The hold without the hand's slow approach and retreat, which the tree takes for grip."""
     gap_at: Callable[[float], float]
-    """From the hand to the object, at a time."""
+    """The distance from the hand to the object at a given time."""
 
     def overlap_s(self, start_s: float, end_s: float) -> float:
         return min(self.end_s, end_s) - max(self.start_s, start_s)
@@ -90,7 +90,7 @@ def _grip_s(times_s: Floats, pair: Pair, frames: slice) -> tuple[float, float] |
 
 
 def _is_contact(segmenter: Segmenter, times_s: Floats, pair: Pair, part: Segment) -> bool:
-    """Also a free segment through which the hand stays with the object, as it turns a tool."""
+    """Whether it is a contact, or a free segment in which the hand stays with the object."""
     frames = slice(*np.searchsorted(times_s, (part.start_s, part.end_s), "right"))
     stays = (pair[Feature.SEPARATION][frames] < _STAYS) | (pair[Feature.SHARED_SPEED][frames] > 0)
     return bool(segmenter.modes[part.activity] or stays.all())

@@ -1,4 +1,4 @@
-"""Read moves and touches off the tree's segments. What changes place with no hold has fallen."""
+"""Read moves and touches from the tree's segments. An object that moves with no hold has fallen."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ _PLAINLY_BETTER = 0.8
 _SLACK_S = 0.25
 _LONGEST_PAUSE_S = 3.0
 _AWAY_S = 0.6
-"""A hand that leaves an object so long and comes back has set it down, however high it seems."""
+"""If a hand leaves an object this long, it has set it down, even if that seems to be aloft."""
 _SLIDE_CHANGES_STATE_S = 1.0
 
 
@@ -65,25 +65,27 @@ class _Reading:
         self.doubts: list[Doubt] = []
 
     def follow(self, name: str, rests: Sequence[Rest], holds: Sequence[Hold]) -> None:
-        """A rest through which the object is held is only a pause."""
-        way, crew = [rests[0]], list[Hold]()
+        """Find one object's moves. A rest throughout which it is held is only a pause."""
+        way, carriers = [rests[0]], list[Hold]()
         for rest, following in zip_longest(rests[1:], rests[2:]):
             way.append(rest)
-            crew += (h for h in holds if h not in crew and h.overlap_s(*h.legs_s[rest]) >= 0)
+            carriers += (
+                h for h in holds if h not in carriers and h.overlap_s(*h.legs_s[rest]) >= 0
+            )
             if following and _is_a_pause(rest, following, holds):
                 continue
             if (
                 rest.is_aloft
-                and any(h.end_s > rest.end_s - _SLACK_S for h in crew)
+                and any(h.end_s > rest.end_s - _SLACK_S for h in carriers)
                 and not following
             ):
                 self.doubts.append(Doubt(Concern.STILL_HELD, name, rest.start_s))
             elif way[0].place and not self._keeps_its_place(way):
-                self._add(name, way, crew)
-            way, crew = [rest], []
+                self._add(name, way, carriers)
+            way, carriers = [rest], []
 
     def one_at_a_time(self) -> list[ObservedMove]:
-        """Of objects that one hand moves at once, it handles the likeliest."""
+        """The moves. If one hand seems to move several objects at once, the likeliest is kept."""
         kept: list[ObservedMove] = []
         for move in sorted(self._misfits, key=self._misfits.__getitem__):
             rivals = (
@@ -106,19 +108,19 @@ class _Reading:
             for move in kept
         ]
 
-    def _add(self, name: str, way: Sequence[Rest], crew: Sequence[Hold]) -> None:
+    def _add(self, name: str, way: Sequence[Rest], carriers: Sequence[Hold]) -> None:
         old, new = way[0], way[-1]
         if self._kinds[name] == Kind.SURFACE:
             self.doubts.append(Doubt(Concern.SURFACE_MOVED, name, new.start_s))
             return
         if new.place is None:
             doubt = Doubt(Concern.FELL_OFF, details=(old.end_s,))
-        elif not crew:
+        elif not carriers:
             doubt = Doubt(Concern.UNHANDED)
-        elif new.place.relation == Relation.ON and self._is_dropped(new, crew):
+        elif new.place.relation == Relation.ON and self._is_dropped(new, carriers):
             doubt = Doubt(Concern.DROPPED, place=new.place)
         else:
-            move, misfit = _move(name, way, crew)
+            move, misfit = _move(name, way, carriers)
             self._misfits[move] = misfit
             self.doubts += (replace(doubt, time_s=move.release_s) for doubt in new.doubts)
             return
@@ -131,8 +133,8 @@ class _Reading:
         if not self._tracks.is_pictured:  # There it is more likely a shadow or a mistaken outline.
             self.falls.append(Fall(name, round(time_s, 3), place, end))
 
-    def _is_dropped(self, new: Rest, crew: Sequence[Hold]) -> bool:
-        let_go_s = max(hold.end_s for hold in crew)
+    def _is_dropped(self, new: Rest, carriers: Sequence[Hold]) -> bool:
+        let_go_s = max(hold.end_s for hold in carriers)
         alone = (point for time_s, *point in new.way if time_s > let_go_s and not new.unseen_s)
         return any(math.dist(p, new.position) > _DROPPED * self._tracks.block_width for p in alone)
 
@@ -150,7 +152,7 @@ class _Reading:
 
 
 def _is_outdone(hold: Hold, holds: Sequence[Hold]) -> bool:
-    """A hand that lies near may seem to hold an object, though another plainly carries it."""
+    """Whether a clearly better hold explains the same motion, so that this hand is only near."""
 
     def is_carried(rest: Rest) -> bool:
         return any(
@@ -164,7 +166,7 @@ def _is_outdone(hold: Hold, holds: Sequence[Hold]) -> bool:
 
 
 def _is_a_pause(rest: Rest, following: Rest, holds: Sequence[Hold]) -> bool:
-    """At a pass, one hand brings it and another takes it over."""
+    """Whether the object is still held at a rest, by one hand or while it is passed."""
     bringing, taking = (
         [h for h in holds if h.overlap_s(*h.legs_s[leg]) >= 0] for leg in (rest, following)
     )
@@ -177,7 +179,7 @@ def _is_a_pause(rest: Rest, following: Rest, holds: Sequence[Hold]) -> bool:
     return is_held or (rest.is_aloft and is_brief and bool(bringing or taking) and not is_left)
 
 
-def _move(name: str, way: Sequence[Rest], crew: Sequence[Hold]) -> tuple[ObservedMove, float]:
+def _move(name: str, way: Sequence[Rest], carriers: Sequence[Hold]) -> tuple[ObservedMove, float]:
     old, new = way[0], way[-1]
 
     def late_s(hold: Hold) -> float:
@@ -186,12 +188,12 @@ def _move(name: str, way: Sequence[Rest], crew: Sequence[Hold]) -> tuple[Observe
     def early_s(hold: Hold) -> float:
         return max(hold.legs_s[new][1] - hold.grip_s[1] - _SLACK_S, 0)
 
-    giver = min(crew, key=lambda hold: 3 * late_s(hold) + hold.misfit)
-    receiver = min(crew, key=lambda hold: 3 * early_s(hold) + hold.misfit)
-    throughout = sorted((h for h in crew if not late_s(h) + early_s(h)), key=lambda h: h.misfit)
+    giver = min(carriers, key=lambda hold: 3 * late_s(hold) + hold.misfit)
+    receiver = min(carriers, key=lambda hold: 3 * early_s(hold) + hold.misfit)
+    throughout = sorted((h for h in carriers if not late_s(h) + early_s(h)), key=lambda h: h.misfit)
     if throughout and giver.hand != receiver.hand:
         giver = receiver = throughout[0]
-    if new.unseen_s and (passing := _passing(way, crew)):
+    if new.unseen_s and (passing := _passing(way, carriers)):
         (giver, receiver), throughout = passing, []
     helpers = (
         h.hand for h in throughout if h.hand != receiver.hand and h.misfit < receiver.misfit + 0.2
@@ -217,9 +219,9 @@ def _move(name: str, way: Sequence[Rest], crew: Sequence[Hold]) -> tuple[Observe
     return move.to(new.place or Place()), receiver.misfit
 
 
-def _passing(way: Sequence[Rest], crew: Sequence[Hold]) -> tuple[Hold, Hold] | None:
-    """A hidden object is seen only at its two places, so the hands that are there decide."""
-    for giver, receiver in permutations(crew, 2):
+def _passing(way: Sequence[Rest], carriers: Sequence[Hold]) -> tuple[Hold, Hold] | None:
+    """The giver and the receiver of a hidden object, by which hand is nearer to each place."""
+    for giver, receiver in permutations(carriers, 2):
         lift_s, land_s = giver.legs_s[way[1]][0], receiver.legs_s[way[-1]][1]
         leads = (
             receiver.gap_at(lift_s) - giver.gap_at(lift_s),

@@ -69,7 +69,7 @@ def _segments_around(contact: Contact, by_hand: Mapping[str, list[Segment]]) -> 
 
 
 def _borders(part: Segment, contact: Contact) -> bool:
-    """At a pass, the giver's part ends and the receiver's begins, as if they were one gripper."""
+    """Whether a segment belongs to a contact. At a handover, both hands count as one gripper."""
     span_s = contact.span_s(part.hand)
     if span_s is None:
         return False

@@ -33,7 +33,7 @@ def gap_to(offsets: Floats, half: Floats) -> Floats:
 def lost_hand_offsets(
     times_s: Floats, offsets: Floats, legs_s: Iterable[tuple[float, float]]
 ) -> Floats:
-    """A hand that is lost briefly, or while the object moves, keeps its offset from that."""
+    """Interpolate a hand's offset from the object where it is lost briefly, or during a carry."""
     seen_s = times_s[~np.isnan(offsets[:, 0])]
     before, after = (np.searchsorted(seen_s, times_s + s) for s in (-_BRIEFLY_S, _BRIEFLY_S))
     is_near = after > before
@@ -54,8 +54,11 @@ def _bridged(times_s: Floats, path: Floats) -> Floats:
 def fill_unseen_leg(
     times_s: Floats, hand: Floats, thing: Floats, leg: tuple[Rest, Rest], ends: Floats, half: Floats
 ) -> tuple[float, float] | None:
-    """The object waits until the hand stops nearest it, and goes along to the stop nearest its
-    next rest. Both paths are changed in place. Returns when it left and came, if it can have."""
+    """Move a hidden object with the hand, between the hand's stops nearest its two rests.
+
+    Both paths are changed in place. Returns when it left and when it arrived, or None if this hand
+    cannot have carried it.
+    """
     frames = _frames_of(times_s, leg)
     times_s, hand, thing = times_s[frames], hand[frames], thing[frames]
     if len(times_s) < 4 or np.isnan(hand).all():
@@ -85,7 +88,7 @@ def fill_unseen_leg(
 def handed_over(
     times_s: Floats, hands: Sequence[Floats], leg: tuple[Rest, Rest], ends: Floats, half: Floats
 ) -> Floats | None:
-    """The way of one hand and then the other, if that explains the leg better than either alone."""
+    """The path of one hand and then the other, if a handover explains the leg best."""
     frames = _frames_of(times_s, leg)
     own_s, seen = times_s[frames], [hand[frames] for hand in hands]
     if len(own_s) < 4 or len(seen) != 2 or any(np.isnan(hand).all() for hand in seen):
@@ -115,7 +118,7 @@ def _frames_of(times_s: Floats, leg: tuple[Rest, Rest]) -> slice:
 def _costs(
     times_s: Floats, hand: Floats, leg: tuple[Rest, Rest], ends: Floats, half: Floats
 ) -> list[Floats]:
-    """For each frame, of the hand's taking the object then, and of its setting it down."""
+    """For each frame, the cost of taking the object then, and that of setting it down then."""
     latest_s, earliest_s = leg[1].unseen_s or (leg[1].start_s, leg[0].end_s)
     haste = np.minimum(speeds(times_s, hand) / _FASTEST, 1)
     is_possible = times_s <= max(latest_s, times_s[0]), times_s >= earliest_s

@@ -145,7 +145,7 @@ def _of_the_way(
     legs_s: Mapping[Rest, tuple[float, float]],
     is_paused: NDArray[np.bool_],
 ) -> dict[Feature, Floats]:
-    """A way leads on through pauses, to the next rest. The nearest one gives the rise."""
+    """The features of the object's progress to its next rest, with pauses passed over."""
     table = {
         f: np.full(len(times_s), _AT_REST[f])
         for f in (Feature.RISE, Feature.WAY_LEFT, Feature.WAY_DONE)

@@ -18,11 +18,11 @@ from world_model.scene import ContactMode, Scene
 from world_model.tracks import SceneObject, StateChange
 
 _UNLIKE = 1.6
-"""The ratio of two objects' sides."""
+"""Two objects are unlike if their sides differ by more than this ratio."""
 _SNUG = 0.4
-"""Of the widest gap that a position may have."""
+"""A gap is snug below this share of the widest that a position may have."""
 _WITHIN_USE = 3.0
-"""Block widths, from the hand to what it acts on."""
+"""The greatest distance, in block widths, from the hand to what a tool is used on."""
 _JUST_S = 1e-4
 
 
@@ -46,7 +46,7 @@ def with_purposes(recording: Recording) -> Recording:
 
 
 def _position(move: ObservedMove, recording: Recording) -> Atom | None:
-    """Things must land somewhere, so only a position that seems to be the point is taken."""
+    """The position that a move seems meant to give, as opposed to one that it gives by chance."""
     items = {item.name: item for item in recording.objects}
     before, after = (
         _measured(recording, s) for s in (move.lift_s - _JUST_S, move.land_s + _JUST_S)
@@ -75,7 +75,7 @@ def _position(move: ObservedMove, recording: Recording) -> Atom | None:
 
 
 def _measured(recording: Recording, time_s: float) -> Scene:
-    """With the poses. Up in a picture is away from the viewer."""
+    """The scene at a time, with poses. Up in a picture is away from the viewer."""
     poses = {}
     for item in places_at(recording.objects, recording.moves, time_s, recording.falls).values():
         if item.box:
@@ -97,7 +97,7 @@ def _differ(one: SceneObject, other: SceneObject, block_width: float) -> bool:
 
 
 def _uses(contact: Contact, move: ObservedMove, recording: Recording) -> Iterator[Use]:
-    """Changes that come together are one use. A lid changes its box only by where it is."""
+    """The uses of a carried object. Simultaneous changes are one use. Covering a box is none."""
     by_time: dict[float, list[StateChange]] = {}
     for event in contact.events:
         by_time.setdefault(event.time_s, []).append(event)

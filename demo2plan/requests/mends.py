@@ -84,11 +84,7 @@ class MendRequest:
         found += [MakeContainer(olds[name]) for name in self.containers]
         found += [SetType(olds[name], own) for name, own in self.types]
         found += [_of_kind(olds[name], _word(kind)) for name, kind in self.kinds]
-        transitions = [
-            correction
-            for mend in self.transitions
-            for correction in _of_transition(mend, shown, olds)
-        ]
+        transitions = [c for mend in self.transitions for c in _of_transition(mend, shown, olds)]
         # A move may have to go before its object can become a surface.
         found = [*(c for c in transitions if isinstance(c, Drop)), *found]
         found += [] if self.start is None else [self._restart(self.start, demo, olds)]

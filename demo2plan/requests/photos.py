@@ -35,7 +35,7 @@ _MOST_DEMOS = 12
 class SeenScene:
     frame: Frame
     objects: tuple[SceneObject, ...]
-    looks: Mapping[SceneObject, Descriptor]
+    descriptors: Mapping[SceneObject, Descriptor]
     doubts: tuple[Doubt, ...]
 
     @property
@@ -61,14 +61,18 @@ class PhotoReader:
         """Objects are named as in `scene` or, without one, as in the demonstrations."""
         self._progress("Finding objects", 0)
         reader = StillReader(frame, self._models, self._settings)
-        if not reader.looks:
+        if not reader.descriptors:
             raise InputError(
                 f"No object was found on a table in {source}. Take the photo from above at a "
                 "slant, in good light, with the table filling most of it."
             )
-        earlier, least = (scene.looks, _AS_IN_THE_SCENE) if scene else (self._shown, _AS_SHOWN)
-        known = {item.name: looks for item, looks in earlier.items()}
-        given = pair_up(dict(enumerate(reader.looks)), known, least, self._settings.looks)
+        earlier, least = (
+            (scene.descriptors, _AS_IN_THE_SCENE) if scene else (self._shown, _AS_SHOWN)
+        )
+        known = {item.name: descriptor for item, descriptor in earlier.items()}
+        given = pair_up(
+            dict(enumerate(reader.descriptors)), known, least, self._settings.descriptors
+        )
         objects, close_calls = reader.objects(given, list(known) if scene else [])
         self._progress("Finding objects", 1)
         doubts = [replace(doubt, photo=source) for doubt in close_calls]
@@ -93,7 +97,9 @@ class PhotoReader:
         seen = recognised(seen, picture, self._models, taken)
         objects = [replace(o, noun=matches.get(o.name, o).noun) for o in seen.objects]
         by_name = tuple(sorted(objects, key=lambda item: item.name))
-        return SeenScene(frame, by_name, dict(zip(objects, reader.looks, strict=True)), seen.doubts)
+        return SeenScene(
+            frame, by_name, dict(zip(objects, reader.descriptors, strict=True)), seen.doubts
+        )
 
     @cached_property
     def _shown(self) -> dict[SceneObject, Descriptor]:
@@ -107,7 +113,7 @@ class PhotoReader:
             if new and not is_track_log(path) and path.is_file() and looked_at < _MOST_DEMOS:
                 with VideoReader(path) as video:
                     first = next(well_lit(video.frames(FRAMES_PER_S)))
-                looks = descriptors_in_boxes(first, new, self._models, self._settings)
-                found |= {item: looks[item.name] for item in new}
+                descriptors = descriptors_in_boxes(first, new, self._models, self._settings)
+                found |= {item: descriptors[item.name] for item in new}
                 looked_at += 1
         return found

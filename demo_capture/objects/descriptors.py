@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 from demo_capture.images import Image, Patch
 from demo_capture.objects.appearance import alike
-from demo_capture.objects.settings.judging import LookSettings
+from demo_capture.objects.settings.judging import DescriptorSettings
 from world_model.motion import Floats
 
 Key = TypeVar("Key")
@@ -24,13 +24,13 @@ class Descriptor:
     position: Floats
     """As shares of the picture's sides."""
 
-    def likeness(self, other: "Descriptor", settings: LookSettings) -> float:
+    def likeness(self, other: "Descriptor", settings: DescriptorSettings) -> float:
         colours, weight = alike(self.colours, other.colours), settings.shape_weight
         return (1 - weight) * colours + weight * float(self.features @ other.features)
 
 
 def descriptor_of(
-    image: Image, patch: Patch, features: Floats, settings: LookSettings
+    image: Image, patch: Patch, features: Floats, settings: DescriptorSettings
 ) -> Descriptor:
     """Hues count in full and brightness hardly, since the light changes that most."""
     pixels = patch.pixels(image)[None].astype(np.float32) / 255
@@ -50,7 +50,7 @@ def pair_up(
     new: Mapping[Key, Descriptor],
     known: Mapping[str, Descriptor],
     least: float,
-    settings: LookSettings,
+    settings: DescriptorSettings,
 ) -> dict[Key, str]:
     """The name of each new object that has a like among the known ones. No name is given twice."""
     keys, names = list(new), list(known)

@@ -1,4 +1,4 @@
-"""Judge the things of a clip, however they were found, and give them as tracks."""
+"""Turn the things of a clip into tracks, with their supports, whichever tracker found them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -61,7 +61,7 @@ class Interpretation:
         )
 
     def _hand_paths(self, arm_tips: Iterable[Mapping[int, Point]]) -> dict[str, Floats]:
-        """An arm fills in for the hand that is near it when seen, or else for a lost one."""
+        """Each hand's path. An arm's tip fills the gaps of the nearest hand, or of a lost one."""
         paths = {side: self._clip.tips[side][:, 0].copy() for side in ("right", "left")}
         unseen_spans = self._clip.settings.hands.unseen_side_spans
         for tips in arm_tips:

@@ -1,4 +1,4 @@
-"""Name the things that matter, and give each its kind and each of its stays a place."""
+"""Select the things that matter, and give them names, kinds and a place for each stay."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -33,7 +33,7 @@ class Layout:
     def names(
         self, images: Callable[[int], Image], given: Mapping[Thing, str], taken: Sequence[str] = ()
     ) -> dict[Thing, str]:
-        """Those not `given` a name get none that is `taken`."""
+        """A name for each thing. Those that are not `given` one get none that is `taken`."""
         free = [thing for thing in self.things if thing not in given]
         views = [(images(thing.seen.frame), thing.seen.patch) for thing in free]
         found = name_by_looks(views, [self.kinds[t] for t in free], [*taken, *given.values()])
@@ -58,13 +58,13 @@ class Layout:
         return Doubt(Concern.CLOSE_CALL, name, 0.0, place, rivals=tuple(rivals)) if rivals else None
 
     def _is_close(self, stay: Stay) -> bool:
-        """Where a video's still things are bears on no move, so it takes more to warn of that."""
+        """Whether its support is a close call. Scenery affects no move, so its bar is lower."""
         settings = self._settings.judge
-        is_scenery, chance = self._owners[stay].is_on_plate, self._verdicts[stay].chance
+        is_scenery, chance = self._owners[stay].is_on_clean_plate, self._verdicts[stay].chance
         return chance < (settings.sure_scenery_chance if is_scenery else settings.sure_chance)
 
     def _inside(self, stay: Stay) -> float:
-        """The chance. What rides along keeps its place."""
+        """The chance that it is in its support. A thing that rides along keeps its earlier one."""
         own, verdict = self._owners[stay].stays, self._verdicts[stay]
         if stay.rode_on:
             return self._inside(own[own.index(stay) - 1])

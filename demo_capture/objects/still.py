@@ -45,7 +45,9 @@ class StillReader:
             standing, judge(standing, lambda _: to_lab(image), settings), settings
         )
         self.cut_off = len(standing) - len(self._layout.things)
-        self.looks = [_looks(outliner, image, thing.patch) for thing in self._layout.things]
+        self.descriptors = [
+            _descriptor(outliner, image, thing.patch) for thing in self._layout.things
+        ]
 
     def objects(
         self, given: Mapping[int, str], taken: Sequence[str]
@@ -96,13 +98,13 @@ def descriptors_in_boxes(
     image, outliner = frame.image, Outliner(models.sam, settings)
     boxes = {o.name: np.divide(o.box, frame.scale) for o in objects if o.box}
     return {
-        name: _looks(outliner, image, outliner.in_box(image, Patch.of_box(box, image.shape)))
+        name: _descriptor(outliner, image, outliner.in_box(image, Patch.of_box(box, image.shape)))
         for name, box in boxes.items()
     }
 
 
-def _looks(outliner: Outliner, image: Image, patch: Patch) -> Descriptor:
-    settings = outliner.settings.looks
+def _descriptor(outliner: Outliner, image: Image, patch: Patch) -> Descriptor:
+    settings = outliner.settings.descriptors
     window = outliner.window_around(patch, image.shape, closeness=settings.closeness)
     features = outliner.sam.embed(image, window.box, (1, 1)).features_of(patch)
     return descriptor_of(image, patch, features, settings)

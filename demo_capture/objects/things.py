@@ -1,4 +1,4 @@
-"""What tracking finds, by outlines or by colour: things and their stays. Moments are frames."""
+"""What both trackers find: things, and their stays in one place. Times are frame numbers."""
 
 from dataclasses import dataclass, field
 
@@ -21,7 +21,7 @@ class Stay:
     """A thing at one place."""
 
     outlines: list[Outline]
-    """As it comes and as it goes, if both were seen."""
+    """Its outlines at its arrival and at its departure, as far as those were seen."""
     since: int = 0
     until: int | None = None
     """The first and the last frame that show it here."""
@@ -29,7 +29,7 @@ class Stay:
     gone_by: int | None = None
     """The nearest frames that show the place empty."""
     hand_at: Point | None = None
-    """Set if it was never seen here, so that its outline is a guess: where the hand stopped."""
+    """Where the hand stopped, if the thing was never seen here and its outline is a guess."""
     has_slid: bool = False
     rode_on: "Stay | None" = None
     concern: Concern | None = None
@@ -61,7 +61,7 @@ class Thing:
     quality: float = 1.0
     is_on_table: bool = True
     """Unset if its foot is off the table, as in the room behind."""
-    is_on_plate: bool = False
+    is_on_clean_plate: bool = False
     """Whether it was outlined with all that moves painted out."""
     openings: list[Opening] = field(default_factory=list)
     opened: Patch | None = None
@@ -79,7 +79,7 @@ class Thing:
 
     @property
     def slide(self) -> Point | None:
-        """To the right and up the picture. A part that stands above its body is a hinged lid."""
+        """The direction in which it opens, right and up the picture. None for a hinged lid."""
         if self.part is None:
             return None
         (x, y), (body_x, body_y) = self.part.centre, self.patch.without(self.part).centre

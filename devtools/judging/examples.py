@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from demo_capture.objects.judge.relations import meetings, pairs_of
+from demo_capture.objects.judge.relations import candidate_supports, pairs_of
 from demo_capture.objects.networks.models import Models
 from demo_capture.objects.outlines.masks import Outliner
 from demo_capture.objects.settings import Settings
@@ -110,7 +110,7 @@ def _relations(
         return next((name for name, own in boxes.items() if overlap(box, own) > 0.5), None)
 
     last = {m["object"]: (m["onto"], m.get("also_on")) for m in label["moves"] if "onto" in m}
-    for thing, stay, bearer, lower in meetings(tracker.things, clip.settings):
+    for thing, stay, bearer, lower in candidate_supports(tracker.things, clip.settings):
         upper, under = name_of(thing), name_of(bearer)
         if upper and under and upper != under and stay in (thing.stays[0], thing.stays[-1]):
             is_first = stay is thing.stays[0]

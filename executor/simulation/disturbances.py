@@ -1,4 +1,4 @@
-"""Bring faults about in the physics."""
+"""Inject faults into the physics simulation."""
 
 import math
 import random

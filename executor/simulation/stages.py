@@ -1,4 +1,4 @@
-"""What a plan does with each object, as far as its shape and its place must suit that."""
+"""What a plan does with each object, which its simulated shape and place must allow for."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What the trials leave open: other models that fit them, and effects too small to have shown."""
+"""Model uncertainty: other models that fit the trials, and effects too small to have shown."""
 
 from collections.abc import Sequence
 
@@ -15,10 +15,10 @@ _MOST_OTHER_COLUMNS = 8
 _BOUND_Z = 1.96
 
 
-def doubt_of(
+def fit_alternatives(
     evidence: Evidence, fit: Fit, candidates: Sequence[int], effects: Sequence[float]
 ) -> AlternativeModels:
-    """Each member weighs the trials anew: the Bayesian bootstrap."""
+    """Fit an ensemble by the Bayesian bootstrap, also over columns that are no known cause."""
     others = sorted((n for n in candidates if n not in fit.causes), key=lambda n: -effects[n])
     columns = sorted([*fit.causes, *others[:_MOST_OTHER_COLUMNS]])
     rows = evidence.judged

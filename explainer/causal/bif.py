@@ -17,7 +17,7 @@ _KEYWORD = re.compile("network|variable|probability|property|type|discrete|defau
 
 
 def bif_text(model: CausalModel) -> str:
-    """Columns that never vary are left out."""
+    """The model's network as BIF, without the columns that never vary."""
     network = pyagrum.BayesNet("trials")
     inputs = [n for n, bins in enumerate(model.bins) if len(bins) > 1]
     typed = [*model.names(inputs), *(mechanism.outcome for mechanism in model.mechanisms)]

@@ -19,7 +19,7 @@ class BinnedSearch:
         self._bins = [model.bins[n] for n in changeable]
 
     def closest(self, setting: Floats) -> Floats:
-        """Where no bins reach the threshold, the best that were seen."""
+        """The nearest setting that reaches the threshold or, if none does, the best one seen."""
         start = binned(self._bins, setting[None, self._changeable])[0]
         layer, last_changed = start[None], np.zeros(1, np.intp)
         best, best_chance = setting, -1.0
@@ -37,7 +37,7 @@ class BinnedSearch:
     def _next_layer(
         self, start: Indices, layer: Indices, last_changed: Indices
     ) -> tuple[Indices, Indices]:
-        """One step further from `start`. Columns change in order, so nothing is met twice."""
+        """The nodes one step further from `start`. Columns change in order, so none repeats."""
         parts, places = [layer[:0]], [last_changed[:0]]
         for place, column in enumerate(self._changeable):
             nodes, size = layer[last_changed <= place], len(self._bins[place])

@@ -23,7 +23,7 @@ class Bins:
     middles: tuple[float, ...]
     """The value that stands for each bin."""
     shares: tuple[float, ...]
-    """Of the trials."""
+    """The share of the trials in each bin."""
 
     def __len__(self) -> int:
         return len(self.middles)
@@ -52,7 +52,7 @@ def _shares(edges: Sequence[float] | Floats, codes: Floats) -> tuple[float, ...]
 def fitting_bins(
     columns: Sequence[Column], settings: Floats, families: Collection[Sequence[int]]
 ) -> tuple[Bins, ...]:
-    """Coarser than the thesis's where the table of an outcome's causes would be too large."""
+    """Bins for each column, made coarser where an outcome's table would be too large."""
     bins = [bins_of(column, codes) for column, codes in zip(columns, settings.T, strict=True)]
     for family in families:
         for count in range(THESIS_BINS - 1, 1, -1):

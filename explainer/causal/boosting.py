@@ -23,7 +23,7 @@ class Forest:
     features: tuple[int, ...]
     thresholds: tuple[float, ...]
     children: tuple[tuple[int, int], ...]
-    """Up to the threshold, and above it."""
+    """Each node's child for values up to its threshold, and its child for those above."""
     logits: tuple[float, ...]
 
     @cached_property
@@ -46,7 +46,7 @@ class Forest:
 
 @dataclass(frozen=True)
 class Boosted:
-    """An ensemble, used as one of gates is."""
+    """An ensemble of boosted forests, with the same interface as `Gates`."""
 
     forests: tuple[Forest, ...]
 
@@ -55,11 +55,11 @@ class Boosted:
         return tuple(Boosted((forest,)) for forest in self.forests)
 
     def probability(self, features: Floats) -> Floats:
-        """By member and row."""
+        """The chance of success, by member and row."""
         return np.array([forest.probability(features) for forest in self.forests])
 
     def openness(self, features: Floats) -> Floats:
-        """Trees do not tell flukes apart."""
+        """The same as `probability`, since trees have no model of label noise."""
         return self.probability(features)
 
 
@@ -87,7 +87,7 @@ def fit_boosted(features: Floats, successes: Floats, is_in: NDArray[np.bool_]) -
 
 
 def nodes_of(fitted: Any) -> list[NDArray[Any]]:
-    """Each tree's. scikit-learn has no public way to them, so a test compares the predictions."""
+    """Each tree's nodes. They are private in scikit-learn, so a test compares the predictions."""
     return [tree.nodes for (tree,) in fitted._predictors]
 
 

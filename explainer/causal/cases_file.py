@@ -63,7 +63,7 @@ def read_cases(model: CausalModel, path: Path | None, values: Mapping[str, objec
 
 def _given(model: CausalModel, texts: Mapping[str, str], source: str) -> Given:
     codes, values = list[float](), dict[str, Value]()
-    twins = {twin.column: twin for twin in model.twins}
+    twins = {follower.column: follower for follower in model.twins}
     for number, column in enumerate(model.columns):
         text = texts.get(column.name, "")
         code = _code(column, text)
@@ -96,7 +96,7 @@ def _code(column: Column, text: str) -> float | None:
 
 
 def _number(column: Column, text: str) -> float | None:
-    """The like of 2,500 is read in the one way that lies among the trials."""
+    """Parse a number. An ambiguous one such as 2,500 is read as what lies among the trials."""
     if not (is_ambiguous(parted(text)[0]) and "," in text) or amount_in(text, column.unit) is None:
         return amount_in(text, column.unit)
     readings = np.array([amount_in(text, column.unit, mark) for mark in ".,"], dtype=float)

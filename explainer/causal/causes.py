@@ -1,4 +1,4 @@
-"""Check a network's parents of one outcome, and find those that bins hide.
+"""Find the causes of one outcome by permutation importance, with those that bins hide.
 
 A column is a cause if shuffling it among held-out trials makes a smooth model predict them worse.
 That holds for any model, good or bad, provided that the column was set independently of the others.
@@ -18,31 +18,31 @@ from explainer.causal.pockets import pocket_columns
 _SCREENING = (Shape(12, 0.6), Shape(0, 0.6))
 _SHAPES = (Shape(12, 0.06), Shape(12, 0.25), Shape(0, 0.1), Shape(0, 0.5))
 _HEAD_START_Z = 2.5
-"""For a column that is known to act through an earlier outcome."""
+"""A bonus for a column that is known to act through an earlier outcome."""
 _SHUFFLES = 24
 _SUSPECT_Z, _CAUSE_Z, _MISSED_Z = 1.5, 4.5, 2.5
 _CLEARLY_Z = 2.0
-"""The lead with which a larger model is taken. Gates also give the smaller corrections."""
+"""The lead that a larger model needs. Gates win ties, since their corrections are smaller."""
 _FEWEST_FOR_RIVALS = 30
-"""Of the rarer result. With fewer, no lead of boosting or a perceptron would be clear."""
+"""Boosting and the perceptron are tried only with this many trials of the rarer result."""
 
 
 def find_causes(
     evidence: Evidence,
     candidates: Sequence[int],
     parents: Collection[int],
-    entangled: Collection[int],
+    dependent: Collection[int],
     known: Collection[int] = (),
 ) -> Fit:
-    """`entangled` are the columns that go with another; `known` cause an outcome that it needs."""
+    """Fit the causes. `dependent` columns go with another; `known` ones cause a prior outcome."""
     suspects = {*parents, *known}
     for shape in _SCREENING:
         scores = _scores(evidence, evidence.fit(candidates, shape))
         suspects |= {n for n, z in scores.items() if z > _SUSPECT_Z}
-    fit = _thinned(evidence, partial(best_fit, evidence), suspects, entangled, known)
+    fit = _eliminated(evidence, partial(best_fit, evidence), suspects, dependent, known)
     if pocket := set(pocket_columns(evidence, fit, candidates)):
-        wider = _thinned(
-            evidence, partial(best_fit, evidence), {*fit.causes, *pocket}, entangled, known
+        wider = _eliminated(
+            evidence, partial(best_fit, evidence), {*fit.causes, *pocket}, dependent, known
         )
         fit = wider if wider.lead_z(fit) > _CLEARLY_Z else fit
     rarer = min(evidence.successes.sum(), (1 - evidence.successes).sum())
@@ -51,18 +51,18 @@ def find_causes(
     boost = cache(evidence.boost)
     for columns in dict.fromkeys((tuple(candidates), tuple(sorted({*fit.causes, *pocket})))):
         if columns and boost(columns).lead_z(fit) > 0:
-            boosted = _thinned(evidence, boost, columns, entangled, known)
+            boosted = _eliminated(evidence, boost, columns, dependent, known)
             fit = boosted if boosted.lead_z(fit) > _CLEARLY_Z else fit
     if fit.causes and (rival := evidence.fit_perceptron(fit.causes)).lead_z(fit) > _CLEARLY_Z:
         return rival
     return fit
 
 
-def _thinned(
+def _eliminated(
     evidence: Evidence,
     fit_to: Callable[[Sequence[int]], Fit],
     suspects: Collection[int],
-    entangled: Collection[int],
+    dependent: Collection[int],
     known: Collection[int],
 ) -> Fit:
     def refit(causes: Sequence[int]) -> Fit:
@@ -76,7 +76,7 @@ def _thinned(
         if scores[doubtful[0]] >= _CAUSE_Z:
             break
         fit = refit([n for n in fit.causes if n not in doubtful])
-    for column in sorted(set(scores) & set(entangled), key=scores.__getitem__):
+    for column in sorted(set(scores) & set(dependent), key=scores.__getitem__):
         without = refit([n for n in fit.causes if n != column])
         if fit.lead_z(without) <= _MISSED_Z:
             fit = without

@@ -8,7 +8,7 @@ import numpy as np
 from explainer.causal.columns import Column, Floats
 
 _LEAST_CORRELATION = 0.98
-"""Of their ranks."""
+"""Two columns are collinear from this rank correlation on."""
 _MOST_POINTS, _MOST_ROWS = 50, 5000
 _FEWEST_OF_A_VALUE = 3
 
@@ -21,7 +21,7 @@ class CollinearColumn:
     leader: int
     leader_codes: tuple[float, ...]
     codes: tuple[float, ...]
-    """Its own, at each of those."""
+    """Its own code at each of the leader's codes."""
 
     def code_at(self, leader_code: float) -> Floats:
         return np.interp([leader_code], self.leader_codes, self.codes)
@@ -30,13 +30,13 @@ class CollinearColumn:
 def collinear_columns(
     columns: Sequence[Column], settings: Floats, among: Sequence[int]
 ) -> Iterator[CollinearColumn]:
-    """Of each group, the first column leads."""
+    """Each column that follows an earlier one, which leads its group."""
     rows = np.random.default_rng(0).permutation(len(settings))[:_MOST_ROWS]
     codes, leaders = settings[rows].T, list[int]()
     varying = [n for n in among if np.ptp(codes[n]) > 0]
     ranks = {n: np.unique(codes[n], return_inverse=True)[1] for n in varying}
 
-    def are_twins(one: int, other: int) -> bool:
+    def are_collinear(one: int, other: int) -> bool:
         count = ranks[one].max() + 1
         # Each value goes with one of the other's, as a material with its density.
         is_alike = count == ranks[other].max() + 1 and count * _FEWEST_OF_A_VALUE <= len(rows)
@@ -46,7 +46,7 @@ def collinear_columns(
         return is_ordered and abs(np.corrcoef(ranks[one], ranks[other])[0, 1]) >= _LEAST_CORRELATION
 
     for column in varying:
-        if (leader := next((n for n in leaders if are_twins(n, column)), None)) is None:
+        if (leader := next((n for n in leaders if are_collinear(n, column)), None)) is None:
             leaders.append(column)
         else:
             yield CollinearColumn(column, leader, *_curve(codes[leader], codes[column]))

@@ -29,9 +29,9 @@ class Column:
     decimals: int = 0
     """To which a suggested number is rounded."""
     log_from: float | None = None
-    """For numbers of many magnitudes: their scale is logarithmic above this size."""
+    """If the values span many magnitudes, the size above which the scale is logarithmic."""
     unit: str = ""
-    """If its cells had one."""
+    """The unit of its cells, if they had one."""
 
     @property
     def span(self) -> float:
@@ -51,7 +51,7 @@ class Column:
         return np.sinh(codes) * self.log_from if self.log_from else codes
 
     def is_beyond(self, codes: Floats) -> NDArray[np.bool_]:
-        """Well outside what was tried."""
+        """Whether each code is well outside the range that was tried."""
         return np.maximum(self.low - codes, codes - self.high) > _FAR_OUTSIDE_SPANS * self.span
 
     def allowed(self, codes: Floats) -> Floats:
@@ -90,7 +90,7 @@ def number_column(name: str, numbers: Floats) -> Column:
 
 
 def _log_from(numbers: Floats) -> float | None:
-    """On a plain scale, most of a long-tailed column would look like one value."""
+    """Where a long-tailed column's scale should turn logarithmic. None for a linear scale."""
     if not (sizes := abs(numbers[numbers != 0])).size:
         return None
     small, middling, large = np.quantile(sizes, (0.05, 0.5, 0.99), method="lower").tolist()
@@ -99,7 +99,7 @@ def _log_from(numbers: Floats) -> float | None:
 
 
 def _without_outliers(codes: Floats, spread: Floats) -> tuple[float, float]:
-    """The range. One stray 999 must not squeeze all other trials into a corner of it."""
+    """The range without outliers, so that one stray 999 does not squeeze the other trials."""
     first, last = (
         np.quantile(spread, 0.02, method="higher"),
         np.quantile(spread, 0.98, method="lower"),
@@ -114,7 +114,7 @@ def category_column(name: str, labels: Sequence[str], codes: Floats) -> Column:
 
 
 def told(value: Value) -> str:
-    """For a sentence."""
+    """A value as it stands in a sentence."""
     return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 

@@ -38,7 +38,7 @@ class Case:
     changes: tuple[Change, ...]
     text: str
     interval: tuple[float, float] = (0.0, 1.0)
-    """It holds the true chance, as given, nine times in ten."""
+    """A 90% interval for the chance of the setting as it was given."""
     corrected_interval: tuple[float, float] = (0.0, 1.0)
 
     def __repr__(self) -> str:
@@ -49,7 +49,7 @@ class Case:
 class Given:
     setting: Floats
     values: Mapping[str, Value]
-    """The same, as it is told back. It may hold a category that the model has not met."""
+    """The setting as it is shown to the user. It may have a category that the model has not met."""
 
 
 def explain(
@@ -70,9 +70,9 @@ def explain(
 
 def _case(model: CausalModel, given: Given, closest: Floats, method: Method) -> Case:
     closest = closest.copy()
-    for twin in (t for t in model.twins if closest[t.leader] != given.setting[t.leader]):
-        own = model.columns[twin.column].allowed(twin.code_at(closest[twin.leader]))
-        closest[twin.column] = own[0]
+    for follower in (t for t in model.twins if closest[t.leader] != given.setting[t.leader]):
+        own = model.columns[follower.column].allowed(follower.code_at(closest[follower.leader]))
+        closest[follower.column] = own[0]
     before, after = chances_of(model, np.vstack([given.setting, closest]), method)
     changes = tuple(
         _change(model.columns[n], given.setting[n], closest[n])
@@ -151,10 +151,15 @@ def _beyond_the_trials(model: CausalModel, setting: Floats) -> Iterator[str]:
                 f"The trials had {column.name} from {told(column.value(column.low))} to "
                 f"{told(column.value(column.high))}, so a chance outside that is a guess."
             )
-    for twin in model.twins:
-        usual, column = twin.code_at(setting[twin.leader])[0], model.columns[twin.column]
-        if abs(setting[twin.column] - usual) > (0 if column.labels else _APART_SPANS * column.span):
-            pair = listed(model.names([twin.leader, twin.column]))
+    for follower in model.twins:
+        usual, column = (
+            follower.code_at(setting[follower.leader])[0],
+            model.columns[follower.column],
+        )
+        if abs(setting[follower.column] - usual) > (
+            0 if column.labels else _APART_SPANS * column.span
+        ):
+            pair = listed(model.names([follower.leader, follower.column]))
             yield f"No trial had such values of {pair} together, so the chance as given is a guess."
 
 

@@ -1,4 +1,4 @@
-"""The trials that bear on one outcome, and smooth models that are judged on held-out ones."""
+"""The trials that bear on one outcome, and smooth models that are cross-validated on them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -59,14 +59,14 @@ class Evidence:
 
     @cached_property
     def folds(self) -> Indices:
-        """Each has its share of the successes."""
+        """Each trial's fold, stratified by success."""
         shuffled = np.random.default_rng(0).permutation(len(self.successes))
         order = shuffled[np.argsort(self.successes[shuffled], kind="stable")]
         return np.argsort(order) % FOLDS
 
     @cached_property
     def judged(self) -> Indices:
-        """More would only take longer."""
+        """The trials on which models are scored. A sample is enough, and is quicker."""
         return np.sort(np.random.default_rng(1).permutation(len(self.successes))[:_MOST_JUDGED])
 
     def fit(self, causes: Sequence[int], shape: Shape, prior: SyntheticTrials | None = None) -> Fit:
@@ -94,7 +94,7 @@ class Evidence:
 
     @cached_property
     def _is_in(self) -> NDArray[np.bool_]:
-        """By member and trial."""
+        """Whether each member is trained on each trial."""
         return np.not_equal(self.folds, np.arange(FOLDS)[:, None])
 
     def _judge(self, causes: Sequence[int], shape: Shape | None, predictor: Gates | Boosted) -> Fit:
@@ -105,7 +105,7 @@ class Evidence:
     def held_out(
         self, predictor: Gates | Boosted, causes: Sequence[int], settings: Floats
     ) -> Floats:
-        """`settings` has a row for each judged trial."""
+        """Predict each judged trial's row of `settings` by the member not trained on it."""
         features, chances = self.features(causes, settings), np.empty(len(settings))
         members: Sequence[Gates | Boosted] = predictor.members
         for fold, member in enumerate(members):

@@ -11,14 +11,14 @@ from explainer.causal.gates import Gates, Matrices, Singles, forward, with_bias
 _BATCH = 256
 _RATE = 0.15
 _FLUKE_PRIOR = (0.3, 60.0)
-"""As if that many flukes had been seen in that many trials."""
+"""Pseudo-counts for the label noise: so many flukes in so many trials."""
 
 
 @dataclass(frozen=True)
 class Shape:
     hidden_units: int
     penalty: float
-    """In nats for each unit of weight. It is on the absolute value, so that gates are sparse."""
+    """The L1 penalty in nats for each unit of weight, which makes the gates sparse."""
     gates: int = 16
     steps: int = 700
 
@@ -50,7 +50,7 @@ def fit_gates(features: Floats, successes: Floats, weights: Floats, shape: Shape
 def _slopes(
     parts: list[Singles], inputs: Singles, targets: Singles, counts: Singles, penalty: float
 ) -> tuple[Singles, ...]:
-    """Of the negative log posterior."""
+    """The gradients of the negative log posterior."""
     hidden, gates, flukes, width = parts[0], parts[1], _flukes(parts[2]), len(inputs)
     units, opened = forward(hidden, gates, inputs)
     openness, (lucky, unlucky) = opened.prod(axis=1), flukes.T[..., None]

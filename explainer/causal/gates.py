@@ -47,13 +47,13 @@ class Gates:
         return np.hstack([forward(hidden, gates, b)[1].prod(axis=1, dtype=float) for b in blocks])
 
     def probability(self, features: Floats) -> Floats:
-        """By member and row."""
+        """The chance of a recorded success, by member and row."""
         lucky, unlucky = self._arrays[2].T[..., None].astype(float)
         return lucky + (1 - lucky - unlucky) * self.openness(features)
 
 
 def with_bias(features: Floats) -> Singles:
-    """A trial in each column, since NumPy is quickest along the last axis."""
+    """Append a bias and transpose, since NumPy is quickest along the last axis."""
     return np.vstack([features.T, np.ones(len(features))]).astype(np.float32, order="C")
 
 

@@ -1,4 +1,4 @@
-"""Each chance with an interval that holds the true one nine times in ten.
+"""A 90% interval for each chance of success.
 
 The true chance is given a beta distribution. Its spread is that of other models which fit the
 trials, and never less than so few trials allow. `benchmarks.intervals` measures the coverage.
@@ -15,7 +15,7 @@ from world_model.english import percent
 
 _TAIL = 0.05
 _SPREAD = 1.3
-"""The other models share their faults, so they differ less than they err. Set on made-up tasks."""
+"""Inflates the variance, since the other models share their errors. Tuned on made-up tasks."""
 _WIDEST_TOLD = 0.5
 
 
@@ -51,7 +51,7 @@ def chances_of(model: CausalModel, settings: Floats, method: Method) -> list[Cha
 def _bounds(
     likeliest: Floats, others: Floats, successes: float, failures: float
 ) -> tuple[Floats, Floats]:
-    """In whole per cent. `others` are by member and setting."""
+    """The interval's ends, rounded outwards to per cent. `others` is by member and setting."""
     mean = np.clip((likeliest + others.mean(axis=0)) / 2, 1e-4, 1 - 1e-4)
     variance = (((others - mean) ** 2).mean(axis=0) + (likeliest - mean) ** 2) / 2
     unknown = np.clip(
@@ -66,7 +66,7 @@ def _bounds(
 
 
 def _members(model: CausalModel, mechanism: Mechanism, settings: Floats) -> Floats:
-    """A model from before doubts were kept has only the members of its own ensemble."""
+    """The alternative models' chances. An older stored model has only its own ensemble."""
     doubt = mechanism.doubt
     numbers, predictor = (
         (doubt.columns, doubt.gates) if doubt else (mechanism.causes, mechanism.predictor)

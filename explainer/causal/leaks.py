@@ -1,4 +1,4 @@
-"""Find columns that give an outcome away, as one does that was measured after it."""
+"""Detect target leakage: columns that give an outcome away, as if measured after it."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -10,16 +10,16 @@ from explainer.causal.columns import Floats
 from explainer.causal.evidence import Evidence, log_losses
 
 _TELLS_NEARLY_ALL = 0.85
-"""Of the outcome's entropy."""
+"""A column is suspect if it explains this share of the outcome's entropy."""
 _NEVER_BY_CHANCE = 1e-9
 _PREDICTED_Z = 3.0
 _RESULTS = re.compile(r"err|fail|fault|result|outcome|status|score|reward|final|after", re.I)
 
 
 def leaks_in(
-    evidence: Evidence, causes: Sequence[int], candidates: Sequence[int], entangled: Collection[int]
+    evidence: Evidence, causes: Sequence[int], candidates: Sequence[int], dependent: Collection[int]
 ) -> list[int]:
-    """A true cause can also settle an outcome. But then nothing else would predict either."""
+    """The leaking columns. A true cause may settle an outcome, but then no other predicts it."""
     successes = evidence.successes
     telling = [n for n in candidates if _share_told(evidence, n) >= _TELLS_NEARLY_ALL]
     found = [
@@ -31,7 +31,7 @@ def leaks_in(
         others = best_fit(evidence, [n for n in candidates if n not in telling])
         if len(telling) > 1 or others.lead_z(best_fit(evidence, [])) > _PREDICTED_Z:
             found = telling
-    for n in set(causes) & set(entangled):
+    for n in set(causes) & set(dependent):
         codes, levels = evidence.settings[:, n], evidence.columns[n].levels
         # A flag for one kind of failure.
         if len(levels) == 2:
@@ -52,7 +52,7 @@ def _share_told(evidence: Evidence, column: int) -> float:
 
 
 def _sides(codes: Floats, successes: Floats) -> np.ndarray[tuple[int], np.dtype[np.intp]]:
-    """Of the one threshold that parts successes from failures best."""
+    """Each trial's side of the threshold that best separates successes from failures."""
     levels, places = np.unique(codes, return_inverse=True)
     excess = np.cumsum(np.bincount(places, successes - successes.mean()))
     return (codes > levels[np.abs(excess).argmax()]).astype(np.intp)

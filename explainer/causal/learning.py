@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from explainer.causal.alternatives import doubt_of, missed_effects
+from explainer.causal.alternatives import fit_alternatives, missed_effects
 from explainer.causal.bins import Bins, binned, bins_of, fitting_bins
 from explainer.causal.boosting import Boosted
 from explainer.causal.causes import find_causes
@@ -66,7 +66,7 @@ def learn(
     model = CausalModel(
         trials.columns, bins, tuple(sorted(fixed)), mechanisms, method, examples, leaks
     )
-    of_causes = tuple(twin for twin in twins if twin.leader in model.causes)
+    of_causes = tuple(follower for follower in twins if follower.leader in model.causes)
     return replace(model, twins=of_causes, left_out=trials.left_out)
 
 
@@ -98,7 +98,7 @@ def _find(
 ) -> list[_Found]:
     inputs, settings = len(trials.columns), trials.settings
     arcs = _arcs(trials, shortlist)
-    entangled = {n for arc in arcs if max(arc) < inputs for n in arc}
+    dependent = {n for arc in arcs if max(arc) < inputs for n in arc}
     found, needed = list[_Found](), list[set[int]]()
     for number, outcome in enumerate(trials.outcomes):
         progress("Learning", number / len(trials.outcomes))
@@ -113,9 +113,9 @@ def _find(
         known = {cause for n in needed[-1] for cause in found[n].fit.causes}
         candidates = [n for n in shortlist if np.ptp(evidence.settings[:, n]) > 0]
         fit = find_causes(
-            evidence, candidates, {n for n in parents if n < inputs}, entangled, known
+            evidence, candidates, {n for n in parents if n < inputs}, dependent, known
         )
-        leaks = leaks_in(evidence, fit.causes, candidates, entangled)
+        leaks = leaks_in(evidence, fit.causes, candidates, dependent)
         if start := prior and prior_for(prior, outcome, trials.columns):
             fit = with_prior(evidence, fit, start)
         needs = tuple(trials.outcomes[n] for n in sorted(own - inherited))
@@ -125,7 +125,7 @@ def _find(
 
 
 def _arcs(trials: Trials, columns: Sequence[int]) -> set[tuple[int, int]]:
-    """Among those columns and the outcomes, which are numbered after all the columns."""
+    """Learn the arcs among these columns and the outcomes, which are numbered after all columns."""
     settings, count = trials.settings[:, list(columns)], len(trials.outcomes)
     bins = [bins_of(trials.columns[n], codes) for n, codes in zip(columns, settings.T, strict=True)]
     places = np.hstack([binned(bins, settings), trials.successes.astype(int)])
@@ -174,6 +174,6 @@ def _mechanism(found: _Found, all_bins: Sequence[Bins]) -> Mechanism:
         prior_trials=fit.prior.worth if fit.prior else 0,
         learner=fit.learner,
         boosted=fit.predictor if isinstance(fit.predictor, Boosted) else None,
-        doubt=doubt_of(evidence, fit, found.candidates, effects),
+        doubt=fit_alternatives(evidence, fit, found.candidates, effects),
         missed_effects=effects,
     )

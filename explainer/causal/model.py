@@ -106,7 +106,7 @@ class CausalModel:
 
     def group(self, column: int) -> list[int]:
         """The column, and those that always moved with it."""
-        return [column, *(twin.column for twin in self.twins if twin.leader == column)]
+        return [column, *(follower.column for follower in self.twins if follower.leader == column)]
 
     @property
     def caveats(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""Find a small region in which a model is wrong more often than chance allows."""
+"""Subgroup discovery: find a small region in which a model errs more often than by chance."""
 
 from collections.abc import Sequence
 

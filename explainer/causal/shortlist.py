@@ -22,7 +22,7 @@ def shortlisted(trials: Trials) -> tuple[list[int], list[CollinearColumn]]:
     count = len(trials.columns)
     eligible = [n for n in range(count) if not _numbers_the_rows(trials, n)]
     twins = list(collinear_columns(trials.columns, trials.settings, eligible))
-    eligible = sorted({*eligible} - {twin.column for twin in twins})
+    eligible = sorted({*eligible} - {follower.column for follower in twins})
     if count <= _MOST_SEARCHED:
         return eligible, twins
     rows, kept = np.random.default_rng(0).permutation(len(trials.settings))[:_MOST_ROWS], set[int]()
@@ -31,7 +31,7 @@ def shortlisted(trials: Trials) -> tuple[list[int], list[CollinearColumn]]:
         splits = nodes[nodes["is_leaf"] == 0]
         gains = np.bincount(splits["feature_idx"], splits["gain"], count)
         kept.update(np.argsort(-gains, kind="stable")[:_EACH_OUTCOME].tolist())
-    kept |= {twin.leader for twin in twins if twin.column in kept}
+    kept |= {follower.leader for follower in twins if follower.column in kept}
     return sorted(kept.intersection(eligible)), twins
 
 

@@ -1,4 +1,4 @@
-"""The states behind the noise, as far as they are beyond doubt, and what never occurs in them."""
+"""Estimate the true states behind the noise, and find the literals that never hold together."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping

@@ -1,8 +1,4 @@
-"""Prove that literals cannot hold together: the traces never show it, and no action can cause it.
-
-That the traces never show it is not enough. An action whose parameters coincide, such as parking
-a car behind itself, can reach states that no trace visits.
-"""
+"""Prove mutual exclusions: the traces never show both literals, and no action can cause that."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -6,10 +6,10 @@ import pytest
 from demo_capture.images import Patch
 from demo_capture.objects.appearance import Template, to_lab
 from demo_capture.objects.descriptors import descriptor_of, pair_up
-from demo_capture.objects.settings.judging import LookSettings
+from demo_capture.objects.settings.judging import DescriptorSettings
 
 SHAPE = (480, 640)
-LOOKS = LookSettings()
+LOOKS = DescriptorSettings()
 
 
 def box(*edges):

@@ -1,4 +1,4 @@
-"""Choose what bears each stay, as the whole history that scores best. It is a beam search."""
+"""Choose the support of every stay jointly, by beam search over whole histories."""
 
 import math
 from collections import defaultdict
@@ -14,7 +14,7 @@ from demo_capture.objects.things import Stay, Thing
 from world_model.motion import Floats
 
 Supports = tuple[Stay, ...]
-"""Empty for the table, and two for a bridge."""
+"""The stays that support another: none for the table, and two for a bridge."""
 _History = dict[Stay, Supports]
 
 
@@ -28,11 +28,9 @@ class Verdict:
 
 
 def best_history(
-    things: Sequence[Thing],
-    chances: Mapping[Stay, Mapping[Stay, Floats]],
-    settings: Settings,
+    things: Sequence[Thing], chances: Mapping[Stay, Mapping[Stay, Floats]], settings: Settings
 ) -> dict[Stay, Verdict]:
-    """`chances` has each stay's spatial relations to each stay that is near it."""
+    """The best support of each stay, given the chances of its relations to each near stay."""
     stays = sorted((s for t in things for s in t.stays), key=lambda s: (s.since, -s.patch.bottom))
     followers = {old: new for thing in things for old, new in pairwise(thing.stays)}
     beam: list[tuple[float, _History]] = [(0.0, {})]
@@ -93,7 +91,7 @@ def _score(
     rides: set[Stay],
     settings: Settings,
 ) -> float:
-    """The logarithm of its likelihood."""
+    """The log-likelihood that `stay` has these supports, given the history so far."""
     below, score, judging = _below(supports, history), 0.0, settings.judge
     weights = judging.pier_weights if len(supports) == 2 else judging.support_weights
     unborne = judging.across_weight, 1, 1, 1 if supports else judging.raised_weight

@@ -1,4 +1,4 @@
-"""Two outlines, and the numbers from which the judge tells how the one stands to the other.
+"""The features from which the judge classifies the spatial relation of two outlines.
 
 The constants here define those numbers, so run `make judges` after changing any.
 """
@@ -32,24 +32,24 @@ class SpatialRelation(IntEnum):
 
 @dataclass(frozen=True)
 class Pair:
-    """A photo gives only the two outlines. The rest is what a video or the user may add."""
+    """Two outlines. A photo gives only those, and a video or the user may add the other fields."""
 
     upper: Patch
     lower: Patch
     is_bare: bool = False
     """Whether `lower` was outlined while the place of `upper` was empty."""
     elsewhere: Patch | None = None
-    """`upper` at another of its places, which shows how much of it is hidden here."""
+    """The outline of `upper` at another place, which shows how much of it is hidden here."""
     let_go_at: Point | None = None
-    """Set if it went out of sight, so that `upper` is its last detection: where the hand went."""
+    """Where the hand went, if `upper` is only the last detection before it went out of sight."""
     repainted: float | None = None
     """The share of the top of `lower` that looks different with `upper` there and away."""
     foot_on_lower: float | None = None
     """Near 1 if the empty place of the foot has the colours of `lower`, and 0 if the ground's."""
     is_hollow: bool | None = None
-    """Of `lower`, if that is known."""
+    """Whether `lower` is hollow, if that is known."""
     are_alike: bool = False
-    """In colour. The outline of one that is on the other may then stop short."""
+    """Whether their colours are alike. The outline of the upper one may then stop short."""
 
     def features(self) -> Floats:
         upper, lower, hull = self.upper, self.lower, self.lower.hull

@@ -1,4 +1,4 @@
-"""Put each stay before the judge, with each that is near it and what the frames show of both."""
+"""Classify the spatial relation of each stay to each that is near it, from the frames of both."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -17,7 +17,7 @@ from world_model.ontology import Kind
 from world_model.scene import Relation
 
 _LEAST_LIKENESS = 0.01
-"""It is a part of a feature of the fitted judge."""
+"""It defines a feature of the fitted judge, so run `make judges` after changing it."""
 
 Frames = Callable[[int], Image]
 """Gives a frame in Lab."""
@@ -25,14 +25,11 @@ Frames = Callable[[int], Image]
 
 def judge(things: Sequence[Thing], frames: Frames, settings: Settings) -> dict[Stay, Verdict]:
     model, chances = shipped("stances"), {s: dict[Stay, Floats]() for t in things for s in t.stays}
-    for thing, stay, bearer, lower in meetings(things, settings):
+    for thing, stay, bearer, lower in candidate_supports(things, settings):
         if thing.known and stay is thing.stays[0]:
             if bearer.known and bearer.known.name in (thing.known.on, thing.known.also_on):
-                relation = (
-                    SpatialRelation.IN
-                    if thing.known.relation == Relation.IN
-                    else SpatialRelation.ON
-                )
+                is_in = thing.known.relation == Relation.IN
+                relation = SpatialRelation.IN if is_in else SpatialRelation.ON
                 chances[stay][lower] = np.eye(len(SpatialRelation))[relation]
         elif pairs := list(pairs_of(thing, stay, bearer, lower, frames, settings)):
             own = np.exp(np.log([model.chances(p.features()) + 1e-6 for p in pairs]).mean(axis=0))
@@ -41,17 +38,17 @@ def judge(things: Sequence[Thing], frames: Frames, settings: Settings) -> dict[S
             )
             if thing.is_moved and pairs[0].are_alike:
                 own[SpatialRelation.ON] *= settings.judge.stacking_odds
-            if thing.is_on_plate:  # It may be a part of the room, and no move has tested it.
+            if thing.is_on_clean_plate:  # It may be a part of the room, and no move has tested it.
                 odds = 1 if thing.is_bystander else settings.judge.room_odds
                 own[SpatialRelation.BEHIND] += settings.judge.off_table_chance * odds
             chances[stay][lower] = own / own.sum()
     return best_history(things, chances, settings)
 
 
-def meetings(
+def candidate_supports(
     things: Sequence[Thing], settings: Settings
 ) -> Iterator[tuple[Thing, Stay, Thing, Stay]]:
-    """Each stay, with each of another thing that is there when it begins."""
+    """Pair each stay with each stay of another thing that is present when it begins."""
     stays = [(thing, stay) for thing in things for stay in thing.stays]
     for thing, stay in stays:
         latest = stay.since + settings.judge.together_frames * bool(stay.since)
@@ -63,7 +60,7 @@ def meetings(
 def pairs_of(
     thing: Thing, stay: Stay, bearer: Thing, lower: Stay, frames: Frames, settings: Settings
 ) -> Iterator[Pair]:
-    """As it comes and as it goes, so that the later view can mend the earlier."""
+    """The pair of outlines at the arrival and at the departure, so both views count."""
     elsewhere = next((s.patch for s in thing.stays if s is not stay and s.hand_at is None), None)
     is_hollow = (
         bearer.known.kind == Kind.CONTAINER if bearer.known else bool(bearer.openings) or None
@@ -71,7 +68,8 @@ def pairs_of(
     bare = [
         outline
         for outline in lower.outlines
-        if not stay.lasts(outline.frame, outline.frame) or (thing.is_moved and bearer.is_on_plate)
+        if not stay.lasts(outline.frame, outline.frame)
+        or (thing.is_moved and bearer.is_on_clean_plate)
     ]
     for outline in stay.outlines:
         if outline is not stay.outlines[0] and not lower.lasts(outline.frame, outline.frame):
@@ -98,7 +96,7 @@ def _is_in_line(upper: Patch, lower: Patch, settings: Settings) -> bool:
 
 
 def _up_to(upper: Patch, lower: Patch, lab: Image, settings: Settings) -> Patch:
-    """In a tower of like blocks an outline may stop short. A gap of their colours is a block's."""
+    """Extend `lower` over a gap of its colour, since outlines of like blocks may stop short."""
     if not 0 < lower.top - upper.bottom < lower.width:
         return lower
     gap = Patch.union([foot_of(upper), top_of(lower, lower)]).hull.without(upper).without(lower)

@@ -1,4 +1,4 @@
-"""Tell objects from the other regions proposed: backdrop, shadows, parts and groups."""
+"""Filter mask proposals down to whole objects, without backdrop, shadows, parts and groups."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -68,7 +68,7 @@ class Picture:
         return contrast > shared.faint_edge_levels and not is_shade
 
     def is_top_face(self, patch: Patch, body: Patch) -> bool:
-        """It catches more light than the sides do, and so may be outlined apart."""
+        """Whether a patch is the top face of a body. That is brighter, so may get its own mask."""
         settings = self.settings.discovery
         is_above = patch.top <= body.top and patch.adjoins(body)
         side = min(patch.width, settings.top_face_body_heights * body.height)
@@ -82,7 +82,7 @@ class Picture:
         return bool(is_convex and np.linalg.norm(own - other) < slack)
 
     def whole_objects(self, proposals: Sequence[Proposal]) -> list[Proposal]:
-        """One for each object: a region stands for its parts, unless better ones divide it up."""
+        """One proposal for each object. A mask suppresses its parts, unless better ones tile it."""
         kept, nested = list[Proposal](), self.settings.nested_share
         for proposal in sorted(proposals, key=lambda proposal: -proposal.patch.area):
             is_a_part = any(proposal.patch.share_in(whole.patch) > nested for whole in kept)
@@ -117,7 +117,7 @@ def grounded(
     stackable: Sequence[Proposal],
     settings: DiscoverySettings,
 ) -> set[Proposal]:
-    """Those on the table, and the `stackable` ones that seem stacked on them, however high."""
+    """The proposals on the table, and the `stackable` ones that seem stacked on those."""
     found: set[Proposal] = set()
     for proposal in sorted(proposals, key=lambda proposal: -proposal.patch.bottom):
         upper = proposal.patch

@@ -23,9 +23,9 @@ class Outliner:
     def everything(
         self, image: Image, interest: Callable[[Floats], Floats], most_points: int
     ) -> list[Proposal]:
-        """Largest first. Not all points can be asked about, so `interest` ranks them.
+        """Masks from the point prompts that `interest` ranks highest, the largest mask first.
 
-        Bare table may take up all the best ranks. Some points are kept for what stands out.
+        Bare table may take up all the best ranks, so some prompts are kept for salient points.
         """
         settings = self.settings.masks
         height, width = image.shape[:2]
@@ -50,7 +50,7 @@ class Outliner:
     def close_up(
         self, image: Image, window: Patch, points: Floats, boxes: Sequence[Box | Floats]
     ) -> tuple[list[Proposal], list[Proposal]]:
-        """From the points, and from the boxes. A box gets a mask even where no thing is."""
+        """The masks for the points, and those for the boxes. Even an empty box gets a mask."""
         embedding = self.sam.embed(image, window.box, (1, 1))
         boxed = self.sam.in_boxes(embedding, boxes)
         least = self.settings.masks.hopeless_quality
@@ -68,9 +68,10 @@ class Outliner:
         return max([box, *fits], key=lambda patch: fits.get(patch, least))
 
     def confirmed(self, embedding: Embedding, points: Floats) -> list[Proposal]:
-        """A point on a tower may mean a face, a block or the tower, so the network doubts all.
+        """Masks for point prompts, with the doubtful ones checked by a box prompt.
 
-        A box is not ambiguous. A mask that it gives again has the mean of both qualities.
+        A point on a tower may mean a face, a block or the tower, so SAM scores all of them low. A
+        box is not ambiguous. If it gives the same mask, that gets the mean of both scores.
         """
         settings = self.settings
         found = self.sound(self.sam.at_points(embedding, points), settings.masks.hopeless_quality)
@@ -93,7 +94,7 @@ class Outliner:
         return self.distinct(p for p in found if p.quality >= settings.masks.least_quality)
 
     def sound(self, proposals: Iterable[Proposal], least_quality: float = 0) -> list[Proposal]:
-        """Those that the network believes in, without their specks."""
+        """The proposals of enough quality and stability, with their specks removed."""
         settings, least_px = self.settings, self.settings.least_area_px
         return [
             Proposal(patch, proposal.quality, proposal.stability)
@@ -104,7 +105,7 @@ class Outliner:
         ]
 
     def distinct(self, proposals: Iterable[Proposal]) -> list[Proposal]:
-        """The best of each group that outlines the same thing."""
+        """Non-maximum suppression: keep the best of the masks that outline the same thing."""
         kept, same = list[Proposal](), self.settings.same_mask_share
         for proposal in sorted(proposals, key=lambda proposal: -proposal.quality):
             alike = (k.patch for k in kept if same < k.patch.area / proposal.patch.area < 1 / same)
@@ -130,7 +131,7 @@ def _tiles_for(width: float, height: float, settings: MaskSettings) -> tuple[int
 
 
 def _without_specks(patch: Patch, settings: MaskSettings) -> Patch:
-    """Fingers may cut an object in two, so more than its largest piece is kept."""
+    """Remove small pieces. Others are kept, since fingers may cut an object in two."""
     pieces = blobs(patch.mask, 0, patch.left, patch.top)
     return Patch.union([p for p in pieces if p.area >= settings.speck_areas * pieces[0].area])
 

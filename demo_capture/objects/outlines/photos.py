@@ -1,4 +1,4 @@
-"""The regions of one picture that are whole objects, with no move to vouch for them."""
+"""Find the whole objects in a single picture, where no motion shows what is one."""
 
 from collections.abc import Callable, Sequence
 
@@ -62,7 +62,7 @@ def _may_be_object(proposal: Proposal, picture: Picture, hands: Sequence[Patch])
 
 
 def _close_up(outliner: Outliner, image: Image, patch: Patch) -> list[Proposal]:
-    """A small thing has too few cells in the whole picture's embedding for a true outline."""
+    """Outline a small thing again in a crop, since the whole picture's embedding is too coarse."""
     window = outliner.window_around(patch, image.shape)
     heights = outliner.settings.photos.close_up_point_heights
     column = [(patch.centre[0], patch.top + share * patch.height) for share in heights]

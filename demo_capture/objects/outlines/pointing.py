@@ -22,7 +22,7 @@ from world_model.tracks import SceneObject
 def object_at(
     models: Models, frame: Frame, point: Point, taken: Sequence[str], settings: Settings
 ) -> KnownObject:
-    """With a likely kind, and a name that is not `taken`. `point` is in the source's pixels."""
+    """The object at a point in the source's pixels, with a likely kind and an unused name."""
     image, at = frame.image, np.divide(point, frame.scale)
     height, width = image.shape[:2]
     embedding = models.sam.embed(image, (0, 0, width, height), settings.pointing.tiles)

@@ -27,9 +27,9 @@ from demo_capture.objects.settings.changes import (
 )
 from demo_capture.objects.settings.colour import BlockSettings, PaintSettings, RestSettings
 from demo_capture.objects.settings.judging import (
+    DescriptorSettings,
     EstimateSettings,
     JudgeSettings,
-    LookSettings,
     NounSettings,
 )
 from demo_capture.objects.settings.outlines import (
@@ -66,7 +66,7 @@ class Settings:
     rests: RestSettings = field(default_factory=RestSettings)
     judge: JudgeSettings = field(default_factory=JudgeSettings)
     nouns: NounSettings = field(default_factory=NounSettings)
-    looks: LookSettings = field(default_factory=LookSettings)
+    descriptors: DescriptorSettings = field(default_factory=DescriptorSettings)
     estimates: EstimateSettings = field(default_factory=EstimateSettings)
 
     # Outlines.

@@ -66,7 +66,7 @@ class NounSettings:
 
 
 @dataclass(frozen=True)
-class LookSettings:
+class DescriptorSettings:
     """An object in another picture."""
 
     closeness: float = 2

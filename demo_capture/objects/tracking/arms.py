@@ -10,7 +10,7 @@ from world_model.poses import Point
 
 
 def arm_tips(leg: Leg, clip: Clip) -> dict[int, Point]:
-    """For the frames of a leg. There are none if a hand was seen at both its ends."""
+    """The arm's tip in each frame of a leg. It is empty if a hand was seen at both ends."""
     settings, margin_s = clip.settings.hands, clip.settings.hands.arm_margin_s
     first, last = leg.departure.timing.present, leg.arrival.timing.present
     frames = range(clip.after(first, -margin_s), clip.after(last, margin_s) + 1)

@@ -1,4 +1,4 @@
-"""Outline what has come to a place or gone from it. That it comes away makes it an object."""
+"""Change detection: outline what has arrived at a place or left it, which shows it is an object."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -28,12 +28,12 @@ class Change:
     timing: Timing
     colours: Floats
     gap_spans: float
-    """How near a hand came to stopping at it meanwhile."""
+    """How near a hand came to stopping at it during the change, in hand spans."""
     is_held: bool
     """Whether it was there only briefly, and in a hand."""
     evidence: Mapping[str, float]
     chance: float
-    """That a thing came or went there."""
+    """The probability that a thing arrived or left there."""
     fit: float
     """How well the outline then fits that thing, up to 1."""
     slack_frames: int
@@ -59,7 +59,7 @@ class Change:
         return Stay(outlines, until=timing.present, gone_by=timing.absent)
 
     def overlaps(self, other: "Change") -> bool:
-        """In the picture and in time."""
+        """Whether two changes overlap both in the picture and in time."""
         own, theirs = self.patch, other.patch
         return (
             self._is_during(other)
@@ -85,7 +85,7 @@ class Change:
 
 
 def find_changes(outliner: Outliner, clip: Clip, progress: Callable[[float], None]) -> list[Change]:
-    """Several outlines of each, and many that are none."""
+    """Candidate changes, with several outlines for each true one and many false positives."""
     seeds, found = Seeds(clip), list[Change]()
     settings, budget = clip.settings, clip.settings.changes
     looks = patience = most = budget.first_looks + budget.looks_per_s * clip.stirring_s
@@ -109,7 +109,7 @@ def find_changes(outliner: Outliner, clip: Clip, progress: Callable[[float], Non
 
 
 def changes_at(site: Site) -> list[Change]:
-    """An outline whose parts came or went in turn, as in a tower of like blocks, is of two."""
+    """The scored outlines at a site. One whose parts changed at different times is split in two."""
     found, settings = _scored(site), site.clip.settings
     whole = max(found, key=lambda change: change.merit, default=None)
     if whole is None or whole.timing.halfway is None or whole.chance < settings.plain_chance:

@@ -1,4 +1,4 @@
-"""The first frame with the hands and all that moves painted out, from frames that show it bare."""
+"""The clean plate: the first frame, with hands and moved things painted out from later frames."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from demo_capture.objects.tracking.clip import Clip
 
 
 def clean_plate(clip: Clip, changes: Sequence[Change]) -> Image:
-    """`changes` are in order."""
+    """`changes` must be in order of time."""
     settings = clip.settings.plate
     plate, same = clip.image(0), clip.settings.same_place_share
     arrivals, departures = ([c for c in changes if c.way == way] for way in (-1, 1))

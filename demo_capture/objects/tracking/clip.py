@@ -1,4 +1,4 @@
-"""Footage as tracking asks about it: colours, hands, and what differs between two frames."""
+"""Cached measurements of footage for tracking: colours, hands, and differences between frames."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -25,7 +25,7 @@ _RESTLESS_STEP = 3
 
 
 class Clip:
-    """Moments are frame numbers. Cells are the pixels of a frame's thumbnail."""
+    """Times are frame numbers. A cell is one pixel of a frame's thumbnail."""
 
     def __init__(self, footage: Footage, settings: Settings, frames: int | None = None) -> None:
         self.footage, self.settings, self.shape = footage, settings, footage.shape
@@ -120,19 +120,19 @@ class Clip:
 
     @cached_property
     def speeds(self) -> dict[str, Floats]:
-        """Of each hand in each frame, in spans a second."""
+        """Each hand's speed in each frame, in hand spans a second."""
         paths = {side: tips[:, 0] / self.hand_span for side, tips in self.tips.items()}
         return {side: np.nan_to_num(speeds(self.times_s, path)) for side, path in paths.items()}
 
     @cached_property
     def haste_spans(self) -> dict[str, Floats]:
-        """Those speeds, each as the gap that makes a grasp as unlikely."""
+        """A penalty for each hand's speed, as the distance that would make a grasp as unlikely."""
         settings = self.settings.hands
         slow, haste_s, most = settings.slow_spans_per_s, settings.haste_s, settings.most_haste_spans
         return {side: np.clip(haste_s * (own - slow), 0, most) for side, own in self.speeds.items()}
 
     def gaps_spans(self, patch: Patch, frames: Sequence[int]) -> Floats:
-        """In each frame, from the nearest fingertip to the patch's box; infinite with no hand."""
+        """Each frame's distance from the patch's box to the nearest fingertip; infinite if none."""
         gaps = patch.distances_to(np.hstack([tips[frames] for tips in self.tips.values()]))
         return np.asarray(np.nan_to_num(gaps, nan=np.inf).min(axis=1) / self.hand_span)
 
@@ -142,7 +142,7 @@ class Clip:
         return frames[int(gaps.argmax())]
 
     def is_held(self, patch: Patch, frames: Sequence[int], empty: Sequence[int]) -> bool:
-        """In every one of the frames. A hand that lies there in an `empty` one too only rests."""
+        """Whether a hand is at the patch in all `frames`, and not resting there in `empty`."""
         paths = np.array([tips[:, 0] for tips in self.tips.values()])
         grasps, idle = paths[:, list(frames)], paths[:, list(empty)].reshape(-1, 2)
         apart_spans = np.linalg.norm(grasps[:, :, None] - idle, axis=-1) / self.hand_span
@@ -171,7 +171,7 @@ class Clip:
         return np.pad(middles, ((0, 1), (0, 1)))[:rows, :columns]
 
     def _fingers(self, index: int) -> Mask:
-        """Landmarks also run behind what is held or stands in front, so the colour must agree."""
+        """The mask of the hands' visible skin. Landmarks alone would include what hides them."""
         mask = hand_mask(list(self.hands[index].values()), self.shape)
         if mask.any():
             mask[mask] = self.is_skin(self.lab(index)[mask])

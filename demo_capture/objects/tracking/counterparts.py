@@ -32,7 +32,7 @@ class _Stop:
 def sites_like(
     change: Change, explained: Sequence[Change], clip: Clip, outliner: Outliner
 ) -> list[Site]:
-    """Where its colours show, before it came or after it went, and did not while it was there."""
+    """Sites that have its colours before it arrived or after it left, but not in between."""
     settings = clip.settings.counterparts
     own, found = change.patch, list[Site]()
     others = histogram(clip.lab(change.empty)) + clip.skin * settings.skin_weight
@@ -67,7 +67,7 @@ def sites_like(
 
 
 def hidden_end(change: Change, screens: Sequence[Patch], clip: Clip) -> Stay | None:
-    """Where the hand that made the change also stopped, if one of `screens` can hide it there.
+    """The hand's other stop as a stay, if one of `screens` can hide the thing there.
 
     What plainly arrives has come from somewhere, so the hand's last stop will do for that.
     """
@@ -86,7 +86,7 @@ def hidden_end(change: Change, screens: Sequence[Patch], clip: Clip) -> Stay | N
 
 
 def _stops(change: Change, clip: Clip) -> Iterator[_Stop]:
-    """Of the hand that was at the change, the nearest in time first."""
+    """The other stops of the hand that made the change, the nearest in time first."""
     (first, last), way, settings = change.timing.span, change.way, clip.settings
     margin_s = settings.counterparts.grasp_margin_s
     frames = np.arange(clip.after(first, -margin_s), clip.after(last, margin_s) + 1)

@@ -1,4 +1,4 @@
-"""What speaks for an outline's being a thing that came or went, and not a sleeve or a shadow.
+"""Features that tell an object which arrived or left from a sleeve or a shadow.
 
 A fitted model weighs these numbers, so run `make judges` after changing any.
 """

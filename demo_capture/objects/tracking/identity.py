@@ -1,4 +1,4 @@
-"""Link carries into things: what leaves a place is what was last put there."""
+"""Data association: link carries into things. What leaves a place is what was last put there."""
 
 import math
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ class Carry:
 def link(
     carries: Sequence[Carry], first: Sequence[Thing], clip: Clip, *, is_closed: bool
 ) -> list[Thing]:
-    """`first` are things as they are at the start. If `is_closed`, there are no others."""
+    """Add each carry to a thing. `first` has those at the start; if `is_closed`, that is all."""
     things, own_score = list(first), clip.settings.identity.own_carry_score
     for carry in sorted(carries, key=lambda carry: carry.origin.until or 0):
         origin, movable = carry.origin, [t for t in things if t.is_moved or t.known]
@@ -80,7 +80,7 @@ def _likeness(one: Outline, other: Outline, clip: Clip) -> float:
 
 
 def _take_along(thing: Thing, origin: Stay, landed: Stay, clip: Clip) -> None:
-    """What lies on or in a thing, and is gone from its place with that, has ridden along."""
+    """Give a thing a new stay if it lay on or in the carried one, and left together with it."""
     stay, leaving = thing.stays[-1], origin.outlines[0]
     patch = stay.outlines[-1].patch
     is_aboard = patch.bottom <= leaving.patch.bottom and patch.adjoins(leaving.patch.hull)

@@ -11,7 +11,7 @@ from demo_capture.objects.tracking.clip import Clip
 
 
 def note_opening(change: Change, things: Sequence[Thing], clip: Clip) -> bool:
-    """Note it on the thing that the change is a part of, if there is one."""
+    """Record the change as an opening of the thing that it is a part of, if there is one."""
     part, settings = change.patch, clip.settings
     is_large = part.size > settings.least_drawer_spans * clip.hand_span
     if not is_large or clip.touches_edge(part) or change.gap_spans > settings.reach_spans:
@@ -27,7 +27,7 @@ def note_opening(change: Change, things: Sequence[Thing], clip: Clip) -> bool:
 
 
 def _fit(change: Change, thing: Thing, clip: Clip) -> float:
-    """The part juts out of the body, has its colours, and makes one convex shape with it."""
+    """Score a change as a thing's part: it juts out, has its colours, and keeps it convex."""
     part, settings = change.patch.hull, clip.settings
     body = thing.patch.without(part)
     if thing.openings:

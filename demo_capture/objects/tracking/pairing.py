@@ -1,4 +1,4 @@
-"""Tell which departure led to which arrival, by their looks and their times."""
+"""Match departures with arrivals by the Hungarian method, on colour, size and time."""
 
 import math
 from collections.abc import Iterable
@@ -65,7 +65,7 @@ def is_a_nudge(origin: Patch, destination: Patch, clip: Clip) -> bool:
 
 
 def _rival_groups(changes: Iterable[Change], settings: Settings) -> list[list[Change]]:
-    """Each has outlines of one change, the best first, without its small parts and contents."""
+    """Group the outlines of each change, the best first, without its small parts and contents."""
     groups: list[list[Change]] = []
     possible = (c for c in changes if c.chance > settings.carries.least_change_chance)
     for change in sorted(possible, key=lambda change: -change.merit):
@@ -78,7 +78,7 @@ def _rival_groups(changes: Iterable[Change], settings: Settings) -> list[list[Ch
 
 
 def _are_rivals(one: Change, other: Change, settings: CarrySettings) -> bool:
-    """Where like things follow each other, one change may be given two times."""
+    """Whether two outlines are of one change. Among like things their times may differ."""
     firsts, lasts = zip(*(sorted((c.seen, c.empty)) for c in (one, other)), strict=True)
     is_meanwhile = max(firsts) < min(lasts)
     is_the_same = is_meanwhile and one.patch.likeness(other.patch) > settings.rival_overlap
@@ -106,7 +106,7 @@ def _leg(departure: Change, arrival: Change, clip: Clip) -> Leg:
 
 
 def _accounts_for(leg: Leg, change: Change, clip: Clip) -> bool:
-    """As a shadow, as what it covers or uncovers, as a pause, or as a last adjustment."""
+    """Whether a leg explains a change as a shadow, an occlusion, a pause or a last adjustment."""
     settings = clip.settings.carries
     (first, last), (left, came) = change.timing.span, (end.timing for end in leg.ends)
     is_sure = change.chance > clip.settings.sure_change_chance

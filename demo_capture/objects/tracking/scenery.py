@@ -35,14 +35,14 @@ class Scenery:
         stackable = blocks if changes else found
         self._on_table = grounded(found, self._table, stackable, clip.settings.discovery)
         self.candidates = {p: self._thing(p) for p in found if self._stays_put(p.patch)}
-        """With parts and groups."""
+        """The masks that stay put, which still include parts and groups."""
         gone = [p for p in found if p in self._on_table and p not in self.candidates]
         plain = [p for p in gone if p.quality > clip.settings.plain_quality]
         self.vanished = [p.patch for p in self._picture.whole_objects(plain)]
         """What is plainly there at first and not later, though no change has shown that."""
 
     def things(self) -> list[Thing]:
-        """A tower is of one piece to the network, unless what was moved shows a block's size."""
+        """One thing for each object. Masks shaped like a moved block go first, to split towers."""
         settings = self._settings.scenery
         sure = {p: t.opened or p.patch for p, t in self.candidates.items() if t.openings}
         for proposal in sorted(self.candidates, key=lambda p: -self._like_a_mover(p)):
@@ -71,7 +71,7 @@ class Scenery:
         return float(overlap * proposal.quality**self._settings.scenery.quality_power)
 
     def _is_whole(self, part: Proposal) -> bool:
-        """Unless it lies in a wider thing, as a compartment does in a tray."""
+        """False if it lies within a wider thing, as a compartment does in a tray."""
         return not any(
             p.patch.width > self._settings.roomy_widths * part.patch.width
             and part.patch.share_in(p.patch) > self._settings.nested_share
@@ -80,7 +80,7 @@ class Scenery:
         )
 
     def _interest(self, points: Floats) -> Floats:
-        """Highest at the places of changes, and next where a hand stops."""
+        """Rank prompt points: highest near the changes, and next near a hand's stops."""
         clip, near_px = self._clip, self._settings.nudge_spans * self._clip.hand_span
         apart = np.full(len(points), float(max(clip.shape)))
         grid_px = self._settings.scenery.stop_grid_px
@@ -93,7 +93,7 @@ class Scenery:
         return np.asarray(1 / (near_px + apart))
 
     def _close_ups(self, found: Sequence[Proposal]) -> Iterator[Proposal]:
-        """Of small supports and of drawers' cases, which the whole picture shows too coarsely."""
+        """Masks from crops around small supports and drawers, which the whole picture blurs."""
         settings, rim_px = self._settings.scenery, self._settings.rim_px
         clip, done, step = self._clip, list[Patch](), settings.support_step_sides
         for place in self._places:
@@ -139,7 +139,7 @@ class Scenery:
         return not (is_an_arm or is_painted_in) and self._picture.is_solid(patch)
 
     def _is_worktop(self, patch: Patch) -> bool:
-        """A table, counter or mat that ends within the picture."""
+        """Whether it is a table, counter or mat that ends within the picture."""
         clip, hull, settings = self._clip, patch.hull, self._settings.scenery
         shares = hull.area / np.prod(clip.shape) / settings.worktop_share
         feet = [np.subtract(place.foot, (0, clip.settings.rim_px)) for place in self._places]
@@ -194,5 +194,5 @@ class Scenery:
             is_bystander,
             proposal.quality,
             is_on_table,
-            is_on_plate=True,
+            is_on_clean_plate=True,
         )

@@ -37,7 +37,7 @@ class Seed:
 
 
 class Seeds:
-    """The likeliest first: plain and lasting changes of a quiet cell, at which a hand stopped."""
+    """A queue of seeds. Strong, lasting changes of a quiet cell near a hand's stop come first."""
 
     def __init__(self, clip: Clip) -> None:
         settings = clip.settings.hints
@@ -62,7 +62,7 @@ class Seeds:
         return Seed((row, column), *moments)
 
     def drop(self, patch: Patch, is_arrival: bool, seen: int, first: int, last: int) -> None:
-        """Those that one change of a patch, between two frames, accounts for."""
+        """Remove the seeds that one change of a patch between two frames explains."""
         clip, (rows, columns, since, until, beyond) = self._clip, self._left.T
         cells = clip.cells_of(patch.grown(CELL_PX / 2))
         if is_arrival:

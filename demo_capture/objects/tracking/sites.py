@@ -1,4 +1,4 @@
-"""A place, in a frame that may show an object there and in one that does not."""
+"""A site: a place with two frames, of which one may show an object there and one does not."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -53,7 +53,7 @@ class Site:
 
     @property
     def may_show_a_thing(self) -> bool:
-        """A quick test that spares the network. A thing's frame has the stronger edges."""
+        """A quick test before SAM is run. The frame with the object should have stronger edges."""
         clip, blob, settings = self.clip, self.blob, self.clip.settings
         if blob.size < max(CELL_PX + 1, settings.smallest_spans * clip.hand_span):
             return False
@@ -69,7 +69,7 @@ class Site:
         return not is_an_arm and gap_spans < settings.sites.farthest_hand_spans
 
     def outlines(self) -> tuple[list[Proposal], list[Proposal]]:
-        """From points, and from boxes."""
+        """SAM's masks from point prompts, and those from box prompts."""
         settings = self.clip.settings.sites
         blob, image = self.blob, self.clip.image(self.seen)
         points = np.unique(np.array([blob.innermost, *self.points]), axis=0)
@@ -92,7 +92,7 @@ class Site:
         return pointed, boxed
 
     def halves(self, whole: Patch, halfway: int) -> Iterator["Site"]:
-        """For what changes of an outline before a frame, and for what changes after it."""
+        """Two sites: the part of an outline that changes before a frame, and the part after it."""
         for seen, empty in ((self.seen, halfway), (halfway, self.empty)):
             changed = whole.mask & (self.clip.difference_in(seen, empty, whole.window()) > 0)
             least_px = whole.area * self.clip.settings.least_part_areas
@@ -148,7 +148,7 @@ def site_of(seed: Seed, clip: Clip, outliner: Outliner) -> Site:
 
 
 def _clearest(seed: Seed, clip: Clip) -> tuple[int, int]:
-    """A frame of the interval and one beyond it, around whose cell as little as can be differs."""
+    """A frame in the seed's interval and one beyond it that differ least around its cell."""
     settings = clip.settings.sites
     search_s, levels = clip.settings.search_s, clip.settings.changed_levels
     way, tried = -1 if seed.is_arrival else 1, settings.frames_tried
