@@ -46,11 +46,9 @@ def main() -> None:
         old = state_of(scratch / "old")
         for command in (("add", new_log), ("correct", "1", "--move", 1, "--drop"), ("remove", "2")):
             copy = shutil.copytree(scratch / "old", scratch / command[0])
-            whole_s, new, found = (
-                demo2plan(*command, "-w", copy).wall_s,
-                state_of(copy),
-                Counter[str](),
-            )
+            whole_s = demo2plan(*command, "-w", copy).wall_s
+            new = state_of(copy)
+            found = Counter[str]()
             for number in range(_KILLS):
                 copy = shutil.copytree(scratch / "old", scratch / f"{command[0]}-{number}")
                 is_aimed = number % 2 == 0

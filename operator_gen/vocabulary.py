@@ -22,10 +22,7 @@ def joint_vocabulary(lifted_demos: Mapping[str, LiftedDemo], hierarchy: Hierarch
                 clash = f"is {earlier} in {where}, but {meaning} in {demo}"
                 if where == demo:
                     clash = f"would be both {earlier} and {meaning} in {demo}"
-                raise InputError(
-                    f"{word} {clash}. Use another word for one of them.",
-                    word=word,
-                )
+                raise InputError(f"{word} {clash}. Use another word for one of them.", word=word)
     own = [lifted.vocabulary for lifted in lifted_demos.values()]
     return Vocabulary(
         {word: arity for each in own for word, arity in each.arities.items()},

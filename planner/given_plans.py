@@ -46,11 +46,9 @@ def checked(calls: Sequence[Sequence[str]], domain: Domain, task: Task) -> Answe
 
 
 def _in_english(literal: Literal, small: CompactDomain | None) -> str:
-    word, names, no = (
-        literal.atom.predicate,
-        literal.atom.arguments,
-        "not " * (not literal.positive),
-    )
+    word = literal.atom.predicate
+    names = literal.atom.arguments
+    no = "not " * (not literal.positive)
     if word == EQUALS:
         return f"{names[0]} and {names[1]} are {no}the same thing"
     if small and word == small.words.empty:

@@ -27,12 +27,7 @@ _MOST_CONTACT_LEAVES = 5
 _MOST_TWIGS = {"carries": 4, "pushes": 2, "": 12}
 _FEWEST_IN_A_TWIG = 300
 """A person should be able to read the tree."""
-_OF_CONTACT = (
-    Feature.SHARED_SPEED,
-    Feature.HAND_SPEED,
-    Feature.DRIFT,
-    Feature.SEPARATION,
-)
+_OF_CONTACT = (Feature.SHARED_SPEED, Feature.HAND_SPEED, Feature.DRIFT, Feature.SEPARATION)
 _FEWEST_FRAMES, _PRIOR_FRAMES = 6, 4
 _BYSTANDER_STEP = 4
 _LEAST_SHARE = 0.02

@@ -20,8 +20,7 @@ ObjectsOption = Annotated[
     Option(metavar="FILE", help="JSON that names and boxes the objects, for hard scenes."),
 ]
 PerceiverOption = Annotated[
-    str | None,
-    Option(metavar="neural|colour", help="How a video's objects are seen [neural]."),
+    str | None, Option(metavar="neural|colour", help="How a video's objects are seen [neural].")
 ]
 ModelsOption = Annotated[
     Path | None,

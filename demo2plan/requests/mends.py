@@ -99,10 +99,8 @@ class MendRequest:
         return found
 
     def _restart(self, text: str, demo: StoredDemo, olds: "_Names") -> SetStart:
-        said, first = (
-            describe(text, "scene", _lexicon(demo.demonstration)),
-            demo.demonstration.first_scene,
-        )
+        said = describe(text, "scene", _lexicon(demo.demonstration))
+        first = demo.demonstration.first_scene
         kinds = first.kinds | {_word(name): Kind.SURFACE for name in self.surfaces}
         kinds |= {olds[name]: Kind.CONTAINER for name in self.containers}
         kinds |= {olds[name]: Kind(_word(kind)) for name, kind in self.kinds}

@@ -210,10 +210,8 @@ def _catalogue(question: Question, in_use: DomainInUse) -> Catalogue:
         word for word, arity in arities_in(domain).items() if arity == 1 and word not in PREDICATES
     )
     states = sorted({*learned.vocabulary.states, *unary})
-    kinds_shown, knows_pairs = (
-        {**declared, **learned.vocabulary.kinds},
-        CARRIES_TWO.name in domain.fluents,
-    )
+    kinds_shown = {**declared, **learned.vocabulary.kinds}
+    knows_pairs = CARRIES_TWO.name in domain.fluents
     return Catalogue(known, learned.hierarchy, kinds_shown, kinds, types, states, knows_pairs)
 
 

@@ -51,11 +51,7 @@ def learn_causes(
     learned = "Learned, in place of the old one," if is_replacing else "Learned"
     heading = f"{learned} {name} from {counted(len(trials.settings), 'trial')}."
     return CausalModel(
-        model,
-        save_model(workspace, name, model),
-        heading,
-        trials.warnings,
-        has_prior=bool(prior),
+        model, save_model(workspace, name, model), heading, trials.warnings, has_prior=bool(prior)
     )
 
 

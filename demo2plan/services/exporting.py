@@ -104,10 +104,8 @@ def _texts(
             if found and is_solved
             else {}
         )
-    small, heading = (
-        compact_for(full, found.task) if found else compact(full),
-        _HEADING.format(form),
-    )
+    small = compact_for(full, found.task) if found else compact(full)
+    heading = _HEADING.format(form)
     domain, glossary = small.domain, small.glossary()
     problem = small.problem(found.task) if found else None
     if form != Format.COMPACT:

@@ -103,10 +103,8 @@ class Planner:
         domain, in_use = self.domain_for(task), self.in_use
         if calls is None:
             found = self.find(task, self.competence, options, buildable=buildable)
-            domain, in_use = (
-                self.competence.domain(domain),
-                replace(in_use, competence=self.competence),
-            )
+            domain = self.competence.domain(domain)
+            in_use = replace(in_use, competence=self.competence)
         else:
             from planner.given_plans import checked
 

@@ -43,8 +43,7 @@ def learn_traces(
     if output.is_dir() or (output.exists() and any(map(output.samefile, inputs))):
         what = "a folder" if output.is_dir() else "one of the inputs"
         raise InputError(
-            f"{output} is {what}. Give the output a new name, such as learned.pddl.",
-            path=output,
+            f"{output} is {what}. Give the output a new name, such as learned.pddl.", path=output
         )
     declared, read = read_signature(signature), []
     # A file counts once, since its noise would not be new evidence.

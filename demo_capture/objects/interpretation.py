@@ -108,10 +108,8 @@ class Interpretation:
     def _doubts(self, thing: Thing) -> Iterator[Doubt]:
         name, first, last = self.names[thing], thing.stays[0], thing.stays[-1]
         if not thing.known and first.hand_at:
-            place, seen_s = (
-                self._layout.place(first, self.names),
-                self._times_s[thing.stays[1].since],
-            )
+            place = self._layout.place(first, self.names)
+            seen_s = self._times_s[thing.stays[1].since]
             yield Doubt(Concern.FIRST_SEEN_LATE, name, place=place, details=(seen_s,))
         elif not thing.known and (close_call := self._layout.close_call(first, self.names)):
             yield close_call

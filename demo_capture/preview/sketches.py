@@ -31,10 +31,8 @@ def flattened(recording: Recording, shown: Demonstration) -> tuple[Recording, De
     everything = np.vstack([*paths.values(), (centres + reach) @ slant, (centres - reach) @ slant])
     low, high = np.nanmin(everything, axis=0), np.nanmax(everything, axis=0)
     zoom = float(np.min(SIZE_PX / (high - low + 3 * recording.block_width)))
-    offset, width = (
-        np.divide(SIZE_PX, 2) - zoom * (low + high) / 2,
-        zoom * recording.block_width,
-    )
+    offset = np.divide(SIZE_PX, 2) - zoom * (low + high) / 2
+    width = zoom * recording.block_width
 
     def placed(point: Point) -> Point:
         return tuple((point @ slant * zoom + offset).tolist()) if point else ()

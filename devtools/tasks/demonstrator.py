@@ -270,10 +270,8 @@ class Demonstrator:
                 self._spots.pop(), (rng.uniform(-0.02, 0.02), rng.uniform(-0.02, 0.02))
             )
             return np.array([x, y, half[2]])
-        below, room = (
-            np.mean([self._centres[s] for s in place.supports], axis=0),
-            self._half(place.support),
-        )
+        below = np.mean([self._centres[s] for s in place.supports], axis=0)
+        room = self._half(place.support)
         is_roomy = (
             self.entities[place.support].kind == Kind.SURFACE or place.relation == Relation.IN
         )

@@ -138,10 +138,8 @@ class Arm:
         if not joints:
             return
         ahead, left, up = point_m - self._physics.getLinkState(self.body.id, joints[0].index)[4]
-        pan, tilt = (
-            math.atan2(left, ahead),
-            math.atan2(up - _EYE_ABOVE_NECK_M, math.hypot(ahead, left)),
-        )
+        pan = math.atan2(left, ahead)
+        tilt = math.atan2(up - _EYE_ABOVE_NECK_M, math.hypot(ahead, left))
         for joint, angle in zip(joints, (pan, tilt), strict=True):
             self._physics.setJointMotorControl2(
                 self.body.id,

@@ -23,10 +23,7 @@ _SHARES_OF_SEEN = (1.0, 0.75)
 
 
 def layout_for(
-    stages: Stages,
-    gripper: Gripper,
-    openings: Mapping[str, Opening],
-    footprint_m: Footprint,
+    stages: Stages, gripper: Gripper, openings: Mapping[str, Opening], footprint_m: Footprint
 ) -> Layout:
     """Raises `InputError` if the robot cannot reach all of it, but never because of a guess."""
     scene, refusal = stages.scenes[0], None

@@ -72,10 +72,8 @@ class Sensors:
             position_m = true_m if means_m is None else means_m[number]
             copy.physics.resetBasePositionAndOrientation(copy.bodies[name], position_m, quaternion)
             if name in world.closures:  # Its cabinet or lid is read with it, as one thing.
-                fixture, error_m = (
-                    world.closures[name].fixture_name,
-                    np.subtract(position_m, true_m),
-                )
+                fixture = world.closures[name].fixture_name
+                error_m = np.subtract(position_m, true_m)
                 copy.set_pose(fixture, world.pose(fixture).shifted(error_m))
         return copy
 
@@ -98,10 +96,8 @@ class Sensors:
         seen, lost, held = self.seen(), self.lost(), self.held()
         present = [name for name in seen.objects if name not in lost]
         entities = {name: Entity(name, seen.shapes[name].kind) for name in present}
-        poses, touching_m = (
-            {name: seen.cuboid(name) for name in present},
-            _TOUCHING_M + self.uncertainty_m,
-        )
+        poses = {name: seen.cuboid(name) for name in present}
+        touching_m = _TOUCHING_M + self.uncertainty_m
         scene = scene_from(entities, poses, touching_m, has_positions=self.measures_positions)
         return Snapshot(scene, {GRIPPER: self._hand(seen, present, held)})
 

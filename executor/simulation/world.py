@@ -130,11 +130,9 @@ class World:
 
     def cuboid(self, name: str) -> Cuboid:
         """As the robot sees it: x to its right, y away from it, and z up from the table."""
-        (ahead, left, up), axes, shape = (
-            self.centre_m(name).tolist(),
-            self.axes(name),
-            self.shapes[name],
-        )
+        ahead, left, up = self.centre_m(name).tolist()
+        axes = self.axes(name)
+        shape = self.shapes[name]
         upright = int(np.abs(axes[2]).argmax())
         across, along = (axis for axis in range(3) if axis != upright)
         height = 0.0 if shape.is_flush else 2 * float(self.half_size_m(name)[2])

@@ -100,10 +100,8 @@ def _log_from(numbers: Floats) -> float | None:
 
 def _without_outliers(codes: Floats, spread: Floats) -> tuple[float, float]:
     """The range without outliers, so that one stray 999 does not squeeze the other trials."""
-    first, last = (
-        np.quantile(spread, 0.02, method="higher"),
-        np.quantile(spread, 0.98, method="lower"),
-    )
+    first = np.quantile(spread, 0.02, method="higher")
+    last = np.quantile(spread, 0.98, method="lower")
     near = codes[abs(codes - (first + last) / 2) <= 2 * (last - first)] if last > first else codes
     return float(near.min()), float(near.max())
 

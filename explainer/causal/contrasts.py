@@ -152,10 +152,8 @@ def _beyond_the_trials(model: CausalModel, setting: Floats) -> Iterator[str]:
                 f"{told(column.value(column.high))}, so a chance outside that is a guess."
             )
     for follower in model.twins:
-        usual, column = (
-            follower.code_at(setting[follower.leader])[0],
-            model.columns[follower.column],
-        )
+        usual = follower.code_at(setting[follower.leader])[0]
+        column = model.columns[follower.column]
         if abs(setting[follower.column] - usual) > (
             0 if column.labels else _APART_SPANS * column.span
         ):

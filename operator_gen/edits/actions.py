@@ -112,10 +112,8 @@ def merged_action(base: Action, mine: Action, learned: Action) -> tuple[Action, 
         fresh = [p for p in learned.parameters if p[0] not in mine.variables]
         used = re.findall(r"\?[^\s()]+", " ".join({*mine.preconditions} - {*base.preconditions}))
         own = (p for p in mine.parameters if p not in gone or p[0] in used)
-        base, mine = (
-            replace(base, parameters=learned.parameters),
-            replace(mine, parameters=(*own, *fresh)),
-        )
+        base = replace(base, parameters=learned.parameters)
+        mine = replace(mine, parameters=(*own, *fresh))
     learned = learned.in_variables_of(base)
     names = dict(zip(base.variables, base.in_variables_of(mine).variables, strict=True))
     base, learned = base.renamed(names), learned.renamed(names)

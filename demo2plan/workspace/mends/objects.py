@@ -181,10 +181,8 @@ class SetKind:
                 )
             changed = changed.at(Place())
         objects = tuple(changed if item is own else item for item in recording.objects)
-        in_it, settled = (
-            Place(self.name, Relation.IN),
-            _without_doubts_of_kind(recording, self.name),
-        )
+        in_it = Place(self.name, Relation.IN)
+        settled = _without_doubts_of_kind(recording, self.name)
         return _with_places(
             replace(settled, objects=objects), lambda p: Place(self.name) if p == in_it else p
         )

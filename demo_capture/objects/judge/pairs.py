@@ -56,11 +56,9 @@ class Pair:
         across = upper.centre[0] - lower.centre[0]
         shares = _COLUMNS if across >= 0 else _COLUMNS[::-1]  # A mirror changes nothing.
         own, other = (patch.left + shares * patch.width for patch in (upper, lower))
-        (tops, feet), (rims, bases), height = (
-            _ends(upper, own),
-            _ends(lower, own),
-            min(upper.height, lower.height),
-        )
+        tops, feet = _ends(upper, own)
+        rims, bases = _ends(lower, own)
+        height = min(upper.height, lower.height)
         lower_tops, lower_feet = _ends(lower, other)
         sides = np.array([upper.width, upper.height, lower.width, lower.height])
         gaps = [

@@ -175,10 +175,8 @@ def _cut_short(query: Query, run: Account, meant: Event) -> Finding:
     wish, step = narration.action(meant, is_past=False), min(meant.step, run.steps_done)
     first = [f"I did not {wish}, because I never got to step {meant.step}."]
     if is_tried := meant.step == step:
-        tried, is_asked = (
-            f"I tried to {wish} at step {step}",
-            query.ask == "why" and "not" not in query.marks,
-        )
+        tried = f"I tried to {wish} at step {step}"
+        is_asked = query.ask == "why" and "not" not in query.marks
         first = [*(run.explained(tried, meant) if is_asked else [f"{tried}."]), "That step failed."]
     sentences = [*first, *run.told(run.at(step, [EventKind.FAILURE]), why=True), *run.outcome()]
     found = Finding(sentences, is_tried and "try" in query.marks, step)
