@@ -192,3 +192,9 @@ def test_a_drivers_own_message_is_read_by_its_names_and_other_topics_are_named(t
     log = read_raw_log(tmp_path / "lab.bag")
     assert {b.name: b.track.points[0, 0] for b in log.bodies} == {"cup": 1, "pot": 4, "lid": 5}
     assert list(map(str, log.doubts)) == ["These topics are not read: /door."]
+
+
+def test_a_wide_table_may_have_its_columns_in_any_order(take, tmp_path):
+    lines = (path := write_wide(take, tmp_path)).read_text().splitlines()
+    path.write_text("\n".join(",".join(line.split(",")[::-1]) for line in lines))
+    assert as_triples(read_tracks(path).moves) == MOVES

@@ -61,10 +61,10 @@ def one_unit(path: Path, texts: Iterable[str | None]) -> str | None:
     return units.pop() if units else None
 
 
-def triples(axes: Sequence[str]) -> list[int]:
-    """The first of each three columns that are headed x, y and z."""
+def triples_in(axes: Sequence[str]) -> dict[int, range]:
+    """Each three columns that are headed x, y and z, by the first."""
     lower = [axis.lower() for axis in axes]
-    return [n for n in range(len(lower)) if lower[n : n + 3] == ["x", "y", "z"]]
+    return {n: range(n, n + 3) for n in range(len(lower)) if lower[n : n + 3] == ["x", "y", "z"]}
 
 
 def cell(cells: Sequence[str], column: int) -> str:
@@ -72,11 +72,15 @@ def cell(cells: Sequence[str], column: int) -> str:
 
 
 def read_frames(
-    path: Path, lines: Iterable[Line], time: int, firsts: Sequence[int], rate: float = 1.0
+    path: Path,
+    lines: Iterable[Line],
+    time: int,
+    triples: Sequence[Sequence[int]],
+    rate: float = 1.0,
 ) -> tuple[list[Track], tuple[Doubt, ...]]:
-    """A track for each of `firsts`, which is the column of its x. Times are divided by `rate`."""
-    check_size(path, len(firsts), 0)
-    columns = [(f"column {n + 1}", n) for first in firsts for n in range(first, first + 3)]
+    """A track for the columns of each x, y and z. Times are divided by `rate`."""
+    check_size(path, len(triples), 0)
+    columns = [(f"column {n + 1}", n) for triple in triples for n in triple]
     times, values, bad = array("d"), array("d"), BadRows()
     for line, cells in (line for line in lines if any(line[1])):
         try:
@@ -86,6 +90,6 @@ def read_frames(
         except RowError as error:
             bad.add(error)
         check_size(path, 0, len(values) // 3)
-    points = np.reshape(values, (len(times), len(firsts), 3))
-    tracks = [Track.of(np.asarray(times), points[:, n]) for n in range(len(firsts))]
+    points = np.reshape(values, (len(times), len(triples), 3))
+    tracks = [Track.of(np.asarray(times), points[:, n]) for n in range(len(triples))]
     return tracks, bad.doubts(lambda _: len(times))

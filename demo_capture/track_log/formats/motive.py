@@ -3,7 +3,7 @@
 from itertools import islice
 from pathlib import Path
 
-from demo_capture.track_log.formats.columns import Lines, cell, one_unit, read_frames, triples
+from demo_capture.track_log.formats.columns import Lines, cell, one_unit, read_frames, triples_in
 from demo_capture.track_log.log import Body, RawLog, Role, refusal, unread
 from world_model.tables import number_in
 
@@ -26,9 +26,10 @@ def read_motive(path: Path, lines: Lines) -> RawLog:
     if len(headings) < 4 or headings[-1][0].lower() != "frame":
         raise refusal(path, "lacks Motive's headings. Export it again, with the header")
     types, names, *_, quantities, axes = headings
+    triples = triples_in(axes)
     found = {
         n: (cell(names, n), role)
-        for n in triples(axes)
+        for n in triples
         if cell(quantities, n).lower() == "position"
         if (role := _ROLES.get(cell(types, n).lower()))
     }
@@ -44,7 +45,7 @@ def read_motive(path: Path, lines: Lines) -> RawLog:
     is_timed = cell(axes, 1).lower() in ("time", "time (seconds)")
     if not (rate := 1 if is_timed else number_in(settings.get("export frame rate", ""))):
         raise refusal(path, "has neither times nor a frame rate. Export it again, with the header")
-    tracks, bad_rows = read_frames(path, lines, int(is_timed), list(kept), rate)
+    tracks, bad_rows = read_frames(path, lines, int(is_timed), [triples[n] for n in kept], rate)
     local = (name for n, (name, role) in found.items() if role == Role.LINK and n not in kept)
     return RawLog(
         [

@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,7 +21,7 @@ from demo_capture.track_log.formats.columns import (
     stem_and_unit,
 )
 from demo_capture.track_log.formats.flags import Flags
-from demo_capture.track_log.log import BLANK, Body, RawLog, Track, check_size, refusal
+from demo_capture.track_log.log import BLANK, MAX_TRACKS, Body, RawLog, Track, check_size, refusal
 from demo_capture.track_log.states import statement_in
 from demo_capture.track_log.units import time_unit_in
 from world_model.doubts import Concern, Doubt
@@ -28,7 +29,7 @@ from world_model.errors import InputError
 from world_model.logic import OBJECT
 from world_model.names import type_name
 from world_model.ontology import OBJECT_KINDS, Kind
-from world_model.tables import Row, RowError
+from world_model.tables import Row, RowError, spelling_of
 
 NEEDED = ("time", "name", "x", "y", "z")
 _SIDES = ("width", "depth", "height")
@@ -42,6 +43,7 @@ _HEADINGS = {
 T = TypeVar("T")
 _KINDS = (Kind.HAND, *OBJECT_KINDS)
 _NO_TYPE = (*BLANK, OBJECT, *OBJECT_KINDS)
+_spelling = lru_cache(MAX_TRACKS)(spelling_of)
 
 
 @dataclass
@@ -93,7 +95,7 @@ class _Reader:
 
     def add(self, line: int, cells: list[str]) -> None:
         row = Row(self._path, line, {name: cells[n] for name, n in self._columns.items()})
-        key = row.cells["name"].lower(), row.cells.get("kind", "").lower() == Kind.HAND
+        key = _spelling(row.cells["name"]), _spelling(row.cells.get("kind", "")) == Kind.HAND
         if not row.cells.get("kind") and (key[0], True) in self.found:
             key = key[0], True
         try:
@@ -162,7 +164,7 @@ class _Reader:
 
 def _add_kind_and_type(row: Row, own: _Rows) -> Iterator[Doubt]:
     """Each may be given in one row or in all."""
-    words = [row.cells.get(name, "").lower() for name in ("kind", "type")]
+    words = [_spelling(row.cells.get(name, "")) for name in ("kind", "type")]
     if words == own.last_words:
         return
     own.last_words, (kind_word, type_word) = words, words

@@ -23,7 +23,9 @@ def read_trc(path: Path, lines: Lines) -> RawLog:
             path, f"names {len(names)} markers, and must have X, Y and Z columns for each"
         )
     settings = dict(zip(map(str.lower, keys), values, strict=False))
-    tracks, bad_rows = read_frames(path, lines, 1, range(2, 2 + len(axes), 3))
+    tracks, bad_rows = read_frames(
+        path, lines, 1, [range(n, n + 3) for n in range(2, 2 + len(axes), 3)]
+    )
     return RawLog(
         [Body(name, track, Role.MARKER) for name, track in zip(names, tracks, strict=True)],
         one_unit(path, [settings.get("units")]),

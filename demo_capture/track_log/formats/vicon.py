@@ -12,7 +12,7 @@ from demo_capture.track_log.formats.columns import (
     cell,
     one_unit,
     read_frames,
-    triples,
+    triples_in,
 )
 from demo_capture.track_log.log import Body, RawLog, Role, refusal, unread
 from world_model.doubts import Concern, Doubt
@@ -73,10 +73,10 @@ def _table(path: Path, lines: Lines, rate_hz: float, role: Role) -> RawLog:
     if len(headings) < 3 or number_in(headings[2][0]) is not None:
         raise refusal(path, "lacks Vicon's lines of names, axes and units. Export it again")
     names, axes, units = headings
-    firsts = triples([axis.upper().removeprefix("T") for axis in axes])
-    firsts = [n for n in firsts if cell(units, n).lower() not in ("deg", "rad")]
+    triples = triples_in([axis.upper().removeprefix("T") for axis in axes])
+    firsts = [n for n in triples if cell(units, n).lower() not in ("deg", "rad")]
     firsts = [n for n in firsts if "/" not in cell(units, n)]
-    tracks, bad_rows = read_frames(path, lines, 0, firsts, rate_hz)
+    tracks, bad_rows = read_frames(path, lines, 0, [triples[n] for n in firsts], rate_hz)
     # A name stands over the first of its columns, after the name of what is plotted.
     labels = (next(filter(None, reversed(names[: n + 1])), "") for n in firsts)
     bodies = [

@@ -26,7 +26,7 @@ def read_wide(path: Path, lines: Lines) -> RawLog:
     stems, units = map(list, zip(*map(stem_and_unit, header), strict=True))
     names, time = _names(stems), next(n for n, stem in enumerate(stems) if stem in TIME_HEADINGS)
     tracks, bad_rows = read_frames(path, lines, time, list(names))
-    columns = {first + axis for first in names for axis in range(3)}
+    columns = {n for triple in names for n in triple}
     others = (text for n, text in enumerate(header) if text and n not in {time, *columns})
     return RawLog(
         [Body(name, track) for name, track in zip(names.values(), tracks, strict=True)],
@@ -37,11 +37,14 @@ def read_wide(path: Path, lines: Lines) -> RawLog:
     )
 
 
-def _names(stems: list[str]) -> dict[int, str]:
-    """By the column of each one's x."""
+def _names(stems: list[str]) -> dict[tuple[int, ...], str]:
+    """By the columns of each one's x, y and z."""
+    columns = {stem: n for n, stem in enumerate(stems)}
     return {
-        n: re.sub(r"_(p|t|pos|position)$", "", name)
-        for n, stem in enumerate(stems)
-        if stem.endswith("x") and stems[n + 1 : n + 3] == [stem[:-1] + axis for axis in "yz"]
+        tuple(columns[stem[:-1] + axis] for axis in "xyz"): re.sub(
+            r"_(p|t|pos|position)$", "", name
+        )
+        for stem in columns
+        if stem.endswith("x") and all(stem[:-1] + axis in columns for axis in "yz")
         if (name := stem[:-1].rstrip("_")) and not _NO_POSITION.fullmatch(name)
     }
