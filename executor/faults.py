@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from world_model.english import listed
 from world_model.errors import InputError
 from world_model.names import suggestions
 
@@ -22,6 +23,20 @@ class FaultKind(StrEnum):
     UNDO = "undo"
 
 
+_PHRASES = {
+    FaultKind.SLIP: "slips from the gripper",
+    FaultKind.KNOCK: "is knocked off",
+    FaultKind.REMOVE: "is taken away",
+    FaultKind.OFFSET: "is let go {}",
+    FaultKind.UNDO: "is put back where it was",
+}
+_DIRECTIONS = (
+    ("too far left", "too far right"),
+    ("too near", "too far away"),
+    ("too low", "too high"),
+)
+
+
 @dataclass(frozen=True)
 class Fault:
     kind: FaultKind
@@ -32,6 +47,11 @@ class Fault:
     def __str__(self) -> str:
         offset = ",".join(f"{cm:g}" for cm in self.offset_cm)
         return ":".join(filter(None, (self.kind, self.block, offset)))
+
+    def in_english(self) -> str:
+        shifts = zip(self.offset_cm, _DIRECTIONS, strict=False)
+        ways = listed([f"{abs(cm):g} cm {words[cm > 0]}" for cm, words in shifts if cm])
+        return f"{self.block} {_PHRASES[self.kind].format(ways or 'as planned')}"
 
 
 @dataclass(frozen=True)

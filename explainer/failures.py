@@ -17,7 +17,7 @@ from world_model.predicates.containment import INSIDE
 from world_model.predicates.hand import ACTED_ON, GRASPABLE, HAND_PREDICATES, IN_HAND, PRESSING
 from world_model.predicates.support import CLEAR, ON_TOP, RESTING
 from world_model.predicates.vocabulary import POSITIONS, PREDICATES, in_english
-from world_model.run_log import Incident, LinkViolation, Loss, Percept
+from world_model.run_log import Incident, LinkViolation, Loss, Percept, RunLog
 from world_model.scene import Relation, place_atoms, places_in
 from world_model.skill_call import call_of
 
@@ -66,7 +66,15 @@ class FailureReport:
         return {key: value for key, value in asdict(self).items() if key not in _UNLISTED}
 
 
-def report(incident: Incident) -> FailureReport:
+def reports(log: RunLog) -> tuple[FailureReport, ...]:
+    return tuple(
+        report(incident, is_plan_replaced=number < log.replans)
+        for number, incident in enumerate(log.incidents)
+    )
+
+
+def report(incident: Incident, *, is_plan_replaced: bool = False) -> FailureReport:
+    """A new plan's steps take the numbers of those not yet done, so then those get none."""
     if incident.error:
         return _report_of_error(incident)
     violation = _first_broken(incident)
@@ -75,7 +83,7 @@ def report(incident: Incident) -> FailureReport:
     if violation.is_effect:
         kind, need = FailureKind.EFFECT, f"{_step(incident, done)}, was to give"
     elif link.needed_by:
-        kind, need = FailureKind.PRECONDITION, f"{_step(incident, number)}, needs"
+        kind, need = FailureKind.PRECONDITION, _step_that_needs(incident, number, is_plan_replaced)
     else:
         kind, need = FailureKind.GOAL, "The goal needs"
     found = _found(link.condition, incident.percept)
@@ -83,7 +91,10 @@ def report(incident: Incident) -> FailureReport:
     sentences += _what_happened(incident, link.condition)
     if others := [fact for fact in _whereabouts(link.condition, incident.percept) if fact != found]:
         sentences.append(f"I see that {' and '.join(others)}.")
-    sentences += [*_sooner_need(incident, violation), *filter(None, [incident.hindrance])]
+    for sooner, unmet in _sooner_need(incident, violation):
+        need = _step_that_needs(incident, sooner, is_plan_replaced)
+        sentences.append(f"{need} {unmet}: {_found(unmet, incident.percept)}.")
+    sentences += filter(None, [incident.hindrance])
     action = str(incident.steps[number - 1]) if number else None
     causes = _causes(incident)
     text, condition = " ".join([*sentences, *_blame(causes, incident)]), str(link.condition)
@@ -107,7 +118,7 @@ def _report_of_error(incident: Incident) -> FailureReport:
     return FailureReport(*told, broken=condition, remark=incident.error)
 
 
-def _sooner_need(incident: Incident, told: LinkViolation) -> Iterator[str]:
+def _sooner_need(incident: Incident, told: LinkViolation) -> list[tuple[int, Literal]]:
     """An earlier step that can no longer be taken either, as when a lid is back on."""
     blocked = [
         (link.needed_by, link.condition)
@@ -120,9 +131,7 @@ def _sooner_need(incident: Incident, told: LinkViolation) -> Iterator[str]:
             or link.condition.atom.predicate not in PREDICATES
         )
     ]
-    for number, condition in sorted(blocked)[:1]:
-        found = _found(condition, incident.percept)
-        yield f"{_step(incident, number)}, needs {condition}: {found}."
+    return sorted(blocked)[:1]
 
 
 def _displaced(incident: Incident) -> list[Placement]:
@@ -214,6 +223,12 @@ def _telling(condition: Literal) -> tuple[int, bool]:
 
 def _step(incident: Incident, number: int) -> str:
     return f"Step {number}, {call_of(incident.steps[number - 1]).english}"
+
+
+def _step_that_needs(incident: Incident, number: int, is_plan_replaced: bool) -> str:
+    if is_plan_replaced and number > incident.steps_done:
+        return f"I had still to {call_of(incident.steps[number - 1]).english}, which needs"
+    return f"{_step(incident, number)}, needs"
 
 
 def _found(condition: Literal, percept: Percept) -> str:

@@ -8,7 +8,7 @@ from operator_gen.clustering import Schema
 from operator_gen.conditions import Occurrence
 from operator_gen.learning import LearnedDomain, LearnedOperator
 from world_model.abilities import a_place, abilities_of, places_changed_by, positions_given_by
-from world_model.english import counted, listed, some_of, with_article
+from world_model.english import counted, listed, one_of, some_of, with_article
 from world_model.logic import EQUALS, Domain, Literal
 from world_model.ontology import ANY_OF, TABLE, Activity, Kind
 from world_model.predicates.size import NARROWER
@@ -137,7 +137,7 @@ def _nouns(schema: Schema) -> dict[str, str]:
     for number, parameter in enumerate(schema.parameters):
         noun = f"the {parameter.type}"
         if number >= len(schema.seen_types):
-            noun = with_article(parameter.type)
+            noun = one_of(parameter.type)
         elif noun in nouns.values():
             noun = f"the other {parameter.type}"
         nouns[parameter.variable] = noun
@@ -150,7 +150,7 @@ def _types(schema: Schema) -> dict[str, str]:
 
 def _a_thing(thing: str, domain: Domain) -> str:
     has_typed_kin = any(thing == k and own in domain.supertypes for k, own in ANY_OF.items())
-    return with_article(thing).capitalize() + " of no type" * has_typed_kin
+    return one_of(thing).capitalize() + " of no type" * has_typed_kin
 
 
 def _evidence(occurrences: Iterable[Occurrence], noun: str) -> str:

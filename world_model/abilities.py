@@ -1,9 +1,11 @@
 """What a domain lets a hand do to objects, read from its operators' effects."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from world_model.english import listed, with_article
+from world_model.english import countable, listed, one_of
+from world_model.lexicon import change_in_english
 from world_model.logic import Atom, Domain, Operator
 from world_model.ontology import Kind
 from world_model.predicates.hand import PRESSING
@@ -19,19 +21,21 @@ class Ability:
     """The words after the verb, such as "a fruit in a dish" after "put"."""
 
     def in_english(self, *, third_person: bool = False) -> str:
-        ending = ("es" if self.verb.endswith("sh") else "s") if third_person else ""
-        return f"{self.verb}{ending} {self.rest}"
+        if not third_person:
+            return f"{self.verb} {self.rest}"
+        stem = re.sub(r"(?<=[cs]h)$", "e", re.sub(r"y$", "ie", self.verb))
+        return f"{stem}s {self.rest}"
 
 
 def moving(thing: str, supports: Sequence[str], relation: Relation, *, places: bool) -> Ability:
     """The ability to put a `thing` in a place, or to take it from there. Arguments are types."""
     away = "out of" if relation == Relation.IN else "off"
     verb, preposition = ("put", str(relation)) if places else ("take", away)
-    return Ability(verb, f"{with_article(thing)} {preposition} {a_place(thing, supports)}")
+    return Ability(verb, f"{one_of(thing)} {preposition} {a_place(thing, supports)}")
 
 
 def changing(thing: str, word: str, value: bool) -> Ability:
-    return Ability("make", f"{with_article(thing)} {word if value else f'no longer {word}'}")
+    return Ability(*change_in_english(one_of(thing), word, value).split(" ", 1))
 
 
 def abilities(domain: Domain) -> list[Ability]:
@@ -44,15 +48,18 @@ def abilities_of(operator: Operator, domain: Domain) -> Iterator[Ability]:
     for arriving in (False, True):
         for thing, place in places_changed_by(operator, arriving=arriving).items():
             supports = [types[support] for support in place.supports]
-            ability = moving(types[thing], supports, place.relation, places=arriving)
-            yield Ability("push" if is_push else ability.verb, ability.rest)
+            if is_push:
+                way = f"{place.relation}to" if arriving else "from"
+                yield Ability(
+                    "push", f"{one_of(types[thing])} {way} {a_place(types[thing], supports)}"
+                )
+            else:
+                yield moving(types[thing], supports, place.relation, places=arriving)
     for way in positions_given_by(operator, domain):
-        yield Ability(
-            "push" if is_push else "put", f"{with_article(operator.parameters[1].type)} {way}"
-        )
+        yield Ability("push" if is_push else "put", f"{one_of(operator.parameters[1].type)} {way}")
     for effect in operator.effects:
         if effect.atom.predicate == CARRIES_TWO.name:
-            below = with_article(types[effect.atom.arguments[0]])
+            below = one_of(types[effect.atom.arguments[0]])
             if effect.positive:
                 yield Ability("put", f"a second thing on {below}")
             else:
@@ -69,7 +76,7 @@ def positions_given_by(operator: Operator, domain: Domain) -> list[str]:
 
 
 def among(position: str, neighbours: Sequence[str]) -> str:
-    return whereabouts(Atom(position, ("", *map(with_article, neighbours))))
+    return whereabouts(Atom(position, ("", *map(one_of, neighbours))))
 
 
 def places_changed_by(operator: Operator, *, arriving: bool) -> dict[str, Place]:
@@ -80,8 +87,8 @@ def places_changed_by(operator: Operator, *, arriving: bool) -> dict[str, Place]
 def a_place(thing: str, supports: Sequence[str]) -> str:
     if len(supports) == 2 and supports[0] == supports[1]:
         return f"two {supports[0]}s"
-    words = {Kind.SUPPORT: "the table", thing: f"another {thing}"}
-    return listed([words.get(support, with_article(support)) for support in supports])
+    words = {Kind.SUPPORT: "the table", thing: f"another {countable(thing)}"}
+    return listed([words.get(support, one_of(support)) for support in supports])
 
 
 def _types(operator: Operator, domain: Domain) -> dict[str, str]:

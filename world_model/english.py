@@ -1,10 +1,25 @@
 """Small pieces of sentences."""
 
+import re
 from collections.abc import Sequence
+
+_VOWEL_SOUND = re.compile(
+    r"(?!u[bklrst][aeiou]|uni(?![mn])|u\b|usb|eu|ew|one\b)[aeiou]|hour|heir|hon[eo](?!y)|[fhlmnrsx]\b"
+)
+_MASS_NOUN = re.compile(
+    r"bread|cheese|clothing|crockery|cutlery|equipment|furniture|garbage|jewell?e?ry|laundry"
+    r"|litter|luggage|meat|packaging|rubbish|stationery|trash|waste|wood|\w+ware"
+)
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def moves_and_changes(moves: int, changes: int) -> str:
+    """Such as "1 move and 2 changes of state". Neither is named if only the other is there."""
+    parts = [counted(moves, "move")] * bool(moves or not changes)
+    return listed(parts + [f"{counted(changes, 'change')} of state"] * bool(changes))
 
 
 def times(count: int) -> str:
@@ -21,7 +36,17 @@ def percent(chance: float) -> str:
 
 
 def with_article(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+    """By its first sound, as in "a utensil" and "an l-bracket"."""
+    return f"{'an' if _VOWEL_SOUND.match(noun.lower()) else 'a'} {noun}"
+
+
+def countable(noun: str) -> str:
+    return f"piece of {noun}" if _MASS_NOUN.fullmatch(noun) else noun
+
+
+def one_of(type_name: str) -> str:
+    """Such as "an apple" or "a piece of cutlery"."""
+    return with_article(countable(type_name))
 
 
 def some_of(names: Sequence[str]) -> str:

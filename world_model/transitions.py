@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from world_model.english import listed
+from world_model.lexicon import change_in_english
 from world_model.logic import Step, net_effects
 from world_model.ontology import GRIPPER, Activity, spoken
 from world_model.predicates.hand import PRESSING
@@ -60,9 +61,8 @@ def transitions_in_english(
 
 
 def _change_in_english(change: StateChange) -> str:
-    state = change.word if change.value else f"no longer {change.word}"
     means = f", by using {change.tool} on it" if change.tool else ""
-    return f"make {change.block} {state}{means}"
+    return change_in_english(change.block, change.word, change.value) + means
 
 
 def _move_in_english(move: Move, scene: Scene, with_source: bool) -> str:

@@ -40,7 +40,11 @@ def demos(
         found = project.demos(name, video=video, labels=labels)
     shown = [demo.shown for demo in found]
     if name is None:
-        output.say(as_text.demo_list(shown) if shown else [f"{project.workspace} has none yet."])
+        output.say(
+            as_text.demo_list(shown)
+            if shown
+            else [f"{project.workspace} has no demonstration yet."]
+        )
     else:
         warnings = (f"  {warning}" for warning in found[0].warnings)
         output.say([str(found[0]), *warnings, "", *as_text.segments(shown[0])])
@@ -55,7 +59,7 @@ def correct(
         list[int] | None, Option(metavar="N", help="The move to change, from 1.")
     ] = None,
     event: Annotated[
-        list[int] | None, Option(metavar="N", help="The change of state to drop, from 1.")
+        list[int] | None, Option(metavar="N", help="A change of state, from 1, for --drop.")
     ] = None,
     onto: Annotated[
         list[str] | None, Option(metavar="X", help="Where it really went, or 'a and b'.")

@@ -38,7 +38,7 @@ _COMMANDS = {
     "remove": ("demos", "Take a demonstration out, and relearn without it."),
     "tree": ("demos", "Print the decision tree that labels each frame with an activity."),
     "types": ("domain", "Declare which of your types are kinds of another, and list them."),
-    "domain": ("domain", "List the learned operators."),
+    "domain": ("domain", "List the learned rules, and what the robot can do."),
     "scene": ("scene", "Read a photo of a table into a scene file, and draw what was seen."),
     "plan": ("plan", "Plan how to reach a goal with the moves that were shown."),
     "run": ("plan", "Plan, and have a robot carry it out, tell what fails, and recover."),

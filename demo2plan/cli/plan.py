@@ -100,7 +100,9 @@ def run(
     json: JsonOption = False,
     fault: Annotated[list[str] | None, Option(metavar="KIND:BLOCK", help=_FAULT_HELP)] = None,
     noise: Annotated[float, Option(metavar="CM", help=_NOISE_HELP)] = 0.0,
-    seed: Annotated[int, Option(min=0, metavar="N", help="The same seed gives the same run.")] = 0,
+    seed: Annotated[
+        int, Option(min=0, metavar="N", help="On one machine, a seed repeats a run.")
+    ] = 0,
     no_recover: Annotated[bool, Option("--no-recover", help="Stop at the first failure.")] = False,
     no_prevent: Annotated[
         bool, Option("--no-prevent", help="Let go even if the causal model foresees a fall.")

@@ -11,7 +11,7 @@ _REPEATED_OPTIONS = {Remedy.STATE_FACTS: "--fact", Remedy.STATE_TYPES: "--type"}
 _TEXTS = {
     Remedy.ADD_A_DEMONSTRATION: "Use `demo2plan record` or `demo2plan add VIDEO`, or -w DIR.",
     Remedy.ADD_THE_TAKE: "To learn from it: demo2plan add {take} -w {workspace}",
-    Remedy.ALLOW_MORE_TIME: "The options are --timeout and --optimal.",
+    Remedy.ALLOW_MORE_TIME: "The time is set by --timeout.",
     Remedy.BOX_THE_OBJECTS: (
         "Boxes go in an --objects file. To insert a move, add with --keep and use `correct`."
     ),

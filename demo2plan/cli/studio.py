@@ -14,7 +14,7 @@ from demo2plan.project import Project
 
 def studio(
     port: Annotated[
-        int | None, Option(min=0, max=65535, metavar="N", help="Without it, any that is free.")
+        int | None, Option(min=0, max=65535, metavar="N", help="Else 8421, or any that is free.")
     ] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,

@@ -114,7 +114,8 @@ class Run(Result):
             yield f"  Stopped: {self.stopped}"
         if self.success:
             unit = "simulated second" if self.block_size_m else "second"
-            duration = counted(round(self.duration_s), unit)
+            seconds = round(self.duration_s)
+            duration = counted(seconds, unit) if seconds else f"less than a {unit}"
             yield f"The robot reached the goal in {duration}.{self.caveat}"
         elif self.is_blind:
             yield "The run was stopped there, and it is not known how things stand."

@@ -18,7 +18,7 @@ from executor.interfaces import Mission
 from executor.supervisor import supervise
 from executor.user_robot import GuardedRobot, WallClock
 from explainer.causal import towers
-from explainer.failures import report
+from explainer.failures import reports
 from explainer.policy.robot.decisions import decisions_of
 from explainer.policy.robot.planned import planned_steps
 from world_model.abilities import abilities
@@ -123,7 +123,7 @@ def _run_of(plan: Plan, log: RunLog, robot: str, options: RunOptions) -> Run:
         prevent=bool(options.prevent) and log.animation is not None,
         success=log.success,
         steps=tuple(steps),
-        failures=tuple(map(report, log.incidents)),
+        failures=reports(log),
         corrections=log.corrections,
         replans=log.replans,
         stopped=log.stopped,
@@ -149,7 +149,7 @@ def _as_pddl(atoms: Iterable[Atom]) -> tuple[str, ...]:
 
 def _notes(log: RunLog) -> Iterator[str]:
     for fault in log.unstruck:
-        yield f"one fault, {fault}, did not strike, since its moment never came."
+        yield f"one fault did not strike, since its moment never came: {fault}."
     yield from log.notes
     if log.trusted:
         who = "The robot does not" if log.animation is None else "The simulator cannot"

@@ -121,7 +121,7 @@ class Simulator:
                 log,
                 block_size_m=layout.style.block_size_m,
                 sizes_m={name: world.shapes[name].size_m for name in world.objects},
-                unstruck=tuple(map(str, faulty.waiting)),
+                unstruck=tuple(fault.in_english() for fault in faulty.waiting),
                 corrections=tuple(robot.corrections if isinstance(robot, CarefulRobot) else ()),
                 releases=tuple(arm.placements.released),
                 animation=recorder.animation(log, mission.scene),

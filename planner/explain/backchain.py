@@ -9,7 +9,7 @@ from planner.grounding import Relaxation, achievers, bindings_giving
 from planner.relevance import WANTED_BRIDGE
 from planner.solver import Query
 from world_model.abilities import Ability, abilities, among, changing, moving
-from world_model.english import centimetres, listed, with_article
+from world_model.english import centimetres, listed, one_of
 from world_model.facts import is_static
 from world_model.logic import Atom, Literal, Step
 from world_model.ontology import GRIPPER, TABLE, Kind
@@ -166,7 +166,7 @@ class Backchain:
                 if root.atom.predicate in (*PLACING, *POSITIONS, *self.states) and not any(
                     p.variable in bound for p in unfit
                 ):
-                    options.append(list(dict.fromkeys(with_article(p.type) for p in unfit)))
+                    options.append(list(dict.fromkeys(one_of(p.type) for p in unfit)))
         return min(options, key=len, default=[])
 
     def _ability_for(self, root: Literal) -> Ability | None:
@@ -177,7 +177,7 @@ class Backchain:
             return changing(scene.entities[names[0]].pddl_type, word, root.positive)
         if root.positive and word in POSITIONS:
             thing, *neighbours = (scene.entities[name].pddl_type for name in names)
-            return Ability("put", f"{with_article(thing)} {among(word, neighbours)}")
+            return Ability("put", f"{one_of(thing)} {among(word, neighbours)}")
         if root.positive and word == BRIDGING.name and names[0] in task.goal_places:
             return self._moving(names[0], task.goal_places[names[0]], places=True)
         if root.positive and word in PLACING:

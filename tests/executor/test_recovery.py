@@ -3,7 +3,7 @@ import math
 import pytest
 
 from executor.simulation import disturbances
-from explainer.failures import report
+from explainer.failures import report, reports
 from tests.executor.running import failures, run
 from tests.planner.test_edited_domains import edited
 
@@ -113,3 +113,9 @@ def test_a_block_that_is_held_beside_its_support_is_not_said_to_have_fallen():
         "I see that c is still in my gripper. It missed because c was held 7.0 cm too far away at "
         "step 4."
     )
+
+
+def test_a_step_that_a_new_plan_replaces_is_named_and_not_numbered():
+    (told,) = reports(run("a on b", None, "slip:a"))
+    assert told.text.startswith("I had still to stack a on b, which needs (in-hand gripper a)")
+    assert told.step == 4

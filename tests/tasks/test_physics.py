@@ -118,7 +118,7 @@ def test_a_plan_gets_round_what_is_in_the_way(able, tmp_path, objects, goal, mov
 
 def test_a_shut_chest_is_opened_to_reach_into_what_it_holds(able, tmp_path):
     scene = scene_file(tmp_path, [thing("a"), thing("tub", in_="chest"), thing("chest")])
-    assert "1. make chest open\n  2. a into tub" in str(able.plan("a in tub", scene))
+    assert "1. open chest\n  2. a into tub" in str(able.plan("a in tub", scene))
 
 
 def test_a_pen_stands_on_end_and_the_plan_says_so(able, tmp_path):

@@ -94,16 +94,14 @@ HARD_CASES = [
         "drawer egg-in-tub",
         "@drawer",
         None,
-        in_order("make drawer open", "spoon into drawer", "make drawer no longer open"),
+        in_order("open drawer", "spoon into drawer", "shut drawer"),
     ),
     ("drawer egg-in-tub", "@egg-in-tub", None, in_order("egg into tub")),
     (
         "drawer lid",
         "bead in locker",
         "locker",
-        assuming(
-            in_order("make locker open", "bead into locker"), "locker must first be made open"
-        ),
+        assuming(in_order("open locker", "bead into locker"), "locker must first be made open"),
     ),
     ("hanoi every-move", HANOI, "hanoi", moves(15)),
     ("sorting drawer", "kiwi in trunk", "sorting", refused("puts a fruit in a bin")),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from world_model.english import with_article
+from world_model.english import one_of
 from world_model.ontology import TABLE, Activity, Entity
 from world_model.scene import Place, Relation, Scene
 from world_model.skill_call import SkillCall
@@ -71,7 +71,7 @@ class Condition:
         if self.feature == Feature.TYPE:
             return f"things of the type {self.value}"
         if isinstance(self.value, str):
-            target = "the table" if self.value == TABLE else with_article(self.value)
+            target = "the table" if self.value == TABLE else one_of(self.value)
             return f"things that go to {target}"
         is_length = self.feature.endswith("_cm")
         amount = f"{self.value:g} cm" if is_length else int(self.value) + 1

@@ -120,7 +120,12 @@ def _of_all(query: Query, runs: Sequence[Account]) -> PolicyAnswer:
             query, Finding(told, bool(failing if query.verb else good), None, yes=None), None
         )
     if not (cases := [(run, event) for run in runs for event in query.occasions(run)]):
-        return _joined(query, Finding([f"That did not happen in {span(runs)}."], False, None), None)
+        nothing = (
+            "Nothing failed"
+            if query.verb == verbs.FAIL and not query.named
+            else "That did not happen"
+        )
+        return _joined(query, Finding([f"{nothing} in {span(runs)}."], False, None), None)
     (run, event), among = cases[-1], list({run.number: run for run, _ in cases}.values())
     told = [f"That happened {times(len(cases))}, in {span(among)}.", *run.told([event])]
     told += [f"That was in run {run.number}."] * (len(among) > 1)
