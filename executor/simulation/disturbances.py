@@ -51,14 +51,16 @@ class PhysicalDisturbances:
         self._pending.append((lambda: self._clock.time_s >= due_s, remove))
 
     def slip_on_the_way(self, name: str, destination: Place | None) -> None:
-        world, start_m, length_m = self._world, self._world.centre_m(name)[:2], _SHORT_CARRY_M
+        world, start_m, gone_m = self._world, self._world.centre_m(name)[:2], _SHORT_CARRY_M / 2
         if destination and destination.support != TABLE:
             length_m = math.dist(start_m, world.centre_m(destination.support)[:2])
+            # Halfway, or sooner if the thing would otherwise fall onto its destination.
+            gone_m = max(min(length_m / 2, length_m - _SHORT_CARRY_M), _SLACK_M)
 
-        def is_halfway() -> bool:
-            return math.dist(start_m, world.centre_m(name)[:2]) > length_m / 2
+        def is_due() -> bool:
+            return math.dist(start_m, world.centre_m(name)[:2]) > gone_m
 
-        self._pending.append((is_halfway, self._robot.arm.slacken))
+        self._pending.append((is_due, self._robot.arm.slacken))
 
     def shift_held(self, right_cm: float, away_cm: float, up_cm: float) -> None:
         self._robot.shift(np.array([away_cm, -right_cm, up_cm]) / 100)

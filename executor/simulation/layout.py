@@ -211,10 +211,12 @@ def _check_given_positions(
     given = [n for n, e in scene.entities.items() if e.position_m and root_of(scene, n) == n]
     table_m = np.array([TABLE_NEAR_EDGE_M + TABLE_SIZE_M[0] / 2, 0])
     for name in given:
-        if (np.abs(level_m[name] - table_m) > np.divide(TABLE_SIZE_M[:2], 2)).any():
+        room_m = np.subtract(TABLE_SIZE_M[:2], np.divide(shapes[name].size_m[:2], 2)) / 2
+        if (np.abs(level_m[name] - table_m) > room_m).any():
             raise InputError(
-                f"The position of {name} is off the table. The robot reaches from x = "
-                f"{REACH_M[0]} to {REACH_M[1]} m, and y = {REACH_M[2]} m to either side."
+                f"The position of {name} is off the table, or so near its edge that it would fall. "
+                f"The robot reaches from x = {REACH_M[0]} to {REACH_M[1]} m, and y = {REACH_M[2]} "
+                "m to either side."
             )
         for other in (other for other in given if other < name):
             touching_m = np.add(shapes[name].size_m[:2], shapes[other].size_m[:2]) / 2

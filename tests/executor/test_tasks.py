@@ -113,6 +113,14 @@ def test_a_bridge_that_is_off_centre_but_on_both_piers_is_a_bridge(shown):
     assert (run.success, run.failures) == (True, ())
 
 
+def test_a_position_at_the_tables_very_edge_is_refused(shown, tmp_path):
+    objects = [
+        item | {"position_m": [0.9, 0]} if item["name"] == "bead" else item for item in BOX.objects
+    ]
+    with pytest.raises(InputError, match="so near its edge"):
+        run_case(shown("lid"), RobotCase(objects, [("cap", "on", "pot")]), tmp_path)
+
+
 def test_given_positions_are_kept(shown, tmp_path):
     objects = [
         item | {"position_m": [0.6, y]}
