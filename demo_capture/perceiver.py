@@ -40,7 +40,10 @@ class _VideoPerceiver:
     def why_nothing(self, source: Path, tracks: Tracks) -> NothingDemonstratedError:
         names, remedy = ", ".join(item.name for item in tracks.objects), Remedy.BOX_THE_OBJECTS
         if not tracks.hands:
-            cause = "no hand was seen. Keep the whole hand in the picture, bare and well lit."
+            cause = (
+                "no hand was seen. Keep the whole hand in the picture, bare and well lit; or keep "
+                "the demonstration and insert its moves."
+            )
         elif not names:
             cause = (
                 "no block was found. Use blocks that stand out from the table and are in the "

@@ -53,9 +53,12 @@ class _Placing:
             raise InputError(f"nothing can stand {whereabouts(among)} at {self.release_s:.1f} s")
         return replace(move.to(Place(ground or TABLE)), position=among, is_dictated=True)
 
-    def _told(self, verb: str, preposition: str) -> str:
+    def _told(self, verb: str) -> str:
+        """It does not know a support's kind, so "to" stands for both onto and into."""
         supports = listed([spoken(name) for name in (self.onto, self.also_onto) if name])
-        where = self.position.replace("-", " ") if self.position else preposition
+        where = (
+            self.position.replace("-", " ") if self.position else "onto" if self.on_top else "to"
+        )
         return f"At {self.release_s:.1f} s, {self.block} {verb} {where} {supports}"
 
 
@@ -71,7 +74,7 @@ class Redirect(_Placing):
         return settled(replace(recording, moves=moves), self.block, self.release_s)
 
     def __str__(self) -> str:
-        return self._told("went", "onto")
+        return self._told("went")
 
 
 @dataclass(frozen=True)
@@ -113,6 +116,7 @@ class Insert(_Placing):
     def apply(self, recording: Recording) -> Recording:
         check_support(recording, self.block, self.onto)
         check_time(recording, self.release_s)
+        recording = with_a_hand(recording)
         earlier = [move for move in recording.moves if move.release_s <= self.release_s]
         if any(m.block == self.block and self.release_s - m.release_s < 0.05 for m in earlier):
             raise InputError(f"{self.block} already has a move at {self.release_s:g} s")
@@ -140,7 +144,7 @@ class Insert(_Placing):
         return settled(inserted, self.block, self.release_s, _MISSED_S)
 
     def __str__(self) -> str:
-        return self._told("was also put", "on")
+        return self._told("also went")
 
 
 def check_time(recording: Recording, time_s: float) -> None:
@@ -171,10 +175,14 @@ def settled(
     return replace(recording, doubts=tuple(doubts))
 
 
-def nearest_hand(recording: Recording, place: Sequence[float], time_s: float) -> str:
-    if not recording.hands:
-        raise InputError("no hand was seen, so no move can be credited to one")
+def with_a_hand(recording: Recording) -> Recording:
+    """If none was seen, as with gloves, one with no path does what the user tells of."""
+    if recording.hands:
+        return recording
+    return replace(recording, hands={"unseen": (None,) * len(recording.times_s)})
 
+
+def nearest_hand(recording: Recording, place: Sequence[float], time_s: float) -> str:
     def gap(hand: str) -> float:
         frames = zip(recording.times_s, recording.hands[hand], strict=True)
         seen = (point for at_s, point in frames if point and abs(at_s - time_s) < _INSERTED_MOVE_S)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from demo2plan.workspace.mends.moves import check_time, nearest_hand, settled
+from demo2plan.workspace.mends.moves import check_time, nearest_hand, settled, with_a_hand
 from demo2plan.workspace.mends.objects import check_known
 from world_model.errors import InputError
 from world_model.logic import Atom
@@ -36,6 +36,7 @@ class InsertChange:
         touches = list(recording.touches)
         if not any(start_s <= self.time_s <= end_s + _TOUCH_S for start_s, end_s in busy_s):
             own = next(item for item in recording.objects if item.name == self.block)
+            recording = with_a_hand(recording)
             hand = nearest_hand(recording, own.position, self.time_s)
             start_s = max([self.time_s - _TOUCH_S, 0, *(e for _, e in busy_s if e < self.time_s)])
             end_s = min([self.time_s + _TOUCH_S, *(s for s, _ in busy_s if s > self.time_s)])
@@ -65,7 +66,7 @@ class DropChange:
         return replace(recording, events=tuple(e for e in recording.events if e is not wrong))
 
     def __str__(self) -> str:
-        return f"At {self.time_s:.1f} s, whether {self.block} is {self.word} did not change"
+        return f"At {self.time_s:.1f} s, the state {self.word} of {self.block} did not change"
 
 
 @dataclass(frozen=True)
