@@ -1,4 +1,4 @@
-"""The workspaces beside this file were written by the releases that had formats 1 and 2."""
+"""The workspaces beside this file were written by the releases that had formats 1, 2 and 3."""
 
 import errno
 import itertools
@@ -20,6 +20,7 @@ from world_model.errors import Demo2PlanError
 HERE = Path(__file__).parent
 MENDED = HERE / "workspace_format_1_mended"
 SECOND = HERE / "workspace_format_2"
+THIRD = HERE / "workspace_format_3"
 
 
 def formats(root):
@@ -160,6 +161,27 @@ def test_a_workspace_of_format_2_keeps_its_mends_edits_types_runs_and_models(tmp
         first = project.correct("stack", undo=True)
     assert first.to_json()["facts"] == ["(narrower-fact red blue)"]
     assert first.objects == ("blue", "red")
+
+
+def test_a_workspace_of_format_3_keeps_its_mends_edits_runs_experience_and_models(tmp_path):
+    project = Project(shutil.copytree(THIRD, tmp_path / "workspace"))
+    now = json.dumps([demo.to_json() for demo in project.demos()])
+    assert is_within(demos_before(THIRD), json.loads(now))
+    assert project.types().parents["utensil"] == "tool"
+    assert "put-from-block-mine" in project.domain().pddl
+    assert project.ask("Did red slip?").did
+    assert project.experience().to_json()["steps"]
+    assert project.explain("grip", values={"force": 1})[0].changes
+    contents = project.contents()
+    assert (contents.plan.wanted, contents.run.faults) == ("red on navy", ("slip:red",))
+    assert contents.poses
+    assert contents.last_change
+    assert not contents.troubles
+    assert len(project.plan("@laying").moves) == 3
+    assert len(project.correct("sample", redo=True).moves) == 1
+    for _ in range(4):
+        first = project.correct("sample", undo=True)
+    assert "blue" in first.objects
 
 
 def test_a_demonstration_of_an_older_format_can_be_copied_in(taught):
