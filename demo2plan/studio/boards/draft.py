@@ -24,6 +24,8 @@ from world_model.ontology import TABLE, Entity, Kind
 from world_model.scene import Scene
 
 Board = Literal["scene", "goal"]
+SPARE_FURNITURE = {"tray": Kind.SURFACE, "bowl": Kind.CONTAINER}
+"""The palette always offers these, so their names need no question."""
 _WORD = re.compile(r"[\w-]+")
 
 
@@ -102,9 +104,10 @@ class Reading:
         """With no facts, and only the kinds and types that are about its objects and are news."""
         draft, present = self.draft, self._mentioned()
         types = {name: own for name, own in draft.types.items() if name in present}
+        spare = {n: kind for n, kind in SPARE_FURNITURE.items() if n not in {*self.shown, *types}}
         kinds = {
             name: kind
-            for name, kind in draft.kinds.items()
+            for name, kind in (spare | draft.kinds).items()
             if name in present and kind != self.shown.get(name, Entity(name)).kind
         }
         blocks = {name: Kind.BLOCK.value for name, kind in kinds.items() if kind == Kind.BLOCK}

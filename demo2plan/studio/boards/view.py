@@ -1,22 +1,19 @@
 """All that the page needs in order to show a draft."""
 
 from dataclasses import dataclass
+from itertools import starmap
 
-from demo2plan.studio.boards.draft import Board, Reading
+from demo2plan.studio.boards.draft import SPARE_FURNITURE, Board, Reading
 from demo2plan.studio.boards.targets import Target, targets
 from demo2plan.studio.work.messages import explained, without_paths
 from demo2plan.views.pages.side_view import side_views
 from demo2plan.views.pages.slides import Slide, goal_slide, states_in
 from demo2plan.views.pages.thumbnails import Crop, colours_of
 from world_model.colours import NAMED_COLOURS, colour_in
-from world_model.ontology import Entity, Kind
+from world_model.ontology import Entity
 from world_model.predicates.vocabulary import POSITIONS
 
-_SPARE = (
-    *map(Entity, list(NAMED_COLOURS)[:6]),
-    Entity("tray", Kind.SURFACE),
-    Entity("bowl", Kind.CONTAINER),
-)
+_SPARE = (*map(Entity, list(NAMED_COLOURS)[:6]), *starmap(Entity, SPARE_FURNITURE.items()))
 _MOST_OFFERED = 40
 _UNPAINTED = (0.68, 0.7, 0.74)
 

@@ -33,8 +33,9 @@ def teaching_routes(project: Project, jobs: Jobs) -> APIRouter:
         return start(name, request)
 
     @router.put("/takes/{name}")
-    async def upload(name: str, request: Request) -> Job:
-        return jobs.start(Learn(take=await _received(request, project.workspace / "takes", name)))
+    async def upload(name: str, request: Request, is_recorded: bool = False) -> Job:
+        take = await _received(request, project.workspace / "takes", name)
+        return jobs.start(Learn(take=take, is_copy=not is_recorded))
 
     @router.post("/takes/{name}/learn")
     def learn(name: str, request: Learn | None = None, by_colour: bool = False) -> Job:

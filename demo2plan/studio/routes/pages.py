@@ -106,7 +106,10 @@ def page_routes(project: Project, jobs: Jobs) -> APIRouter:
             notes=notes,
             digest=contents.demo_digest(name)[:16],
             copy=copy if contents.file(copy) else None,
-            why_nothing=explained(notes.why_nothing, project.workspace),
+            # A log's remedies are fields that only a refused log has.
+            why_nothing=explained(notes.why_nothing, project.workspace)
+            if notes.is_filmed
+            else without_paths(str(notes.why_nothing), project.workspace),
         )
 
     @router.get("/domain")

@@ -24,9 +24,9 @@ function openIfAlone(job) {
   if (job?.data.is_new && !job.notes.length && isAlone && !camera.srcObject && !unsent) location.assign(job.then);
 }
 
-async function send(name, file) {
+async function send(name, file, query = "") {
   unsent += 1;
-  const taken = await start("add", `/takes/${encodeURIComponent(name.replaceAll("/", "-"))}`, { file, subject: name });
+  const taken = await start("add", `/takes/${encodeURIComponent(name.replaceAll("/", "-"))}${query}`, { file, subject: name });
   unsent -= 1;
   taken?.over.then(openIfAlone);
   return taken;
@@ -51,8 +51,9 @@ function startRecording() {
     offered += 1;
     const take = new Blob(parts, { type: parts[0]?.type });
     const name = `${byId("take-name").value.trim() || "take"}.${take.type.includes("mp4") ? "mp4" : "webm"}`;
-    // A take that could not be sent would be lost, so it goes to the browser's downloads.
-    if (!(await send(name, take))) download(URL.createObjectURL(take), name);
+    if (await send(name, take, "?is_recorded=true")) return;
+    download(URL.createObjectURL(take), name); // Or else it would be lost.
+    complain("add", "The studio did not get this take, so it has gone to your browser's downloads. Drop it here when the studio runs.", name);
   };
   own.start(1000);
   showState();

@@ -3,7 +3,7 @@
 import { drawn } from "./task.js";
 
 const [form, list] = ["task", "faults"].map((id) => document.getElementById(id));
-const settings = [...form.querySelectorAll("#conditions [name], #switches [name]")];
+const settings = [...form.querySelectorAll("#conditions [name]")];
 const valueKey = (setting) => (setting.type === "checkbox" ? "checked" : "value");
 const field = (row, key) => row.querySelector(`[data-key=${key}]`);
 

@@ -77,6 +77,10 @@ document.getElementById("report").addEventListener("click", async (event) => {
   Object.assign(link, { ariaBusy: null, textContent: label });
 });
 
+// Whoever opens such a fold finds it open on coming back.
+for (const fold of document.querySelectorAll("[data-remembered]")) fold.open ||= sessionStorage.getItem(`fold ${fold.id}`) === "true";
+document.addEventListener("toggle", ({ target }) => target.matches("[data-remembered]") && sessionStorage.setItem(`fold ${target.id}`, target.open), true);
+
 // A browser cannot point at a fault in a field that is folded away.
 document.addEventListener("invalid", ({ target }) => reveal(target), true);
 

@@ -27,7 +27,9 @@ function row(slot, id, { state, subject, text, percent, link, onPress }) {
 }
 
 export function complain(slot, text, subject) {
-  reveal(row(slot, `local ${slot} ${subject ?? ""}`, { state: "failed", subject, text }));
+  const shown = row(slot, `local ${slot} ${subject ?? ""}`, { state: "failed", subject, text });
+  reveal(shown);
+  return shown;
 }
 
 // Forgets what went wrong in a slot, since the input that it was about has changed.
@@ -47,7 +49,12 @@ export async function start(slot, address, { values = {}, file, subject } = {}) 
     // In the order of the clicks, so that the last mend is the one that the user made last.
     const response = await (file ? send() : (posting = posting.then(send, send)));
     const job = await response.json();
-    if (!response.ok) return complain(slot, job.error, subject) ?? null;
+    if (!response.ok) {
+      await poll();
+      // A refusal holds only while the workspace and the work under way are as they were.
+      complain(slot, job.error, subject).classList.toggle("passing", !subject);
+      return null;
+    }
     if (job && awaited.has(job.number)) return null; // A second click.
     const over = job && new Promise((resolve) => awaited.set(job.number, resolve));
     await poll();
@@ -91,11 +98,14 @@ async function look() {
   try {
     const state = await (await fetch("/state")).json();
     jobs = state.jobs;
-    if (state.version !== version) await refresh();
+    if (state.version !== version) {
+      for (const old of document.querySelectorAll(".job.passing")) old.remove();
+      await refresh();
+    }
     version = state.version;
   } catch {
     for (const old of document.querySelectorAll('[id^="job "].running')) old.remove();
-    return complain("", "The studio has stopped, and its work with it. To go on, start it again as before.");
+    return void complain("", "The studio has stopped, and its work with it. To go on, start it again as before.");
   }
   document.getElementById("local  ")?.remove();
   const rows = new Map(jobs.map((job) => [show(job), job]));

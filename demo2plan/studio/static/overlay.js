@@ -30,13 +30,19 @@ function inView([x, y]) {
   return [(h[0] * x + h[1] * y + h[2]) / depth, (h[3] * x + h[4] * y + h[5]) / depth];
 }
 
-function boxShape({ name, box, state }) {
+function wordsOf(name) {
+  const words = new Set(seen.tracks.objects[name].words);
+  for (const { block, word, value, time_s } of seen.tracks.changes) if (block === name && time_s <= bar.time) words[value ? "add" : "delete"](word);
+  return [...words];
+}
+
+function boxShape({ name, box, state, words = [] }) {
   const [[x, y], [right, bottom]] = [inView(box.slice(0, 2)), inView(box.slice(2))];
   const { kind = "", colour } = seen.tracks.objects[name] ?? {};
   const rect = shape("rect", { x, y, width: Math.max(right - x, 0), height: Math.max(bottom - y, 0) });
   if (colour) rect.style.setProperty("--paint", colour);
   const isLow = kind !== "block" && !state; // Below, so that it is clear of what is put on it.
-  const label = shape("text", { x: (x + right) / 2, y: isLow ? bottom : (y + bottom) / 2, dy: isLow ? "1em" : "0.35em" }, name);
+  const label = shape("text", { x: (x + right) / 2, y: isLow ? bottom : (y + bottom) / 2, dy: isLow ? "1em" : "0.35em" }, words.length ? `${name} (${words.join(", ")})` : name);
   return shape("g", { class: `box ${kind} ${state ?? ""}`, "data-object": state ? "" : name }, rect, label);
 }
 
@@ -58,7 +64,7 @@ export function draw() {
   const { tracks } = seen;
   if (!tracks) return;
   const area = ({ box }) => (box[2] - box[0]) * (box[3] - box[1]);
-  const found = Object.entries(latest(tracks.layouts, bar.time) ?? {}).map(([name, box]) => ({ name, box }));
+  const found = Object.entries(latest(tracks.layouts, bar.time) ?? {}).map(([name, box]) => ({ name, box, words: wordsOf(name) }));
   const boxes = [...found.sort((a, b) => area(b) - area(a)), ...seen.extra()];
   // Boxes that have not changed are left alone, so that a click on one is not lost while it plays.
   const key = JSON.stringify([boxes, digest, inView([0, 0]), inView(tracks.size)]);
@@ -108,7 +114,7 @@ function askForCopy() {
 document.addEventListener("click", async ({ target, detail, clientX }) => {
   const [track, move] = [target.closest(".track"), target.closest("[data-watch]")?.closest("li")];
   if (track || move) await loaded; // Until then, the bar does not know the duration.
-  if (track && detail) {
+  if (track && detail && !target.matches(".mark")) {
     const { left, width } = track.getBoundingClientRect();
     bar.seek(((clientX - left) / width) * bar.duration);
   } else if (target.dataset.seek) bar.seek(Number(target.dataset.seek));

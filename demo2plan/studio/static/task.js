@@ -38,7 +38,7 @@ async function read(change) {
 // One at a time, so that each change applies to what the one before has made.
 function redraw(change = null) {
   clearTimeout(typing);
-  if (change) forgive(form.dataset.job);
+  if (change) [form.dataset.job, `photo ${change.board}`].forEach(forgive);
   queue = queue.then(() => read(change)).catch((error) => {
     drawn = null;
     complain("boards", error instanceof TypeError ? "The boards cannot be drawn, since the studio does not answer." : error.message);
@@ -49,7 +49,7 @@ function redraw(change = null) {
 function retype(changes) {
   typed += 1;
   adopt({ ...draft, ...changes });
-  forgive(form.dataset.job);
+  [form.dataset.job, ...Object.keys(changes).map((board) => `photo ${board}`)].forEach(forgive);
   return redraw();
 }
 
@@ -81,11 +81,17 @@ async function snap(board) {
   dialog.showModal();
 }
 
+// An answered question is gone with its buttons, so the keyboard goes on to the next thing to do.
+function keepFocus() {
+  if (document.activeElement === document.body) (editor.querySelector(".question button") ?? form.querySelector("button.main:not([type])")).focus();
+}
+
 const sideOf = (target) => target.closest("[data-side]")?.dataset.side;
 
 editor.addEventListener("input", ({ target }) => {
   if (!fields.includes(target)) return;
   typed += 1;
+  forgive(`photo ${target.dataset.draftField}`);
   draft = { ...draft, [target.dataset.draftField]: target[valueKey(target)] };
   clearTimeout(typing);
   typing = setTimeout(redraw, 250);
@@ -100,7 +106,7 @@ editor.addEventListener("change", ({ target }) => {
 
 document.addEventListener("click", ({ target }) => {
   const { text, change, snap: isSnap, stateFacts } = target.dataset;
-  if (change) redraw(JSON.parse(change));
+  if (change) redraw(JSON.parse(change)).then(keepFocus);
   else if (isSnap !== undefined) snap(sideOf(target));
   else if (text !== undefined) retype({ [sideOf(target)]: text, photos: photosWithout(sideOf(target)) });
   else if (stateFacts) retype({ facts: [draft.facts, stateFacts].filter(Boolean).join(", ") }).then(() => form.requestSubmit());

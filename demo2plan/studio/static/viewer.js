@@ -58,6 +58,7 @@ customElements.define("run-viewer", class extends HTMLElement {
     if (this.run) return;
     const held = this.querySelector("script");
     this.run = held ? JSON.parse(held.textContent) : await (await fetch(this.dataset.poses)).json();
+    if (!this.isConnected) return; // The page has moved on while the poses came.
     if (this.run.error) return this.tell(this.run.error);
     try {
       this.renderer = new THREE.WebGLRenderer({ antialias: true, alpha: true });

@@ -130,7 +130,7 @@ class Ask(Request):
         return Finished(project.ask(self.question).text, data={"question": self.question})
 
     def basis(self, contents: Contents, data: Mapping[str, Any]) -> object:
-        return contents.run_paths
+        return contents.run_paths, contents.why_run_is_old
 
 
 class ReadPhoto(Request):

@@ -15,7 +15,7 @@ from demo2plan.results.demos import Demo
 from demo2plan.studio.work.protocol import Finished, Lane, Request, Text
 from demo2plan.views.pages.contents import Contents
 from world_model.demonstration import Demonstration
-from world_model.english import counted, listed
+from world_model.english import listed, moves_and_changes
 from world_model.errors import InputError
 from world_model.ontology import TABLE, Kind
 from world_model.scene import Place, Relation
@@ -30,6 +30,8 @@ class Learn(Request):
     lane, title = Lane.VIDEOS, "Reading"
     take: str | None = None
     """None for the sample, which like the quickstart's needs no download."""
+    is_copy: bool = False
+    """Whether the user has the file elsewhere, unlike a take from the webcam."""
     by_colour: bool = False
     hands: Text = ""
     """Of a track log, like the next two. Commas part them."""
@@ -46,20 +48,13 @@ class Learn(Request):
 
     def perform(self, project: Project) -> Finished:
         path = self._path(project.workspace)
-        if self.take and is_file(self.take):
-            path.unlink()  # It is only a copy.
-            raise InputError(
-                "This is a photo or a scene file, and no demonstration. Give it on the Plan page."
-            )
-        earlier = project.find_demo(path)
-        demo = earlier or project.add(
-            path,
-            keep=True,
-            perceiver="colour" if self.by_colour else None,
-            hands=list(filter(str.strip, self.hands.split(","))),
-            up=self.up,
-            units=self.units,
-        )
+        try:
+            earlier = project.find_demo(path)
+            demo = earlier or self._add(project, path)
+        except InputError as error:
+            if self.is_copy and error.remedy is None:
+                path.unlink()  # No second try could read it.
+            raise
         if self.take:
             path.unlink(missing_ok=True)  # The demonstration has its own copy.
         if earlier:
@@ -70,6 +65,20 @@ class Learn(Request):
             text = f"No move was found. It is kept as {demo.name}, for you to mend."
         data = {"demo": demo.name, "is_new": not earlier}
         return Finished(text, f"/demos/{quote(demo.name, safe='')}", demo.edits_kept, data)
+
+    def _add(self, project: Project, path: Path) -> Demo:
+        if is_file(path.name):
+            raise InputError(
+                "This is a photo or a scene file, and no demonstration. Give it on the Plan page."
+            )
+        return project.add(
+            path,
+            keep=True,
+            perceiver="colour" if self.by_colour else None,
+            hands=list(filter(str.strip, self.hands.split(","))),
+            up=self.up,
+            units=self.units,
+        )
 
     def basis(self, contents: Contents, data: Mapping[str, Any]) -> object:
         return self._path(contents.root).exists(), contents.demo_digest(data.get("demo", ""))
@@ -176,8 +185,15 @@ class Describe(OfDemo):
 class Remove(OfDemo):
     title, is_a_change = "Removing", True
 
+    @property
+    def slot(self) -> str:
+        return "remove"
+
     def perform(self, project: Project) -> Finished:
-        return Finished(then="/", notes=project.remove(self.demo).warnings)
+        removal = project.remove(self.demo)
+        folder = removal.kept_in.relative_to(project.workspace.parent)
+        kept = f"{self.demo} is removed. Its files are in {folder} until you delete them."
+        return Finished(kept, "/", removal.warnings)
 
 
 def _as_name(typed: str) -> str:
@@ -255,8 +271,7 @@ def _entry(item: SceneObject) -> dict[str, object]:
 
 
 def _found(demo: Demo) -> str:
-    changes = f" and {counted(len(demo.events), 'change')} of state" if demo.events else ""
-    return counted(len(demo.moves), "move") + changes
+    return moves_and_changes(len(demo.moves), len(demo.events))
 
 
 def _relearned(demo: Demo) -> Finished:

@@ -32,6 +32,7 @@ from operator_gen.rules import Rule, rules_of
 from planner.compact.domain import compact
 from segmentation.segments import shipped_segmenter
 from segmentation.tree import Tree
+from world_model.abilities import abilities
 from world_model.animation import Animation
 from world_model.demonstration import Demonstration
 from world_model.errors import InputError
@@ -123,6 +124,12 @@ class Contents:
     @cached_property
     def rules(self) -> list[Rule]:
         return rules_of(self.learned)
+
+    @cached_property
+    def abilities(self) -> list[str]:
+        """With the user's edits, unless those have a fault."""
+        in_use = self._attempt(lambda: self.in_use) or self.learned
+        return sorted(ability.in_english() for ability in abilities(in_use.domain))
 
     @cached_property
     def change_sentences(self) -> list[str]:

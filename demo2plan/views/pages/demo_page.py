@@ -1,9 +1,8 @@
-"""A demonstration as its page shows it, with each warning beside the move that it is about."""
+"""A demonstration as its page shows it, with each warning beside what it is about."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import cast
 
 from demo2plan.workspace.mends.history import StoredDemo
 from demo2plan.workspace.sources import Source, is_track_log
@@ -15,12 +14,15 @@ from world_model.demonstration import Demonstration
 from world_model.doubts import Concern, Doubt
 from world_model.errors import NothingDemonstratedError
 from world_model.recording import ObservedMove
+from world_model.tracks import StateChange
 
 _NEAR_S = 1.0
+_Transition = ObservedMove | StateChange
 
 
 @dataclass(frozen=True)
 class NotedMove:
+    number: int
     move: ObservedMove
     set_aside: str | None
     """Why nothing is learned from it."""
@@ -28,11 +30,20 @@ class NotedMove:
 
 
 @dataclass(frozen=True)
+class NotedChange:
+    change: StateChange
+    span_s: tuple[float, float]
+    set_aside: str | None
+    doubts: Sequence[str]
+
+
+@dataclass(frozen=True)
 class DemoPage:
     shown: Demonstration
-    moves: Sequence[NotedMove]
+    transitions: Sequence[NotedMove | NotedChange]
+    """In order of time."""
     warnings: Sequence[str]
-    """Those that are about no one move."""
+    """Those that are about none of them."""
     duration_s: float
     is_filmed: bool
     mends: Sequence[str]
@@ -55,24 +66,43 @@ def page_of(workspace: Workspace, demo: StoredDemo) -> DemoPage:
     )
 
 
-def _notes_on(shown: Demonstration) -> tuple[list[NotedMove], list[str]]:
-    reasons, told = dict[ObservedMove, str](), set[tuple[Concern, float]]()
+def _notes_on(shown: Demonstration) -> tuple[list[NotedMove | NotedChange], list[str]]:
+    reasons, told = dict[_Transition, str](), set[tuple[Concern, float]]()
+    spans_s: dict[_Transition, tuple[float, float]] = {
+        **{move: (move.grasp_s, move.release_s) for move in shown.moves},
+        **{e: (max(e.time_s - _NEAR_S, 0), e.time_s + _NEAR_S) for e in shown.events},
+    }
     for contact, episode in zip(contacts_in(shown)[0], observe(shown), strict=True):
-        for omission in lift_episodes(shown, [episode]).omissions if contact.move else ():
-            reasons[cast(ObservedMove, contact.move)] = omission.reason
+        own: list[_Transition] = [*filter(None, [contact.move]), *contact.events]
+        for omission in lift_episodes(shown, [episode]).omissions if own else ():
+            reasons |= dict.fromkeys(own, omission.reason)
             told.add((Concern.SET_ASIDE, omission.start_s))
-    doubts: dict[ObservedMove | None, list[str]] = defaultdict(list)
+    doubts: dict[_Transition | None, list[str]] = defaultdict(list)
     for doubt in (d for d in shown.doubts if (d.concern, d.time_s) not in told):
-        near = min(_moves_near(doubt, shown.moves), key=lambda pair: pair[0], default=(0, None))
-        doubts[near[1]].append(str(doubt))
-    return [NotedMove(m, reasons.get(m), doubts[m]) for m in shown.moves], doubts[None]
+        about = _nearest(doubt, spans_s)
+        if about and doubt.concern == Concern.CHANGED_ALONE:
+            reasons[about] = "no hand was at work"
+        else:
+            doubts[about].append(str(doubt))
+    noted: list[tuple[float, NotedMove | NotedChange]] = [
+        *(
+            (m.release_s, NotedMove(number, m, reasons.get(m), doubts[m]))
+            for number, m in enumerate(shown.moves, start=1)
+        ),
+        *((e.time_s, NotedChange(e, spans_s[e], reasons.get(e), doubts[e])) for e in shown.events),
+    ]
+    return [item for _, item in sorted(noted, key=lambda pair: pair[0])], doubts[None]
 
 
-def _moves_near(
-    doubt: Doubt, moves: Sequence[ObservedMove]
-) -> Iterator[tuple[float, ObservedMove]]:
-    """Each with the seconds that lie between. A doubt with no time is about the first scene."""
-    for move in moves if doubt.time_s else ():
-        gap_s = max(move.grasp_s - doubt.time_s, doubt.time_s - move.release_s, 0)
-        if move.block == doubt.block and gap_s <= _NEAR_S:
-            yield gap_s, move
+def _nearest(
+    doubt: Doubt, spans_s: Mapping[_Transition, tuple[float, float]]
+) -> _Transition | None:
+    """A doubt with no time is about the first scene."""
+    is_of_state = doubt.concern == Concern.CHANGED_ALONE
+    gaps_s = {
+        own: max(start_s - doubt.time_s, doubt.time_s - end_s, 0)
+        for own, (start_s, end_s) in spans_s.items()
+        if doubt.time_s and own.block == doubt.block and isinstance(own, StateChange) == is_of_state
+    }
+    near = (own for own, gap_s in gaps_s.items() if gap_s <= _NEAR_S)
+    return min(near, key=gaps_s.__getitem__, default=None)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from operator_gen.learning import LearnedOperator
 from world_model.abilities import abilities_of
 from world_model.demonstration import Demonstration, Segment
-from world_model.english import listed, with_article
+from world_model.english import listed, one_of
 from world_model.logic import Domain, Literal
 from world_model.ontology import Activity
 from world_model.predicates.size import NARROWER
@@ -53,12 +53,12 @@ def _action_phrase(learned: LearnedOperator, domain: Domain) -> str:
     """What it changes, or else what the hand does."""
     if changes := [a.verb + " " + a.rest for a in abilities_of(learned.operator, domain)]:
         return listed(changes).capitalize()
-    thing, *others = [with_article(p.type) for p in learned.operator.parameters[1:]] or ["nothing"]
+    thing, *others = [one_of(p.type) for p in learned.operator.parameters[1:]] or ["nothing"]
     action = _ACTION_PHRASES.get(
         learned.activity, f"{learned.activity.capitalize()} {{thing}}"
     ).format(thing=thing)
     return (
-        f"{action} at {listed(others).replace(thing, 'another ' + thing.split()[-1], 1)}"
+        f"{action} at {listed(others).replace(thing, 'another ' + thing.partition(' ')[2], 1)}"
         if others
         else action
     )

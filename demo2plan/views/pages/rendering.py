@@ -14,8 +14,9 @@ from pygments.lexers.pddl import PddlLexer
 
 from demo2plan.views.pages import slides, thumbnails
 from demo2plan.views.pages.run_view import steps_and_failures
+from executor.faults import parse_faults
 from world_model.colours import css_colour
-from world_model.english import counted, listed
+from world_model.english import counted, listed, moves_and_changes
 from world_model.logic import Atom
 from world_model.ontology import OBJECT_KINDS, spoken
 from world_model.predicates.sides import SIDES
@@ -52,6 +53,8 @@ def _environment() -> Environment:
         "seconds": lambda time_s: f"{time_s:.1f} s",
     }
     environment.globals |= {
+        "moves_and_changes": moves_and_changes,
+        "fault_in_english": lambda text: parse_faults([text])[0].in_english(),
         "series": slides.series,
         "demo_series": slides.demo_series,
         "colours_of": thumbnails.colours_of,

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+from demo2plan.views.pages.badges import Badge, badges
 from demo2plan.views.pages.side_view import Shape, SideView, side_views
 from world_model.demonstration import Demonstration
 from world_model.goal import Goal, as_clause, as_clauses
@@ -31,6 +33,20 @@ class Slide:
     loose: str = "adrift"
     """What is said of an object that has no place."""
     impossible: str | None = None
+
+    @cached_property
+    def badges(self) -> list[Badge]:
+        return badges(self.view, self.states)
+
+    @property
+    def height(self) -> float:
+        return max([self.view.height, *(badge.top for badge in self.badges)])
+
+    @property
+    def overhang(self) -> float:
+        """How far the badges reach beyond the objects, on the worse side."""
+        sides = (max(-b.left, b.left + b.width - self.view.width) for b in self.badges)
+        return max([0, *sides])
 
 
 @dataclass(frozen=True)

@@ -46,12 +46,14 @@ def tracks_of(workspace: Workspace, demo: StoredDemo) -> dict[str, object]:
         "views": recording.views,
         "segments": list(map(asdict, shown.segments)),
         "layouts": layouts,
+        "changes": list(map(asdict, shown.events)),
         "objects": {
             item.name: {
                 "kind": item.kind,
                 "type": item.type,
                 "noun": item.noun,
                 "colour": css_colour(colours[item.name]),
+                "words": item.words,
                 "moves": any(move.block == item.name for move in shown.moves),
             }
             for item in shown.objects

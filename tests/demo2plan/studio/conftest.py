@@ -20,6 +20,11 @@ def _serving(command):
         command.finish(process)
 
 
+def _is_harmless(line):
+    """The browser logs each refusal of the studio's, and each request that a test cuts off."""
+    return line.type != "error" or "status of 400" in line.text or "ERR_FAILED" in line.text
+
+
 @pytest.fixture
 def studio():
     """Starts the real command in a `Command`'s folder, and gives its address."""
@@ -41,7 +46,7 @@ def browser():
         page = page.new_page(viewport={"width": 1366, "height": 768})
         own = (address, "data:", f"blob:{address}")
         page.on("request", lambda r: r.url.startswith(own) or complaints.append(r.url))
-        page.on("console", lambda line: line.type != "error" or complaints.append(line.text))
+        page.on("console", lambda line: _is_harmless(line) or complaints.append(line.text))
         page.on("pageerror", complaints.append)
         page.on("dialog", lambda dialog: dialog.accept())
         page.goto(address + path)

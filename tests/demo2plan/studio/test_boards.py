@@ -14,6 +14,7 @@ from tests.demo2plan.studio.using import (
     thing,
     towers,
     type_task,
+    unfold,
 )
 from tests.scenes import EVERY_MOVE, ONE_STACK
 from tests.tasks.showing import hand_with
@@ -32,6 +33,7 @@ def test_the_towers_that_are_drawn_are_those_that_are_planned(page):
     assert drawn == ["green on red", "yellow on blue"]
     assert towers(page.locator("#result .slides li").last) == drawn
 
+    unfold(page, "Kinds")
     page.get_by_label("Towers stand on the table").uncheck()
     expect(page.locator("#board-goal .footing")).to_have_text(["anywhere", "anywhere"])
     expect(page.locator("#unplanned")).to_be_visible()
@@ -39,21 +41,23 @@ def test_the_towers_that_are_drawn_are_those_that_are_planned(page):
 
 
 def test_a_name_that_was_never_shown_is_asked_about(taught, page):
-    type_task(page, "red on gren on tray")
+    type_task(page, "red on gren on mat")
     press(page, "Plan")
     expect(page.locator(".job.failed")).to_contain_text("First answer the question")
-    expect(page.locator(".question b")).to_have_text(["What is “gren”?", "What is “tray”?"])
-    expect(page.get_by_label("The kind of tray")).to_have_value("")
+    expect(page.locator(".question b")).to_have_text(["What is “gren”?", "What is “mat”?"])
+    expect(page.get_by_label("The kind of mat")).to_have_value("")
     assert not (taught.workspace / "plans").exists()
 
-    press(page, "I meant green")
-    expect(page.locator("#goal")).to_have_value("red on green on tray")
-    press(page, "A surface")
-    expect(page.get_by_label("The kind of tray")).to_have_value("surface")
+    page.get_by_role("button", name="I meant green").press("Enter")
+    expect(page.locator("#goal")).to_have_value("red on green on mat")
+    expect(page.get_by_role("button", name="A block")).to_be_focused()
+    page.get_by_role("button", name="A surface").press("Enter")
+    expect(page.get_by_role("button", name="Plan", exact=True)).to_be_focused()
+    expect(page.get_by_label("The kind of mat")).to_have_value("surface")
     expect(page.locator(".job.failed")).to_have_count(0)
-    plan(page, "blue on red", "red on tray, green on tray, blue")
+    plan(page, "blue on red", "red on mat, green on mat, blue")
     for slide in page.locator("#result .slides li").all():
-        assert slide.locator(".thing.surface").all_inner_texts() == ["tray"]
+        assert slide.locator(".thing.surface").all_inner_texts() == ["mat"]
     assert page.locator("#result .slides li").count() == 2
 
 
@@ -116,16 +120,18 @@ def test_a_goal_that_is_not_planned_yet_is_kept_across_pages(page):
 def test_states_and_types_are_set_beside_the_boards(demo2plan, studio, browser, data):
     demo2plan("add", data / "tasks" / "drawer.csv")
     page = browser(studio(demo2plan), path="plan?like=drawer")
-    expect(page.locator("#board-scene .states")).to_have_text(["not open"])
+    expect(page.locator("#board-scene .badge")).to_have_text(["not open"])
+    unfold(page, "Kinds")
     page.get_by_label("Whether drawer is open in the goal").select_option("open")
-    expect(page.locator("#board-goal .states")).to_have_text(["open"])
+    expect(page.locator("#board-goal .badge")).to_have_text(["open"])
     press(page, "Plan")
     expect(page.locator("#result h2")).to_contain_text("drawer is open")
-    expect(page.locator("#result .slides li").last.locator(".states")).to_have_text(["open"])
+    expect(page.locator("#result .slides li").last.locator(".badge")).to_have_text(["open"])
 
 
 def test_facts_of_an_earlier_task_blank_no_board(page):
     type_task(page, "red on green")
+    unfold(page, "Kinds")
     page.get_by_label("Your own facts").fill("lighter red green, wooden")
     plan(page, "blue on yellow")
     assert towers(page.locator("#board-goal")) == ["blue on yellow"]
@@ -150,6 +156,32 @@ def test_a_thing_is_dragged_to_a_side_of_another(demo2plan, studio, browser):
     expect(thing(board, "knife")).to_be_visible()
     press(page, "Plan")
     last = page.locator("#result .slides li").last
-    expect(last.locator(".among")).to_have_text(["left of plate", "right of plate"])
+    expect(last.locator(".badge")).to_have_text(["left of plate", "right of plate"])
     lefts = [thing(last, name).bounding_box()["x"] for name in ("fork", "plate", "knife")]
     assert lefts == sorted(lefts)
+
+
+def test_a_name_that_the_palette_offers_is_not_asked_about(page):
+    type_task(page, "red on tray, green on tray")
+    expect(page.locator("#board-goal .thing.surface")).to_have_text("tray")
+    expect(page.locator(".question")).to_have_count(0)
+
+
+def test_a_bad_photos_error_goes_once_the_scene_is_given_otherwise(page):
+    photo = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": b"no"}
+    page.get_by_label("A photo of the scene").set_input_files(photo)
+    expect(page.locator(".job.failed")).to_contain_text("table.jpg")
+    page.locator("#scene").fill("red on green")
+    expect(page.locator(".job.failed")).to_have_count(0)
+
+
+@pytest.mark.parametrize("width_px", [360, 1280])
+def test_a_menu_of_long_names_stays_in_the_window(taught, studio, browser, width_px):
+    demos = taught.workspace / "demos"
+    (demos / "moves").rename(demos / ("stacking-on-a-tuesday-afternoon-" * 2))
+    page = browser(studio(taught), path="plan")
+    page.set_viewport_size({"width": width_px, "height": 900})
+    for menu in page.locator(".menu").all():
+        menu.locator("summary").press("Enter")
+        box = menu.locator("div").bounding_box()
+        assert 0 <= box["x"] < box["x"] + box["width"] <= width_px

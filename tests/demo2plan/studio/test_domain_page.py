@@ -4,7 +4,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.demo2plan.studio.using import log_of, press
+from tests.demo2plan.studio.using import log_of, press, unfold
 from tests.scenes import ONE_STACK
 
 pytestmark = pytest.mark.slow
@@ -14,11 +14,13 @@ def test_the_compact_domain_is_edited_in_place_and_exported(taught, studio, brow
     learned = taught.domain
     taught("plan", "blue on green")
     page = browser(studio(taught), path="domain")
+    unfold(page, "operators, with")
     card = page.locator("#operator-stack-on-block")
     card.locator("summary").click()
     expect(card.get_by_text("the upper block is on the lower block")).to_be_visible()
     expect(card.locator("img").first).to_have_js_property("naturalWidth", 640)
 
+    unfold(page, "in PDDL")
     press(page, "Edit")
     area = page.get_by_role("textbox", name="The compact domain")
     text = area.input_value().replace(
@@ -53,6 +55,7 @@ def test_the_compact_domain_is_edited_in_place_and_exported(taught, studio, brow
 
 def test_an_edit_does_not_overwrite_what_changed_meanwhile(taught, studio, browser):
     page = browser(studio(taught), path="domain")
+    unfold(page, "in PDDL")
     page.get_by_text("Full domain", exact=True).click()
     press(page, "Edit")
     area = page.get_by_role("textbox", name="The full domain")
@@ -80,7 +83,19 @@ def test_a_removed_demonstration_leaves_its_plan_exportable_and_edits_in_force(
     change = page.locator("#last-change")
     expect(change).to_contain_text("Only your edits still let it: take a block off another block.")
     expect(change).to_contain_text("It can no longer: put a block on the table.")
+    unfold(page, "in PDDL")
     with page.expect_download() as download:
         press(page, "Compact PDDL")
     with zipfile.ZipFile(download.value.path()) as archive:
         assert b"red blue" in archive.read("plan.txt")
+
+
+def test_rules_come_first_and_a_fold_that_was_opened_stays_open(taught, studio, browser):
+    page = browser(studio(taught), path="domain")
+    expect(page.locator("#rules li .aside").first).to_contain_text("placements in moves")
+    expect(page.locator("#abilities")).to_contain_text("put a block on another block")
+    expect(page.get_by_label("The compact domain").first).to_be_hidden()
+    unfold(page, "in PDDL")
+    page.wait_for_function("() => sessionStorage.length")
+    page.reload()
+    expect(page.get_by_label("The compact domain").first).to_be_visible()

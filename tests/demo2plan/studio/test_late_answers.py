@@ -137,3 +137,24 @@ def test_a_button_works_as_soon_as_it_shows_though_its_script_comes_late(logged)
     logged.reload(wait_until="commit")
     logged.get_by_role("button", name="▶ ").first.click()
     expect(logged.locator("play-bar output")).to_have_text(re.compile("^[1-9]"), timeout=20_000)
+
+
+def test_a_refusal_goes_with_the_reading_that_was_its_cause(filmed):
+    add_surface(filmed, "tray", (20, 20, 80, 60))
+    expect(filmed.locator(".job.running")).to_be_visible()
+    filmed.get_by_role("button", name="Drop").first.click()
+    expect(filmed.locator(".job.failed")).to_contain_text("being read again")
+    expect(filmed.locator("#object-list")).to_contain_text("tray surface")
+    expect(filmed.locator(".job.failed")).to_have_count(0)
+
+
+def test_poses_that_come_after_their_view_has_gone_are_let_be(taught, studio, browser):
+    taught("run", "blue on green")
+    page = browser(address := studio(taught))
+    with answered_late(page, "**/poses.json"):
+        with page.expect_request("**/poses.json"):
+            page.goto(f"{address}run")
+        taught("plan", "red on blue")
+        expect(page.locator("#result summary")).to_contain_text("An earlier run")
+    wait_until_idle(page)
+    expect(page.locator("run-viewer canvas")).to_have_count(1)

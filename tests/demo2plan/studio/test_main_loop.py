@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import socket
+import time
 from contextlib import closing
 
 import pytest
@@ -11,7 +12,7 @@ from marionette_driver import By, Wait, errors
 from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect
 
-from tests.demo2plan.studio.using import fake_camera, press
+from tests.demo2plan.studio.using import fake_camera, press, thing
 
 pytestmark = pytest.mark.slow
 
@@ -46,6 +47,57 @@ def test_a_real_clip_through_the_webcam_leads_to_a_plan_from_a_photo(
     press(page, "Have the robot build it →")
     expect(page.locator("#result h2")).to_contain_text("reached the goal")
     expect(page.locator(".view .caption")).to_contain_text("let go")
+
+
+def test_a_filmed_take_leads_to_names_rules_and_a_run_with_other_objects(
+    demo2plan, studio, browser, data
+):
+    clip = data / "clips" / "longvil_vegetables.mp4"
+    flags, length_s = fake_camera(clip, demo2plan.folder / "camera.y4m")
+    page = browser(studio(demo2plan), *flags)
+    press(page, "Use the webcam")
+    press(page, "● Record")
+    began_s = time.monotonic()
+    page.wait_for_timeout(1000 * (length_s + 0.5))
+    press(page, "■ Stop and learn")
+    filmed_s = time.monotonic() - began_s
+    expect(page.locator(".moves li")).to_have_count(2, timeout=240_000)
+    assert float(page.locator(".timeline").get_attribute("data-duration")) == pytest.approx(
+        filmed_s, abs=1
+    )
+    expect(page.locator(".moves li").first).to_contain_text("carrot from the table")
+    places = page.locator(".moves li select[name=onto] :checked")
+    expect(places).to_have_text(["into bowl", re.compile("left of banana|onto the table")])
+
+    page.locator("#object-list").get_by_text("bowl").click()
+    press(page, "Use “bowl”")
+    press(page, "Save")
+    expect(page.locator("#object-list")).to_contain_text("bowl container, bowl")
+    page.get_by_role("link", name="See the rules").click()
+    expect(page.locator("#rules")).to_contain_text("goes only into a bowl")
+
+    page.get_by_role("link", name="Plan a new goal").click()
+    page.get_by_text("As shown").click()
+    press(page, "As take began")
+    expect(thing(page.locator("#board-goal"), "bowl")).to_be_visible()
+    page.locator("#palette [data-name=banana]").click()
+    page.locator("#board-goal").get_by_role("button", name="Put it in bowl").click()
+    expect(thing(page.locator("#board-goal"), "banana")).to_be_visible()
+    press(page, "Plan")
+    press(page, "Have the robot build it →")
+    expect(page.locator("#result h2")).to_contain_text("reached the goal “banana in bowl")
+    # In the clip the bowl is behind the banana, and the carrot is left of the bowl.
+    viewer = page.locator("run-viewer")
+    expect(viewer.locator("canvas")).to_be_visible()
+    ahead, left = zip(
+        *viewer.evaluate(
+            """viewer => ["carrot", "bowl", "banana"].map(name =>
+                viewer.run.bodies.find(body => body.name === name).keyframes[0].slice(1, 3))"""
+        ),
+        strict=True,
+    )
+    assert left[0] > left[1]
+    assert ahead[1] > ahead[2]
 
 
 @pytest.fixture

@@ -69,7 +69,7 @@ def test_mending_one_row_leaves_the_others_as_they_were_set(taught, page):
     page.get_by_label("Seconds at which").fill("2.5")
     page.get_by_label("Where move 1 went").select_option("table")
     page.locator(".moves li").first.get_by_role("button", name="Mend").click()
-    expect(page.locator("#mends")).to_contain_text("red went onto the table")
+    expect(page.locator("#mends")).to_contain_text("red went to the table")
     expect(page.get_by_label("Where move 3 went")).to_have_value("blue")
     expect(page.get_by_label("Seconds at which")).to_have_value("2.5")
 
@@ -118,6 +118,8 @@ def test_objects_are_named_on_the_picture_and_errors_end_with_their_cause(taught
 
     press(page, "Remove this demonstration")
     expect(page.get_by_text("None yet")).to_be_visible()
+    told = page.locator("#demos .job.done").inner_text()
+    assert (taught.folder / re.search(r"files are in (\S+)", told)[1] / "source.csv").is_file()
 
 
 def test_a_tray_boxed_over_a_false_block_takes_its_place(demo2plan, studio, browser, sample):
@@ -231,7 +233,7 @@ def test_changes_of_state_survive_a_start_that_is_set_back_and_can_be_mended(
     demo2plan("add", hand.write(demo2plan.folder / "drawer.csv"))
     page = browser(studio(demo2plan), path="demos/drawer")
     page.get_by_text("Add a missed move").click()
-    start, events = page.locator("#start").input_value(), page.locator("#events form")
+    start, events = page.locator("#start").input_value(), page.locator(".moves li[id^=change]")
     for text, count in [(f"{start}, drawer is open", 1), (start, 2)]:
         page.locator("#start").fill(text)
         press(page, "Set the start")
@@ -243,3 +245,31 @@ def test_changes_of_state_survive_a_start_that_is_set_back_and_can_be_mended(
     page.get_by_label("The second in which the state changed").fill(str(time_s))
     press(page, "Add the change")
     expect(events).to_have_count(2)
+
+
+def test_a_change_of_state_is_marked_and_played_like_a_move(demo2plan, studio, browser):
+    (hand := hand_with("lamp", "book")).touch("lamp", ("lamp", "lit", True))
+    demo2plan("add", hand.write(demo2plan.folder / "lamp.csv"))
+    page = browser(studio(demo2plan), path="demos/lamp")
+    expect(page.locator("#moves > h2")).to_have_text("1 change of state")
+    label = page.locator(".frame [data-object=lamp]")
+    expect(label).to_have_text("lamp")
+    page.get_by_role("button", name="▶ ").click()
+    expect(label).to_have_text("lamp (lit)")
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    page.locator(".timeline .mark").click()
+    assert page.evaluate("document.querySelector('play-bar').time") == pytest.approx(
+        hand.events[0].time_s, abs=0.1
+    )
+
+
+def test_moves_can_be_given_to_a_take_in_which_no_hand_was_seen(taught, studio, browser):
+    lines = (taught.workspace / "demos" / "moves" / "source.csv").read_text().splitlines()
+    (log := taught.folder / "gloved.csv").write_text("\n".join(x for x in lines if "hand" not in x))
+    page = browser(studio(taught))
+    page.locator("#file").set_input_files(log)
+    page.get_by_label("The object of the missed move").select_option("red")
+    page.get_by_label("Where it went").select_option("blue")
+    page.get_by_label("Seconds at which").fill("3")
+    press(page, "Add the move")
+    expect(page.locator(".moves .verdict")).to_have_text(["Learned"])

@@ -38,6 +38,7 @@ def test_a_run_is_never_shown_under_another_goal(taught, studio, browser):
     go(page, "Run")
     expect(page.locator("#result summary")).to_contain_text("An earlier run, for “blue on green")
     expect(page.locator("#result h2")).to_be_hidden()
+    expect(page.locator("#ask .job")).to_have_count(0)
 
     go(page, "Plan")
     press(page, "Have the robot build it →")
@@ -82,6 +83,7 @@ def test_the_view_and_the_steps_keep_time_with_each_other(taught, studio, browse
     page = browser(studio(taught), path="run")
     current, caption = page.locator(".steps [aria-current]"), page.locator(".view .caption")
     expect(current).to_contain_text("1. reach")
+    expect(page.locator(".outcome > .aside")).to_contain_text("blue is let go 3 cm too far right")
     expect(page.locator(".steps li", has_text="5. let go")).to_contain_text("too far right")
 
     press(page, "4. stack blue on green")

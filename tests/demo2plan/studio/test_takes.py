@@ -52,8 +52,28 @@ def test_each_of_six_files_has_its_fate(demo2plan, studio, browser):
     expect(page.locator(".tiles b")).to_have_text([log.stem for log in logs])
     assert page.url == address
     assert str(demo2plan.folder) not in page.locator("main").inner_text()
-    press(page, "Delete")
-    expect(page.locator(".job.failed, #takes")).to_have_count(0)
+    expect(page.locator("#takes")).to_have_count(0)
+
+
+def test_a_text_file_is_refused_and_not_offered_again(demo2plan, studio, browser):
+    page = browser(studio(demo2plan))
+    page.locator("#file").set_input_files({"name": "notes.txt", "mimeType": "", "buffer": b"Milk"})
+    expect(page.locator(".job.failed")).to_contain_text("notes.txt has no column")
+    assert list(demo2plan.workspace.glob("takes/*")) == []
+
+
+def test_a_take_that_the_studio_does_not_get_goes_to_the_downloads(
+    demo2plan, studio, browser, sample
+):
+    page = browser(studio(demo2plan), *fake_camera(sample, demo2plan.folder / "camera.y4m")[0])
+    page.route("**/takes/*", lambda route: route.abort())
+    press(page, "Use the webcam")
+    press(page, "● Record")
+    expect(page.locator("#clock")).to_have_text("2 s")
+    with page.expect_download() as download:
+        press(page, "■ Stop and learn")
+    assert download.value.path().stat().st_size > 1000
+    expect(page.locator(".job.failed")).to_contain_text("gone to your browser's downloads")
 
 
 def test_a_trackers_file_is_dropped_and_its_hand_is_named(demo2plan, studio, browser):
@@ -93,3 +113,5 @@ def test_a_take_outlasts_the_reading_of_another_and_can_be_discarded(
     ).click()
     expect(page.locator(".job.cancelled")).to_be_visible()
     expect(page.locator("#takes")).to_contain_text("take.webm")
+    press(page, "Delete")
+    expect(page.locator("#takes")).to_have_count(0)

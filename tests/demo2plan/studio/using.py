@@ -17,6 +17,10 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def unfold(page, words):
+    page.locator("summary", has_text=words).click()
+
+
 def go(page, step):
     page.get_by_role("navigation", name="Steps").get_by_role("link", name=step).click()
 
