@@ -5,7 +5,7 @@ BENCHMARKS ?= real_clips stacking rendered tasks physics full_workspace speed am
   filming causal transfer prevention intervals predictors trial_speed policy thresholds \
   single_demos scaling kills wheels installs
 
-.PHONY: install install-dev quickstart test test-slow lint bench tree sample lunchbox screenshots stacking judges networks
+.PHONY: install install-dev quickstart test test-slow lint bench tree sample lunchbox screenshots animation stacking judges networks
 
 quickstart: install
 	@$(BIN)/demo2plan quickstart
@@ -33,7 +33,7 @@ bench: install-dev
 	  echo "== $$name"; $(BIN)/python -m benchmarks.$$name || failed="$$failed $$name"; \
 	done; [ -z "$$failed" ] || { echo "Missed a target:$$failed"; exit 1; }
 
-tree sample lunchbox screenshots stacking: install-dev
+tree sample lunchbox screenshots animation stacking: install-dev
 	$(BIN)/python -m devtools.build_$@
 
 judges: install-dev

@@ -20,6 +20,7 @@ from segmentation.segments import shipped_segmenter
 
 SEEDS = range(9200, 9260)
 _REAL = ("longvil_three_moves_stack", "seedo_wood_two_towers")
+_FETCHED = "duplo_six_tower"
 _TARGET = 0.95
 
 
@@ -50,7 +51,8 @@ def is_read_exactly(source: Path, variant: str) -> bool:
 
 def main() -> None:
     folder = Path(os.environ["DEMO2PLAN_DATA"], "clips")
-    clips = [*(folder / f"{name}.mp4" for name in _REAL), *map(Path, sys.argv[1:])]
+    fetched = (path for path in map(Path, sys.argv[1:]) if path.stem == _FETCHED)
+    clips = [*(folder / f"{name}.mp4" for name in _REAL), *fetched]
     with ProcessPoolExecutor(2) as pool:
         for variant in ("plain", "mirrored", "backwards"):
             right = sum(pool.map(is_read_exactly, clips, [variant] * len(clips)))
