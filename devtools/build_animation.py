@@ -11,7 +11,7 @@ from demo2plan import Project
 from demo_capture.video.io import VideoReader
 
 _OUTPUT = Path(__file__).parents[1] / "docs" / "hand-to-robot.gif"
-_PANEL_PX, _HEADING_PX, _FOOTING_PX, _GAP_PX = (420, 300), 34, 62, 8
+_PANEL_PX, _HEADING_PX, _CAPTION_PX, _GAP_PX = (420, 300), 34, 62, 8
 _FRAMES_PER_S, _SPEED_UP, _PAUSE_MS = 10, 2.5, 1800
 _PAPER, _INK, _ACCENT = "#f4f5f9", "#1b2230", "#2450d6"
 
@@ -26,7 +26,7 @@ def frame_of(hand: Image.Image, robot: Image.Image, step: int, lines: list[str])
     """`step` is 0 while the hand works, and 1 while the robot does."""
     width_px, height_px = _PANEL_PX
     frame = Image.new(
-        "RGB", (2 * width_px + _GAP_PX, _HEADING_PX + height_px + _FOOTING_PX), _PAPER
+        "RGB", (2 * width_px + _GAP_PX, _HEADING_PX + height_px + _CAPTION_PX), _PAPER
     )
     draw, font = ImageDraw.Draw(frame), ImageFont.load_default(18)
     headings = ("You show two moves", "The robot reaches a new goal")
@@ -36,7 +36,7 @@ def frame_of(hand: Image.Image, robot: Image.Image, step: int, lines: list[str])
         frame.paste(faded, (left_px, _HEADING_PX))
         colour = _ACCENT if number == step else _INK
         draw.text((left_px + width_px / 2, _HEADING_PX / 2), heading, colour, font, "mm")
-    middle_px = frame.width / 2, frame.height - _FOOTING_PX / 2
+    middle_px = frame.width / 2, frame.height - _CAPTION_PX / 2
     draw.text(middle_px, "\n".join(lines), _INK, font, "mm", align="center")
     return frame
 

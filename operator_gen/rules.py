@@ -8,7 +8,7 @@ from operator_gen.clustering import Schema
 from operator_gen.conditions import Occurrence
 from operator_gen.learning import LearnedDomain, LearnedOperator
 from world_model.abilities import a_place, abilities_of, places_changed_by, positions_given_by
-from world_model.english import counted, listed, one_of, some_of, with_article
+from world_model.english import briefly_listed, counted, listed, one_of, with_article
 from world_model.logic import EQUALS, Domain, Literal
 from world_model.ontology import ANY_OF, TABLE, Activity, Kind
 from world_model.predicates.size import NARROWER
@@ -156,5 +156,5 @@ def _a_thing(thing: str, domain: Domain) -> str:
 def _evidence(occurrences: Iterable[Occurrence], noun: str) -> str:
     demos = [occurrence.demo for occurrence in occurrences]
     names = sorted(set(demos))
-    where = some_of(names) if names[3:] else listed(names)
+    where = briefly_listed(names)
     return f"{counted(len(demos), noun)} in {where}{', no exception' * (len(demos) > 1)}"

@@ -37,12 +37,12 @@ class Verdict:
     if TYPE_CHECKING:
 
         @property
-        def acts(self) -> tuple[Transition, ...]:
-            """The plan's transitions, under the key that stored plans have."""
+        def transitions(self) -> tuple[Transition, ...]:
+            """Of the plan, in order."""
 
     @property
     def moves(self) -> tuple[Move, ...]:
-        return tuple(transition for transition in self.acts if isinstance(transition, Move))
+        return tuple(transition for transition in self.transitions if isinstance(transition, Move))
 
     @property
     def explanation(self) -> str | None:
@@ -73,5 +73,5 @@ class Answer(Verdict):
         return sum(step.cost for step in self.steps) if self.status == Status.SOLVED else None
 
     @cached_property
-    def acts(self) -> tuple[Transition, ...]:
+    def transitions(self) -> tuple[Transition, ...]:
         return transitions_in(self.task.scene, self.steps)

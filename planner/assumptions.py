@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from planner.answer import Answer
 from world_model.doubts import Concern, Doubt
-from world_model.english import listed, some_of
+from world_model.english import briefly_listed
 from world_model.goal import as_clauses
 from world_model.logic import Atom, Domain
 from world_model.physics.geometry import Geometry
@@ -20,13 +20,14 @@ def assumptions(found: Answer, domain: Domain) -> Iterator[str]:
     for word in sorted({atom.predicate for atom in relied_on}):
         names = [name for name in entities if Atom(word, (name,)) in relied_on]
         yield (
-            f"{_some(names)} must first be made {word}, since others of that kind were shown with "
-            f'that word. If it is {word} already or has no such state, say "{names[0]} is {word}" '
-            "in the scene, or give it a type that was shown without the word."
+            f"{briefly_listed(names)} must first be made {word}, since others of that kind were "
+            f"shown with that word. If it is {word} already or has no such state, say "
+            f'"{names[0]} is {word}" in the scene, or give it a type that was shown without the '
+            "word."
         )
     if task.chosen and not found.why_not:
         taken = [as_clauses((each,)) for each in task.chosen]
-        yield f"any of the goal's alternatives will do. This plan chose: {_some(taken)}."
+        yield f"any of the goal's alternatives will do. This plan chose: {briefly_listed(taken)}."
     used = {step.name for step in found.steps}
     moved = {name for step in found.steps for name in step.arguments}
     named = {p.type for operator in domain.operators for p in operator.parameters}
@@ -46,18 +47,18 @@ def assumptions(found: Answer, domain: Domain) -> Iterator[str]:
     }
     if unsized := [n for n, e in entities.items() if n in compared and not e.size_m]:
         yield (
-            f"the size rule is not about {_some(unsized)}, since things of unknown size were also "
-            "shown being stacked. To have it bind them, give their sizes."
+            f"the size rule is not about {briefly_listed(unsized)}, since things of unknown size "
+            "were also shown being stacked. To have it bind them, give their sizes."
         )
     scene, on_end = task.scene, dict[str, None]()
     fills_containers = any(move.relation == Relation.IN for move in found.moves)
-    for transition in found.acts if fills_containers else ():
+    for transition in found.transitions if fills_containers else ():
         scene = after(scene, transition)
         is_inward = isinstance(transition, Move) and transition.relation == Relation.IN
         if is_inward and Geometry(scene).stands_on_end(transition.block):
             on_end[transition.block] = None
     if on_end:
-        yield f"{_some(list(on_end))} can be stood on end, to go into a container."
+        yield f"{briefly_listed(list(on_end))} can be stood on end, to go into a container."
 
 
 def joined_towers(found: Answer) -> Iterator[Doubt]:
@@ -71,7 +72,3 @@ def joined_towers(found: Answer) -> Iterator[Doubt]:
             below = ends[below]
         if below in ends:
             yield Doubt(Concern.JOINED_TOWERS, foot, others=(below,))
-
-
-def _some(names: list[str]) -> str:
-    return some_of(names) if names[3:] else listed(names)

@@ -53,5 +53,10 @@ def some_of(names: Sequence[str]) -> str:
     return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
 
+def briefly_listed(names: Sequence[str], most: int = 3) -> str:
+    """All of them, or the first few if there are over `most`."""
+    return some_of(names) if names[most:] else listed(names)
+
+
 def centimetres(*lengths_m: float) -> str:
     return " x ".join(f"{round(100 * length_m, 2):g}" for length_m in lengths_m) + " cm"

@@ -30,7 +30,10 @@ _COMMANDS = {
         "quickstart",
         "Learn from a sample video, plan a new tower, and have the robot build it.",
     ),
-    "doctor": ("doctor", "Check what is installed and which cameras answer, and tell the cures."),
+    "doctor": (
+        "doctor",
+        "Check what is installed and which cameras answer, with remedies.",
+    ),
     "record": ("add", "Record a demonstration with a camera, and learn from it."),
     "add": ("add", "Learn from videos or track logs of a task on a table."),
     "demos": ("demos", "List the demonstrations, or show one."),

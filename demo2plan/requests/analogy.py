@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import partial
 
-from world_model.english import counted, listed, some_of, with_article
+from world_model.english import briefly_listed, counted, listed, with_article
 from world_model.errors import InputError
 from world_model.logic import Literal
 from world_model.ontology import TABLE, Entity, Hierarchy, Kind
@@ -16,6 +17,7 @@ from world_model.scene import PLACING, Scene
 _Names = dict[str, str]
 """For each object that was shown, the one that stands for it."""
 _MOST_TOLD = 6
+_some = partial(briefly_listed, most=_MOST_TOLD)
 
 
 @dataclass(frozen=True)
@@ -168,7 +170,3 @@ def _role(scene: Scene, entity: Entity) -> tuple[tuple[bool, bool], float]:
     widths_m = {width_m(e) or 0 for e in alike}
     rank = sum(m < own_m for m in widths_m) / max(len(widths_m) - 1, 1)
     return (place is None or place.support == TABLE, is_laden), rank
-
-
-def _some(items: Sequence[str]) -> str:
-    return some_of(items) if items[_MOST_TOLD:] else listed(items)

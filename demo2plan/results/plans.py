@@ -15,7 +15,7 @@ from demo2plan.workspace.storage import Unstored, WorkspacePath
 from planner.answer import Answer, NoPlan, Verdict
 from planner.solver import Status
 from world_model.doubts import Doubt
-from world_model.english import counted, listed
+from world_model.english import counted, moves_and_changes
 from world_model.errors import InputError, SetupError
 from world_model.goal import Goal
 from world_model.logic import Atom, Literal
@@ -44,12 +44,12 @@ class Plan(Result, Verdict):
     steps: tuple[str, ...]
     folder: WorkspacePath
     """It has copies of the domain and the problem that never change, so the plan stays valid."""
-    acts: tuple[Transition, ...] = ()
+    transitions: tuple[Transition, ...] = ()
     cost: int | None = None
     optimal: bool = False
     why_not: NoPlan | None = None
     assumptions: tuple[str, ...] = ()
-    lessons: tuple[str, ...] = ()
+    experience_notes: tuple[str, ...] = ()
     """What of the robot's experience has changed the plan."""
     counts_moves: bool = False
     """Whether its cost is the number of its moves."""
@@ -103,9 +103,9 @@ class Plan(Result, Verdict):
             "plan_file": None if self.why_not else str(self.folder / "plan.txt"),
             "explanation": self.explanation,
             "assumptions": list(self.assumptions),
-            "experience": list(self.lessons),
+            "experience": list(self.experience_notes),
             "demonstrate": list(map(move_json, self.demonstrate)),
-            "events": _events_json(self.acts),
+            "events": _events_json(self.transitions),
             "demonstrate_events": _events_json(self.advice),
         }
 
@@ -138,14 +138,16 @@ class Plan(Result, Verdict):
         elif not self.steps:
             yield "Nothing to do: the scene already meets the goal."
         else:
-            changes, proof = len(self.acts) - len(self.moves), ", the least possible" * self.optimal
-            counts = [counted(len(self.moves), "move")] * bool(self.moves or not changes)
-            counts += [f"{counted(changes, 'change')} of state"] * bool(changes)
+            counts = moves_and_changes(len(self.moves), len(self.transitions) - len(self.moves))
+            proof = ", the least possible" * self.optimal
             fewest = "the fewest possible" if self.optimal else "though fewer may do"
             measure = fewest if self.counts_moves else f"cost {self.cost}{proof}"
-            yield f"A plan of {listed(counts)} ({measure}):"
-            yield from _numbered(transitions_in_english(self.acts, self.scene))
-        yield from (*self.assumptions, *(f"From experience: {text}" for text in self.lessons))
+            yield f"A plan of {counts} ({measure}):"
+            yield from _numbered(transitions_in_english(self.transitions, self.scene))
+        yield from (
+            *self.assumptions,
+            *(f"From experience: {text}" for text in self.experience_notes),
+        )
 
     def _details(self) -> Iterable[str]:
         yield from [f"Its {counted(len(self.steps), 'step')}:"] * bool(self.steps)

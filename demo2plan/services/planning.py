@@ -120,7 +120,7 @@ class Planner:
             status=found.status,
             steps=tuple(map(str, found.steps)),
             folder=folder,
-            acts=found.acts,
+            transitions=found.transitions,
             cost=found.cost,
             optimal=found.optimal,
             why_not=found.why_not,
@@ -128,7 +128,7 @@ class Planner:
                 f"It is assumed that {x}"
                 for x in (*resolved.assumed, *assumptions(found, query.domain))
             ),
-            lessons=found.experience_notes,
+            experience_notes=found.experience_notes,
             counts_moves=self._counts_moves and found.cost == len(found.moves),
             doubts=(*resolved.doubts, *joined_towers(found)),
             files=resolved.question.files,

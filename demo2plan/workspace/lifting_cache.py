@@ -25,7 +25,7 @@ class _Entry:
     source_sha256: str
     starts_s: dict[int, tuple[float, ...]]
     """When each instance was seen, by its index in the file's list."""
-    lesson: LiftedDemo
+    lifted: LiftedDemo
     """Without its instances. The name is the key in the file."""
     entities: tuple[Entity, ...]
     """As they began."""
@@ -44,7 +44,7 @@ class LiftingCache:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._path = workspace.root / "lessons.json"
+        self._path = workspace.root / "lifted.json"
         self._file = _File(_code_digest(), [], {})
         with suppress(InputError):
             stored = load(self._path, _File)
@@ -66,7 +66,7 @@ class LiftingCache:
     def _lifted_demos(self, entries: dict[str, _Entry]) -> dict[str, LiftedDemo]:
         instances = self._file.instances
         return {
-            name: replace(e.lesson, starts_s={instances[n]: s for n, s in e.starts_s.items()})
+            name: replace(e.lifted, starts_s={instances[n]: s for n, s in e.starts_s.items()})
             for name, e in entries.items()
         }
 
@@ -89,7 +89,7 @@ class LiftingCache:
         return {
             word: arity
             for entry in others
-            for word, arity in entry.lesson.vocabulary.arities.items()
+            for word, arity in entry.lifted.vocabulary.arities.items()
         }
 
     def save(self) -> None:

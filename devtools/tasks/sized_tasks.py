@@ -187,7 +187,7 @@ def verdict_on(project: Project, repertoire: str, seed: int, folder: Path) -> Ve
 
 def _fault_of(plan: Plan, task: SizedTask) -> str | None:
     state = task.start
-    for made in plan.acts:
+    for made in plan.transitions:
         if isinstance(made, StateChange):
             action: Action = made.block, made.value
         else:

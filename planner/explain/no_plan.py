@@ -18,7 +18,7 @@ from planner.relevance import with_wanted_bridges
 from planner.solver import Query, Status
 from planner.trial import trial
 from world_model.abilities import abilities
-from world_model.english import listed, some_of, with_article
+from world_model.english import briefly_listed, listed, with_article
 from world_model.goal import as_clauses
 from world_model.logic import Atom, Literal
 from world_model.physics.geometry import Geometry
@@ -187,7 +187,7 @@ def _asking_for_sizes(unknown: Sequence[Atom], task: Task) -> str:
     names = [n for n, entity in task.scene.entities.items() if n in named and not entity.size_m]
     return (
         "A size rule says which may stand on which, and the size of "
-        f"{some_of(names) if names[2 * _MOST_NAMED :] else listed(names)} is not known. "
+        f"{briefly_listed(names, 2 * _MOST_NAMED)} is not known. "
         'Give the sizes in a scene file, as in "size": [0.05, 0.05, 0.02], in metres.'
     )
 

@@ -117,7 +117,7 @@ def test_a_position_at_the_tables_very_edge_is_refused(shown, tmp_path):
     objects = [
         item | {"position_m": [0.9, 0]} if item["name"] == "bead" else item for item in BOX.objects
     ]
-    with pytest.raises(InputError, match="so near its edge"):
+    with pytest.raises(Demo2PlanError, match="so near its edge"):
         run_case(shown("lid"), RobotCase(objects, [("cap", "on", "pot")]), tmp_path)
 
 

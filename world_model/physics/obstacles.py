@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 
-from world_model.english import centimetres, listed, some_of
+from world_model.english import briefly_listed, centimetres
 from world_model.ontology import Entity, Size
 
 
@@ -82,8 +82,7 @@ class Obstacle:
         return f"{self._sized(host)} is too short to span {self._contents()}{apart}"
 
     def _contents(self) -> str:
-        texts = list(map(self._sized, self.others))
-        return some_of(texts) if texts[3:] else listed(texts)
+        return briefly_listed(list(map(self._sized, self.others)))
 
     def _sized(self, entity: Entity) -> str:
         load = ", with what it carries" * (entity.name in self.laden)

@@ -7,7 +7,7 @@ export const player = document.getElementById("player");
 export const [svg, bar] = ["svg", "play-bar"].map((tag) => player.querySelector(tag));
 export const seen = { tracks: null, extra: () => [] }; // `extra` gives boxes that are not yet read.
 const video = player.querySelector("video");
-const TRAIL_S = 0.8;
+const RECENT_PATH_S = 0.8;
 let digest = null;
 let drawnBoxes = null;
 export let loaded; // Settles once the tracks are those of the page as it now stands.
@@ -48,12 +48,12 @@ function boxShape({ name, box, state, words = [] }) {
 
 function handShapes(hand, points) {
   const { times, segments } = seen.tracks;
-  const [first, last] = [bar.time - TRAIL_S, bar.time + 1e-3].map((time) => times.findLastIndex((at) => at <= time));
+  const [first, last] = [bar.time - RECENT_PATH_S, bar.time + 1e-3].map((time) => times.findLastIndex((at) => at <= time));
   const activity = segments.findLast((part) => part.hand === hand && part.start_s <= bar.time)?.activity;
   if (!points[last] || !activity) return [];
-  const trail = points.slice(Math.max(first, 0), last + 1).filter(Boolean).map(inView);
-  const [x, y] = trail.at(-1);
-  const parts = [shape("polyline", { points: trail.join(" ") }), shape("circle", { cx: x, cy: y, r: "0.3em" }), shape("text", { x, y, dy: "-0.9em" }, activity)];
+  const path = points.slice(Math.max(first, 0), last + 1).filter(Boolean).map(inView);
+  const [x, y] = path.at(-1);
+  const parts = [shape("polyline", { points: path.join(" ") }), shape("circle", { cx: x, cy: y, r: "0.3em" }), shape("text", { x, y, dy: "-0.9em" }, activity)];
   return shape("g", { class: `activity ${activity}` }, ...parts);
 }
 

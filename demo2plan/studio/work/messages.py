@@ -7,7 +7,7 @@ from pathlib import Path
 from demo2plan.files import describe_os_error
 from world_model.errors import Demo2PlanError, Remedy
 
-_CURES = {
+_REMEDIES = {
     Remedy.ADD_A_DEMONSTRATION: "Show one on the Demonstrate page.",
     Remedy.BOX_THE_OBJECTS: "Click an object on the picture to add it.",
     Remedy.GIVE_THE_UNITS: 'Fill in "Unit" beside the log.',
@@ -23,7 +23,7 @@ _CURES = {
 def explained(error: Demo2PlanError | OSError, root: Path) -> str:
     if isinstance(error, OSError):
         return without_paths(describe_os_error(error), root)
-    remedy = _CURES.get(error.remedy, "") if error.remedy else ""
+    remedy = _REMEDIES.get(error.remedy, "") if error.remedy else ""
     return without_paths(f"{error} {remedy}".strip(), root)
 
 

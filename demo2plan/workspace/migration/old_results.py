@@ -34,7 +34,7 @@ def plan_from(old: Json) -> Json:
         "scene": _scene(old["scene"]),
         "goal": _goal(places, goal["states"]),
         "facts": [asdict(_fact(text)) for text in old["question"].get("facts", ())],
-        "acts": [] if why_not else acts,
+        "transitions": [] if why_not else acts,
         "why_not": why_not,
         "doubts": [
             {"concern": "note", "details": [text.removeprefix("Warning: ")]}

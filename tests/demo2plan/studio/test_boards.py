@@ -35,7 +35,7 @@ def test_the_towers_that_are_drawn_are_those_that_are_planned(page):
 
     unfold(page, "Kinds")
     page.get_by_label("Towers stand on the table").uncheck()
-    expect(page.locator("#board-goal .footing")).to_have_text(["anywhere", "anywhere"])
+    expect(page.locator("#board-goal .unplaced")).to_have_text(["anywhere", "anywhere"])
     expect(page.locator("#unplanned")).to_be_visible()
     expect(page.get_by_role("button", name="Have the robot build it")).to_be_hidden()
 

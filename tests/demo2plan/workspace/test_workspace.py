@@ -97,7 +97,7 @@ def test_adding_needs_no_earlier_source_and_survives_a_damaged_cache(taught):
         (taught.workspace / "demos" / "moves" / name).unlink()
     assert "New counts: reach 3 → 4" in taught("add", "one.csv", "--verbose").out
     before = taught.domain
-    (taught.workspace / "lessons.json").write_text('{"format": 1, "entries": 3')
+    (taught.workspace / "lifted.json").write_text('{"format": 1, "entries": 3')
     assert "No operator has changed" in taught("add", "one.csv", "--verbose").out
     assert taught.domain == before
 
