@@ -159,7 +159,8 @@ class Tracks:
         import numpy as np  # Slow to import, and planning reads no path.
 
         points = self.hands[hand]
-        unseen = (np.nan,) * max(len(point or ()) for point in points)
+        positions = (*points, *(item.position for item in self.objects))
+        unseen = (np.nan,) * max(len(point or ()) for point in positions)
         return np.array([point or unseen for point in points]) / self.block_width
 
 

@@ -11,7 +11,7 @@ from operator_gen.rules import Rule, rules_of
 from world_model.abilities import abilities
 from world_model.demonstration import Demonstration
 from world_model.doubts import Concern, Doubt
-from world_model.english import counted, listed, some_of
+from world_model.english import counted, listed, moves_and_changes, some_of
 from world_model.ontology import Kind
 from world_model.predicates.vocabulary import as_typed
 from world_model.scene import ContactMode, whereabouts
@@ -19,9 +19,7 @@ from world_model.tracks import SceneObject
 
 
 def demo(shown: Demonstration) -> Iterator[str]:
-    counts = counted(len(shown.moves), "move")
-    if shown.events:
-        counts += f" and {counted(len(shown.events), 'change')} of state"
+    counts = moves_and_changes(len(shown.moves), len(shown.events))
     yield f"{shown.name}: {counts} among {', '.join(map(_introduced, shown.objects))}"
     if shown.facts:
         yield f"  Facts: {', '.join(map(as_typed, shown.facts))}"

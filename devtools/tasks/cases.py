@@ -143,7 +143,7 @@ def drawer(hand: Demonstrator) -> TaskCase:
 
     scene = [{"name": "safe", "kind": "container"}, {"name": "key"}]
     return TaskCase(
-        scene, "key in safe, safe is not open", is_right, "key is open", "makes a block open"
+        scene, "key in safe, safe is not open", is_right, "key is open", "opens a block"
     )
 
 
@@ -189,7 +189,7 @@ def lamp(hand: Demonstrator) -> TaskCase:
         return sum(step.startswith("(touch") for step in plan["steps"]) == 2 and not plan["moves"]
 
     scene = [{"name": "l1", "type": "light"}, {"name": "l2", "type": "light"}, {"name": "stone"}]
-    return TaskCase(scene, "l1 is lit, l2 is lit", is_right, "stone is lit", "makes a block lit")
+    return TaskCase(scene, "l1 is lit, l2 is lit", is_right, "stone is lit", "switches on a block")
 
 
 def wipe(hand: Demonstrator, keep_hold: bool = False) -> TaskCase:
@@ -210,7 +210,7 @@ def wipe(hand: Demonstrator, keep_hold: bool = False) -> TaskCase:
         goal,
         is_right,
         "mop is dirty",
-        "makes a cleaner dirty",
+        "dirties a cleaner",
     )
 
 

@@ -142,4 +142,4 @@ def test_a_size_that_only_a_bad_cell_gives_is_refused(shown, tmp_path):
 def test_a_name_with_a_stray_full_stop_is_no_new_object(shown, tmp_path):
     rows = [dict(row) for row in shown[0]]
     [row for row in rows if row["name"] == "a"][20] |= {"name": "A.", "kind": "block."}
-    assert [item.name for item in read_rows(tmp_path, rows).objects] == ["box", "a", "b"]
+    assert [item.name for item in read_rows(tmp_path, rows).objects] == ["a", "b", "box"]

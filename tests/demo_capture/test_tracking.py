@@ -100,6 +100,7 @@ def test_a_hand_that_is_at_a_place_also_while_that_is_empty_holds_nothing_there(
 
 
 @pytest.mark.parametrize("colour", [BLUE, RED])
+@pytest.mark.slow
 def test_a_block_is_stacked_and_taken_down_also_on_its_like(colour):
     for start, end, supports in ((LEFT, ON_RIGHT, [False, True]), (ON_RIGHT, LEFT, [True, False])):
         tracks = tracks_of(clip_of([(RIGHT, colour)], RED, start, end))

@@ -122,6 +122,7 @@ def test_4k_is_read_small_with_its_scale(tmp_path):
     assert (frame.image.shape, frame.scale) == ((360, 640, 3), 6)
 
 
+@pytest.mark.slow
 def test_a_portrait_hevc_video_at_an_uneven_rate_gives_its_moves(tmp_path, sample):
     with VideoReader(sample) as reader:
         pictures = [

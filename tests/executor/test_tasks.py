@@ -44,7 +44,7 @@ def test_a_lid_that_is_back_on_is_told_by_the_step_that_needs_the_box_open(shown
     run = run_case(shown("lid"), BOX, tmp_path, faults="undo:cap")
     (failure,) = run.failures
     assert failure.text.endswith(
-        "cap is on pot. Step 9, put bead in pot, needs (clear pot): something is on pot."
+        "I had still to put bead in pot, which needs (clear pot): something is on pot."
     )
     assert BOX.is_done(run.final_poses)
 

@@ -69,6 +69,7 @@ def learn_of_wide_things(project):
     return [onto_the_mat(project, width_m, experience=False) for width_m in widths_m]
 
 
+@pytest.mark.slow
 def test_a_robot_whose_push_raises_carries_in_its_first_run_and_then_stops_pushing(data, demo2plan):
     shutil.copy(Path(__file__).parents[2] / "examples" / "own_robot.py", demo2plan.folder)
     (demo2plan.folder / "mine.py").write_text(NO_PUSH)
@@ -142,6 +143,7 @@ def test_a_mended_robot_ends_its_rule(carrying):
     assert onto_the_mat(carrying, 0.09, limit_m=1).plan.moves[0].how == "carry"
 
 
+@pytest.mark.slow
 def test_the_table_of_tries_gives_the_causal_learner_the_same_cause(carrying, tmp_path):
     for _ in range(2):
         learn_of_wide_things(carrying)

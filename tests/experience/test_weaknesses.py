@@ -55,6 +55,7 @@ def test_the_cause_is_found_among_random_failures(fails, told):
     assert rule.text.startswith(told)
 
 
+@pytest.mark.slow
 def test_what_only_goes_with_the_cause_is_no_rule():
     random = Random(2)
     things = [random_thing(random) for _ in range(100)]

@@ -34,6 +34,7 @@ def grasps(count):
         yield {"trial": number, "force": force, "mass": mass, "mode": mode, "miss_mm": error}
 
 
+@pytest.mark.slow
 def test_intervals_hold_the_true_chance_and_narrow_with_more_trials(learned, tmp_path):
     task, widths = ChancyTask(0), []
     cases, truth = task.table(60, 1)
@@ -57,6 +58,7 @@ def test_with_few_trials_it_says_so_and_how_much_it_may_have_missed(learned, tmp
 
 
 @pytest.mark.parametrize(("leak", "other"), [("mode", "miss_mm"), ("miss_mm", "mode")])
+@pytest.mark.slow
 def test_a_column_that_gives_the_outcome_away_is_warned_of(learned, leak, other):
     model = learned([{**r, "ok": int(r["mode"] == "none")} for r in grasps(150)], ignore=other)
     assert [warning.split()[0] for warning in model.warnings] == [leak]

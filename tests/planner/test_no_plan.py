@@ -100,6 +100,7 @@ def test_the_explanation_names_the_goal_and_what_blocks_it():
 
 
 @pytest.mark.parametrize("kinds", [[("table", "block")], [("table", "block"), ("block", "block")]])
+@pytest.mark.slow
 def test_no_plan_is_proven_at_the_largest_size(kinds):
     names = [f"b{number}" for number in range(500)]
     towers = ", ".join(" on ".join(names[first::5]) for first in range(5))

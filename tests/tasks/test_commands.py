@@ -33,6 +33,7 @@ def operators(command):
     return [item["name"] for item in command("domain", "--json").json["operators"]]
 
 
+@pytest.mark.slow
 def test_a_label_of_the_users_names_its_operator_and_other_tasks_are_still_read(demo2plan):
     question = write(demo2plan, cases.push)
     demo2plan("add", "push.csv")
@@ -46,6 +47,7 @@ def test_a_label_of_the_users_names_its_operator_and_other_tasks_are_still_read(
     assert "shove" in (demo2plan.workspace / demo2plan("report", "--json").json["path"]).read_text()
 
 
+@pytest.mark.slow
 def test_a_constant_tree_leaves_no_operator_and_says_so(taught):
     taught("demos", "--labels", "labels.csv")
     assert "nowhere to cut" in relabel(taught, lambda _: "reach").err
@@ -71,6 +73,7 @@ def test_a_misspelt_container_is_pointed_out_until_it_is_used(taught):
     assert "was not seen" not in taught("correct", "moves", "--move", "3", "--onto", "bleu").err
 
 
+@pytest.mark.slow
 def test_types_that_would_give_a_plan_are_named(demo2plan):
     demo2plan("add", Path(__file__).parents[2] / "examples" / "lunchbox.csv")
     question = "plan", "plum in tub, top on tub", "--scene", "top on tub, plum, spare"
@@ -84,6 +87,7 @@ def test_types_that_would_give_a_plan_are_named(demo2plan):
     assert "say so" not in demo2plan("plan", "a on table", "--scene", "a in tub", status=1).out
 
 
+@pytest.mark.slow
 def test_types_and_containers_can_be_given_afterwards(taught):
     demo = taught(
         "correct", "moves", "--move", "3", "--onto", "Bowl", "--container", "bowl", "--json"

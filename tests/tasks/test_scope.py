@@ -265,6 +265,7 @@ def write_inspection(folder, name, *bins, wait_s=0, own_type="faulty"):
     return hand.write(folder / f"{name}.csv")
 
 
+@pytest.mark.slow
 def test_a_slip_teaches_nothing_until_it_is_said_to_be_meant(demo2plan):
     folder, question = demo2plan.folder, ("plan", "part in green", "--scene", "@right:start")
     assert "slip" not in demo2plan("add", write_inspection(folder, "hasty", "green", "red")).err
@@ -288,6 +289,7 @@ def test_a_stop_that_lasts_or_of_a_thing_of_no_type_is_no_slip(tmp_path, options
     assert project.plan("part in green").status == "solved"
 
 
+@pytest.mark.slow
 def test_rules_lead_in_english_and_pddl_waits_behind_verbose(demo2plan):
     hand = hand_with()
     case = cases.hanoi(hand)

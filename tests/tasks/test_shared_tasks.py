@@ -185,7 +185,7 @@ def test_logs_that_trackers_write(data, tmp_path, log, moves, warning):
     [
         ("lay-table", "@lay-table", "3. knife onto mat, right of plate"),
         ("tray", "a, b and c on tray", "A plan of 3 moves"),
-        ("pour", "cup is full", "make cup full, by using jug on it"),
+        ("pour", "cup is full", "fill cup, by using jug on it"),
         ("two-hand-carry", "crate on shelf", "A plan of 1 move"),
     ],
 )

@@ -29,7 +29,7 @@ def test_pouring_is_a_use_of_the_jug_on_the_cup(pouring):
 
 
 def test_with_an_empty_jug_the_advice_is_to_fill_it(pouring):
-    assert "1. make jug full" in str(pouring.plan("cup is full", "jug, cup"))
+    assert "1. fill jug" in str(pouring.plan("cup is full", "jug, cup"))
 
 
 def test_the_planner_takes_the_cheaper_alternative(taught):

@@ -13,6 +13,7 @@ def stack(demo2plan):
     return demo2plan
 
 
+@pytest.mark.slow
 def test_a_fact_is_required_until_the_move_is_shown_without_it(stack):
     added = stack("add", "stack.csv", "--fact", "Lighter(red, blue)")
     assert '"lighter" must hold of the block and the other block: 1 placement' in added.out
@@ -35,6 +36,7 @@ def test_a_fact_is_required_until_the_move_is_shown_without_it(stack):
     )
 
 
+@pytest.mark.slow
 def test_a_fact_that_an_earlier_demonstration_outweighs_is_pointed_out(stack):
     write_track_log(
         Performance(script(ScriptedMove("left", "green", "red"))), stack.folder / "free.csv"
@@ -44,6 +46,7 @@ def test_a_fact_that_an_earlier_demonstration_outweighs_is_pointed_out(stack):
     assert "no operator requires wooden" in stack("add", "stack.csv", "--fact", "wooden red").err
 
 
+@pytest.mark.slow
 def test_a_fact_about_one_object_is_a_class(stack):
     stack("add", "stack.csv", "--fact", "wooden red")
     names = [f"b{number}" for number in range(30)]
@@ -52,6 +55,7 @@ def test_a_fact_about_one_object_is_a_class(stack):
     assert 'needs "wooden b0"' in stack("plan", " on ".join(names), *wooden[2:], status=1).out
 
 
+@pytest.mark.slow
 def test_facts_follow_a_renaming_come_with_the_scene_and_are_replaced(stack):
     stack("add", "stack.csv", "--fact", "wooden red", "--fact", "wooden green")
     (demo,) = stack("correct", "stack", "--rename", "red=oak", "--json").json["demos"]
@@ -63,6 +67,7 @@ def test_facts_follow_a_renaming_come_with_the_scene_and_are_replaced(stack):
     assert "wooden" not in stack.domain
 
 
+@pytest.mark.slow
 def test_a_fact_that_does_not_fit_is_refused_and_changes_nothing(stack):
     stack("add", "stack.csv", "--fact", "lighter red blue")
     write_track_log(Performance(ONE_STACK), stack.folder / "again.csv", fps=20)

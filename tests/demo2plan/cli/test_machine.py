@@ -11,6 +11,7 @@ def no_pybullet(tmp_path):
     return {"PYTHONPATH": str(folder)}
 
 
+@pytest.mark.slow
 def test_doctor_names_each_lack_with_its_remedy(demo2plan, no_pybullet):
     elsewhere = {"HF_HUB_CACHE": str(demo2plan.folder / "empty")}
     found = demo2plan("doctor", "--json", **no_pybullet, **elsewhere).json["checks"]

@@ -15,6 +15,7 @@ from demo_capture.video.io import VideoReader
 from demo_capture.video.writing import VideoWriter
 
 
+@pytest.mark.slow
 def test_with_no_model_and_no_network_it_refuses_and_names_colour(demo2plan, sample, tmp_path):
     offline = {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
     for command in (("add", sample), ("record", "--camera", sample, "--no-preview")):
@@ -65,6 +66,7 @@ def test_a_download_counts_only_if_it_is_the_model(tmp_path, content):
         assert second.stdout.split() == ["False"]
 
 
+@pytest.mark.slow
 def test_a_folder_of_models_is_used_as_it_is_or_refused_with_what_it_lacks(demo2plan, sample):
     said = demo2plan("add", sample, "--models", "models", status=2).err
     assert "sam2.1-hiera-tiny/model.safetensors does not exist" in said

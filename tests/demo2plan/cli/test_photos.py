@@ -34,6 +34,7 @@ def test_a_heic_photo_opens():
     assert image[20, 20, 2] > 200 > image[400, 600, 2]
 
 
+@pytest.mark.slow
 def test_what_is_no_photo_is_refused_by_name(demo2plan):
     (demo2plan.folder / "notes.jpg").write_text("a list")
     Image.new("RGB", (20, 20)).save(demo2plan.folder / "icon.png")

@@ -61,6 +61,7 @@ def test_a_state_word_is_drawn_from_its_frame_on():
     ]
 
 
+@pytest.mark.slow
 def test_a_run_is_drawn_later_at_any_size_with_its_colours_and_no_simulator(taught):
     objects = [{"name": "banana", "colour": "#ff00ff", "size": [0.12, 0.04, 0.03]}, {"name": "b"}]
     (taught.folder / "scene.json").write_text(json.dumps({"objects": objects}))

@@ -67,7 +67,7 @@ def test_a_change_of_state_is_dropped_and_inserted(drawer):
     assert drawer.domain().costs == costs
     with pytest.raises(Demo2PlanError, match="drawer is already not open at"):
         drawer.correct("drawer", insert="drawer is not open", at_s=0.1)
-    assert "make a block clean" in str(drawer.correct("drawer", insert="fork is clean", at_s=0.8))
+    assert "clean a block" in str(drawer.correct("drawer", insert="fork is clean", at_s=0.8))
 
 
 def test_a_fact_goes_with_its_object_and_comes_back_with_it(taught):

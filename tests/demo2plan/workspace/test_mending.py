@@ -45,6 +45,7 @@ def test_a_correction_that_real_blocks_forbid_is_set_aside_with_a_warning(taught
     assert taught("domain", "--json").json["set_aside"][0]["demos"] == ["moves"]
 
 
+@pytest.mark.slow
 def test_a_bad_correction_changes_nothing(taught):
     stored = taught.workspace / "demos" / "moves" / "demo.json"
     before = stored.read_bytes()
@@ -65,6 +66,7 @@ def test_a_bad_correction_changes_nothing(taught):
     assert stored.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_users_labels_train_a_tree_that_segments_their_way(taught):
     def aims_s():
         segments = taught("demos", "--json").json["demos"][0]["segments"]
@@ -93,6 +95,7 @@ def test_the_drawn_video_has_a_timeline_of_every_activity(taught, sample):
             assert (np.abs(bars - colour).max(axis=-1) < 25).sum() > 50
 
 
+@pytest.mark.slow
 def test_a_kind_is_changed_and_a_false_object_forgotten(taught):
     demo = taught("correct", "moves", "--kind", "Blue=Surface", "--json").json["demos"][0]
     assert {item["name"]: item["kind"] for item in demo["objects"]}["blue"] == "surface"

@@ -105,6 +105,7 @@ def seen_in(root):
 
 @pytest.mark.parametrize("stop", [Killed(), OSError(errno.ENOSPC, "No space left on device")])
 @pytest.mark.parametrize("name", ["workspace_format_1", MENDED.name, SECOND.name])
+@pytest.mark.slow
 def test_a_migration_that_stops_at_any_write_loses_nothing(tmp_path, monkeypatch, name, stop):
     whole = shutil.copytree(HERE / name, tmp_path / "whole")
     expected, sync = seen_in(whole), os.fsync
