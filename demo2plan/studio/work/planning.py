@@ -110,7 +110,7 @@ class RunRobot(TaskForm, _AboutTheLatest):
         )
         if run.record is None:
             why_not = run.plan.why_not
-            remedy = ' To have it try, untick "Use its experience".'
+            remedy = ' To have it try, untick "Use its experience" on the Run page.'
             remedy *= bool(why_not and why_not.is_from_experience)
             return Finished(
                 f"The robot did not start. {run.plan.explanation}{remedy}", "/plan#result"
