@@ -1,7 +1,7 @@
 PYTHON ?= $(shell command -v python3 || command -v python || echo python3)
 BIN := .venv/bin
 BENCHMARKS ?= real_clips stacking rendered tasks physics full_workspace speed amlgym many_demos planning robot robot_tasks \
-  table_laying experience activities nouns frames \
+  robot_scenes robot_answers table_laying experience activities nouns frames \
   filming causal transfer prevention intervals predictors trial_speed policy thresholds \
   single_demos scaling kills wheels installs
 
@@ -30,7 +30,8 @@ lint: install-dev
 
 bench: install-dev
 	@failed=; for name in $(BENCHMARKS); do \
-	  echo "== $$name"; $(BIN)/python -m benchmarks.$$name || failed="$$failed $$name"; \
+	  echo "== $$name"; case $$name in real_clips|stacking|nouns) clips="$(CLIPS)";; *) clips=;; esac; \
+	  $(BIN)/python -m benchmarks.$$name $$clips || failed="$$failed $$name"; \
 	done; [ -z "$$failed" ] || { echo "Missed a target:$$failed"; exit 1; }
 
 tree sample lunchbox screenshots animation stacking: install-dev

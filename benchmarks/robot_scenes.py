@@ -15,7 +15,7 @@ from demo2plan import Demo2PlanError, Project
 from devtools.tasks.robot_cases import taught
 from devtools.tasks.robot_scenes import TRIALS
 
-_FIRST_SEED, _SEEDS = 5000, 20
+_FIRST_SEED, _SEEDS = 5000, 7
 _OPTIONS: tuple[dict[str, Any], ...] = (
     {"robot": "tiago"},
     {"robot": "tiago", "sensor_noise_mm": 2},

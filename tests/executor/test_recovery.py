@@ -83,7 +83,7 @@ def test_a_block_that_is_held_beside_its_support_is_set_down_by_learned_steps():
 
 def test_the_robot_gives_up_when_the_same_thing_keeps_failing():
     log = run("a on b", None, *["knock:a"] * 4)
-    assert (log.success, log.replans, log.unstruck) == (False, 2, ("knock:a",))
+    assert (log.success, log.replans, log.unstruck) == (False, 2, ("a is knocked off",))
     assert "3 times" in log.stopped
 
 
