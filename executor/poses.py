@@ -30,10 +30,11 @@ def scene_from(
     touching_m: float,
     *,
     has_positions: bool,
+    sensor_error_m: float = 0.0,
 ) -> Scene:
     """Positions take time to measure, and most tasks have no use for them."""
     sized = {name: replace(entities[name], size_m=pose.size) for name, pose in poses.items()}
-    places = SupportJudge(BLOCK_SIZE_M, touching_m).places(sized, poses)
+    places = SupportJudge(BLOCK_SIZE_M, touching_m, sensor_error_m).places(sized, poses)
     scene = replace(Scene.of(entities, places), poses=poses)
     return (
         replace(scene, atoms=scene.atoms.union(positions_in(scene, BLOCK_SIZE_M)))

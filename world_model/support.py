@@ -49,6 +49,8 @@ class SupportJudge:
     block_width: float
     touching: float | None = None
     """For exact poses, the widest gap that is a contact. A marker's position is not exact."""
+    sensor_error: float = 0.0
+    """How far beyond its support's edge noise may show the centre of a box that stands."""
 
     def places(
         self, entities: Mapping[str, Entity], poses: Mapping[str, Cuboid]
@@ -108,7 +110,7 @@ class SupportJudge:
         if lower.entity.size_m and upper.entity.size_m:
             slack = lower.half_sides[0] / 2
             return (
-                lower.covers(upper, 0 if self.touching else slack)
+                lower.covers(upper, min(self.sensor_error, slack) if self.touching else slack)
                 and rise > _LEAST_RISE * unit
                 and (upper.box.bottom > lower.z or offset < slack)
             )

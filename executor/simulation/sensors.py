@@ -98,7 +98,13 @@ class Sensors:
         entities = {name: Entity(name, seen.shapes[name].kind) for name in present}
         poses = {name: seen.cuboid(name) for name in present}
         touching_m = _TOUCHING_M + self.uncertainty_m
-        scene = scene_from(entities, poses, touching_m, has_positions=self.measures_positions)
+        scene = scene_from(
+            entities,
+            poses,
+            touching_m,
+            has_positions=self.measures_positions,
+            sensor_error_m=self.uncertainty_m,
+        )
         return Snapshot(scene, {GRIPPER: self._hand(seen, present, held)})
 
     def places(self) -> Mapping[str, Place]:
