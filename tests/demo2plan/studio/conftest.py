@@ -20,9 +20,9 @@ def _serving(command):
         command.finish(process)
 
 
-def _is_harmless(line):
-    """The browser logs each refusal of the studio's, and each request that a test cuts off."""
-    return line.type != "error" or "status of 400" in line.text or "ERR_FAILED" in line.text
+def _is_harmless(line, page):
+    """A test that provokes an error in the console names it in `page.expected_errors`."""
+    return line.type != "error" or any(words in line.text for words in page.expected_errors)
 
 
 @pytest.fixture
@@ -44,9 +44,10 @@ def browser():
         assert chromium, "In CI, Chromium must be installed."
         page = stack.enter_context(tools.chromium.launch(executable_path=chromium, args=flags))
         page = page.new_page(viewport={"width": 1366, "height": 768})
+        page.expected_errors = []
         own = (address, "data:", f"blob:{address}")
         page.on("request", lambda r: r.url.startswith(own) or complaints.append(r.url))
-        page.on("console", lambda line: _is_harmless(line) or complaints.append(line.text))
+        page.on("console", lambda line: _is_harmless(line, page) or complaints.append(line.text))
         page.on("pageerror", complaints.append)
         page.on("dialog", lambda dialog: dialog.accept())
         page.goto(address + path)

@@ -140,6 +140,7 @@ def test_a_button_works_as_soon_as_it_shows_though_its_script_comes_late(logged)
 
 
 def test_a_refusal_goes_with_the_reading_that_was_its_cause(filmed):
+    filmed.expected_errors.append("status of 400")
     add_surface(filmed, "tray", (20, 20, 80, 60))
     expect(filmed.locator(".job.running")).to_be_visible()
     filmed.get_by_role("button", name="Drop").first.click()

@@ -66,6 +66,7 @@ def test_a_take_that_the_studio_does_not_get_goes_to_the_downloads(
     demo2plan, studio, browser, sample
 ):
     page = browser(studio(demo2plan), *fake_camera(sample, demo2plan.folder / "camera.y4m")[0])
+    page.expected_errors.append("ERR_FAILED")
     page.route("**/takes/*", lambda route: route.abort())
     press(page, "Use the webcam")
     press(page, "● Record")
