@@ -98,11 +98,13 @@ def read_policy_log(
         raise InputError(" ".join([f"No row of {path} can be used.", *warnings]))
     whole = (replace(variable, values=variable.values[rows]) for variable in variables)
     variables = [variable for variable in whole if not variable.blanks.all()]
+    # An action that only the dropped rows have would pass for one that is never taken.
+    seen, taken = np.unique(taken[rows], return_inverse=True)
     behaviour = Behaviour(
         predicates,
-        actions,
+        tuple(actions[number] for number in seen),
         situations[rows],
-        taken[rows],
+        taken,
         rows + 1,
         (*variables,),
         left_out=(*left_out,),

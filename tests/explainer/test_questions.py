@@ -149,6 +149,14 @@ def test_a_log_is_read_in_its_usual_spellings(tmp_path, text):
     assert [behaviour.actions[n].english == "go" for n in behaviour.taken] == [True, False, True]
 
 
+def test_an_action_of_a_dropped_row_is_not_said_to_be_never_taken(tmp_path):
+    (tmp_path / "log.csv").write_text("a,b,action\n1,0,go\n,0,dock\n0,1,stay\n1,1,go\n")
+    behaviour, warnings = read_policy_log(tmp_path / "log.csv")
+    assert {action.name for action in behaviour.actions} == {"go", "stay"}
+    assert [behaviour.actions[n].name for n in behaviour.taken] == ["go", "stay", "go"]
+    assert "line 3" in warnings[0]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
