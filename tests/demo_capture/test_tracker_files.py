@@ -158,6 +158,16 @@ def test_a_bad_cell_costs_its_row_and_a_bad_column_is_refused(take, tmp_path, wr
         read_tracks(path)
 
 
+@pytest.mark.parametrize("column", [0, 1, 4, 10])
+def test_a_bad_first_row_of_a_log_with_no_header_is_not_taken_for_a_title(take, tmp_path, column):
+    path = WRITERS["tf of ros 2"](take, tmp_path)
+    cells = path.read_text().split(",")
+    path.write_text(",".join([*cells[:column], "lots", *cells[column + 1 :]]))
+    read = read_tracks(path)
+    assert as_triples(read.moves) == MOVES
+    assert any(str(doubt).startswith("In line 1, ") for doubt in read.doubts)
+
+
 def test_transforms_in_a_circle_are_refused(take, tmp_path):
     path = WRITERS["tf"](take, tmp_path)
     path.write_text(path.read_text().replace("world,rig", "Red,rig"))

@@ -8,7 +8,7 @@ from pathlib import Path
 from demo_capture.track_log.formats.bad_rows import BadRows
 from demo_capture.track_log.formats.columns import Lines, moment, number
 from demo_capture.track_log.log import RawLog, refusal
-from world_model.tables import RowError
+from world_model.tables import RowError, number_in
 
 _PREFIX = re.compile(r"^field\.(transforms\d+\.)?")
 _POSE = (
@@ -17,12 +17,13 @@ _POSE = (
 )
 _NEEDED = ("header.frame_id", "child_frame_id", *_POSE[:3])
 _ROS_2_FIELDS = ("sec", "nanosec", *_NEEDED[:2], *_POSE)
-_ROS_2_TRANSFORM = re.compile(r"\d+,\d+,[^,]*,/?[a-zA-Z][^,]*(,-?\d[\d.e+-]*){7}(,|$)")
 
 
 def is_tf(cells: list[str]) -> bool:
-    """ROS 2 writes no header."""
-    return cells[0].lower() == "%time" or bool(_ROS_2_TRANSFORM.match(",".join(cells[:11])))
+    """ROS 2 writes no header, so a first row with one bad cell must not pass for a title."""
+    is_number = [number_in(text) is not None for text in cells[: len(_ROS_2_FIELDS)]]
+    is_transform = sum(is_number[:2] + is_number[4:]) >= len(_POSE) + 1 and not is_number[3]
+    return cells[0].lower() == "%time" or is_transform
 
 
 def read_tf(path: Path, lines: Lines) -> RawLog:
