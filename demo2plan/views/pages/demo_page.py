@@ -34,7 +34,6 @@ class NotedChange:
     change: StateChange
     span_s: tuple[float, float]
     set_aside: str | None
-    doubts: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ def _notes_on(shown: Demonstration) -> tuple[list[NotedMove | NotedChange], list
             (m.release_s, NotedMove(number, m, reasons.get(m), doubts[m]))
             for number, m in enumerate(shown.moves, start=1)
         ),
-        *((e.time_s, NotedChange(e, spans_s[e], reasons.get(e), doubts[e])) for e in shown.events),
+        *((e.time_s, NotedChange(e, spans_s[e], reasons.get(e))) for e in shown.events),
     ]
     return [item for _, item in sorted(noted, key=lambda pair: pair[0])], doubts[None]
 
