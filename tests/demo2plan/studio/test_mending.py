@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from devtools.tasks import cases
+from devtools.tasks.demonstrator import Tracker
 from tests.demo2plan.studio.using import (
     MARKUP,
     answered_late,
@@ -245,6 +246,14 @@ def test_changes_of_state_survive_a_start_that_is_set_back_and_can_be_mended(
     page.get_by_label("The second in which the state changed").fill(str(time_s))
     press(page, "Add the change")
     expect(events).to_have_count(2)
+
+
+def test_a_doubt_about_a_move_stands_on_that_moves_card(demo2plan, studio, browser):
+    cases.bridge(hand := hand_with())
+    demo2plan("add", hand.write(demo2plan.folder / "bridge.csv", Tracker(has_sizes=False)))
+    page = browser(studio(demo2plan), path="demos/bridge")
+    expect(page.locator(".moves .verdict")).to_have_text(["Learned, with a doubt", "Learned"])
+    expect(page.locator(".moves li").first).to_contain_text("beam is taken to lie across")
 
 
 def test_a_change_of_state_is_marked_and_played_like_a_move(demo2plan, studio, browser):
